@@ -1,0 +1,1 @@
+"""What every layer shares: expressions, statements, shapes and results."""
