@@ -1,0 +1,567 @@
+"""The expressions that symcheck judges: SymPy nodes that stay exactly as written.
+
+SymPy's own nodes evaluate, which erases mistakes (`B*B**-1` becomes `I` for any `B`). These
+never do. Besides them, an adopted expression holds only rationals and `CONSTANTS`.
+A scalar is a 1x1 matrix, vectors are columns, and positions count from 1.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any, ClassVar, Self, TypeAlias
+
+import sympy
+from sympy import S
+from sympy.core.symbol import Str
+
+from symcheck.core.errors import Unsupported
+
+Expr: TypeAlias = sympy.Expr
+
+ZERO, ONE = S.Zero, S.One
+CONSTANTS = (S.Pi, S.Exp1, S.ImaginaryUnit, S.Infinity)
+
+
+class Relation(StrEnum):
+    """A relation sign; the value is its LaTeX."""
+
+    EQ = "="
+    NE = r"\ne"
+    LT = "<"
+    LE = r"\le"
+    GT = ">"
+    GE = r"\ge"
+    APPROX = r"\approx"
+
+
+class Domain(StrEnum):
+    """Where a variable's entries lie."""
+
+    REAL = "real"
+    POSITIVE = "positive"
+    NONNEGATIVE = "non-negative"
+    INTEGER = "integer"
+    WHOLE = "whole"  # 0, 1, 2, ...
+    NATURAL = "natural"  # 1, 2, 3, ...
+    COMPLEX = "complex"
+
+    @property
+    def is_integer(self) -> bool:
+        return self in (Domain.INTEGER, Domain.WHOLE, Domain.NATURAL)
+
+
+class Role(StrEnum):
+    VALUE = "value"
+    SEQUENCE = "sequence"  # has a value at every tuple of integers: see Member
+    FUNCTION = "function"  # smooth, and otherwise unknown unless defined: see Call
+
+
+def expression(value: object) -> Expr:
+    """A Python number or SymPy object as a SymPy object. Text is never parsed."""
+    try:
+        return sympy.sympify(value, strict=True)
+    except sympy.SympifyError:
+        raise TypeError(f"{value!r} is not a number or a SymPy expression") from None
+
+
+class AsWritten(sympy.Expr):  # type: ignore[misc]
+    """Operators that record what was typed, where SymPy's would simplify it."""
+
+    _op_priority = 100.0
+    _iterable = False
+    __iter__ = None
+    is_number = False
+
+    def __add__(self, other: object) -> Expr:
+        return Plus(*_operands(Plus, self), expression(other))
+
+    def __radd__(self, other: object) -> Expr:
+        return Plus(expression(other), self)
+
+    def __sub__(self, other: object) -> Expr:
+        return self + Negative(expression(other))
+
+    def __rsub__(self, other: object) -> Expr:
+        return Plus(expression(other), Negative(self))
+
+    def __neg__(self) -> Expr:
+        return Negative(self)
+
+    def __mul__(self, other: object) -> Expr:
+        return Times(*_operands(Times, self), expression(other))
+
+    def __rmul__(self, other: object) -> Expr:
+        return Times(expression(other), self)
+
+    __matmul__, __rmatmul__ = __mul__, __rmul__
+
+    def __truediv__(self, other: object) -> Expr:
+        return Ratio(self, expression(other))
+
+    def __rtruediv__(self, other: object) -> Expr:
+        return Ratio(expression(other), self)
+
+    def __pow__(self, other: object) -> Expr:
+        return Inverse(self) if other == -1 else Power(self, expression(other))
+
+    def __rpow__(self, other: object) -> Expr:
+        return Power(expression(other), self)
+
+    def __abs__(self) -> Expr:
+        return Apply("abs", self)
+
+    def __lt__(self, other: object) -> Any:
+        return sympy.Lt(self, expression(other), evaluate=False)
+
+    def __le__(self, other: object) -> Any:
+        return sympy.Le(self, expression(other), evaluate=False)
+
+    def __gt__(self, other: object) -> Any:
+        return sympy.Gt(self, expression(other), evaluate=False)
+
+    def __ge__(self, other: object) -> Any:
+        return sympy.Ge(self, expression(other), evaluate=False)
+
+    def __getitem__(self, key: Any) -> Expr:
+        """`x[i]`, `A[i, j]`, the row `A[i, :]` or the column `A[:, j]`, counting from 1."""
+        keys = key if isinstance(key, tuple) else (key,)
+        match keys:
+            case (row, slice(start=None, stop=None, step=None)):
+                return Row(self, expression(row))
+            case (slice(start=None, stop=None, step=None), column):
+                return Column(self, expression(column))
+        is_sequence = isinstance(self, Variable) and self.role is Role.SEQUENCE
+        return (Member if is_sequence else Entry)(self, *map(expression, keys))
+
+    @property
+    def T(self) -> Expr:
+        return Transpose(self)
+
+    def inv(self) -> Expr:
+        return Inverse(self)
+
+    def pinv(self) -> Expr:
+        return Pseudoinverse(self)
+
+    def trace(self) -> Expr:
+        return Trace(self)
+
+    def det(self) -> Expr:
+        return Determinant(self)
+
+    def norm(self) -> Expr:
+        """Euclidean for a vector, Frobenius for a matrix."""
+        return Norm(self, "")
+
+    def diff(self, *variables: Expr) -> Expr:
+        result: Expr = self
+        for variable in variables:
+            result = Derivative(result, variable)
+        return result
+
+    def _latex(self, printer: object) -> str:
+        from symcheck.core.printing import latex
+
+        return latex(self)
+
+
+def _operands(kind: type, node: Expr) -> tuple[Expr, ...]:
+    return tuple(node.args) if type(node) is kind else (node,)
+
+
+class Variable(AsWritten, sympy.Symbol):  # type: ignore[misc]
+    """A name with its declaration. `name` is LaTeX; the shape is that of one value.
+
+    What may never be forgotten (random, complex) is declared here and not as a fact,
+    because proofs are free to leave facts out.
+    """
+
+    name: str
+    rows: Expr
+    cols: Expr
+    domain: Domain
+    role: Role
+    random: bool
+
+    def __new__(
+        cls,
+        name: str,
+        rows: Expr = ONE,
+        cols: Expr = ONE,
+        domain: Domain = Domain.REAL,
+        role: Role = Role.VALUE,
+        random: bool = False,
+    ) -> "Variable":
+        return _variable(name, expression(rows), expression(cols), domain, role, random)
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return self.name, self.rows, self.cols, self.domain, self.role, self.random
+
+    def __getnewargs_ex__(self) -> tuple[tuple[object, ...], dict[str, object]]:
+        return self._hashable_content(), {}
+
+    def but(self, **changes: Any) -> "Variable":
+        """The same variable with part of its declaration changed."""
+        fields = ("name", "rows", "cols", "domain", "role", "random")
+        return Variable(**{field: getattr(self, field) for field in fields} | changes)
+
+    def __call__(self, *arguments: object) -> Expr:
+        return Call(self, *map(expression, arguments))
+
+
+@lru_cache(maxsize=4096)
+def _variable(
+    name: str, rows: Expr, cols: Expr, domain: Domain, role: Role, random: bool
+) -> Variable:
+    # SymPy is told nothing about the domain, so that it simplifies nothing with it.
+    made: Variable = sympy.Symbol.__xnew__(Variable, name, commutative=rows == cols == ONE)
+    made.rows, made.cols, made.domain, made.role, made.random = rows, cols, domain, role, random
+    return made
+
+
+class Node(AsWritten):
+    """An operation. A subclass lists its arguments, in order, as annotations.
+
+    A last field of type `tuple[Expr, ...]` takes the rest. A `str` field is kept as `Str`.
+    """
+
+    makes_matrix: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        fields = vars(cls).get("__annotations__", {})
+        for position, (name, kind) in enumerate(fields.items()):
+            setattr(cls, name, property(_field_reader(position, kind)))
+
+    def __new__(cls, *args: Any) -> Self:
+        node: Self = sympy.Expr.__new__(cls, *map(_argument, args))
+        return node
+
+    def __init__(self, *args: Any) -> None:
+        pass
+
+    def _eval_is_commutative(self) -> bool | None:
+        # Never False, from which SymPy would conclude "not zero" and "not real".
+        scalar = not self.makes_matrix and all(part.is_commutative for part in children(self))
+        return True if scalar else None
+
+    def _sympystr(self, printer: object) -> str:
+        return self._latex(printer)
+
+
+def _argument(value: Any) -> sympy.Basic:
+    if isinstance(value, sympy.Basic):
+        return value
+    return Str(str(value)) if isinstance(value, str) else expression(value)
+
+
+def _field_reader(position: int, kind: Any) -> Callable[[Node], Any]:
+    if kind == tuple[Expr, ...]:
+        return lambda node: node._args[position:]
+    if kind in (str, Relation):
+        return lambda node: kind(node._args[position].name)
+    return lambda node: node._args[position]
+
+
+# Arithmetic
+
+
+class Decimal(Node):
+    """A number with the count of places it was written to, which matters after `\\approx`."""
+
+    value: Expr
+    places: Expr
+
+
+class Plus(Node):
+    terms: tuple[Expr, ...]
+
+
+class Negative(Node):
+    body: Expr
+
+
+class Times(Node):
+    """A product of scalars and matrices: see `shapes.chains`."""
+
+    factors: tuple[Expr, ...]
+
+
+class Ratio(Node):
+    numerator: Expr
+    denominator: Expr
+
+
+class Power(Node):
+    """Defined for base > 0; for base 0 if exponent >= 0 (0^0 = 1); else for integer exponents."""
+
+    base: Expr
+    exponent: Expr
+
+
+class Apply(Node):
+    """A scalar function from `functions.FUNCTIONS`."""
+
+    function: str
+    arguments: tuple[Expr, ...]
+
+
+class Indicator(Node):
+    """1 if the relation holds, else 0. With `=` it is the Kronecker delta."""
+
+    left: Expr
+    relation: Relation
+    right: Expr
+
+
+class Cases(Node):
+    """Condition, value, condition, value, ...: the first value whose condition is not 0.
+
+    Conditions are made of indicators, and "otherwise" is 1. Undefined if none holds.
+    """
+
+    parts: tuple[Expr, ...]
+
+
+# Sequences and unknown functions
+
+
+class Member(Node):
+    sequence: Variable
+    indices: tuple[Expr, ...]
+
+
+class Call(Node):
+    function: Variable
+    arguments: tuple[Expr, ...]
+
+
+class PythonFunction(sympy.Atom):  # type: ignore[misc]
+    function: Callable[..., Any]
+
+    def __new__(cls, function: Callable[..., Any]) -> Self:
+        made: Self = sympy.Atom.__new__(cls)
+        made.function = function
+        return made
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return (id(self.function),)
+
+
+class Computed(Node):
+    """What a user's Python function returns, of the shape stated. It can only be sampled."""
+
+    code: PythonFunction
+    rows: Expr
+    cols: Expr
+    arguments: tuple[Expr, ...]
+
+
+# Matrices
+
+
+class Transpose(Node):
+    body: Expr
+
+
+class Inverse(Node):
+    body: Expr
+
+
+class Pseudoinverse(Node):
+    body: Expr
+
+
+class Trace(Node):
+    body: Expr
+
+
+class Determinant(Node):
+    body: Expr
+
+
+class Rank(Node):
+    body: Expr
+
+
+class Norm(Node):
+    """`kind` is the subscript: "" or "F" (root of the sum of squares), "2", "1" or "inf".
+
+    The last three are operator norms unless the body is a vector.
+    """
+
+    body: Expr
+    kind: str
+
+
+class Identity(Node):
+    makes_matrix = True
+    size: Expr
+
+
+class Ones(Node):
+    makes_matrix = True
+    rows: Expr
+    cols: Expr
+
+
+class Zeros(Node):
+    makes_matrix = True
+    rows: Expr
+    cols: Expr
+
+
+class Block(Node):
+    """A matrix written out, row by row, in scalars or blocks. `width` counts cells in a row."""
+
+    makes_matrix = True
+    width: Expr
+    cells: tuple[Expr, ...]
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[object]]) -> "Block":
+        if not rows or not rows[0] or any(len(row) != len(rows[0]) for row in rows):
+            raise Unsupported("every row of a matrix needs the same number of cells")
+        return cls(len(rows[0]), *(expression(cell) for row in rows for cell in row))
+
+    @property
+    def grid(self) -> list[tuple[Expr, ...]]:
+        width = int(self.width)
+        return [self.cells[start : start + width] for start in range(0, len(self.cells), width)]
+
+
+class Kronecker(Node):
+    left: Expr
+    right: Expr
+
+
+class Hadamard(Node):
+    left: Expr
+    right: Expr
+
+
+class Vec(Node):
+    """The columns, stacked."""
+
+    body: Expr
+
+
+class Diag(Node):
+    """The diagonal matrix of a vector, or the diagonal of a square matrix as a column."""
+
+    body: Expr
+
+
+class Entry(Node):
+    """One index for a row or column vector, two for a matrix. Undefined out of range."""
+
+    body: Expr
+    indices: tuple[Expr, ...]
+
+
+class Row(Node):
+    """A row of a matrix, as a row."""
+
+    body: Expr
+    index: Expr
+
+
+class Column(Node):
+    body: Expr
+    index: Expr
+
+
+# Binders. The domain of the bound variable is ignored: its range alone counts.
+
+
+class Binder(Node):
+    """`variable` is bound in `body`, and in no other argument."""
+
+    body: Expr
+    variable: Variable
+
+
+class Ranged(Binder):
+    body: Expr
+    variable: Variable
+    low: Expr
+    high: Expr
+
+
+class Sum(Ranged):
+    """Over the integers from low to high; 0 if high < low."""
+
+
+class Product(Ranged):
+    """Of scalars, over the integers from low to high; 1 if high < low."""
+
+
+class Integral(Ranged):
+    """Over a scalar, and oriented: swapping the ends changes the sign."""
+
+
+class Limit(Binder):
+    """`side` is "+", "-", or "" for both. An integer variable tends to infinity in integers."""
+
+    body: Expr
+    variable: Variable
+    target: Expr
+    side: str
+
+
+class Where(Binder):
+    """The body at `variable = value`, put in after any derivative in the body is taken."""
+
+    body: Expr
+    variable: Variable
+    value: Expr
+
+
+class Derivative(Node):
+    """Partial, by a variable, a member of a sequence or an entry of a variable.
+
+    A gradient has its variable's shape; a column by a column is the Jacobian. It is defined
+    where every part of the body that depends on the variable is differentiable.
+    """
+
+    body: Expr
+    by: Expr
+
+
+# Moments, over the variables declared random
+
+
+class Expectation(Node):
+    body: Expr
+
+
+class Variance(Node):
+    """Of a scalar, or the covariance matrix of a column."""
+
+    body: Expr
+
+
+class Covariance(Node):
+    left: Expr
+    right: Expr
+
+
+def children(node: Expr) -> list[Expr]:
+    """The arguments that are expressions."""
+    return [argument for argument in node.args if isinstance(argument, sympy.Expr)]
+
+
+def walk(node: Expr) -> Iterator[Expr]:
+    """Every distinct subexpression once, parents first, left to right."""
+    seen: set[Expr] = set()
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        if current not in seen:
+            seen.add(current)
+            yield current
+            pending.extend(reversed(children(current)))
+
+
+def difference(left: Expr, right: Expr) -> Expr:
+    return left if right == ZERO else Plus(left, Negative(right))
