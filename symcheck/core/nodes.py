@@ -91,7 +91,8 @@ class AsWritten(sympy.Expr):  # type: ignore[misc]
         return Times(*_operands(Times, self), expression(other))
 
     def __rmul__(self, other: object) -> Expr:
-        return Times(expression(other), self)
+        # SymPy's Sum multiplies its summand by 1.
+        return self if other == 1 else Times(expression(other), self)
 
     __matmul__, __rmatmul__ = __mul__, __rmul__
 
@@ -165,7 +166,7 @@ class AsWritten(sympy.Expr):  # type: ignore[misc]
         return latex(self)
 
 
-def _operands(kind: type, node: Expr) -> tuple[Expr, ...]:
+def _operands(kind: type[Expr], node: Expr) -> tuple[Expr, ...]:
     return tuple(node.args) if type(node) is kind else (node,)
 
 

@@ -94,35 +94,40 @@ def _letters(count: Expr) -> list[Variable]:
 
 def _with_equal_sizes_merged(problem: Problem) -> Problem:
     """After `p = K`, a p x K matrix is square."""
-    for fact in problem.facts:
+    sizes = _sizes(problem.parts)
+    merged: dict[Variable, Expr] = {}
+    facts = list(problem.facts)
+    for at, fact in enumerate(facts):
         statement = fact.statement
-        if isinstance(statement, Has) or fact.over:
+        if isinstance(statement, Has) or fact.over or sizes.isdisjoint(statement.parts):
             continue
         if isinstance(statement, Claim) and statement.relation is not Relation.EQ:
             continue
-        for name, value in (statement.parts, statement.parts[::-1]):
-            if _gives_size(name, value) and name in _sizes(problem.parts):
-                equation = replace(fact, statement=Claim(name, Relation.EQ, value))
-                facts = tuple(equation if other is fact else other for other in problem.facts)
-                merged = Problem(problem.goal, facts).map(lambda x: _resize(x, name, value))  # noqa: B023
-                return _with_equal_sizes_merged(_with_counts_typed(merged))
-    return problem
+        left, right = (rename(side, merged) for side in statement.parts)
+        for name, value in ((left, right), (right, left)):
+            if name in sizes and _gives_size(name, value):
+                merged[name] = value
+                equation = Claim(statement.parts[0], Relation.EQ, statement.parts[1])
+                facts[at] = replace(fact, statement=equation)
+                break
+    if not merged:
+        return problem
+    resized = Problem(problem.goal, tuple(facts)).map(lambda part: _resize(part, merged))
+    return _with_counts_typed(resized)
 
 
-def _gives_size(name: Expr, value: Expr) -> bool:
-    if not isinstance(name, Variable) or name.domain is not Domain.NATURAL:
-        return False
+def _gives_size(name: Variable, value: Expr) -> bool:
     try:
         return name not in free_variables(size(value)) and is_scalar(value)
     except Unsupported:
         return False
 
 
-def _resize(node: Expr, name: Variable, value: Expr) -> Expr:
-    """Replace a size in shapes alone; elsewhere the equation speaks for it."""
+def _resize(node: Expr, merged: dict[Variable, Expr]) -> Expr:
+    """Replace sizes in shapes alone; elsewhere their equations speak for them."""
     if isinstance(node, Variable | n.Ones | n.Zeros | n.Identity):
-        return rebuild(node, lambda length: rename(length, {name: value}))
-    return rebuild(node, lambda part: _resize(part, name, value))
+        return rebuild(node, lambda length: rename(length, merged))
+    return rebuild(node, lambda part: _resize(part, merged))
 
 
 def _checked(statement: Any) -> Any:
