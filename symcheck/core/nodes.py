@@ -18,7 +18,7 @@ from symcheck.core.errors import Unsupported
 
 Expr: TypeAlias = sympy.Expr
 
-ZERO, ONE = S.Zero, S.One
+ZERO, ONE, INFINITY = S.Zero, S.One, S.Infinity
 CONSTANTS = (S.Pi, S.Exp1, S.ImaginaryUnit, S.Infinity)
 
 

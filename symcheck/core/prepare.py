@@ -8,6 +8,7 @@ from typing import Any
 
 from symcheck.core import nodes as n
 from symcheck.core.adopt import adopt
+from symcheck.core.conditions import is_finite
 from symcheck.core.definitions import unfolded
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Role, Variable
@@ -200,7 +201,7 @@ def _implied_ranges(problem: Problem) -> Iterator[Fact]:
     """A free index runs over the range that the sums give its place: the k in d/dx_k sum x_i."""
     ranges: defaultdict[object, set[tuple[Expr, Expr]]] = defaultdict(set)
     for node in _nodes(problem.parts):
-        if isinstance(node, n.Sum | n.Product) and not _has_infinite_end(node):
+        if isinstance(node, n.Sum | n.Product) and is_finite(node):
             for place in _places(node.body, node.variable):
                 ranges[place].add((node.low, node.high))
     stated = [fact.statement for fact in problem.facts if not fact.over]
@@ -220,10 +221,6 @@ def _implied_ranges(problem: Problem) -> Iterator[Fact]:
                 if low != ONE:
                     yield Fact(Claim(index, Relation.GE, low), label)
                 yield Fact(Claim(index, Relation.LE, high), label)
-
-
-def _has_infinite_end(node: n.Ranged) -> bool:
-    return any(part.is_infinite for part in _nodes([node.low, node.high]) if not part.args)
 
 
 def _places(part: Expr, index: Variable) -> list[object]:

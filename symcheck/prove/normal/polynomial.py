@@ -1,0 +1,268 @@
+"""Polynomials over the rationals in interned atoms.
+
+An exponent is negative only on an atom that a side condition makes non-zero, and is a
+fraction only on an atom that is never negative.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from symcheck.prove.normal.algebra import Algebra
+
+Number: TypeAlias = int | Fraction
+Monomial: TypeAlias = "tuple[tuple[Atom, Number], ...]"
+
+# A set of possible signs is a sum of these.
+NEGATIVE, NIL, POSITIVE = 1, 2, 4
+NONNEGATIVE, NONZERO, ANY_SIGN = NIL | POSITIVE, NEGATIVE | POSITIVE, NEGATIVE | NIL | POSITIVE
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """How one sort of atom behaves.
+
+    `rebuild` gives the normal form of an atom like the given one with new arguments, and new
+    bound indices if it binds any. `power` rewrites a power that is not normal. `slope` is the
+    derivative by the only argument. `log` is that of the absolute value.
+    """
+
+    name: str
+    rebuild: Callable[[Atom, tuple[Poly, ...], tuple[Atom, ...]], Poly] | None = None
+    power: Callable[[Atom, Number], Poly | None] | None = None
+    sign: Callable[[Atom], int] | None = None
+    slope: Callable[[Atom], Poly] | None = None
+    log: Callable[[Atom], Poly | None] | None = None
+    is_integer: Callable[[Atom], bool] | None = None
+    symmetric: bool = False  # in its first two arguments
+    total: bool = False  # has a value for all arguments
+
+
+class Atom(int):
+    """A factor that the ring cannot see into. It is its serial number, so it compares fast."""
+
+    algebra: Algebra
+    kind: Kind
+    data: Any
+    args: tuple[Poly, ...]
+    bound: tuple[Atom, ...]
+    free: frozenset[Atom]  # the symbols in it
+    height: int  # how deeply binders nest in it
+    poly: Poly
+    outline: int | None = None  # see labelling.py
+
+    def __repr__(self) -> str:
+        if not self.args:
+            return f"{getattr(self.data, 'name', self.kind.name)}#{int(self)}"
+        return f"{self.kind.name}{list(self.bound) or ''}{list(self.args)}"
+
+
+def ratio(top: Number, bottom: Number) -> Number:
+    return whole(Fraction(top) / bottom) if bottom not in (1, -1) else top * bottom
+
+
+def whole(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+class Poly:
+    """Immutable; `terms` holds no zero coefficient."""
+
+    __slots__ = ("_free", "_hash", "terms")
+
+    def __init__(self, terms: dict[Monomial, Number]) -> None:
+        self.terms = terms
+        self._hash: int | None = None
+        self._free: frozenset[Atom] | None = None
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset(self.terms.items()))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self.terms == other.terms
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def __iter__(self) -> Iterator[tuple[Monomial, Number]]:
+        return iter(self.terms.items())
+
+    def __repr__(self) -> str:
+        terms = (" ".join([str(c), *(f"{a!r}^{e}" for a, e in m)]) for m, c in self)
+        return " + ".join(terms).replace("^1 ", " ").removesuffix("^1") or "0"
+
+    @property
+    def free(self) -> frozenset[Atom]:
+        if self._free is None:
+            self._free = frozenset().union(*(a.free for m in self.terms for a, _ in m))
+        return self._free
+
+    @property
+    def atoms(self) -> list[Atom]:
+        """The factors of its terms; not what is nested in them."""
+        return list(dict.fromkeys(atom for monomial in self.terms for atom, _ in monomial))
+
+    @property
+    def offset(self) -> Number:
+        return self.terms.get((), 0)
+
+    @property
+    def value(self) -> Number | None:
+        """The number that it is, if it is one."""
+        return self.offset if len(self.terms) == (() in self.terms) else None
+
+    @property
+    def atom(self) -> Atom | None:
+        """The atom that it is, if it is one."""
+        if len(self.terms) != 1:
+            return None
+        ((monomial, coefficient),) = self.terms.items()
+        plain = coefficient == 1 and len(monomial) == 1 and monomial[0][1] == 1
+        return monomial[0][0] if plain else None
+
+    @property
+    def is_integer(self) -> bool:
+        return all(c.denominator == 1 and all(map(_is_integer, m)) for m, c in self)
+
+    def __add__(self, other: Poly | Number) -> Poly:
+        return total((self, _lift(other)))
+
+    def __sub__(self, other: Poly | Number) -> Poly:
+        return self + -other
+
+    def __rsub__(self, other: Number) -> Poly:
+        return -self + other
+
+    def __neg__(self) -> Poly:
+        return self * -1
+
+    def __mul__(self, other: Poly | Number) -> Poly:
+        if not isinstance(other, Poly):
+            if other == 1:
+                return self
+            return Poly({m: whole(c * other) for m, c in self} if other else {})
+        if len(self) * len(other) > 1:
+            for atom in self.atoms[:1] or other.atoms[:1]:
+                atom.algebra.spend(len(self) * len(other))
+        terms: dict[Monomial, Number] = {}
+        for left, a in self.terms.items():
+            for right, b in other.terms.items():
+                monomial, merged = _merge(left, right)
+                if merged:
+                    _add_into(terms, term(monomial), a * b)
+                elif coefficient := terms.pop(monomial, 0) + a * b:
+                    terms[monomial] = coefficient
+        return Poly(terms)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __pow__(self, exponent: int) -> Poly:
+        assert exponent >= 0
+        if exponent <= 1:
+            return self if exponent else ONE
+        if len(self) > 1:
+            return product(self for _ in range(exponent))
+        half = self ** (exponent // 2)
+        return half * half * self ** (exponent % 2)
+
+    def times(self, monomial: Monomial) -> Poly:
+        """Multiply by raw powers, which cancel before they are expanded."""
+        return total(term(_merge(own, monomial)[0]) * c for own, c in self)
+
+
+ZERO, ONE = Poly({}), Poly({(): 1})
+
+
+def _is_integer(factor: tuple[Atom, Number]) -> bool:
+    atom, exponent = factor
+    test = atom.kind.is_integer
+    return exponent.denominator == 1 and exponent > 0 and test is not None and test(atom)
+
+
+def constant(number: Number) -> Poly:
+    return Poly({(): whole(number)} if number else {})
+
+
+def _lift(value: Poly | Number) -> Poly:
+    return value if isinstance(value, Poly) else constant(value)
+
+
+def _merge(left: Monomial, right: Monomial) -> tuple[Monomial, bool]:
+    """The product, and whether two powers of one atom met in it."""
+    if not left or not right:
+        return left or right, False
+    powers = dict(left)
+    merged = False
+    for atom, exponent in right:
+        if atom in powers:
+            merged = True
+            exponent = whole(exponent + powers.pop(atom))
+        if exponent:
+            powers[atom] = exponent
+    return tuple(sorted(powers.items())), merged
+
+
+def quotient(top: Monomial, bottom: Monomial) -> Monomial:
+    return _merge(top, tuple((atom, -exponent) for atom, exponent in bottom))[0]
+
+
+def term(monomial: Monomial) -> Poly:
+    """The normal form of a sorted product of powers."""
+    for at, (atom, exponent) in enumerate(monomial):
+        rewritten = atom.kind.power(atom, exponent) if atom.kind.power else None
+        if rewritten is not None:
+            return term(monomial[:at] + monomial[at + 1 :]) * rewritten
+    return Poly({monomial: 1})
+
+
+def _add_into(terms: dict[Monomial, Number], poly: Poly, scale: Number) -> None:
+    for monomial, coefficient in poly.terms.items():
+        if updated := terms.pop(monomial, 0) + coefficient * scale:
+            terms[monomial] = updated
+
+
+def total(polys: Iterable[Poly]) -> Poly:
+    terms: dict[Monomial, Number] = {}
+    for poly in polys:
+        _add_into(terms, poly, 1)
+    return Poly(terms)
+
+
+def product(polys: Iterable[Poly]) -> Poly:
+    result = ONE
+    for poly in polys:
+        result = poly if result is ONE else result * poly
+    return result
+
+
+def split(monomial: Monomial, symbols: Iterable[Atom]) -> tuple[Monomial, Monomial]:
+    """The factors that are free of the symbols, and those that are not."""
+    watched = frozenset(symbols)
+    return (
+        tuple(factor for factor in monomial if watched.isdisjoint(factor[0].free)),
+        tuple(factor for factor in monomial if not watched.isdisjoint(factor[0].free)),
+    )
+
+
+def nested_atoms(poly: Poly) -> list[Atom]:
+    """Every atom at any depth, once, outer ones first."""
+    found = dict.fromkeys(poly.atoms)
+    pending = list(found)
+    for atom in pending:
+        for inner in (inner for argument in atom.args for inner in argument.atoms):
+            if inner not in found:
+                found[inner] = None
+                pending.append(inner)
+    return pending
+
+
+Key: TypeAlias = tuple[Kind, Hashable, tuple[Poly, ...], tuple[Atom, ...]]

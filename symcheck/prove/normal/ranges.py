@@ -1,0 +1,100 @@
+"""Sums over any range, in terms of sums from 1 to a size."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import comb
+
+import flint
+
+from symcheck.prove.normal.algebra import INDEX, Algebra, Extent, Sort, extent, up_to
+from symcheck.prove.normal.entries import ENTRIES, is_above_zero
+from symcheck.prove.normal.polynomial import ONE, Atom, Monomial, Poly, nested_atoms, split, total
+from symcheck.prove.normal.substitution import substitute
+
+MOST_TERMS_WRITTEN_OUT, HIGHEST_POWER_SUMMED = 12, 12
+Summer = Callable[[Atom, Poly], Poly]
+
+
+def standard_sum(algebra: Algebra, index: Atom, monomial: Monomial, summed: Summer) -> Poly | None:
+    """The sum of a term over one index, if it has a closed form or a more standard range."""
+    _, low, high = extent(index)
+    assert low is not None and high is not None
+    body = Poly({monomial: 1})
+
+    def at(value: Poly) -> Poly:
+        return substitute(body, {index: value})
+
+    def over(start: Poly, stop: Poly, shift: int = 0) -> Poly:
+        new = algebra.index(Extent(Sort.INTEGER, start + shift, stop + shift))
+        return summed(new, at(new.poly - shift))
+
+    outside, inside = split(monomial, [index])
+    count = (high - low + 1).value
+    if count is not None and count <= MOST_TERMS_WRITTEN_OUT:
+        return total(at(low + step) for step in range(int(count)))
+    is_power = all(atom is index and 0 < e <= HIGHEST_POWER_SUMMED for atom, e in inside)
+    if is_power and algebra.is_nonnegative(high - low + 1):
+        degree = int(inside[0][1]) if inside else 0
+        return Poly({outside: 1}) * (_power_sum(degree, high) - _power_sum(degree, low - 1))
+    if shift := _least_offset(index, inside):
+        return over(low, high, shift)
+    if low == ONE and not high.offset and not _is_index(high):
+        return None
+    if not algebra.is_nonnegative(high - low + 1):
+        return None
+    is_short = abs(high.offset) <= MOST_TERMS_WRITTEN_OUT and high.value is None
+    if low.value is not None and -MOST_TERMS_WRITTEN_OUT < low.value < 1:
+        if algebra.is_nonnegative(high - low):
+            return at(low) + over(low + 1, high)
+    elif is_short and high.offset > 0 and algebra.is_nonnegative(high - low):
+        return over(low, high - 1) + at(high)
+    # The rest add terms and take them away again, so the terms must exist.
+    if not _is_total(index, inside):
+        return None
+    if low != ONE:
+        return over(ONE, high) - over(ONE, low - 1) if algebra.is_positive(low) else None
+    if is_short and high.offset < 0:
+        return over(low, high + 1) - at(high + 1)
+    outer = high.atom
+    if outer is not None and outer.kind is INDEX and (size := extent(outer).high) is not None:
+        new = algebra.index(up_to(size))
+        return summed(new, at(new.poly) * (1 - is_above_zero(algebra, new.poly - high)))
+    return None
+
+
+def _is_index(poly: Poly) -> bool:
+    return poly.atom is not None and poly.atom.kind is INDEX
+
+
+def _power_sum(degree: int, top: Poly) -> Poly:
+    """Faulhaber's formula for 1^d + ... + top^d."""
+    terms = []
+    for k in range(degree + 1):
+        number = flint.fmpq.bernoulli(k)
+        bernoulli = Fraction(int(number.p), int(number.q)) * (-1) ** k
+        terms.append(top ** (degree + 1 - k) * (bernoulli * comb(degree + 1, k) / (degree + 1)))
+    return total(terms)
+
+
+def _least_offset(index: Atom, monomial: Monomial) -> int:
+    """The least c among subscripts `index + c`."""
+    offsets = [
+        int(argument.offset)
+        for atom in nested_atoms(Poly({monomial: 1}))
+        if atom.kind in ENTRIES and index in atom.free
+        for argument in atom.args
+        if len(argument) <= 2 and argument.terms.get(((index, 1),)) == 1
+        if len(argument) == 1 + bool(argument.offset)
+    ]
+    return min(offsets, default=0)
+
+
+def _is_total(index: Atom, monomial: Monomial) -> bool:
+    for atom, exponent in monomial:
+        if index not in atom.free:
+            continue
+        if not atom.kind.total or (exponent < 0 and atom.kind.name != "exp"):
+            return False
+        if not all(_is_total(index, inner) for argument in atom.args for inner in argument.terms):
+            return False
+    return True

@@ -1,0 +1,241 @@
+"""Which signs a form can have, from its atoms' domains and from inequalities that are known."""
+
+from collections.abc import Iterator
+from itertools import product as combinations
+from typing import NamedTuple
+
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import Domain
+from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Sort, extent, variable_of
+from symcheck.prove.normal.entries import DELTA, ENTRIES, LABEL
+from symcheck.prove.normal.polynomial import (
+    ANY_SIGN,
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    Atom,
+    Monomial,
+    Number,
+    Poly,
+    nested_atoms,
+    quotient,
+    ratio,
+)
+from symcheck.prove.normal.powers import factored
+from symcheck.prove.normal.substitution import is_bound_name, substitute, substitute_extent
+
+DEPTH, MOST_INSTANCES = 3, 16
+
+
+class Known(NamedTuple):
+    """`poly` has one of `signs` for all values of `variables`, by the fact `source`."""
+
+    poly: Poly
+    signs: int
+    variables: tuple[Atom, ...] = ()
+    source: int | None = None
+
+
+def flipped(signs: int) -> int:
+    return signs & NIL | (POSITIVE if signs & NEGATIVE else 0) | (signs & POSITIVE) >> 2
+
+
+def _times(left: int, right: int) -> int:
+    result = (left | right) & NIL
+    result |= right & NONZERO if left & POSITIVE else 0
+    return result | (flipped(right) & NONZERO if left & NEGATIVE else 0)
+
+
+def _plus(left: int, right: int) -> int:
+    result = (left | right) & NONZERO
+    return ANY_SIGN if result == NONZERO else result | (left & right & NIL)
+
+
+def _of_number(number: Number) -> int:
+    return POSITIVE if number > 0 else NEGATIVE if number < 0 else NIL
+
+
+def _raised(signs: int, exponent: Number) -> int:
+    if exponent % 2 == 1:
+        return signs
+    return signs & NIL | (POSITIVE if signs & NONZERO else 0)
+
+
+def fits(algebra: Algebra, values: dict[Atom, Poly]) -> bool:
+    """Whether each variable's value lies in its range."""
+    return all(
+        algebra.is_within(value, substitute_extent(extent(variable), values))
+        for variable, value in values.items()
+    )
+
+
+def subscripts(poly: Poly) -> list[Poly]:
+    """What a variable that stands for any index could be, in this form."""
+    found = [symbol.poly for symbol in sorted(poly.free) if symbol.kind is INDEX]
+    for atom in nested_atoms(poly):
+        if atom.kind in ENTRIES:
+            found += [part for at, part in enumerate(atom.args) if at != atom.data[0]]
+        elif atom.kind is DELTA:
+            found += [inner.poly for inner in atom.args[0].atoms]
+    return [part for part in dict.fromkeys(found) if not any(map(is_bound_name, part.free))]
+
+
+class Signs:
+    def __init__(self, algebra: Algebra) -> None:
+        self._algebra = algebra
+        self._known: list[Known] = []
+        self._answers: dict[Poly, int] = {}
+        self._asking: set[Poly] = set()
+        algebra.sign = self.of
+
+    def learn(self, known: Known) -> None:
+        poly, signs = known.poly, known.signs
+        if poly.value is not None:
+            return
+        if not signs & POSITIVE:
+            poly, signs = -poly, flipped(signs)
+        if signs == POSITIVE and poly.is_integer:
+            self._known.append(known._replace(poly=poly - 1, signs=NONNEGATIVE))
+        self._known.append(known._replace(poly=poly, signs=signs))
+        if not signs & NIL:
+            for factor, _ in factored(poly).factors:
+                if factor.atom is not None and factor.atom.kind.name == "abs":
+                    factor = factor.atom.args[0]
+                self._known.append(known._replace(poly=factor, signs=NONZERO))
+        self._answers.clear()
+
+    def of(self, poly: Poly) -> int:
+        if (value := poly.value) is not None:
+            return _of_number(value)
+        if poly not in self._answers:
+            if poly in self._asking:
+                return ANY_SIGN
+            self._asking.add(poly)
+            try:
+                self._answers[poly] = self._work_out(poly)
+            finally:
+                self._asking.remove(poly)
+        if not self._answers[poly]:
+            raise Unsupported("the facts contradict one another")
+        return self._answers[poly]
+
+    def _work_out(self, poly: Poly) -> int:
+        self._algebra.spend(len(poly))
+        atom = poly.atom
+        if atom is None:
+            possible = self._termwise(poly)
+        else:
+            possible = atom.kind.sign(atom) if atom.kind.sign else ANY_SIGN
+        if possible.bit_count() == 1:
+            return possible
+        relevant = list(self._relevant(poly))
+        for known in relevant:
+            if known.poly.terms.keys() == poly.terms.keys():
+                monomial, coefficient = next(iter(poly))
+                scale = ratio(coefficient, known.poly.terms[monomial])
+                narrower = possible & _times(_of_number(scale), known.signs)
+                if narrower != possible and known.poly * scale == poly:
+                    possible = narrower
+                    self._note(known)
+        if possible.bit_count() > 1 and possible & POSITIVE:
+            possible &= self._from_bounds(poly, DEPTH, atom)
+        if possible.bit_count() > 1 and possible & NEGATIVE:
+            possible &= flipped(self._from_bounds(-poly, DEPTH, atom))
+        if possible.bit_count() > 1 and len(poly) > 1:
+            possible &= self._factorwise(poly)
+        return possible
+
+    def _note(self, known: Known) -> None:
+        if known.source is not None:
+            self._algebra.used.add(known.source)
+
+    def _of_term(self, monomial: Monomial, coefficient: Number, unknown: Atom | None = None) -> int:
+        possible = _of_number(coefficient)
+        for atom, exponent in monomial:
+            own = ANY_SIGN if atom is unknown else self.of(atom.poly)
+            possible = _times(possible, _raised(own, exponent))
+        return possible
+
+    def _termwise(self, poly: Poly, unknown: Atom | None = None) -> int:
+        possible = NIL
+        for at, (monomial, coefficient) in enumerate(poly):
+            own = self._of_term(monomial, coefficient, unknown)
+            possible = _plus(possible, own) if at else own
+            if possible == ANY_SIGN:
+                break
+        return possible
+
+    def _factorwise(self, poly: Poly) -> int:
+        unit, factors = factored(poly)
+        possible = _of_number(unit)
+        for factor, count in factors:
+            possible = _times(possible, _raised(self.of(factor), count))
+        return possible
+
+    def _from_bounds(self, poly: Poly, depth: int, unknown: Atom | None) -> int:
+        """Show poly >= 0 by taking away non-negative multiples of forms known to be so."""
+        best = self._termwise(poly, unknown)
+        if not best & NEGATIVE:
+            return best
+        if depth == 0:
+            return ANY_SIGN
+        self._algebra.spend(len(poly))
+        best = ANY_SIGN
+        doubtful = [(m, c) for m, c in poly if self._of_term(m, c, unknown) & NEGATIVE]
+        monomial, coefficient = max(doubtful, key=lambda found: len(found[0]))
+        for known in self._bounds(poly):
+            for own, scale in known.poly:
+                multiple, weight = quotient(monomial, own), ratio(coefficient, scale)
+                if monomial and not own:
+                    continue
+                if any(e < 0 and self.of(atom.poly) & NIL for atom, e in multiple):
+                    continue
+                taken = _times(self._of_term(multiple, weight, unknown), known.signs)
+                if taken & NEGATIVE:
+                    continue
+                rest = poly - known.poly.times(multiple) * weight
+                result = _plus(taken, self._from_bounds(rest, depth - 1, unknown))
+                if result & best != best:
+                    best &= result
+                    self._note(known)
+                if best == POSITIVE:
+                    return best
+        return best
+
+    def _bounds(self, poly: Poly) -> Iterator[Known]:
+        atoms = poly.atoms
+        for atom in atoms:
+            if atom.kind is INDEX and extent(atom).sort is not Sort.OUTCOME:
+                _, low, high = extent(atom)
+                gaps = [] if low is None else [atom.poly - low]
+                gaps += [] if high is None else [high - atom.poly]
+                yield from (Known(gap, NONNEGATIVE) for gap in gaps)
+            elif atom.kind is LABEL:
+                yield Known(atom.args[0] - atom.poly, NONNEGATIVE)
+                yield Known(atom.poly - 1, NONNEGATIVE)
+            elif atom.kind is NAME and variable_of(atom).domain is Domain.NATURAL:
+                yield Known(atom.poly - 1, NONNEGATIVE)
+        for known in self._relevant(poly):
+            if not known.signs & NEGATIVE and any(atom in atoms for atom in known.poly.atoms):
+                yield known
+
+    def _relevant(self, poly: Poly) -> Iterator[Known]:
+        for known in self._known:
+            if not known.variables:
+                if not known.poly.free.isdisjoint(poly.free):
+                    yield known
+            elif known.poly.free.difference(known.variables) <= poly.free:
+                yield from self._instances(known, poly)
+
+    def _instances(self, known: Known, poly: Poly) -> Iterator[Known]:
+        present = [variable for variable in known.variables if variable in known.poly.free]
+        lows = {v: extent(v).low or v.poly for v in known.variables if v not in present}
+        candidates = subscripts(poly)
+        if len(candidates) ** len(present) > MOST_INSTANCES:
+            return
+        for choice in combinations(candidates, repeat=len(present)):
+            values = lows | dict(zip(present, choice, strict=True))
+            if fits(self._algebra, values):
+                yield known._replace(poly=substitute(known.poly, values), variables=())
