@@ -1,0 +1,113 @@
+"""One statement to one verdict. Two independent engines must agree before it is `proved`."""
+
+from collections.abc import Iterable
+
+from symcheck import numeric
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import Binder, Relation, Variable, walk
+from symcheck.core.prepare import prepare
+from symcheck.core.printing import describe
+from symcheck.core.scope import free_indices, free_variables
+from symcheck.core.statements import Claim, Definition, Fact, Has, Problem, Statement
+from symcheck.core.verdict import Citation, Kind, Point, Verdict
+from symcheck.prove import Effort, Proof, prove
+
+Sample = numeric.Agreement | numeric.Counterexample | numeric.NoPoint | Unsupported
+
+
+def judge(goal: Statement, facts: Iterable[Fact] = ()) -> Verdict:
+    """Whether the goal holds wherever it is defined and the facts hold."""
+    try:
+        return _judge(prepare(goal, facts))
+    except IllFormed as error:
+        return Verdict(Kind.ILL_FORMED, str(error), error.code)
+    except Unsupported as error:
+        return Verdict(Kind.UNCHECKED, str(error))
+    except RecursionError:
+        return Verdict(Kind.UNCHECKED, "the step is nested too deeply: split it into smaller ones")
+
+
+def _judge(problem: Problem) -> Verdict:
+    # A failing search spends its whole budget, so try to refute before searching hard.
+    proof = prove(problem, Effort.QUICK)
+    sample = _sample(problem, thorough=proof is None)
+    if proof is not None and isinstance(sample, numeric.NoPoint):
+        sample = _sample(problem, thorough=True)
+    if isinstance(sample, numeric.Counterexample):
+        return _refuted(problem, sample.point) if proof is None else _disagreement(sample.point)
+    if proof is None and not isinstance(sample, numeric.NoPoint):
+        proof = prove(problem, Effort.FULL)
+    if isinstance(sample, numeric.Agreement):
+        return _tested(problem, sample) if proof is None else _proved(proof, sample.witness)
+    if isinstance(sample, numeric.NoPoint):
+        return Verdict(Kind.UNCHECKED, sample.reason)
+    assumed = any(not isinstance(fact.statement, Definition) for fact in problem.facts)
+    if proof is not None and not assumed and not proof.conditions:
+        return _proved(proof, None)
+    return Verdict(Kind.UNCHECKED, str(sample))
+
+
+def _sample(problem: Problem, thorough: bool) -> Sample:
+    try:
+        return numeric.spot_check(problem, thorough)
+    except Unsupported as error:
+        return error
+
+
+def _proved(proof: Proof, witness: Point | None) -> Verdict:
+    return Verdict(
+        Kind.PROVED,
+        "true for all sizes and values",
+        facts=_citations(proof.facts),
+        conditions=tuple(dict.fromkeys(map(describe, proof.conditions))),
+        certificate=proof.lines,
+        point=witness,
+        notes=() if witness else ("not spot-checked: the evaluator does not support it",),
+    )
+
+
+def _tested(problem: Problem, sample: numeric.Agreement) -> Verdict:
+    if sample.weakness:
+        return Verdict(Kind.UNCHECKED, sample.weakness, sampling=sample.sampling)
+    return Verdict(
+        Kind.TESTED,
+        "no proof was found, but it held at every point tried",
+        facts=_citations(problem.facts),
+        point=sample.witness,
+        sampling=sample.sampling,
+    )
+
+
+def _refuted(problem: Problem, point: Point) -> Verdict:
+    goal = problem.goal
+    if isinstance(goal, Has):
+        code, message = "false-step", f"it is not always so that {describe(goal)}"
+    elif index := _unbound_index(goal):
+        message = f"the index ${index.name}$ is summed over on one side, and unbound on the other"
+        return Verdict(Kind.ILL_FORMED, message, "unbound-index", point=point)
+    elif goal.relation in (Relation.EQ, Relation.APPROX):
+        code, message = "false-step", "the two sides differ"
+    else:
+        code, message = "false-step", "the inequality fails"
+    return Verdict(Kind.REFUTED, message, code, facts=_citations(problem.facts), point=point)
+
+
+def _unbound_index(claim: Claim) -> Variable | None:
+    if claim.relation is not Relation.EQ:
+        return None
+    for side, other in (claim.parts, claim.parts[::-1]):
+        bound = {node.variable.name for node in walk(other) if isinstance(node, Binder)}
+        bound -= {variable.name for variable in free_variables(other)}
+        for index in free_indices([side]):
+            if index.name in bound:
+                return index
+    return None
+
+
+def _disagreement(point: Point) -> Verdict:
+    message = "a bug in symcheck, please report it: its prover and its evaluator disagree here"
+    return Verdict(Kind.UNCHECKED, message, point=point)
+
+
+def _citations(facts: Iterable[Fact]) -> tuple[Citation, ...]:
+    return tuple(dict.fromkeys(Citation(describe(fact), fact.label) for fact in facts))
