@@ -1,0 +1,204 @@
+"""Macro definitions and their expansion, which is counted and capped."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+from symcheck.latex.lexer import lex
+from symcheck.latex.tokens import ReadError, Token
+from symcheck.latex.vocabulary import CUSTOMARY_MACROS
+
+MOST_EXPANDED_TOKENS = 100_000
+
+
+@dataclass(frozen=True)
+class Macro:
+    """`default` makes the first argument optional. A `final` body is not expanded again."""
+
+    body: tuple[Token, ...]
+    arity: int = 0
+    default: tuple[Token, ...] | None = None
+    final: bool = False
+
+
+Macros = Mapping[str, Macro]
+
+
+class Stream:
+    """Tokens to be taken one by one, and put back."""
+
+    def __init__(self, tokens: Iterable[Token]) -> None:
+        self._rest = list(tokens)[::-1]
+        self.end = 0  # of the last token taken
+
+    def __bool__(self) -> bool:
+        return bool(self._rest)
+
+    def peek(self) -> str:
+        return self._rest[-1].text if self._rest else ""
+
+    def take(self) -> Token:
+        token = self._rest.pop()
+        self.end = token.end
+        return token
+
+    def accept(self, text: str) -> bool:
+        found = self.peek() == text
+        if found:
+            self.take()
+        return found
+
+    def put_back(self, tokens: list[Token]) -> None:
+        self._rest += reversed(tokens)
+
+    def until(self, closing: str) -> list[Token]:
+        """The tokens before `closing` outside braces, or all that are left."""
+        found: list[Token] = []
+        depth = 0
+        while self and not (depth == 0 and self.accept(closing)):
+            found.append(self.take())
+            depth += {"{": 1, "}": -1}.get(found[-1].text, 0)
+        return found
+
+    def argument(self) -> list[Token]:
+        if self.accept("{"):
+            return self.until("}")
+        return [self.take()] if self and self.peek() != "}" else []
+
+    def option(self) -> list[Token] | None:
+        return self.until("]") if self.accept("[") else None
+
+
+def definitions(text: str, macros: Macros | None = None) -> dict[str, Macro]:
+    """`macros`, and over them each one that the text defines. The rest of it is passed over."""
+    found = dict(macros or {})
+    stream = Stream(lex(text))
+    while stream:
+        command = stream.take()
+        if command.text in _DEFINERS:
+            with suppress(ReadError):
+                _DEFINERS[command.text](command, stream, found)
+    return found
+
+
+def expand(tokens: Iterable[Token], macros: Macros) -> list[Token]:
+    """The tokens with no macro left. A definition among them holds from there on."""
+    known = {**_customary(), **macros}
+    stream = Stream(tokens)
+    done: list[Token] = []
+    budget = MOST_EXPANDED_TOKENS
+    while stream:
+        token = stream.take()
+        if token.text in _DEFINERS:
+            _DEFINERS[token.text](token, stream, known)
+        elif token.text in known:
+            macro = known[token.text]
+            body = _use(macro, token, stream, budget)
+            budget -= len(body) + 1
+            if budget < 0:
+                message = f"{token.text} expands without end, or to too much: does it call itself?"
+                raise ReadError(message, token.start, token.end)
+            if macro.final:
+                done += body
+            else:
+                stream.put_back(body)
+        else:
+            done.append(token)
+    return done
+
+
+@cache
+def _customary() -> Macros:
+    return definitions(CUSTOMARY_MACROS)
+
+
+def _use(macro: Macro, use: Token, stream: Stream, budget: int) -> list[Token]:
+    arguments: list[list[Token]] = []
+    if macro.default is not None:
+        option = stream.option()
+        arguments.append(
+            [_at(t, use, use.end) for t in macro.default] if option is None else option
+        )
+    while len(arguments) < macro.arity:
+        arguments.append(stream.argument())
+    end = max(use.end, stream.end)
+    body: list[Token] = []
+    template = Stream(macro.body)
+    while template and len(body) <= budget:
+        token = template.take()
+        slot = "123456789"[: len(arguments)].find(template.peek() or "#")
+        if token.text == "#" and slot >= 0:
+            template.take()
+            body += arguments[slot]
+        else:
+            body.append(_at(token, use, end))
+    if body:
+        first = body[0]
+        body[0] = Token(first.text, first.start, first.end, use.gap, first.font)
+    return body
+
+
+def _at(token: Token, use: Token, end: int) -> Token:
+    return Token(token.text, use.start, end, token.gap, token.font)
+
+
+def _name(command: Token, stream: Stream) -> str:
+    stream.accept("*")
+    name = stream.argument()
+    if len(name) != 1 or not name[0].text.startswith("\\"):
+        raise ReadError(f"{command.text} needs the name of a macro", command.start, command.end)
+    return name[0].text
+
+
+def _newcommand(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:
+    name = _name(command, stream)
+    count = "".join(token.text for token in stream.option() or []) or "0"
+    if count not in list("0123456789"):
+        raise ReadError("a macro takes from 0 to 9 arguments", command.start, command.end)
+    default = stream.option()
+    macro = Macro(tuple(stream.argument()), int(count), None if default is None else tuple(default))
+    if command.text != r"\providecommand" or name not in macros:
+        macros[name] = macro
+
+
+def _def(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:
+    name = _name(command, stream)
+    arity = 0
+    while stream.accept("#") and stream.accept(str(arity + 1)):
+        arity += 1
+    if stream.peek() != "{":
+        raise ReadError(r"a \def with delimited arguments is not read", command.start, command.end)
+    macros[name] = Macro(tuple(stream.argument()), arity)
+
+
+def _operator(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:
+    name = _name(command, stream)
+    macros[name] = Macro((*lex(r"\operatorname{"), *stream.argument(), *lex("}")))
+
+
+def _delimiter(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:
+    name = _name(command, stream)
+    body = (*lex(r"\left"), *stream.argument(), *lex(r"#1\right"), *stream.argument())
+    macros[name] = Macro(body, 1)
+
+
+def _let(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:
+    name = _name(command, stream)
+    stream.accept("=")
+    meaning = tuple(stream.argument())
+    # What is not a macro now keeps its present meaning, even if it is redefined later.
+    macros[name] = macros.get(meaning[0].text if meaning else "", Macro(meaning, final=True))
+
+
+_DEFINERS = {
+    r"\newcommand": _newcommand,
+    r"\renewcommand": _newcommand,
+    r"\providecommand": _newcommand,
+    r"\DeclareRobustCommand": _newcommand,
+    r"\def": _def,
+    r"\gdef": _def,
+    r"\DeclareMathOperator": _operator,
+    r"\DeclarePairedDelimiter": _delimiter,
+    r"\let": _let,
+}

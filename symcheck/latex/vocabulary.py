@@ -1,0 +1,237 @@
+"""The notation that the reader knows, as tables. New notation is a new entry."""
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    return {other: usual for usual, others in table.items() for other in others.split()}
+
+
+GREEK = _commands(
+    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda
+    mu nu xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta
+    Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi varPi
+    varSigma varPhi varPsi varOmega"""
+)
+LETTERS = GREEK | _commands("ell hbar imath jmath")
+SYMBOLS = _commands("infty partial emptyset # % forall exists neg")
+
+# Other ways to write a token.
+ALIASES = _spellings(
+    {
+        r"\le": r"\leq \leqslant \leqq <= ≤ ⩽ ≦",
+        r"\ge": r"\geq \geqslant \geqq >= ≥ ⩾ ≧",
+        r"\ne": r"\neq ≠",
+        "=": "==",
+        "<": r"\lt",
+        ">": r"\gt",
+        ":=": r"\coloneqq \coloneq \triangleq \defeq ≔ ≜",
+        "=:": r"\eqqcolon",
+        r"\approx": r"\simeq \thickapprox \approxeq \doteq ≈ ≃",
+        r"\equiv": "≡",
+        r"\sim": r"\thicksim ∼",
+        r"\propto": r"\varpropto ∝",
+        r"\in": "∈",
+        r"\notin": "∉",
+        r"\to": r"\rightarrow \longrightarrow -> →",
+        r"\leftarrow": r"\gets \longleftarrow ←",
+        r"\Rightarrow": r"\implies \Longrightarrow \therefore => ⇒ ⟹ ∴",
+        r"\Leftarrow": r"\impliedby \Longleftarrow ⇐",
+        r"\Leftrightarrow": r"\iff \Longleftrightarrow \leftrightarrow \longleftrightarrow ⇔ ⟺",
+        r"\perp": r"\bot ⊥ ⫫",
+        r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotso \hdots ... ⋯ ⋮ ⋱",
+        r"\cdot": r"\cdotp \centerdot \bullet · ⋅ ∙ •",
+        r"\times": "×",
+        "*": r"\ast \star ∗",
+        "^": "**",
+        "/": r"\div ÷ ∕ ⁄",
+        "-": "− – — ‐",
+        "'": "’ ′ ‘",
+        ",": "、",
+        ".": "。",
+        ":": r"\colon",
+        r"\pm": "±",
+        r"\mp": "∓",
+        r"\otimes": "⊗",
+        r"\odot": "⊙",
+        r"\circ": "∘",
+        r"\cap": "∩",
+        r"\cup": "∪",
+        r"\wedge": r"\land",
+        r"\vee": r"\lor",
+        r"\neg": r"\lnot",
+        r"\setminus": r"\backslash",
+        r"\top": r"\intercal ⊤",
+        r"\dagger": r"\dag †",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        r"\{": r"\lbrace",
+        r"\}": r"\rbrace",
+        "|": r"\vert ∣",
+        r"\|": r"\Vert \parallel ‖ ∥",
+        r"\langle": r"\lang ⟨ 〈",
+        r"\rangle": r"\rang ⟩ 〉",
+        r"\lfloor": "⌊",
+        r"\rfloor": "⌋",
+        r"\lceil": "⌈",
+        r"\rceil": "⌉",
+        r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+        r"\binom": r"\dbinom \tbinom",
+        r"\sqrt": "√",
+        r"\sum": "∑",
+        r"\prod": "∏",
+        r"\int": r"\intop ∫",
+        r"\infty": "∞",
+        r"\partial": "∂",
+        r"\nabla": r"\triangledown \bigtriangledown ∇",
+        r"\forall": "∀",
+        r"\emptyset": r"\varnothing ∅",
+        r"\ell": "ℓ",
+        r"\hat": r"\widehat",
+        r"\bar": r"\overline \widebar",
+        r"\tilde": r"\widetilde",
+        r"\vec": r"\overrightarrow",
+        r"\quad": r"\qquad",
+        "\\\\": r"\cr \newline",
+        r"\overset": r"\stackrel",
+        r"\eqref": r"\ref \cref \Cref \autoref",
+    }
+)
+
+# Macros that so many authors define alike that they are read even with no definition in sight.
+CUSTOMARY_MACROS = r"""
+\def\R{\mathbb{R}} \def\N{\mathbb{N}} \def\Z{\mathbb{Z}} \def\E{\mathbb{E}} \def\T{\top}
+\def\Reals{\mathbb{R}} \def\RR{\mathbb{R}} \def\eps{\epsilon} \def\dd{\mathrm{d}}
+\def\norm#1{\lVert #1 \rVert} \def\abs#1{\lvert #1 \rvert} \def\Pr{\mathrm{Pr}}
+\def\iint{\int\int} \def\iiint{\int\int\int} \def\xrightarrow#1{\overset{#1}{\to}}
+\def\xlongequal#1{\overset{#1}{=}}
+"""
+
+RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
+    """le ge ne approx equiv sim propto in notin subset subseteq supset supseteq to leftarrow
+    mapsto succ succeq prec preceq ll gg perp cong downarrow uparrow searrow nearrow"""
+)
+ARROWS = _commands("Rightarrow Leftarrow Leftrightarrow")
+NEGATED = {"=": r"\ne", r"\in": r"\notin"}
+TERM_SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
+INFIX_SIGNS = _commands("otimes odot circ oplus oslash cap cup setminus wedge vee bmod")
+PRODUCT_SIGNS = frozenset({r"\cdot", r"\times", "*", "/"})
+# Separators, loosest first.
+SEPARATORS = ((r"\mid", r"\|", ":"), (";",), (",",))
+# What may stand alone in a script or in brackets.
+MARKS = frozenset({"*", "+", "-", ":", "."}) | _commands("cdot top dagger circ perp")
+
+BRACKETS = {
+    "(": ")",
+    "[": "]",
+    "{": "}",
+    r"\{": r"\}",
+    r"\lvert": r"\rvert",
+    r"\lVert": r"\rVert",
+    r"\langle": r"\rangle",
+    r"\lfloor": r"\rfloor",
+    r"\lceil": r"\rceil",
+}
+OPENING, CLOSING = frozenset(BRACKETS), frozenset(BRACKETS.values())
+BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
+
+ACCENTS = _commands("hat bar tilde vec dot ddot check breve acute grave underline mathring")
+COMBINING_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar"}
+BIG_OPERATORS = _commands("sum prod lim limsup liminf argmax argmin bigcup bigcap bigotimes")
+# Functions that are big operators when they have a subscript.
+EXTREMES = _commands("max min sup inf")
+
+# Each function's usual name, and its other names.
+_FUNCTION_NAMES = {
+    **dict.fromkeys(["exp", "log", "ln", "sin", "cos", "tan", "cot", "sec", "csc"], ""),
+    **dict.fromkeys(["sinh", "cosh", "tanh", "erf", "abs", "floor", "vec"], ""),
+    **dict.fromkeys(["max", "min", "sup", "inf", "Re", "Im"], ""),
+    "arcsin": "asin",
+    "arccos": "acos",
+    "arctan": "atan",
+    "arsinh": "arcsinh asinh",
+    "arcosh": "arccosh acosh",
+    "artanh": "arctanh atanh",
+    "sign": "sgn",
+    "ceil": "ceiling",
+    "det": "Det",
+    "tr": "Tr trace Trace",
+    "rank": "Rank rk",
+    "diag": "Diag",
+    "Var": "var VAR",
+    "Cov": "cov COV",
+    "Corr": "corr Cor cor",
+}
+# The word "vec" is an operator, and the command `\vec` an accent.
+FUNCTION_WORDS = {
+    word: r"\vectorise" if usual == "vec" else "\\" + usual
+    for usual, others in _FUNCTION_NAMES.items()
+    for word in (usual, *others.split())
+}
+FUNCTIONS = frozenset(FUNCTION_WORDS.values())
+OPERATOR_WORDS = FUNCTION_WORDS | {w: "\\" + w for w in ("argmax", "argmin", "arg", "lim", "sqrt")}
+# Words that join formulas, and so never name anything.
+CONNECTIVES = frozenset(
+    {"and", "or", "if", "for", "where", "with", "when", "then", "otherwise", "else", "iff", "since"}
+)
+
+BOLD, UPRIGHT = r"\mathbf", r"\mathrm"
+FONTS = _spellings(
+    {
+        BOLD: r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf",
+        UPRIGHT: r"\mathrm \operatorname \mathsf \mathtt \mathup",
+        r"\mathbb": r"\mathbb \mathds \mathbbm \Bbb",
+        r"\mathcal": r"\mathcal \mathscr",
+        r"\mathfrak": r"\mathfrak",
+        r"\mathit": r"\mathit",
+    }
+)
+FONT_SWITCHES = {
+    r"\bf": BOLD,
+    r"\rm": UPRIGHT,
+    r"\sf": UPRIGHT,
+    r"\tt": UPRIGHT,
+    r"\cal": r"\mathcal",
+    r"\it": r"\mathit",
+}
+TEXT_COMMANDS = _commands(
+    """text textrm textnormal textup textit textbf textsf texttt textsc mbox hbox emph intertext
+    shortintertext"""
+)
+
+SPACES = frozenset({"~", "\\ "}) | _commands(", ; : > enspace thinspace medspace thickspace space")
+SIZES = frozenset(
+    f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
+)
+# Commands that change only the look, with the number of arguments that go with them.
+UNSEEN = {
+    **dict.fromkeys(
+        _commands(
+            """! limits nolimits displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag
+            mathop mathrel mathbin mathord mathnormal ensuremath boxed smash mathclap mathllap
+            mathrlap substack middle hline relax strut mathstrut allowbreak displaybreak qedhere
+            tiny scriptsize footnotesize small normalsize large Large hfill xspace protect
+            checkmark negthinspace boldmath cancel bcancel"""
+        ),
+        0,
+    ),
+    **dict.fromkeys(
+        _commands("color textcolor hspace vspace phantom hphantom vphantom mspace cline"), 1
+    ),
+    "$": 0,
+    **dict.fromkeys(_commands("( ) [ ]"), 0),
+}
+REFERENCES = _commands("tag label eqref")
+ARGUMENT_COUNTS = {r"\frac": 2, r"\binom": 2, "^": 1, "_": 1} | dict.fromkeys(ACCENTS, 1)
+
+# The bars, if any, that each matrix environment draws.
+MATRICES = {
+    **dict.fromkeys(["matrix", "pmatrix", "bmatrix", "Bmatrix", "smallmatrix", "array"], ""),
+    **dict.fromkeys(["psmallmatrix", "bsmallmatrix"], ""),
+    "vmatrix": "|",
+    "Vmatrix": r"\|",
+}
+CASES = frozenset({"cases", "dcases", "rcases"})
+ENVIRONMENTS_WITH_ARGUMENT = frozenset({"array", "subarray", "alignat", "alignedat"})
