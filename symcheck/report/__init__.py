@@ -1,0 +1,1 @@
+"""Terminal, JSON, LaTeX and HTML, all drawn from the same results."""

@@ -1,0 +1,79 @@
+"""What counts as a finding, and the one sentence that sums a run up."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from symcheck.core.results import FileResult, Step
+from symcheck.core.verdict import Kind
+
+CHECKED = (Kind.PROVED, Kind.TESTED, Kind.REFUTED, Kind.ILL_FORMED, Kind.DOUBTFUL)
+FLAGS = (Kind.REFUTED, Kind.ILL_FORMED, Kind.DOUBTFUL)
+
+
+def is_caught(step: Step) -> bool:
+    """A recorded mistake that was found, as it should be."""
+    return step.mistake is not None and step.verdict.kind in FLAGS
+
+
+def is_missed(step: Step) -> bool:
+    """A recorded mistake that was not found."""
+    return step.mistake is not None and step.verdict.kind not in FLAGS
+
+
+def is_finding(step: Step) -> bool:
+    """Something that the author has to look at."""
+    return is_missed(step) or (step.mistake is None and step.verdict.kind in FLAGS)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Recorded mistakes are counted in `caught` and `missed`, not in `kinds`."""
+
+    files: int
+    unread: int
+    kinds: Counter[Kind]
+    caught: int
+    missed: int
+
+    @property
+    def steps(self) -> int:
+        return self.kinds.total() - self.kinds[Kind.GIVEN]
+
+
+def tally(results: Sequence[FileResult]) -> Tally:
+    steps = [step for result in results for step in result.steps]
+    return Tally(
+        files=len(results),
+        unread=sum(any(trouble.fatal for trouble in result.troubles) for result in results),
+        kinds=Counter(step.verdict.kind for step in steps if step.mistake is None),
+        caught=sum(map(is_caught, steps)),
+        missed=sum(map(is_missed, steps)),
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def summary(results: Sequence[FileResult], *, noun: str = "file", hint: str = "") -> str:
+    """Such as "1 file, 3 steps: 2 proved, 1 unchecked; 7 given". `hint` follows the unchecked."""
+    count = tally(results)
+    unchecked = count.kinds[Kind.UNCHECKED]
+    verdicts = [f"{count.kinds[kind]} {kind}" for kind in CHECKED if count.kinds[kind]]
+    something_checked = bool(verdicts or count.caught or count.missed)
+    verdicts.append(f"{unchecked} unchecked" + (f" ({hint})" if hint and unchecked else ""))
+    head = f"{counted(count.files, noun)}, {counted(count.steps, 'step')}"
+    sentence = "; ".join([f"{head}: {', '.join(verdicts)}" if count.steps else head, *_rest(count)])
+    return sentence if something_checked else f"Nothing was checked. {sentence}"
+
+
+def _rest(count: Tally) -> Iterable[str]:
+    if count.kinds[Kind.GIVEN]:
+        yield f"{count.kinds[Kind.GIVEN]} given"
+    if count.caught:
+        yield f"{counted(count.caught, 'recorded mistake')} caught"
+    if count.missed:
+        yield f"{counted(count.missed, 'recorded mistake')} NOT caught"
+    if count.unread:
+        yield f"{counted(count.unread, 'input')} could not be read"
