@@ -62,6 +62,8 @@ class FileResult:
     troubles: tuple[Trouble, ...] = ()
     sources: tuple[str, ...] = ()
     title: str = ""
+    dependencies: tuple[str, ...] = ()  # other files and folders whose content or absence mattered
+    chapters: tuple[str, ...] = ()  # files that it includes, each a note of its own
 
     @property
     def steps(self) -> list[Step]:
