@@ -1,0 +1,97 @@
+"""What is known of the names before a formula is given a meaning, and what is assumed with it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+
+from symcheck.core.nodes import Expr, Role, Variable
+from symcheck.core.scope import in_order
+from symcheck.core.statements import Property
+from symcheck.latex.tree import Span, Tree
+
+# Sizes for a declaration that leaves part of a shape to be inferred.
+UNKNOWN = Variable("?")  # may be 1
+WIDE = Variable("??")  # is not 1
+
+Key = tuple[str, Role]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A name is its LaTeX as `naming.name_of` spells it; one name may have several roles.
+
+    `declared` is binding. `preferred` gives roles, domains and randomness, and shapes where
+    they fit. Of two entries for one name and role, the later counts.
+    """
+
+    declared: tuple[Variable, ...] = ()
+    preferred: tuple[Variable, ...] = ()
+    # A note, whose author knows more than it says; else a claim, read by the letter.
+    open: bool = False
+    # Letters that are indices, with the ends of a sum over each that states none.
+    ranges: Mapping[str, tuple[Tree, Tree]] = field(default_factory=dict)
+    # What a function's name means alone, as the `L` of `\partial L / \partial w`.
+    arguments: Mapping[str, tuple[Tree, ...]] = field(default_factory=dict)
+    # More formulas, which only show how names are used: called, indexed or transposed.
+    context: tuple[Tree, ...] = ()
+
+    def declaring(self, *variables: Variable) -> "Reading":
+        return replace(self, declared=(*self.declared, *variables))
+
+    def preferring(self, *variables: Variable) -> "Reading":
+        return replace(self, preferred=(*self.preferred, *variables))
+
+    @cached_property
+    def hard(self) -> dict[Key, Variable]:
+        return _by_key(self.declared)
+
+    @cached_property
+    def soft(self) -> dict[Key, Variable]:
+        return _by_key(self.preferred)
+
+
+def _by_key(variables: tuple[Variable, ...]) -> dict[Key, Variable]:
+    lengths: list[Expr] = [length for name in variables for length in (name.rows, name.cols)]
+    sizes = [size for size in in_order(lengths) if size not in (UNKNOWN, WIDE)]
+    return {(name.name, name.role): name for name in (*sizes, *variables)}
+
+
+@dataclass(frozen=True)
+class Described(Tree):
+    """`NAMES: property`. With no property, the subjects are random."""
+
+    subjects: tuple[Tree, ...]
+    property: Property | None
+
+
+@dataclass(frozen=True)
+class Given:
+    r"""A formula to be assumed. `over` says for what: `i`, `i = 1, \dots, n` or `x > 0`.
+
+    An equation defines the name on its left if that is new and the right side is free of it;
+    `defines=False` keeps it an equation.
+    """
+
+    tree: Tree
+    label: str = ""
+    over: tuple[Tree, ...] = ()
+    defines: bool = True
+
+
+class Doubt(StrEnum):
+    SHAPE = "shape"  # inferred from use, or scalar for want of any evidence
+    ROLE = "role"  # call or product, entry or sequence, constant or variable
+    RANDOM = "random"
+    RANGE = "range"  # the ends of a sum
+    REACH = "reach"  # how much an operator takes in
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A choice that the input left open. `text` is prose with `$maths$`."""
+
+    doubt: Doubt
+    name: str
+    text: str
+    span: Span | None = field(default=None, compare=False)
