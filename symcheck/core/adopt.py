@@ -65,14 +65,14 @@ def _adopt(node: Any) -> Expr:
     if type(node) in _FUNCTION_NAMES:
         return _function(_FUNCTION_NAMES[type(node)], [*map(_adopt, node.args)])
     if isinstance(node, AppliedUndef):
-        name = n.Variable(_name(node.func.__name__), role=Role.FUNCTION)
+        name = n.Variable(latex_name(node.func.__name__), role=Role.FUNCTION)
         return n.Call(name, *map(_adopt, node.args))
     if type(node) not in _RULES:
         raise Unsupported(f"symcheck does not know SymPy's {type(node).__name__}")
     return _RULES[type(node)](node)
 
 
-def _name(text: str) -> str:
+def latex_name(text: str) -> str:
     return str(sympy.latex(sympy.Symbol(text)))
 
 
@@ -161,7 +161,7 @@ def _derivative(node: Any) -> Expr:
 
 def _indexed(node: Any) -> Expr:
     label = node.base.label
-    sequence = n.Variable(_name(label.name), domain=_domain(node.base), role=Role.SEQUENCE)
+    sequence = n.Variable(latex_name(label.name), domain=_domain(node.base), role=Role.SEQUENCE)
     return n.Member(sequence, *map(_adopt, node.indices))
 
 
@@ -210,8 +210,8 @@ def _folded(kind: type[n.Node]) -> Callable[[Any], Expr]:
 
 
 _RULES: dict[type, Callable[[Any], Expr]] = {
-    sympy.Symbol: lambda node: n.Variable(_name(node.name), domain=_domain(node)),
-    sympy.MatrixSymbol: lambda node: n.Variable(_name(node.name), *map(_adopt, node.shape)),
+    sympy.Symbol: lambda node: n.Variable(latex_name(node.name), domain=_domain(node)),
+    sympy.MatrixSymbol: lambda node: n.Variable(latex_name(node.name), *map(_adopt, node.shape)),
     sympy.Float: _decimal,
     type(sympy.S.NegativeInfinity): lambda node: n.Negative(sympy.oo),
     sympy.Add: _sum,

@@ -1,0 +1,79 @@
+"""Names, and the checks that a declaration or a definition must pass."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from symcheck.core.adopt import adopt, latex_name
+from symcheck.core.errors import IllFormed
+from symcheck.core.nodes import ONE, Domain, Expr, Role, Variable
+from symcheck.core.printing import latex
+from symcheck.core.scope import free_variables, in_order
+from symcheck.core.sizes import size
+from symcheck.core.statements import Definition
+from symcheck.derivation.arguments import PROPERTIES, check_known
+
+_DOMAINS = {
+    str(domain): domain
+    for domain in (Domain.POSITIVE, Domain.NONNEGATIVE, Domain.INTEGER, Domain.COMPLEX)
+}
+_SETS = {Domain.INTEGER: "Z", Domain.COMPLEX: "C"}
+_RANDOM = "random"
+
+
+def spelling(name: object) -> str:
+    """LaTeX stays as it is, and a plain name is spelt as SymPy spells it: `beta`, `xbar`."""
+    if not isinstance(name, str) or not name.strip():
+        raise TypeError(f'a name is text, such as "x" or r"\\hat\\beta", not {name!r}')
+    if not name.isprintable():
+        raise ValueError(f'{name!r} has a control character: write LaTeX as a raw string, r"..."')
+    if re.fullmatch(r"\w+([ ,]+\w+)+", name):
+        raise ValueError(f"declare one name at a time, not {name!r}")
+    return latex_name(name) if name.isalnum() else name.strip()
+
+
+def length(value: object) -> Expr:
+    written = size(adopt(value))
+    if written.is_Integer and written < 1:
+        raise ValueError(f"a size is at least 1, not {value}")
+    return written
+
+
+def declared(
+    name: str, rows: object, columns: object, role: Role, properties: Sequence[str]
+) -> tuple[Variable, list[str]]:
+    """The variable, and those of its properties that are left to assume."""
+    for words in properties:
+        check_known(words, dict.fromkeys([*PROPERTIES, *_DOMAINS, _RANDOM]))
+    domains = [_DOMAINS[words] for words in properties if words in _DOMAINS]
+    if len(domains) > 1:
+        raise ValueError(f"declare only one of {', '.join(domains)}, and assume the other")
+    random = not {_RANDOM, "independent", "i.i.d."}.isdisjoint(properties)
+    domain = domains[0] if domains else Domain.REAL
+    variable = Variable(spelling(name), length(rows), length(columns), domain, role, random)
+    return variable, [words for words in properties if words not in (*_DOMAINS, _RANDOM)]
+
+
+def declaration(variable: Variable) -> str:
+    """As prose, such as "$X \\in \\mathbb{R}^{m \\times n}$, random"."""
+    lengths = [variable.rows, variable.cols] if variable.cols != ONE else [variable.rows]
+    power = r" \times ".join(f"({latex(x)})" if x.args else latex(x) for x in lengths)
+    space = rf"\mathbb{{{_SETS.get(variable.domain, 'R')}}}" + f"^{{{power}}}" * (power != "1")
+    name = variable.name
+    if variable.role is Role.SEQUENCE:
+        name = rf"{latex(variable[1])}, {latex(variable[2])}, \ldots"
+    remarks = [str(variable.domain)] * (variable.domain not in (*_SETS, Domain.REAL))
+    return ", ".join([rf"${name} \in {space}$", *remarks, *[_RANDOM] * variable.random])
+
+
+def check_parameters(definition: Definition, indices: Collection[Variable]) -> None:
+    """Both ways round: a name takes every index that it depends on, and uses all it takes."""
+    free = free_variables(definition.body)
+    head = latex(definition.head)
+    for parameter in definition.parameters:
+        if parameter not in free:
+            message = f"${head}$ ignores its parameter: the right side has no ${parameter.name}$"
+            raise IllFormed("unused-parameter", message)
+    for name in in_order([definition.body]):
+        if name in indices and name not in definition.parameters:
+            message = f"the index ${name.name}$ is neither summed over nor a parameter of ${head}$"
+            raise IllFormed("unbound-index", message)
