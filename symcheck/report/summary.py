@@ -5,10 +5,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from symcheck.core.results import FileResult, Step
-from symcheck.core.verdict import Kind
+from symcheck.core.verdict import Kind, Verdict
 
 CHECKED = (Kind.PROVED, Kind.TESTED, Kind.REFUTED, Kind.ILL_FORMED, Kind.DOUBTFUL)
 FLAGS = (Kind.REFUTED, Kind.ILL_FORMED, Kind.DOUBTFUL)
+WORST_FIRST = (
+    Kind.ILL_FORMED,
+    Kind.REFUTED,
+    Kind.DOUBTFUL,
+    Kind.UNCHECKED,
+    Kind.TESTED,
+    Kind.PROVED,
+)
+
+
+def overall(claim: FileResult) -> Verdict:
+    """A chain is as good as its worst link, and a claim that was not all read is unchecked."""
+    verdicts = [step.verdict for step in claim.steps if step.verdict.kind is not Kind.GIVEN]
+    verdicts += [Verdict(Kind.UNCHECKED, issue.message) for issue in claim.troubles if issue.fatal]
+    nothing = Verdict(Kind.UNCHECKED, "nothing is claimed")
+    return min(verdicts, key=lambda verdict: WORST_FIRST.index(verdict.kind), default=nothing)
 
 
 def is_caught(step: Step) -> bool:

@@ -1,0 +1,108 @@
+"""Prints results as they arrive, in the chosen format, and writes the report."""
+
+import json
+import os
+import sys
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import click
+
+from symcheck.cli.batch import Entry
+from symcheck.core.results import FileResult
+from symcheck.report import github, plain, records, terminal
+from symcheck.report.summary import overall, summary
+from symcheck.report.terminal import Detail
+
+
+class Failure(click.ClickException):
+    """Ends the command with a message and exit status 2."""
+
+    exit_code = 2
+
+    def __init__(self, message: str) -> None:
+        super().__init__("\n".join(map(plain.visible, message.split("\n"))))
+
+
+def echo(text: str, *, err: bool = False) -> None:
+    """Keeps colour only on a terminal that wants it."""
+    unwanted = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+    try:
+        click.echo(text, nl=False, err=err, color=False if unwanted else None)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        sys.exit(141)  # as a shell reports SIGPIPE
+
+
+@dataclass(frozen=True)
+class Output:
+    format: str
+    detail: Detail
+    report: str | None
+    fragment: bool
+
+    def files(self, stream: Generator[FileResult]) -> list[FileResult]:
+        results = []
+        with closing(stream):
+            for result in stream:
+                results.append(result)
+                self._annotate(result)
+        if self.format == "json":
+            echo(records.dumps(records.files_record(results)))
+        else:
+            echo(self.summary(results))
+        return results
+
+    def claim(self, result: FileResult) -> None:
+        if self.format == "json":
+            echo(records.dumps(records.claim_record(result)))
+            return
+        self._annotate(result)
+        links = sum(step.verdict.kind != "given" for step in result.steps)
+        if links > 1:
+            echo(f"{overall(result).kind}: {summary([result], noun='claim')}\n")
+
+    def batch(self, entries: Sequence[Entry], stream: Generator[FileResult]) -> list[FileResult]:
+        results = []
+        with closing(stream):
+            for entry, result in zip(entries, stream, strict=True):
+                results.append(replace(result, path=_name(entry)))
+                if self.format == "json":
+                    echo(records.dumps({"id": entry.id, **records.claim_record(result)}))
+                else:
+                    self._annotate(results[-1])
+        if self.format != "json" or not results or sys.stderr.isatty():
+            echo(self.summary(results, "claim"), err=self.format == "json")
+        return results
+
+    def summary(self, results: Sequence[FileResult], noun: str = "file") -> str:
+        hint = "-v shows why" if self.detail is Detail.CONDITIONS else ""
+        return summary(results, noun=noun, hint=hint) + "\n"
+
+    def write_report(self, results: Sequence[FileResult]) -> None:
+        if self.report is None:
+            return
+        from symcheck.report.documents import write_report  # slow to import
+
+        try:
+            write_report(results, self.report, fragment=self.fragment)
+        except OSError as error:
+            raise Failure(f"cannot write {self.report}: {error.strerror or error}") from error
+
+    def _annotate(self, result: FileResult) -> None:
+        if self.format == "text":
+            echo(terminal.render(result, self.detail))
+        elif self.format == "github":
+            echo(github.render(result, unchecked=self.detail is not Detail.CONDITIONS))
+        else:  # a person is more likely to see these here than in the JSON
+            fatal = tuple(trouble for trouble in result.troubles if trouble.fatal)
+            if fatal:
+                alone = replace(result, items=(), troubles=fatal)
+                echo(terminal.render(alone, self.detail), err=True)
+
+
+def _name(entry: Entry) -> str:
+    if entry.id is None:
+        return f"line {entry.line}"
+    return entry.id if isinstance(entry.id, str) else json.dumps(entry.id)

@@ -1,0 +1,26 @@
+"""The exit status: 0 passed, 1 findings, 2 an input that could not be read."""
+
+from collections.abc import Callable, Sequence
+
+from symcheck.cli.settings import IGNORED
+from symcheck.core.results import FileResult, Step
+from symcheck.core.verdict import Kind
+from symcheck.report.summary import is_caught
+
+
+def exit_status(results: Sequence[FileResult], fails: Callable[[Step], bool]) -> int:
+    if any(trouble.fatal for result in results for trouble in result.troubles):
+        return 2
+    return int(any(fails(step) for result in results for step in result.steps))
+
+
+def is_error(step: Step) -> bool:
+    return step.verdict.is_error
+
+
+def is_unsettled(step: Step) -> bool:
+    """Neither holds, nor is given, nor is a mistake that its author knows of."""
+    verdict = step.verdict
+    if step.mistake is not None:
+        return not is_caught(step)
+    return not (verdict.holds or verdict.kind is Kind.GIVEN or verdict.code == IGNORED)

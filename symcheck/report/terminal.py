@@ -1,0 +1,169 @@
+"""Results as text for a terminal. Colour codes are always added; the printer may strip them."""
+
+from collections.abc import Iterator
+from enum import Enum
+
+from click import style
+
+from symcheck.core.results import FileResult, Span, Step, Trouble
+from symcheck.core.verdict import Kind, Verdict
+from symcheck.report import plain
+from symcheck.report.excerpt import Row, excerpt, source_of, span_of
+from symcheck.report.summary import counted, is_caught, is_finding, is_missed
+
+COLOURS = {
+    "error": "red",
+    "warning": "yellow",
+    "note": "cyan",
+    "caught": "green",
+    Kind.PROVED: "green",
+    Kind.TESTED: "green",
+    Kind.UNCHECKED: "yellow",
+}
+INDENT = "   "
+
+
+class Detail(Enum):
+    """Which steps are shown besides the findings."""
+
+    CONDITIONS = "those that hold only under a side condition"
+    UNCHECKED = "those, and the unchecked ones"
+    EVIDENCE = "every step that is not given, with its evidence"
+    READING = "every step, and how it was read"
+
+
+def render(result: FileResult, detail: Detail) -> str:
+    """What there is to say of one file, ending in a blank line unless there is nothing."""
+    blocks = [_trouble(result, trouble) for trouble in result.troubles]
+    said: set[str] = set()
+    for step in result.steps:
+        if is_finding(step):
+            blocks.append(_finding(result, step, detail))
+        elif _is_listed(step, detail):
+            blocks.append(_listed(result, step, detail))
+        elif step.mistake is None and step.verdict.holds:
+            new = [condition for condition in step.verdict.conditions if condition not in said]
+            said.update(new)
+            if new:
+                blocks.append([_heading(result, step.span, "note", None, _holds_if(new))])
+    text = "".join("\n".join(block) + ("\n\n" if block[1:] else "\n") for block in blocks)
+    return text.rstrip("\n") + "\n\n" if text else ""
+
+
+def place(path: str, span: Span | None) -> str:
+    if span is None:
+        return plain.visible(path)
+    cell = f":cell {span.cell}" if span.cell else ""
+    return f"{plain.visible(path)}{cell}:{span.line}:{span.column}"
+
+
+def headline(step: Step) -> tuple[str, str | None, str]:
+    """The severity, code and message of a finding."""
+    verdict = step.verdict
+    if is_missed(step):
+        return "error", "missed-mistake", f"recorded as a mistake, but it is {verdict.kind}"
+    return "error" if verdict.is_error else "warning", verdict.code, verdict.message
+
+
+def evidence(verdict: Verdict) -> Iterator[str]:
+    """What a reader needs in order to trust the verdict, a line for each part."""
+    if verdict.point and not verdict.holds:
+        yield plain.point(verdict.point)
+        yield from map(plain.prose, verdict.point.notes)
+    for fact in verdict.facts:
+        yield plain.prose(f"using {fact.text}" + (f" ({_bare(fact.label)})" if fact.label else ""))
+    if verdict.conditions:
+        yield plain.prose(f"provided that {' and '.join(verdict.conditions)}")
+    if verdict.sampling and verdict.kind is Kind.TESTED:
+        tried = verdict.sampling
+        sizes = f", with {tried.sizes}" if tried.sizes else ""
+        yield plain.prose(f"tried at {counted(tried.points, 'point')} in {tried.arithmetic}{sizes}")
+    yield from map(plain.prose, verdict.notes)
+
+
+def _is_listed(step: Step, detail: Detail) -> bool:
+    if detail is Detail.EVIDENCE:
+        return step.verdict.kind is not Kind.GIVEN
+    if detail is Detail.UNCHECKED:
+        return step.verdict.kind is Kind.UNCHECKED
+    return detail is Detail.READING
+
+
+def _finding(result: FileResult, step: Step, detail: Detail) -> list[str]:
+    span, mend = step.span, step.verdict.mend
+    source = source_of(result, span)
+    marked, label = span, ""
+    if mend:
+        label = plain.prose(f"{mend.description}, the step is {mend.kind}")
+        if mend.edits:
+            marked = span_of(mend.edits[0], source)
+    rows = excerpt(source, marked, label, first=span.line - step.continues, last=span.end_line)
+    lines = [*evidence(step.verdict), *_recorded(step)]
+    if mend and len(mend.edits) != 1:
+        lines.append(plain.one_line(f"mended: {mend.latex}"))
+    if detail is Detail.READING:
+        lines += _reading(step)
+    heading = _heading(result, span, *headline(step))
+    return [heading, *_gutter(rows if source else []), *(INDENT + line for line in lines)]
+
+
+def _listed(result: FileResult, step: Step, detail: Detail) -> list[str]:
+    verdict = step.verdict
+    word = "caught" if is_caught(step) else verdict.kind
+    formula = plain.prose(step.text) or plain.one_line(f"{step.left} {step.relation} {step.right}")
+    lines = [_clipped(formula)] if formula else []
+    lines += [*_recorded(step), *evidence(verdict)]
+    if detail is Detail.READING:
+        lines += _reading(step)
+    heading = _heading(result, step.span, word, verdict.code, verdict.message)
+    return [heading, *(INDENT + line for line in lines)]
+
+
+def _reading(step: Step) -> Iterator[str]:
+    verdict = step.verdict
+    if step.read_as:
+        yield plain.one_line(f"read as {step.read_as}")
+    yield from (plain.prose(f"proof: {line}") for line in verdict.certificate)
+    if verdict.point and verdict.holds:
+        yield f"spot check: {plain.point(verdict.point)}"
+
+
+def _recorded(step: Step) -> list[str]:
+    return [plain.prose(f"recorded mistake: {step.mistake}")] if step.mistake else []
+
+
+def _trouble(result: FileResult, trouble: Trouble) -> list[str]:
+    span = trouble.span
+    heading = _heading(result, span, "error" if trouble.fatal else "warning", None, trouble.message)
+    if span is None or not (source := source_of(result, span)):
+        return [heading]
+    return [heading, *_gutter(excerpt(source, span, first=span.line, last=span.end_line))]
+
+
+def _heading(
+    result: FileResult, span: Span | None, word: str, code: str | None, message: str
+) -> str:
+    tag = style(f"{word}[{code}]" if code else word, fg=COLOURS.get(word), bold=True)
+    rest = f": {plain.prose(message)}" if message and message != word else ""
+    return f"{style(place(result.path, span), bold=True)}: {tag}{rest}"
+
+
+def _gutter(rows: list[Row]) -> list[str]:
+    digits = max((len(str(row.number or "")) for row in rows), default=0)
+    return [
+        style(f"{row.number or '':>{digits}} |", fg="blue")
+        + (f" {row.text}".rstrip() if row.number else " " + style(row.text.rstrip(), fg="red"))
+        for row in rows
+    ]
+
+
+def _holds_if(conditions: list[str]) -> str:
+    return f"holds provided that {' and '.join(conditions)}"
+
+
+def _bare(label: str) -> str:
+    return label[1:-1] if label.startswith("(") and label.endswith(")") else label
+
+
+def _clipped(text: str, most: int = 200) -> str:
+    return text if len(text) <= most else text[:most] + "..."
