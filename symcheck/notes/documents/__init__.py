@@ -10,5 +10,19 @@ from symcheck.notes.documents.parts import (
     Placed,
     Words,
 )
+from symcheck.notes.documents.project import MOST_CHARACTERS
+from symcheck.notes.documents.scanning import SUFFIXES, scan
 
-__all__ = ["Boundary", "Division", "Document", "Formula", "Given", "Part", "Placed", "Words"]
+__all__ = [
+    "MOST_CHARACTERS",
+    "SUFFIXES",
+    "Boundary",
+    "Division",
+    "Document",
+    "Formula",
+    "Given",
+    "Part",
+    "Placed",
+    "Words",
+    "scan",
+]

@@ -84,8 +84,9 @@ Part = Formula | Words | Boundary | Given
 class Document:
     """`sources` is the file's text, or that of every cell of a notebook (empty if not Markdown).
 
-    `dependencies` are the other files whose content or absence mattered. `chapters` are those
-    of them that the body of a LaTeX document includes: each is a note of its own.
+    `dependencies` are the other files whose content or absence mattered, and the folders that
+    were searched. `chapters` are the files that the body of a LaTeX document includes: each is
+    a note of its own.
     """
 
     path: str

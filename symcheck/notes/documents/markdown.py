@@ -1,0 +1,196 @@
+"""Scanning Markdown, its dialects, and plain text."""
+
+import html
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from symcheck.notes.documents import divisions
+from symcheck.notes.documents.blocks import Fence, blocks
+from symcheck.notes.documents.definitions import DEFINER, Definition
+from symcheck.notes.documents.parts import Division, Formula
+from symcheck.notes.documents.project import Include
+from symcheck.notes.documents.scanner import Findings, Scanner, sign_pattern
+from symcheck.notes.documents.text import PARAGRAPH_BREAK, Range, blanked, without
+
+# Stands in the prose for a fence, so that the scan comes upon it in its turn.
+_FENCE_MARK = "\0"
+_CODE_TAGS = {
+    tag: re.compile(rf"</{tag}>", re.IGNORECASE) for tag in ("pre", "code", "script", "style")
+}
+_COMMENT_END = re.compile("-->")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_TAG = r"</?[A-Za-z][A-Za-z\d]*+(?:[ ][^<>$\n]*+)?/?>"
+_LINK_TARGET = r"\]\([^()\s]*+\)"
+_MARKUP = re.compile(
+    rf"{_TAG}|{_LINK_TARGET}|"
+    r"[*\[\]\0]|(?<![^\W_])_++|_++(?![^\W_])|\\(?=[$*_#])|&nbsp;|\{[#:.][^{}\n]*\}"
+)
+_ENTITY = re.compile(r"&(?:lt|gt|amp|nbsp);")
+_LABEL_AFTER = re.compile(r"[ ]*(?:\{#([\w:.-]+)[^{}\n]*\}|\(([\w:.-]+)\)(?=[ ]*$))", re.MULTILINE)
+_TITLE = re.compile(r"^title:[ ]*(.*)", re.MULTILINE)
+_YAML_MACRO = re.compile(
+    r"""^[ ]+(['"]?)\\{1,2}([A-Za-z]+)\1:[ ]*(['"])(.*)\3[ ]*$""", re.MULTILINE
+)
+_DEFINER = re.compile(DEFINER)
+
+_MATHS_MARK = re.compile(r"[\\^_=]")
+_WORD = re.compile(r"(?<=[\s(])[A-Za-z]{2,}[,.;:]?\s|[\u4e00-\u9fff]|[,.;:!?)]\s+\(?$")
+_AMOUNT = re.compile(r"\d[\d,.]*+[kKmMbB]?(?![A-Za-z])")
+
+
+@lru_cache(maxsize=64)
+def _backticks(count: int) -> re.Pattern[str]:
+    return re.compile(rf"(?<!`)`{{{count}}}(?!`)")
+
+
+class MarkdownScanner(Scanner):
+    SIGNS = sign_pattern(
+        {
+            "fence": _FENCE_MARK,
+            "heading": r"^[ ]*+(?P<hashes>\#{1,6})(?:[ ]++|(?=[^\x00-\x7f]))(?P<title>.*)",
+            "underlined": r"^(?P<line>[^\s$\\<][^$\\\n]*+)\n(?P<rule>={3,}|-{3,})[ ]*$",
+            "label": rf"^[ ]*+{divisions.LABEL}",
+            "item": r"^[ \t]*+(?:(?:[-+*•]|\d{1,9}[.)])(?=[ \t])|\|)",
+            "line_comment": r"^[ ]*+(?:%|\[(?://|comment)\]:[ ]*(?:\#|<>))(?P<remark>.*)",
+            "comment": "<!--",
+            "code_tag": rf"<(?P<tag>(?i:{'|'.join(_CODE_TAGS)}))\b[^<>]*+>",
+            "markup": rf"{_TAG} | {_LINK_TARGET} | https?://[!-\#%-;=?-\[\]-~]++",
+            "include": r"\{\{<[ ]*include[ ]+(?P<file>[^\s<>]+)[ ]*>\}\}",
+            "role": r"(?:\{math\}|\$)`(?P<maths>[^`\n]++)`\$?",
+            "reference": r"\{(?:eq|ref|numref)\}`[^`\n]++`",
+            "code": "`++",
+            "doubled": r"\\\\[(\[]",
+            **Scanner.COMMON_SIGNS,
+            "escape": r"\\.",
+        }
+    )
+
+    def __init__(self, findings: Findings, source: int, text: str, indented_code: bool) -> None:
+        text = text.replace(_FENCE_MARK, " ")
+        found = blocks(text, indented_code)
+        shown = blanked(text, found.hidden)
+        prose = list(blanked(shown, [(0, found.front_matter), *found.indented]))
+        self._fences: dict[int, Fence] = {}
+        for fence in found.fences:
+            for at in (fence.start, *([fence.end - 1] if fence.division else [])):
+                prose[at], self._fences[at] = _FENCE_MARK, self._fences.get(at, fence)
+        super().__init__(findings, source, shown, "".join(prose))
+        self._read_front_matter(found.front_matter)
+
+    def _read_front_matter(self, end: int) -> None:
+        if title := _TITLE.search(self.text.string, 0, end):
+            self.findings.title = self.findings.title or title[1].strip().strip("\"'")
+        for found in _DEFINER.finditer(self.text.string, 0, end):
+            self.on_definition(found)
+        for found in _YAML_MACRO.finditer(self.text.string, 0, end):
+            name = "\\" + found[2]
+            body = found[4].replace("\\\\", "\\") if found[3] == '"' else found[4]
+            arity = max(re.findall(r"#(\d)", body), default="0")
+            text = rf"\newcommand{{{name}}}[{arity}]{{{body}}}"
+            self.definitions.add(Definition(*found.span(), "newcommand", (name, body), text))
+
+    def without_markup(self, words: str) -> str:
+        return without(_MARKUP, words)
+
+    def as_latex(self, maths: str) -> str:
+        """Undo what authors type to get a formula past Markdown."""
+        maths = without(_COMMENT, maths).replace(r"\*", " *")
+        if maths.count("_") == maths.count(r"\_") and not re.search(
+            r"[A-Za-z]{2}\\_[a-z]{2}", maths
+        ):
+            maths = maths.replace(r"\_", " _")
+        return _ENTITY.sub(lambda found: html.unescape(found[0]).ljust(len(found[0])), maths)
+
+    def is_maths(self, start: int, end: int) -> bool:
+        """Not if either dollar belongs to a price, or to a name in a program."""
+        text = self.text.string
+        inside, before, after = (
+            text[start:end],
+            text[start - 2 : start - 1],
+            text[end + 1 : end + 2],
+        )
+        has_words = _WORD.search(inside) is not None
+        if _AMOUNT.match(inside) and after.isdigit():
+            return False
+        if _MATHS_MARK.search(inside):
+            return not (_AMOUNT.match(inside) and has_words and inside[-1] == " " and after.strip())
+        if before.isdigit() and not inside[0].isalnum() and (has_words or inside[-1].isdigit()):
+            return False
+        is_lopsided = inside[-1] in " \n(" and inside[0] != " " and bool(after.strip())
+        return not (has_words and (is_lopsided or after.isdigit() or not inside[-1].isascii()))
+
+    def formula(self, whole: Range, inside: Range, display: bool, label: str = "") -> int:
+        end = super().formula(whole, inside, display, label)
+        after = _LABEL_AFTER.match(self.prose, end) if display else None
+        last = self.findings.parts[-1] if self.findings.parts else None
+        if after and isinstance(last, Formula) and last.start == inside[0]:
+            self.findings.parts[-1] = replace(last, label=after[1] or after[2])
+            return self.hide(*after.span())
+        return end
+
+    def never_closed(self, found: re.Match[str]) -> int:
+        is_escaped_bracket = found.group().lstrip("\\") in ("(", "[")
+        return found.end() if is_escaped_bracket else super().never_closed(found)
+
+    def on_fence(self, found: re.Match[str]) -> int:
+        fence = self._fences[found.start()]
+        if fence.division:
+            return self.boundary(fence.division, *found.span(), found.start() == fence.start)
+        return self.formula((fence.start, fence.end), fence.inside, True, fence.label)
+
+    def on_heading(self, found: re.Match[str]) -> int:
+        start = found.start("title")
+        title = (start, start + len(found["title"].rstrip("# ")))
+        return self.heading(found.start(), title, found.end(), len(found["hashes"]))
+
+    def on_underlined(self, found: re.Match[str]) -> int:
+        level = 1 if found["rule"][0] == "=" else 2
+        return self.heading(found.start(), found.span("line"), found.end(), level)
+
+    def on_label(self, found: re.Match[str]) -> int:
+        division = divisions.labelled(found.group())
+        return self.boundary(division, *found.span()) if division else found.end()
+
+    def on_item(self, found: re.Match[str]) -> int:
+        return self.boundary(Division.ITEM, *found.span())
+
+    def on_line_comment(self, found: re.Match[str]) -> int:
+        start, remark = found.start("remark"), found["remark"].rstrip()
+        if found.group().lstrip().startswith("["):
+            start, remark = start + len(remark) - len(remark.lstrip()) + 1, remark.lstrip()[1:-1]
+        self.comment(start, start + len(remark))
+        return self.hide(*found.span())
+
+    def on_comment(self, found: re.Match[str]) -> int:
+        end = self.text.next(_COMMENT_END, found.end())
+        if end is None:
+            return found.end()
+        self.comment(found.end(), end.start())
+        return self.hide(found.start(), end.end())
+
+    def on_code_tag(self, found: re.Match[str]) -> int:
+        end = self.text.next(_CODE_TAGS.get(found["tag"].lower(), _COMMENT_END), found.end())
+        return self.hide(found.start(), (end or found).end())
+
+    def on_markup(self, found: re.Match[str]) -> int:
+        return self.hide(*found.span())
+
+    def on_include(self, found: re.Match[str]) -> int:
+        self.include(Include(found["file"]), found.span())
+        return self.hide(*found.span())
+
+    def on_role(self, found: re.Match[str]) -> int:
+        return self.formula(found.span(), found.span("maths"), display=False)
+
+    def on_reference(self, found: re.Match[str]) -> int:
+        return found.end()
+
+    def on_code(self, found: re.Match[str]) -> int:
+        end = self.text.next(_backticks(len(found.group())), found.end())
+        is_closed = end and end.start() < self.text.next_start(PARAGRAPH_BREAK, found.end())
+        return self.hide(found.start(), end.end()) if end and is_closed else found.end()
+
+    def on_doubled(self, found: re.Match[str]) -> int:
+        display = found.group().endswith("[")
+        return self.delimited(found, r"\\]" if display else r"\\)", display)
