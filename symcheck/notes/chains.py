@@ -1,0 +1,201 @@
+"""A formula as the chains that it holds. Each side is parsed alone, so a fault costs only it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
+from symcheck.latex.parser import parse
+from symcheck.latex.tokens import ReadError, Token
+from symcheck.notes.rows import (
+    COLUMN,
+    PUNCTUATION,
+    QUAD,
+    SPACING,
+    content,
+    has_relation,
+    is_among,
+    rows_of,
+    with_depths,
+)
+
+_JOINING = v.RELATIONS | v.TERM_SIGNS | v.PRODUCT_SIGNS | v.INFIX_SIGNS
+_QUANTIFIERS = (r"\forall", r"\exists")
+_ASIDES = (r"\eqref", r"\because")
+
+
+@dataclass(frozen=True)
+class Side:
+    """`tree` is None if the side could not be read, and then `error` says why."""
+
+    tokens: tuple[Token, ...]
+    tree: t.Tree | None
+    error: ReadError | None = None
+
+    @property
+    def span(self) -> t.Span:
+        return t.Span(min(x.start for x in self.tokens), max(x.end for x in self.tokens))
+
+
+@dataclass
+class Chain:
+    """Sides with a sign between each two. With as many signs as sides, it starts with a sign."""
+
+    sides: list[Side] = field(default_factory=list)
+    signs: list[Token] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    lead: str = ""  # the arrow, quantifier or words before it
+    starts_row: bool = True
+    named: bool = False  # as in `H_0: \mu = 0`
+    guessed: bool = False  # see `Row.guessed`
+    remarks: list[Token] = field(default_factory=list)  # words and references beside it
+
+    @property
+    def is_open(self) -> bool:
+        return len(self.signs) == len(self.sides)
+
+
+@dataclass
+class _Piece:
+    tokens: list[Token]
+    lead: list[Token]
+
+
+def chains_of(tokens: Sequence[Token]) -> list[Chain]:
+    chains: list[Chain] = []
+    main: Chain | None = None  # what a row that starts with a sign continues
+    lead: list[Token] = []
+    labels: list[str] = []
+    for row in rows_of(tokens):
+        labels += row.labels
+        in_row: list[Chain] = []
+        for piece in _pieces(row.tokens):
+            lead += piece.lead
+            if not piece.tokens:
+                continue
+            chain = _chain(piece.tokens)
+            before = in_row[-1] if in_row else main
+            if chain.is_open and before is not None:
+                before.sides += chain.sides
+                before.signs += chain.signs
+                before.remarks += lead
+                chain = before
+            else:
+                chain.lead = " ".join(token.text for token in lead)
+                chain.starts_row = not in_row
+                chains.append(chain)
+            chain.guessed |= row.guessed
+            in_row.append(chain)
+            lead = []
+        if in_row:
+            main = _main(in_row)
+            main.labels += labels
+            main.remarks += [token for token in lead if token.text not in v.ARROWS]
+            lead, labels = [token for token in lead if token.text in v.ARROWS], []
+    return [chain for chain in chains if chain.sides]
+
+
+def _main(in_row: list[Chain]) -> Chain:
+    """The last chain that an arrow leads to, or else the first: the others qualify it."""
+    return next((chain for chain in reversed(in_row) if chain.lead in v.ARROWS), in_row[0])
+
+
+def _pieces(row: list[Token]) -> Iterator[_Piece]:
+    """Parts a row at words, arrows, wide spaces, new columns and commas."""
+    piece = _Piece([], [])
+    following = iter([*content(row)[1:], None])
+    after = next(iter(content(row)), None)
+    for token, depth in with_depths(row):
+        if not is_among(token, SPACING):
+            after = next(following)
+        if depth == 0 and _is_lead(token, piece.tokens, after):
+            if piece.tokens:
+                yield from _at_commas(piece)
+                piece = _Piece([], [])
+            piece.lead.append(token)
+        elif depth == 0 and is_among(token, SPACING):
+            if _parts_formulas(token, piece.tokens, after):
+                yield from _at_commas(piece)
+                piece = _Piece([], [])
+        else:
+            piece.tokens.append(token)
+    yield from _at_commas(piece)
+
+
+def _is_lead(token: Token, before: list[Token], after: Token | None) -> bool:
+    if not token.is_prose:
+        return token.text in v.ARROWS or token.text in (*_QUANTIFIERS, *_ASIDES)
+    # Words that a sign holds on to, as in `= \text{total cost}`, stand for a value.
+    if before and is_among(before[-1], _JOINING):
+        return False
+    return bool(before) or after is None or not is_among(after, v.RELATIONS | {"(", "_"})
+
+
+def _parts_formulas(token: Token, before: list[Token], after: Token | None) -> bool:
+    if not before or after is None or is_among(before[-1], _JOINING):
+        return False
+    if before[-1].text in (",", ";") and token.text == QUAD:
+        return has_relation(before) and after.text != r"\dots"
+    if is_among(after, _JOINING):
+        return False
+    return token.text != COLUMN or has_relation(before)
+
+
+def _at_commas(piece: _Piece) -> Iterator[_Piece]:
+    """`a = 1, b = 2` is two formulas; `a, b > 0` and `i = 1, \\dots, n` are one each."""
+    items: list[list[Token]] = [[]]
+    for token, depth in with_depths(piece.tokens):
+        items[-1].append(token)
+        if depth == 0 and is_among(token, (",", ";")):
+            items.append([])
+    formulas: list[list[Token]] = []
+    loose: list[Token] = []
+    for item in items:
+        if not has_relation(item):
+            loose += item
+            continue
+        if formulas and _is_enumeration(loose):
+            formulas[-1] += loose
+            loose = []
+        formulas.append(loose + item)
+        loose = []
+    if formulas:
+        formulas[-1] += loose
+    for at, tokens in enumerate(formulas or [loose]):
+        while tokens and is_among(tokens[-1], (*PUNCTUATION, ":")):
+            tokens.pop()
+        while tokens and is_among(tokens[0], (",", ";")):
+            tokens.pop(0)
+        yield _Piece(tokens, [] if at else piece.lead)
+
+
+def _is_enumeration(tokens: list[Token]) -> bool:
+    return bool(tokens) and (tokens[0].text.isdigit() or tokens[0].text == r"\dots")
+
+
+def _chain(tokens: list[Token]) -> Chain:
+    chain = Chain()
+    side: list[Token] = []
+    for token, depth in with_depths(tokens):
+        if depth == 0 and is_among(token, (":",)) and not chain.signs:
+            chain.named, side = True, []
+        elif depth == 0 and is_among(token, v.RELATIONS):
+            if side:
+                chain.sides.append(side_of(side))
+            if side or not chain.signs:
+                chain.signs.append(token)
+            side = []
+        else:
+            side.append(token)
+    if side:
+        chain.sides.append(side_of(side))
+    elif chain.signs:
+        chain.signs.pop()
+    return chain
+
+
+def side_of(tokens: Sequence[Token]) -> Side:
+    try:
+        return Side(tuple(tokens), parse(tokens))
+    except ReadError as error:
+        return Side(tuple(tokens), None, error)
