@@ -5,15 +5,16 @@ import re
 
 import click
 
-from symcheck.cli import options
+from symcheck.cli import fixes, options
 from symcheck.cli.batch import read_batch
+from symcheck.cli.failure import Failure
 from symcheck.cli.inputs import Unreadable, find, read_text
 from symcheck.cli.jobs import ClaimJob, ModuleJob, unreadable
 from symcheck.cli.notes import Notes, is_note
-from symcheck.cli.output import Failure, Output
+from symcheck.cli.output import Output
 from symcheck.cli.runner import Runner, Task
-from symcheck.cli.settings import BadSettings
 from symcheck.cli.status import exit_status, is_error, is_unsettled
+from symcheck.cli.watch import check_on_save
 from symcheck.report.summary import overall
 from symcheck.report.terminal import Detail
 
@@ -33,12 +34,18 @@ def symcheck() -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @options.given
 @click.option("--strict", is_flag=True, help="Fail on doubtful and unchecked steps too.")
+@click.option("--diff", is_flag=True, help="Print what --fix would change, as a patch.")
+@click.option("--fix", is_flag=True, help="Apply the mends that are unique and verified.")
+@click.option("--watch", is_flag=True, help="Check again on every save.")
 @options.encoding
 @options.shared(Detail.CONDITIONS, Detail.UNCHECKED, Detail.READING)
 def check(
     paths: tuple[str, ...],
     givens: tuple[str, ...],
     strict: bool,
+    diff: bool,
+    fix: bool,
+    watch: bool,
     encoding: str,
     output: Output,
     runner: Runner,
@@ -46,12 +53,24 @@ def check(
     """Check notes: .md, .txt, .tex, .ipynb, .qmd and .Rmd files, folders of them, or - for
     standard input. Nothing in a note is executed.
     """
-    try:
-        results = output.files(Notes(paths, givens, encoding).results(runner))
-    except BadSettings as error:
-        raise Failure(str(error)) from error
-    output.write_report(results)
-    return exit_status(results, is_unsettled if strict else is_error)
+    if fix and (diff or watch):
+        raise click.UsageError(f"--fix cannot go with {'--diff' if diff else '--watch'}")
+    if "-" in paths and (fix or watch):
+        raise click.UsageError(f"{'--fix' if fix else '--watch'} needs files, not standard input")
+    if diff and output.format != "text":
+        raise click.UsageError("--diff prints a patch, so it takes no --format")
+
+    def check_once(notes: Notes) -> int:
+        if fix or diff:
+            results = (fixes.apply if fix else fixes.preview)(notes, runner, output)
+        else:
+            results = output.files(notes.results(runner))
+        output.write_report(results)
+        return exit_status(results, is_unsettled if strict else is_error)
+
+    if watch:
+        check_on_save(lambda: Notes(paths, givens, encoding), check_once)
+    return check_once(Notes(paths, givens, encoding))
 
 
 class _ClaimCommand(click.Command):

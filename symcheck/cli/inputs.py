@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 MOST_BYTES = 100 * 10**6  # generous, as notebooks hold pictures
+REPORT_SIGNATURE = b"% Written by symcheck."
 BOM = "\ufeff"
 NEVER_WALKED = {"node_modules", "__pycache__", "site-packages"}
 
@@ -68,6 +69,14 @@ def eaten_command(latex: str) -> str | None:
     """A command, as it was typed, that lost its backslash to a string's escapes."""
     eaten = _EATEN_COMMAND.search(latex)
     return json.dumps(eaten[0]).strip('"') if eaten else None
+
+
+def is_report(path: str) -> bool:
+    """Whether symcheck wrote this file. A report shows mistakes, and is no note to check."""
+    if not (path.lower().endswith(".tex") and os.path.isfile(path) and os.access(path, os.R_OK)):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(REPORT_SIGNATURE)) == REPORT_SIGNATURE
 
 
 def find(paths: Sequence[str], wanted: Callable[[str], bool]) -> list[str]:

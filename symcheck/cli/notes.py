@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from symcheck.cli.inputs import Unreadable, find, read_text
+from symcheck.cli.inputs import Unreadable, decode, find, is_report, read_bytes
 from symcheck.cli.jobs import NoteJob, unreadable
 from symcheck.cli.runner import Runner
 from symcheck.cli.settings import SettingsFinder
@@ -25,34 +25,50 @@ class Notes:
     paths: Sequence[str]
     givens: tuple[str, ...]
     encoding: str
-    settings: SettingsFinder = field(default_factory=SettingsFinder)
-    texts: dict[str, str] = field(default_factory=dict)  # as they were checked
+    contents: dict[str, bytes] = field(default_factory=dict)  # of each note, as it was checked
+    _settings: SettingsFinder = field(default_factory=SettingsFinder)
+    _included: set[str] = field(default_factory=set)
+
+    def listed(self) -> list[str]:
+        """The notes that were asked for, before the settings exclude any."""
+        return [p for p in find(self.paths, is_note) if p in self.paths or not is_report(p)]
+
+    def consulted(self) -> list[str]:
+        """Every other path that `results` has looked at, or for."""
+        return [p for p in (*self._included, *map(str, self._settings.places)) if not is_report(p)]
 
     def results(self, runner: Runner) -> Generator[FileResult]:
         """The notes that were asked for, then the chapters that they include, and so on."""
-        wave = find(self.paths, is_note)
+        wave = self.listed()
         seen = set(map(os.path.realpath, wave))
         while wave:
-            tasks = [self._task(path) for path in wave if not self.settings.of(path).excludes(path)]
+            tasks = [self._task(p) for p in wave if not self._settings.of(p).excludes(p)]
             wave = []
             with closing(runner.results(tasks)) as results:
                 for result in results:
+                    self._included.update(result.dependencies, result.chapters)
                     for chapter in map(os.path.realpath, result.chapters):
-                        if chapter not in seen:
+                        if chapter not in seen and not is_report(chapter):
                             seen.add(chapter)
                             wave.append(_beside(result.path, chapter))
-                    yield self.settings.of(result.path).without_ignored(result)
+                    yield self._settings.of(result.path).without_ignored(result)
 
     def _task(self, path: str) -> NoteJob | FileResult:
         try:
-            if Path(path).suffix and not is_note(path) and os.path.isfile(path):
+            if (
+                Path(path).suffix
+                and not is_note(path)
+                and path in self.paths
+                and os.path.isfile(path)
+            ):
                 raise Unreadable(_not_a_note(path))
-            self.texts[path] = read_text(path, self.encoding)
+            self.contents[path] = read_bytes(path)
+            text = decode(self.contents[path], self.encoding)
         except Unreadable as error:
             return unreadable(path, str(error))
-        settings = self.settings.of(path)
+        settings = self._settings.of(path)
         givens = (*settings.givens_for(path), *self.givens)
-        return NoteJob(path, self.texts[path], NoteOptions(givens, settings.macros, self.encoding))
+        return NoteJob(path, text, NoteOptions(givens, settings.macros, self.encoding))
 
 
 def _beside(document: str, chapter: str) -> str:

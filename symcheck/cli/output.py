@@ -10,19 +10,12 @@ from dataclasses import dataclass, replace
 import click
 
 from symcheck.cli.batch import Entry
+from symcheck.cli.failure import Failure
+from symcheck.cli.inputs import is_report
 from symcheck.core.results import FileResult
-from symcheck.report import github, plain, records, terminal
-from symcheck.report.summary import overall, summary
+from symcheck.report import github, records, terminal
+from symcheck.report.summary import overall, summary, tally
 from symcheck.report.terminal import Detail
-
-
-class Failure(click.ClickException):
-    """Ends the command with a message and exit status 2."""
-
-    exit_code = 2
-
-    def __init__(self, message: str) -> None:
-        super().__init__("\n".join(map(plain.visible, message.split("\n"))))
 
 
 def echo(text: str, *, err: bool = False) -> None:
@@ -59,7 +52,7 @@ class Output:
             echo(records.dumps(records.claim_record(result)))
             return
         self._annotate(result)
-        links = sum(step.verdict.kind != "given" for step in result.steps)
+        links = tally([result]).steps
         if links > 1:
             echo(f"{overall(result).kind}: {summary([result], noun='claim')}\n")
 
@@ -83,23 +76,34 @@ class Output:
     def write_report(self, results: Sequence[FileResult]) -> None:
         if self.report is None:
             return
-        from symcheck.report.documents import write_report  # slow to import
+        read = [path for result in results for path in (result.path, *result.dependencies)]
+        if _is_among(self.report, read) and not is_report(self.report):
+            raise Failure(f"no report was written, as {self.report} is one of your own files")
+        from symcheck.report.documents import ReportError, write_report  # slow to import
 
         try:
             write_report(results, self.report, fragment=self.fragment)
-        except OSError as error:
-            raise Failure(f"cannot write {self.report}: {error.strerror or error}") from error
+        except ReportError as error:
+            raise Failure(str(error)) from error
+
+    def warn_if_unread(self, result: FileResult) -> None:
+        """For when standard output is meant for a program, and a person would miss it there."""
+        if fatal := tuple(trouble for trouble in result.troubles if trouble.fatal):
+            echo(terminal.render(replace(result, items=(), troubles=fatal), self.detail), err=True)
 
     def _annotate(self, result: FileResult) -> None:
         if self.format == "text":
             echo(terminal.render(result, self.detail))
         elif self.format == "github":
             echo(github.render(result, unchecked=self.detail is not Detail.CONDITIONS))
-        else:  # a person is more likely to see these here than in the JSON
-            fatal = tuple(trouble for trouble in result.troubles if trouble.fatal)
-            if fatal:
-                alone = replace(result, items=(), troubles=fatal)
-                echo(terminal.render(alone, self.detail), err=True)
+        else:
+            self.warn_if_unread(result)
+
+
+def _is_among(file: str, paths: Sequence[str]) -> bool:
+    return os.path.exists(file) and any(
+        os.path.exists(path) and os.path.samefile(file, path) for path in set(paths)
+    )
 
 
 def _name(entry: Entry) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
+from symcheck.cli.failure import Failure
 from symcheck.cli.inputs import Unreadable, eaten_command, read_text
 from symcheck.core.results import FileResult, Prose, Step
 from symcheck.core.verdict import Kind, Verdict
@@ -16,10 +17,6 @@ KEYS = ("exclude", "given", "ignore", "macros")
 IGNORED = "ignored"  # the code of a finding that the settings turn off
 
 _Matcher = Callable[[str], bool]
-
-
-class BadSettings(Exception):
-    """The message names the file and the key."""
 
 
 @dataclass(frozen=True)
@@ -88,11 +85,11 @@ def _load(file: Path) -> Settings | None:
         return None if ours is None else _settings(ours, file.parent)
     except tomllib.TOMLDecodeError as error:
         advice = "; put LaTeX in 'single quotes'" if "Unescaped" in str(error) else ""
-        raise BadSettings(f"{os.path.relpath(file)}: {error}{advice}") from error
+        raise Failure(f"{os.path.relpath(file)}: {error}{advice}") from error
     except Unreadable as error:
-        raise BadSettings(f"{os.path.relpath(file)}: must be a readable UTF-8 file") from error
+        raise Failure(f"{os.path.relpath(file)}: must be a readable UTF-8 file") from error
     except ValueError as error:
-        raise BadSettings(f"{os.path.relpath(file)}: {error}") from error
+        raise Failure(f"{os.path.relpath(file)}: {error}") from error
 
 
 def _tool_table(table: dict[str, object]) -> object:

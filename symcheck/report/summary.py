@@ -44,7 +44,10 @@ def is_finding(step: Step) -> bool:
 
 @dataclass(frozen=True)
 class Tally:
-    """Recorded mistakes are counted in `caught` and `missed`, not in `kinds`."""
+    """Recorded mistakes are counted in `caught` and `missed`, not in `kinds`.
+
+    Steps of one file that are recorded for the same reason are one mistake.
+    """
 
     files: int
     unread: int
@@ -59,12 +62,19 @@ class Tally:
 
 def tally(results: Sequence[FileResult]) -> Tally:
     steps = [step for result in results for step in result.steps]
+    recorded = [
+        ((result.path, step.mistake), is_missed(step))
+        for result in results
+        for step in result.steps
+        if step.mistake is not None
+    ]
+    missed = {mistake for mistake, is_through in recorded if is_through}
     return Tally(
         files=len(results),
         unread=sum(any(trouble.fatal for trouble in result.troubles) for result in results),
         kinds=Counter(step.verdict.kind for step in steps if step.mistake is None),
-        caught=sum(map(is_caught, steps)),
-        missed=sum(map(is_missed, steps)),
+        caught=len({mistake for mistake, _ in recorded} - missed),
+        missed=len(missed),
     )
 
 

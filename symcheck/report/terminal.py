@@ -1,6 +1,8 @@
 """Results as text for a terminal. Colour codes are always added; the printer may strip them."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Enum
 
 from click import style
@@ -16,11 +18,13 @@ COLOURS = {
     "warning": "yellow",
     "note": "cyan",
     "caught": "green",
+    "mended": "green",
     Kind.PROVED: "green",
     Kind.TESTED: "green",
     Kind.UNCHECKED: "yellow",
 }
 INDENT = "   "
+_PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 class Detail(Enum):
@@ -48,6 +52,32 @@ def render(result: FileResult, detail: Detail) -> str:
                 blocks.append([_heading(result, step.span, "note", None, _holds_if(new))])
     text = "".join("\n".join(block) + ("\n\n" if block[1:] else "\n") for block in blocks)
     return text.rstrip("\n") + "\n\n" if text else ""
+
+
+def mended(result: FileResult, step: Step) -> str:
+    """What `--fix` did to a step."""
+    source, mend = source_of(result, step.span), step.verdict.mend
+    lines = []
+    for edit in mend.edits if mend else ():
+        old, new = (plain.one_line(t) for t in (source[edit.start : edit.end], edit.replacement))
+        change = (
+            f"{old} is now {new}" if old and new else f"removed {old}" if old else f"added {new}"
+        )
+        span = replace(span_of(edit, source), cell=step.span.cell)
+        lines.append(f"{_heading(result, span, 'mended', step.verdict.code, '')}: {change}\n")
+    return "".join(lines)
+
+
+def patch(lines: list[str], *, exact: bool) -> str:
+    """An `exact` patch can be applied, unless it holds control codes: those are always spelt out."""
+    if exact:
+        return re.sub(r"\r\n|\t|\n|([\0-\x1f\x7f-\x9f])", _spelt_out, "".join(lines))
+    shown = (plain.visible(line.rstrip("\r\n").expandtabs(4)) for line in lines)
+    return "".join(style(line, fg=_PATCH_COLOURS.get(line[:1])) + "\n" for line in shown)
+
+
+def _spelt_out(found: re.Match[str]) -> str:
+    return plain.visible(found[1]) if found[1] else found[0]
 
 
 def place(path: str, span: Span | None) -> str:

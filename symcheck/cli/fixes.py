@@ -1,0 +1,119 @@
+"""`check --diff` and `check --fix`: the mends that are unique and verified."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from difflib import unified_diff
+
+from symcheck.cli.inputs import Unreadable, read_bytes
+from symcheck.cli.notes import Notes
+from symcheck.cli.output import Output, echo
+from symcheck.cli.rewriting import rewritten
+from symcheck.cli.runner import Runner
+from symcheck.core.files import write_atomically
+from symcheck.core.results import FileResult, Step, Trouble
+from symcheck.core.verdict import Edit, Mend
+from symcheck.report import terminal
+from symcheck.report.summary import counted
+
+
+@dataclass(frozen=True)
+class Fix:
+    step: Step
+    mend: Mend
+
+
+def fixes_of(result: FileResult) -> list[Fix]:
+    """Each mend was verified alone, so of two that bear on the same text only the first is safe."""
+    fixes: list[Fix] = []
+    previous = None
+    for step in result.steps:
+        mend = step.verdict.mend
+        if mend and mend.unique and mend.edits and step.verdict.is_error:
+            shares_row = step.continues and bool(fixes) and fixes[-1].step is previous
+            same_cell = [fix for fix in fixes if fix.step.span.cell == step.span.cell]
+            if not shares_row and not any(_touch(mend, fix.mend) for fix in same_cell):
+                fixes.append(Fix(step, mend))
+        previous = step
+    return fixes
+
+
+def preview(notes: Notes, runner: Runner, output: Output) -> list[FileResult]:
+    """Print a patch that does what `--fix` would. All else goes to standard error."""
+    results, mended = [], 0
+    with closing(notes.results(runner)) as stream:
+        for result in stream:
+            results.append(result)
+            output.warn_if_unread(result)
+            if fixes := fixes_of(result):
+                raw = notes.contents[result.path].decode(notes.encoding)
+                patch = _patch(result.path, raw, rewritten(raw, _edits(fixes)))
+                echo(terminal.patch(patch, exact=not sys.stdout.isatty()))
+                mended += len(fixes)
+    echo(f"{output.summary(results)}{_outcome('--fix would mend', mended, results)}", err=True)
+    return results
+
+
+def apply(notes: Notes, runner: Runner, output: Output) -> list[FileResult]:
+    """Mend the files, then report what is wrong with them now."""
+    before = list(notes.results(runner))
+    now, changed, mended = {result.path: result for result in before}, [], 0
+    aside = output.format != "text"
+    for result in before:
+        if fixes := fixes_of(result):
+            try:
+                _save(result.path, notes.contents[result.path], notes.encoding, fixes)
+            except Unreadable as error:
+                refusal = Trouble(f"not mended: {error}")
+                now[result.path] = replace(result, troubles=(*result.troubles, refusal))
+                continue
+            changed.append(result.path)
+            mended += len(fixes)
+            echo("".join(terminal.mended(result, fix.step) for fix in fixes), err=aside)
+    again = Notes(changed, notes.givens, notes.encoding).results(runner)
+    now.update((result.path, result) for result in again if result.path in changed)
+    results = output.files(result for result in now.values())
+    echo(_outcome("Mended", mended, before), err=aside)
+    return results
+
+
+def _touch(one: Mend, other: Mend) -> bool:
+    return any(a.start <= b.end and b.start <= a.end for a in one.edits for b in other.edits)
+
+
+def _edits(fixes: Sequence[Fix]) -> list[tuple[int | None, Edit]]:
+    return [(fix.step.span.cell, edit) for fix in fixes for edit in fix.mend.edits]
+
+
+def _save(path: str, checked: bytes, encoding: str, fixes: Sequence[Fix]) -> None:
+    raw = checked.decode(encoding)
+    try:
+        if raw.encode(encoding) != checked:
+            raise Unreadable(f"saving it as {encoding} would change other bytes too")
+        data = rewritten(raw, _edits(fixes)).encode(encoding)
+        if not os.path.isfile(path) or read_bytes(path) != checked:
+            raise Unreadable("the file changed while it was being checked")
+        if not os.access(path, os.W_OK):
+            raise Unreadable("the file is read-only")
+        write_atomically(path, data)
+    except UnicodeError as error:
+        raise Unreadable(f"the mend cannot be written in {encoding}") from error
+    except OSError as error:
+        raise Unreadable(error.strerror) from error
+
+
+def _patch(path: str, old: str, new: str) -> list[str]:
+    before, after = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
+    name = os.path.normpath(path)
+    return [
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+        for line in unified_diff(before, after, f"a/{name}", f"b/{name}")
+    ]
+
+
+def _outcome(verb: str, mended: int, results: Sequence[FileResult]) -> str:
+    errors = sum(step.verdict.is_error for result in results for step in result.steps)
+    return f"{verb} {mended} of {counted(errors, 'error')}.\n" if errors else ""

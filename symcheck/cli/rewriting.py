@@ -1,0 +1,77 @@
+"""Carries edits from the text that was checked back to the file's bytes, and keeps all others."""
+
+import json
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from symcheck.cli.inputs import BOM
+from symcheck.core.verdict import Edit
+
+_GAP = re.compile(r"[\s,:\ufeff]*")
+_JSON_CHARACTER = re.compile(
+    r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.",  # the first is a surrogate pair
+    re.DOTALL,
+)
+
+
+def rewritten(raw: str, edits: Sequence[tuple[int | None, Edit]]) -> str:
+    """`raw` is the file as decoded, line ends and all. Each edit comes with its cell, if any."""
+    cells = _cells(raw) if any(cell for cell, _ in edits) else []
+    placed = _in_text(raw, [edit for cell, edit in edits if not cell])
+    for cell, edit in edits:
+        placed += _in_cell(raw, cells[cell - 1], edit) if cell else []
+    parts, position = [], 0
+    for edit in sorted(placed, key=lambda edit: (edit.start, edit.end)):
+        parts += [raw[position : edit.start], edit.replacement]
+        position = edit.end
+    return "".join([*parts, raw[position:]])
+
+
+def _in_text(raw: str, edits: Sequence[Edit]) -> list[Edit]:
+    skipped = int(raw.startswith(BOM))
+    ends = re.finditer("\r\n", raw)
+    shortened = [end.start() - skipped - earlier for earlier, end in enumerate(ends)]
+
+    def moved(offset: int) -> int:
+        return offset + skipped + bisect_left(shortened, offset)
+
+    line_end = "\r\n" if shortened else "\n"
+    return [
+        Edit(moved(e.start), moved(e.end), e.replacement.replace("\n", line_end)) for e in edits
+    ]
+
+
+def _in_cell(raw: str, cell: int, edit: Edit) -> list[Edit]:
+    """A cell's source is one JSON string or a list of them, and an edit may cross from one."""
+    source = _members(raw, cell)["source"]
+    strings = _values(raw, source[0]) if raw[source[0]] == "[" else [source]
+    places = [
+        character.span()
+        for start, end in strings
+        for character in _JSON_CHARACTER.finditer(raw, start + 1, end - 1)
+    ]
+    at = places[edit.start][0] if edit.start < len(places) else places[-1][1]
+    inserted = Edit(at, at, json.dumps(edit.replacement, ensure_ascii=raw.isascii())[1:-1])
+    return [inserted, *(Edit(start, end, "") for start, end in places[edit.start : edit.end])]
+
+
+def _cells(raw: str) -> list[int]:
+    members = _members(raw, raw.index("{"))
+    if "cells" not in members:  # before version 4 of the format
+        members = _members(raw, next(_values(raw, members["worksheets"][0]))[0])
+    return [start for start, _ in _values(raw, members["cells"][0])]
+
+
+def _members(raw: str, opening: int) -> dict[str, tuple[int, int]]:
+    spans = list(_values(raw, opening))
+    keys = [json.loads(raw[start:end]) for start, end in spans[::2]]
+    return dict(zip(keys, spans[1::2], strict=True))
+
+
+def _values(raw: str, opening: int) -> Iterator[tuple[int, int]]:
+    """The spans of what a valid JSON list or object holds, keys and values alike."""
+    decoder, end = json.JSONDecoder(), opening + 1
+    while (gap := _GAP.match(raw, end)) and raw[gap.end()] not in "]}":
+        _, end = decoder.raw_decode(raw, gap.end())
+        yield gap.end(), end
