@@ -1,0 +1,249 @@
+"""What a report says and in what order, before any format is chosen."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from symcheck.core.results import FileResult, Prose, Step
+from symcheck.core.verdict import Citation, Kind
+from symcheck.report.documents import wording
+from symcheck.report.excerpt import line_starts, source_of
+from symcheck.report.summary import CHECKED, is_caught, is_finding, summary, tally
+from symcheck.report.typeset.reading import read
+from symcheck.report.typeset.tree import width
+
+_WIDEST_LEFT = 12  # em; a wider left side gets a line of its own above its chain
+_MOST_SOURCE = 400
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A numbered step. `source` is what its author typed, if nothing could be made of that."""
+
+    step: Step
+    number: str
+    reason: str
+    source: str
+
+    @property
+    def kind(self) -> Kind:
+        return self.step.verdict.kind
+
+    @property
+    def is_flagged(self) -> bool:
+        return is_finding(self.step) or is_caught(self.step)
+
+    @property
+    def place(self) -> str:
+        return wording.place(self.step.span)
+
+    @property
+    def complaint(self) -> str:
+        return wording.complaint(self.step)
+
+    @property
+    def remarks(self) -> list[wording.Remark]:
+        return list(wording.remarks(self.step))
+
+    @property
+    def evidence(self) -> list[wording.Remark]:
+        return list(wording.evidence(self.step))
+
+
+@dataclass
+class Chain:
+    """Steps to align at their relation signs; all but the first leave out their left side."""
+
+    entries: list[Entry]
+
+    @property
+    def stacked(self) -> bool:
+        return len(self.entries) > 1 and width(read(self.entries[0].step.left)) > _WIDEST_LEFT
+
+
+@dataclass
+class Notation:
+    """Declarations, which are run into one paragraph."""
+
+    texts: list[str]
+
+    @property
+    def sentence(self) -> str:
+        return wording.sentence("; ".join(self.texts))
+
+
+@dataclass(frozen=True)
+class Caption:
+    text: str
+
+
+Block = Prose | Caption | Notation | Chain
+
+
+@dataclass
+class Chapter:
+    """One file."""
+
+    result: FileResult
+    number: int
+    blocks: list[Block] = field(default_factory=list)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [e for block in self.blocks if isinstance(block, Chain) for e in block.entries]
+
+    @property
+    def findings(self) -> list[Entry]:
+        return [entry for entry in self.entries if is_finding(entry.step)]
+
+    @property
+    def caught(self) -> list[Entry]:
+        return [entry for entry in self.entries if is_caught(entry.step)]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        count = tally([self.result])
+        kinds = {str(kind): count.kinds[kind] for kind in (*CHECKED, Kind.UNCHECKED)}
+        return kinds | {"caught": count.caught, "missed": count.missed}
+
+    @property
+    def troubles(self) -> list[wording.Remark]:
+        return [
+            wording.Remark(
+                ("Error" if trouble.fatal else "Warning")
+                + (f" at {wording.place(trouble.span)}" if trouble.span else ""),
+                wording.sentence(trouble.message),
+            )
+            for trouble in self.result.troubles
+        ]
+
+
+@dataclass(frozen=True)
+class Report:
+    chapters: list[Chapter]
+    outcome: str
+    summary: str
+
+    @property
+    def columns(self) -> list[str]:
+        """The counts that are not zero in every file."""
+        totals: Counter[str] = Counter()
+        for chapter in self.chapters:
+            totals.update(chapter.counts)
+        return [name for name, total in totals.items() if total]
+
+    @property
+    def digits(self) -> int:
+        """The length of the longest step number."""
+        return max((len(e.number) for chapter in self.chapters for e in chapter.entries), default=1)
+
+    @property
+    def legend(self) -> dict[Kind, str]:
+        seen = {entry.kind for chapter in self.chapters for entry in chapter.entries}
+        return {kind: meaning for kind, meaning in wording.MEANINGS.items() if kind in seen}
+
+
+def outline(results: Sequence[FileResult], prefix: str = "") -> Report:
+    """`prefix` goes before every step's number."""
+    chapters = [Chapter(result, number) for number, result in enumerate(results, 1)]
+    for chapter in chapters:
+        within = f"{chapter.number}." if len(chapters) > 1 else ""
+        chapter.blocks = _blocks(chapter.result, prefix + within)
+        if chapter.result.path.endswith(".py"):
+            chapter.blocks = list(_captioned(chapter.blocks))
+    return Report(chapters, wording.outcome(tally(results)), wording.sentence(summary(results)))
+
+
+def _blocks(result: FileResult, prefix: str) -> list[Block]:
+    steps = [step for step in result.steps if not _is_declaration(step)]
+    uses = Counter(step.label for step in steps if step.label)
+    numbers = {s.label: f"{prefix}{n}" for n, s in enumerate(steps, 1) if uses[s.label] == 1}
+    blocks: list[Block] = []
+    count = 0
+    for item in result.items:
+        last = blocks[-1] if blocks else None
+        if isinstance(item, Prose):
+            paragraphs = [item.text] if item.heading else item.text.split("\n\n")
+            blocks += [Prose(text, item.heading) for text in paragraphs if text.strip()]
+        elif _is_declaration(item) and isinstance(last, Notation):
+            last.texts.append(item.text)
+        elif _is_declaration(item):
+            blocks.append(Notation([item.text]))
+        else:
+            count += 1
+            entry = Entry(item, f"{prefix}{count}", _reason(item, numbers), _source(result, item))
+            if isinstance(last, Chain) and _continues(last.entries[-1].step, item):
+                last.entries.append(entry)
+            else:
+                blocks.append(Chain([entry]))
+    return blocks
+
+
+def _is_declaration(step: Step) -> bool:
+    return (
+        step.verdict.kind is Kind.GIVEN and bool(step.text) and step.verdict.message == "declared"
+    )
+
+
+def _continues(before: Step, step: Step) -> bool:
+    return step.continues and bool(before.relation and step.relation)
+
+
+def _captioned(blocks: list[Block]) -> Iterator[Block]:
+    """With a caption over the givens that a derivation opens with, and over what follows them."""
+    opened = closed = False
+    for place, block in enumerate(blocks):
+        if not opened and not closed and _is_given(block):
+            opened = True
+            yield Caption("Notation and assumptions")
+        if opened and not closed and not _leads_to_given(blocks[place:]):
+            closed = True
+            if not (isinstance(block, Prose) and block.heading):
+                yield Caption("Steps")
+        closed = closed or (isinstance(block, Chain) and not _is_given(block))
+        yield block
+
+
+def _is_given(block: Block) -> bool:
+    if isinstance(block, Chain):
+        return all(entry.kind is Kind.GIVEN for entry in block.entries)
+    return isinstance(block, Notation)
+
+
+def _leads_to_given(blocks: list[Block]) -> bool:
+    ahead = (block for block in blocks if not isinstance(block, Prose) or block.heading)
+    return _is_given(next(ahead, Caption("")))
+
+
+def _reason(step: Step, numbers: dict[str, str]) -> str:
+    verdict = step.verdict
+    if verdict.kind is Kind.GIVEN:
+        return verdict.message if len(verdict.message.split()) <= 6 else ""
+    cited = _cited(verdict.facts, numbers)
+    if not verdict.holds:
+        return f"even with {cited}" if cited and verdict.is_error else ""
+    parts = [f"by {cited}" if cited else "", wording.conditions(verdict)]
+    if verdict.kind is Kind.TESTED and verdict.sampling:
+        parts = [f"under {cited}" if cited else "", parts[1], wording.sampling(verdict.sampling)]
+    if verdict.kind is Kind.PROVED and not any(parts):
+        parts = ["an identity" if step.relation == "=" else "with nothing assumed"]
+    return "; ".join(filter(None, [*parts, *verdict.notes]))
+
+
+def _cited(facts: Sequence[Citation], numbers: dict[str, str]) -> str:
+    labels = {fact.label for fact in facts}
+    numbered = [f"({number})" for label, number in numbers.items() if label in labels]
+    spelt = dict.fromkeys(fact.text for fact in facts if fact.label not in numbers)
+    return ", ".join([*numbered, *spelt])
+
+
+def _source(result: FileResult, step: Step) -> str:
+    if step.left or step.right or step.text:
+        return ""
+    span, source = step.span, source_of(result, step.span)
+    starts = line_starts(source)
+    if span.end_line > len(starts):
+        return ""
+    start = starts[span.line - 1] + span.column - 1
+    typed = " ".join(source[start : starts[span.end_line - 1] + span.end_column - 1].split())
+    return typed[:_MOST_SOURCE] + "…" * (len(typed) > _MOST_SOURCE)
