@@ -20,6 +20,8 @@ Expr: TypeAlias = sympy.Expr
 
 ZERO, ONE, INFINITY = S.Zero, S.One, S.Infinity
 CONSTANTS = (S.Pi, S.Exp1, S.ImaginaryUnit, S.Infinity)
+# Where an index stands in the name of a sequence that is not simply subscripted: x^{(i)}.
+SLOT = r"\square"
 
 
 class Relation(StrEnum):

@@ -144,6 +144,15 @@ def _subscript(base: Expr, indices: list[str]) -> Printed:
     return f"{text}_{_group(script)}", Binds.ATOM
 
 
+def _member(node: n.Member) -> Printed:
+    indices = [*map(latex, node.indices)]
+    if node.sequence.name.count(n.SLOT) != len(indices):
+        return _subscript(node.sequence, indices)
+    pieces = node.sequence.name.split(n.SLOT)
+    text = "".join(piece + index for piece, index in zip(pieces, [*indices, ""], strict=True))
+    return text, Binds.SCRIPTED if "^" in text else Binds.ATOM
+
+
 def _apply(node: n.Apply) -> Printed:
     template = FUNCTIONS[node.function].template
     written = [
@@ -247,7 +256,7 @@ _RULES: dict[type, Callable[[Any], Printed]] = {
     n.Apply: _apply,
     n.Indicator: _indicator,
     n.Cases: _cases,
-    n.Member: lambda node: _subscript(node.sequence, [*map(latex, node.indices)]),
+    n.Member: _member,
     n.Call: lambda node: (node.function.name + _fence(_list(node.arguments)), Binds.ATOM),
     n.Computed: _computed,
     n.Transpose: lambda node: _superscript(node.body, "T"),

@@ -35,6 +35,12 @@ class Reading:
     arguments: Mapping[str, tuple[Tree, ...]] = field(default_factory=dict)
     # More formulas, which only show how names are used: called, indexed or transposed.
     context: tuple[Tree, ...] = ()
+    # Guesses, from an earlier meaning, that are to be decided the other way.
+    otherwise: frozenset["Guess"] = frozenset()
+    # Whether a bold letter differs from the plain one.
+    bold: bool = True
+    # Whether a factor that cannot be read becomes an unknown function of the names in it.
+    opaque: bool = False
 
     def declaring(self, *variables: Variable) -> "Reading":
         return replace(self, declared=(*self.declared, *variables))
@@ -85,6 +91,7 @@ class Doubt(StrEnum):
     RANDOM = "random"
     RANGE = "range"  # the ends of a sum
     REACH = "reach"  # how much an operator takes in
+    OPAQUE = "opaque"  # not read at all: a failure means nothing
 
 
 @dataclass(frozen=True)
@@ -95,3 +102,4 @@ class Guess:
     name: str
     text: str
     span: Span | None = field(default=None, compare=False)
+    reversible: bool = field(default=False, compare=False)  # see `Reading.otherwise`
