@@ -8,10 +8,12 @@ from pathlib import Path
 
 from symcheck.cli.inputs import Unreadable, decode, find, is_report, read_bytes
 from symcheck.cli.jobs import NoteJob, unreadable
+from symcheck.cli.output import echo
 from symcheck.cli.runner import Runner
 from symcheck.cli.settings import SettingsFinder
 from symcheck.core.results import FileResult
 from symcheck.notes import NoteOptions
+from symcheck.report.plain import visible
 
 SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".ipynb", ".qmd", ".Rmd")
 
@@ -42,7 +44,7 @@ class Notes:
         wave = self.listed()
         seen = set(map(os.path.realpath, wave))
         while wave:
-            tasks = [self._task(p) for p in wave if not self._settings.of(p).excludes(p)]
+            tasks = [self._task(p) for p in wave if not self._is_excluded(p)]
             wave = []
             with closing(runner.results(tasks)) as results:
                 for result in results:
@@ -52,6 +54,12 @@ class Notes:
                             seen.add(chapter)
                             wave.append(_beside(result.path, chapter))
                     yield self._settings.of(result.path).without_ignored(result)
+
+    def _is_excluded(self, path: str) -> bool:
+        excluded = path != "-" and self._settings.of(path).excludes(path)
+        if excluded and path in self.paths:
+            echo(f"{visible(path)}: excluded by the settings\n", err=True)
+        return excluded
 
     def _task(self, path: str) -> NoteJob | FileResult:
         try:

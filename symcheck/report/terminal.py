@@ -69,7 +69,7 @@ def mended(result: FileResult, step: Step) -> str:
 
 
 def patch(lines: list[str], *, exact: bool) -> str:
-    """An `exact` patch can be applied, unless it holds control codes: those are always spelt out."""
+    """An `exact` patch can be applied, unless it has control codes: those are always spelt out."""
     if exact:
         return re.sub(r"\r\n|\t|\n|([\0-\x1f\x7f-\x9f])", _spelt_out, "".join(lines))
     shown = (plain.visible(line.rstrip("\r\n").expandtabs(4)) for line in lines)

@@ -1,0 +1,58 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from symcheck.cli.commands import symcheck as command
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    """An empty repository to work in, with a cache of its own."""
+    folder = tmp_path / "project"
+    (folder / ".git").mkdir(parents=True)
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for name in ("SYMCHECK_NO_CACHE", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+@pytest.fixture
+def write():
+    def write(name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def symcheck():
+    """Runs a command in this process, which has SymPy loaded already."""
+
+    def invoke(*arguments, **options):
+        return CliRunner().invoke(command, arguments, catch_exceptions=False, **options)
+
+    return invoke
+
+
+@pytest.fixture
+def start():
+    """Starts a command as a user would, in a process group of its own."""
+    started = []
+
+    def start(*arguments, python=(), **options):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        line = [sys.executable, *python, "-m", "symcheck", *arguments]
+        started.append(subprocess.Popen(line, start_new_session=True, **streams | options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with process:
+            process.kill()

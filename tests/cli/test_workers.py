@@ -1,0 +1,146 @@
+import os
+import signal
+import time
+from dataclasses import dataclass
+
+import psutil
+import pytest
+
+from symcheck.cli.jobs import unreadable
+from symcheck.cli.workers import MOST_LOST_STEPS, Limits, run_jobs
+from symcheck.core.errors import OutOfBudget
+from symcheck.core.results import FileResult, Prose
+from symcheck.core.supervision import checkpoint
+
+
+def fine():
+    return "fine"
+
+
+def spin():
+    while True:
+        pass
+
+
+def sleep():
+    time.sleep(600)
+
+
+def grow():
+    kept = b"x" * 300_000_000
+    time.sleep(600)
+    return kept
+
+
+def die():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def bug():
+    return {}["key"]
+
+
+def pid():
+    return str(os.getpid())
+
+
+def work_a_little():
+    until = time.process_time() + 0.15
+    while time.process_time() < until:
+        pass
+    return "fine"
+
+
+@dataclass
+class Steps:
+    steps: tuple
+    afterwards: object = fine
+    runs_code: bool = False
+
+    def load(self):
+        return self.work
+
+    def work(self):
+        said = []
+        for step in self.steps:
+            try:
+                checkpoint()
+                said.append(step())
+            except OutOfBudget as error:
+                said.append(str(error))
+        self.afterwards()
+        return FileResult("job", tuple(map(Prose, said)))
+
+    def failed(self, reason):
+        return unreadable("job", reason)
+
+
+def outcomes(*jobs, processes=2, **limits):
+    ended = dict(run_jobs(dict(enumerate(jobs)), processes, Limits(**limits)))
+    return [ended[index] for index in range(len(jobs))]
+
+
+def said(outcome):
+    return [item.text for item in outcome.result.items]
+
+
+@pytest.mark.parametrize(
+    ("step", "limits", "reason"),
+    [
+        (spin, {"cpu_seconds": 0.1}, "time limit of 0.1 s"),
+        (sleep, {"seconds": 1.5}, "after waiting 1.5 s"),
+        (die, {}, "died (Killed"),
+    ],
+)
+def test_a_killed_worker_costs_one_step(step, limits, reason):
+    hurt, other = outcomes(Steps((fine, step, fine)), Steps((fine,)), **limits)
+    before, lost, after = said(hurt)
+    assert (before, after) == ("fine", "fine")
+    assert reason in lost
+    assert not hurt.complete
+    assert other.complete
+
+
+def test_memory_is_bounded():
+    megabytes = psutil.Process().memory_info().rss // 10**6 + 100
+    (outcome,) = outcomes(Steps((grow, fine)), megabytes=megabytes)
+    assert f"memory limit of {megabytes} MB" in said(outcome)[0]
+    assert said(outcome)[1] == "fine"
+
+
+def test_the_time_limit_is_for_each_step():
+    (outcome,) = outcomes(Steps((work_a_little,) * 4), cpu_seconds=0.3)
+    assert said(outcome) == ["fine"] * 4
+
+
+@pytest.mark.parametrize(
+    "job",
+    [Steps((), die), Steps((fine,), die), Steps((die,) * (MOST_LOST_STEPS + 1))],
+    ids=["no checkpoint", "outside every step", "too many steps"],
+)
+def test_a_job_that_cannot_be_saved_is_given_up(job):
+    lost, other = outcomes(job, Steps((fine,)), processes=1)
+    assert "died" in lost.result.troubles[0].message
+    assert said(other) == ["fine"]
+
+
+def test_an_exception_is_reported_as_a_bug():
+    (outcome,) = outcomes(Steps((bug,)))
+    message = outcome.result.troubles[0].message
+    assert "a bug in symcheck" in message
+    assert "KeyError at test_workers.py:" in message
+    assert not outcome.complete
+
+
+@pytest.mark.parametrize(("runs_code", "processes_used"), [(False, 1), (True, 3)])
+def test_a_process_is_reused_unless_it_ran_the_users_code(runs_code, processes_used):
+    ended = outcomes(*[Steps((pid,), runs_code=runs_code)] * 3, processes=1)
+    assert len({said(outcome)[0] for outcome in ended}) == processes_used
+
+
+def test_closing_early_leaves_no_process():
+    before = set(psutil.Process().children())
+    stream = run_jobs({0: Steps((sleep,)), 1: Steps((fine,))}, 2, Limits())
+    assert next(stream)[0] == 1
+    stream.close()
+    assert set(psutil.Process().children()) <= before
