@@ -1,10 +1,11 @@
 """The atoms of one proof, its budget, and the two sorts of symbol: names and indices."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from symcheck.core.errors import OutOfBudget
+from symcheck.core.errors import OutOfBudget, Unsupported
 from symcheck.core.nodes import Domain, Variable
 from symcheck.prove.normal.polynomial import (
     ANY_SIGN,
@@ -85,6 +86,18 @@ class Algebra:
         self.budget -= work
         if self.budget < 0:
             raise OutOfBudget("the step is too large to prove: split it into smaller ones")
+
+    @contextmanager
+    def optional(self) -> Iterator[None]:
+        """For work that a proof can do without: it may fail, and may spend half of what is left."""
+        reserve = self.budget // 2
+        self.budget -= reserve
+        try:
+            yield
+        except Unsupported:
+            pass
+        finally:
+            self.budget = max(self.budget, 0) + reserve
 
     def atom(
         self, kind: Kind, *args: Poly, data: Hashable = 0, bound: tuple[Atom, ...] = ()

@@ -77,7 +77,9 @@ def _entry_kind(name: str, symmetric: bool = False) -> Kind:
 ENTRY, SYMMETRIC_ENTRY, CALL = _entry_kind("entry"), _entry_kind("sym", True), _entry_kind("call")
 ENTRIES = (ENTRY, SYMMETRIC_ENTRY)
 # The class of an item. Its first argument is the number of classes.
-LABEL = Kind("label", _rebuild, sign=lambda atom: POSITIVE, is_integer=lambda atom: True, total=True)
+LABEL = Kind(
+    "label", _rebuild, sign=lambda atom: POSITIVE, is_integer=lambda atom: True, total=True
+)
 
 
 def delta(algebra: Algebra, difference: Poly) -> Poly:

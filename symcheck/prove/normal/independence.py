@@ -20,7 +20,9 @@ from symcheck.prove.normal.substitution import is_bound_name, substitute
 MOST_MEMBERS = 4
 
 
-def separated(algebra: Algebra, outcome: Atom, monomial: Monomial) -> tuple[list[Atom], Poly] | None:
+def separated(
+    algebra: Algebra, outcome: Atom, monomial: Monomial
+) -> tuple[list[Atom], Poly] | None:
     """New outcomes, and a form with the same mean in which independent factors share none."""
     if not algebra.independent and not algebra.independent_members:
         return None
@@ -30,7 +32,9 @@ def separated(algebra: Algebra, outcome: Atom, monomial: Monomial) -> tuple[list
     everything = set().union(*names.values())
     if len(everything) == 1:
         found = _by_member(algebra, [leaves[factor] for factor in random], monomial)
-        return found if all(leaf.kind is not CALL for fs in leaves.values() for leaf in fs) else None
+        return (
+            found if all(leaf.kind is not CALL for fs in leaves.values() for leaf in fs) else None
+        )
     source = next((fact for group, fact in algebra.independent if everything <= group), None)
     if source is None or not random:
         return None

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from symcheck.prove.normal.algebra import Algebra
 
 Number: TypeAlias = int | Fraction
-Monomial: TypeAlias = "tuple[tuple[Atom, Number], ...]"
+Monomial: TypeAlias = tuple[tuple["Atom", Number], ...]
 
 # A set of possible signs is a sum of these.
 NEGATIVE, NIL, POSITIVE = 1, 2, 4

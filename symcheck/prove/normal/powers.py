@@ -217,9 +217,9 @@ def _pivot(divisor: Poly, powers: dict[Atom, Number], symbols: frozenset[Atom]) 
 
 
 def cleared(poly: Poly) -> Poly:
-    """A form that is zero exactly where this one is: common factors known non-zero are gone."""
+    """A form that is zero exactly where this one is: divisors and non-zero factors are gone."""
     while poly:
-        common = tuple(f for f in content(poly) if f[0].algebra.is_nonzero(f[0].poly))
+        common = tuple(f for f in content(poly) if f[1] < 0 or f[0].algebra.is_nonzero(f[0].poly))
         if not common:
             break
         poly.atoms[0].algebra.spend(len(poly))

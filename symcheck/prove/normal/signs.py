@@ -71,6 +71,12 @@ def fits(algebra: Algebra, values: dict[Atom, Poly]) -> bool:
     )
 
 
+def some_value(variable: Atom) -> Poly:
+    """A value that lies in the variable's range unless that is empty."""
+    low = extent(variable).low
+    return variable.poly if low is None else low
+
+
 def subscripts(poly: Poly) -> list[Poly]:
     """What a variable that stands for any index could be, in this form."""
     found = [symbol.poly for symbol in sorted(poly.free) if symbol.kind is INDEX]
@@ -231,7 +237,8 @@ class Signs:
 
     def _instances(self, known: Known, poly: Poly) -> Iterator[Known]:
         present = [variable for variable in known.variables if variable in known.poly.free]
-        lows = {v: extent(v).low or v.poly for v in known.variables if v not in present}
+        absent = [variable for variable in known.variables if variable not in present]
+        lows = {variable: some_value(variable) for variable in absent}
         candidates = subscripts(poly)
         if len(candidates) ** len(present) > MOST_INSTANCES:
             return

@@ -5,7 +5,7 @@ only in the names of bound indices are identical. To work inside a binder, open 
 indices become new free ones, which nothing can capture.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from symcheck.prove.normal.algebra import INDEX, Algebra, Extent, extent, height
 from symcheck.prove.normal.polynomial import Atom, Monomial, Number, Poly, product, term, total
@@ -53,11 +53,11 @@ class _Substitution:
         atom.algebra.spend(1)
         if not atom.bound:
             return atom.kind.rebuild(atom, tuple(map(self.apply, atom.args)), ())
-        indices = tuple(atom.algebra.index(self._extent(extent(old))) for old in atom.bound)
+        indices = tuple(atom.algebra.index(self.extent(extent(old))) for old in atom.bound)
         inside = _Substitution({**self._values, **renaming(atom.bound, indices)})
         return atom.kind.rebuild(atom, tuple(map(inside.apply, atom.args)), indices)
 
-    def _extent(self, values: Extent) -> Extent:
+    def extent(self, values: Extent) -> Extent:
         low, high = (None if end is None else self.apply(end) for end in values[1:])
         return Extent(values.sort, low, high)
 
@@ -67,7 +67,31 @@ def _may_raise(new: Atom, old: Atom, exponent: Number) -> bool:
 
 
 def substitute_extent(values: Extent, replacements: Mapping[Atom, Poly]) -> Extent:
-    return _Substitution(replacements)._extent(values)
+    return _Substitution(replacements).extent(values)
+
+
+def rewritten(poly: Poly, symbols: frozenset[Atom], change: Callable[[Atom], Poly | None]) -> Poly:
+    """At any depth, replace each atom with all these symbols for which `change` answers."""
+
+    def value(atom: Atom) -> Poly:
+        if not symbols <= atom.free:
+            return atom.poly
+        atom.algebra.spend(1)
+        if (changed := change(atom)) is not None:
+            return changed
+        indices, before = opened(atom) if atom.bound else ((), atom.args)
+        after = tuple(rewritten(argument, symbols, change) for argument in before)
+        if after == before or atom.kind.rebuild is None:
+            return atom.poly
+        return atom.kind.rebuild(atom, after, indices)
+
+    values = {atom: value(atom) for atom in poly.atoms}
+    if all(atom.poly is found for atom, found in values.items()):
+        return poly
+    return total(
+        product(raised(atom.algebra, values[atom], exponent) for atom, exponent in monomial) * c
+        for monomial, c in poly
+    )
 
 
 def renaming(old: Iterable[Atom], new: Iterable[Atom]) -> dict[Atom, Poly]:

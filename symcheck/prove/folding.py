@@ -1,0 +1,67 @@
+"""A defined name may stay a name, with its definition as an equation: that keeps forms small.
+
+Trusted: it is only the same problem if the name has one value wherever it stands.
+"""
+
+from dataclasses import replace
+
+from symcheck.core import nodes as n
+from symcheck.core.definitions import Unfolder, definitions_in
+from symcheck.core.nodes import Expr, Relation, Variable
+from symcheck.core.scope import free_variables, is_random, varied
+from symcheck.core.statements import Claim, Definition, Fact, Problem
+
+
+def without_definitions(problem: Problem, fold: bool) -> tuple[Problem, list[Fact]]:
+    """The problem in claims and properties alone, and the original of each of its facts."""
+    definitions = definitions_in(problem.facts)
+    kept = _foldable(problem, definitions) if fold else set()
+    unfold = Unfolder({name: own for name, own in definitions.items() if name not in kept})
+    facts, originals = [], []
+    for fact in problem.facts:
+        statement = fact.statement
+        if isinstance(statement, Definition):
+            if statement.name not in kept:
+                continue
+            statement = Claim(statement.name, Relation.EQ, statement.body)
+        facts.append(replace(fact, statement=statement).map(unfold))
+        originals.append(fact)
+    return Problem(problem.goal.map(unfold), tuple(facts)), originals
+
+
+def definitions_behind(parts: list[Expr], definitions: dict[Variable, Definition]) -> set[Variable]:
+    found: set[Variable] = set()
+    pending = list(parts)
+    for part in pending:
+        new = (free_variables(part) & definitions.keys()) - found
+        found |= new
+        pending += [definitions[name].body for name in new]
+    return found
+
+
+def _foldable(problem: Problem, definitions: dict[Variable, Definition]) -> set[Variable]:
+    nodes = list(n.walk(n.Plus(*problem.parts)))
+    if any(isinstance(node, n.Cases) for node in nodes):
+        return set()  # a name in a case that does not apply need not have a value
+    moving = {node.variable for node in nodes if isinstance(node, n.Binder)}
+    moving |= {varied(node) for node in nodes if isinstance(node, n.Derivative)}
+    moving |= {span.variable for fact in problem.facts for span in fact.over}
+    moving |= {parameter for own in definitions.values() for parameter in own.parameters}
+    stated = [f.statement for f in problem.facts if not isinstance(f.statement, Definition)]
+    roots = [part for statement in (problem.goal, *stated) for part in statement.parts]
+    unfold = Unfolder(definitions)
+    return {
+        name
+        for name in definitions_behind(roots, definitions)
+        if name.role is n.Role.VALUE
+        and name.domain is n.Domain.REAL
+        and not name.random
+        and not is_random(unfold(name))
+        and moving.isdisjoint(_mentioned(name, definitions))
+    }
+
+
+def _mentioned(name: Variable, definitions: dict[Variable, Definition]) -> set[Variable]:
+    behind = definitions_behind([name], definitions)
+    own = (free_variables(definitions[b].body) - set(definitions[b].parameters) for b in behind)
+    return behind.union(*own)

@@ -1,0 +1,122 @@
+"""From an expression to the normal form of one of its entries. Trusted.
+
+Each rule holds wherever the expression is defined. A node or an argument that has no rule is
+refused, never approximated.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import Expr
+from symcheck.core.shapes import is_scalar
+from symcheck.prove.layout import COLS, ROWS, Layout, Place, layout, places
+from symcheck.prove.normal.algebra import Algebra, Extent, Sort, up_to
+from symcheck.prove.normal.exponentials import exp
+from symcheck.prove.normal.functions import pi
+from symcheck.prove.normal.grids import Grid
+from symcheck.prove.normal.polynomial import ONE, Atom, Poly, constant, total
+from symcheck.prove.normal.signs import Signs
+from symcheck.prove.normal.summation import summed
+from symcheck.prove.scope import Scope
+from symcheck.prove.variables import Variables
+
+
+class Cell(NamedTuple):
+    """The entries of one block, as its indices run over their ranges."""
+
+    indices: tuple[Atom, ...]
+    poly: Poly
+
+
+class At(NamedTuple):
+    """One entry that is being lowered: what every rule is given besides its node."""
+
+    lowering: "Lowering"
+    scope: Scope
+    row: Poly = ONE
+    col: Poly = ONE
+
+    @property
+    def algebra(self) -> Algebra:
+        return self.lowering.algebra
+
+    def __call__(self, node: Expr) -> Poly:
+        """The same entry of another node."""
+        return self.lowering.entry(node, self)
+
+    def entry(self, node: Expr, row: Poly, col: Poly) -> Poly:
+        return At(self.lowering, self.scope, row, col)(node)
+
+    def scalar(self, node: Expr) -> Poly:
+        return self.entry(node, ONE, ONE)
+
+    def within(self, scope: Scope) -> "At":
+        return At(self.lowering, scope, self.row, self.col)
+
+    def places(self, bands: Layout) -> list[Place]:
+        return places(self.algebra, bands, self.scalar)
+
+    def sum(self, bands: Layout, term: Callable[[Poly], Poly]) -> Poly:
+        """The sum of a term over the positions of one axis."""
+        found = self.places(bands)
+        return total(summed(self.algebra, indices, term(position)) for indices, position in found)
+
+    def cells(self, node: Expr) -> Iterator[Cell]:
+        for down, row in self.places(layout(node, ROWS)):
+            for across, col in self.places(layout(node, COLS)):
+                yield Cell(down + across, self.entry(node, row, col))
+
+    def grid(self, node: Expr) -> Grid:
+        scope = self.scope.outermost_for(node)
+        if node not in scope.memo:
+            rows, cols = (self._bands(node, axis) for axis in (ROWS, COLS))
+            cells = tuple(self.entry(node, row, col) for _, row in rows for _, col in cols)
+            scope.memo[node] = Grid(tuple(i for i, _ in rows), tuple(j for j, _ in cols), cells)
+        found: Grid = scope.memo[node]
+        return found
+
+    def _bands(self, node: Expr, axis: int) -> list[tuple[Atom, Poly]]:
+        found = self.places(layout(node, axis))
+        if any(len(indices) > 1 for indices, _ in found):
+            raise Unsupported("a Kronecker product cannot be taken whole")
+        return [(own[0] if own else self.algebra.index(up_to(ONE)), at) for own, at in found]
+
+    def argument(self, node: Expr, whole: Callable[[Algebra, Grid], Atom]) -> Poly:
+        return self.scalar(node) if is_scalar(node) else whole(self.algebra, self.grid(node)).poly
+
+    def scalars(self, nodes: Sequence[Expr]) -> tuple[Poly, ...]:
+        return tuple(map(self.scalar, nodes))
+
+
+Rule = Callable[[Any, At], Poly]
+
+
+class Lowering:
+    def __init__(self, rules: dict[type, Rule], budget: int) -> None:
+        self.algebra = Algebra(budget)
+        self.signs = Signs(self.algebra)
+        self.variables = Variables(self.algebra)
+        self._rules = rules
+
+    def start(self) -> At:
+        """A place outside every binder, at an outcome of its own."""
+        return At(self, Scope(self.algebra.index(Extent(Sort.OUTCOME))))
+
+    def entry(self, node: Expr, at: At) -> Poly:
+        if node.is_Rational:
+            return constant(Fraction(node.p, node.q))
+        if node in n.CONSTANTS[:2]:
+            return pi(self.algebra) if node is n.CONSTANTS[0] else exp(self.algebra, ONE)
+        rule = self._rules.get(type(node))
+        if rule is None:
+            raise Unsupported(f"{type(node).__name__} has no normal form")
+        scope = at.scope.outermost_for(node)
+        key = (node, at.row, at.col)
+        if key not in scope.memo:
+            self.algebra.spend(1)
+            scope.memo[key] = rule(node, at.within(scope))
+        found: Poly = scope.memo[key]
+        return found

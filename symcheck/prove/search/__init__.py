@@ -1,0 +1,1 @@
+"""Finding certificates. Untrusted: the checker has the last word."""
