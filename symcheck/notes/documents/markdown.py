@@ -26,6 +26,7 @@ _MARKUP = re.compile(
     rf"{_TAG}|{_LINK_TARGET}|"
     r"[*\[\]\0]|(?<![^\W_])_++|_++(?![^\W_])|\\(?=[$*_#])|&nbsp;|\{[#:.][^{}\n]*\}"
 )
+_QUOTED = re.compile(r"[ \t]*>")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|nbsp);")
 _LABEL_AFTER = re.compile(r"[ ]*(?:\{#([\w:.-]+)[^{}\n]*\}|\(([\w:.-]+)\)(?=[ ]*$))", re.MULTILINE)
 _TITLE = re.compile(r"^title:[ ]*(.*)", re.MULTILINE)
@@ -76,6 +77,7 @@ class MarkdownScanner(Scanner):
             for at in (fence.start, *([fence.end - 1] if fence.division else [])):
                 prose[at], self._fences[at] = _FENCE_MARK, self._fences.get(at, fence)
         super().__init__(findings, source, shown, "".join(prose))
+        self.original = text
         self._read_front_matter(found.front_matter)
 
     def _read_front_matter(self, end: int) -> None:
@@ -93,8 +95,15 @@ class MarkdownScanner(Scanner):
     def without_markup(self, words: str) -> str:
         return without(_MARKUP, words)
 
-    def as_latex(self, maths: str) -> str:
-        """Undo what authors type to get a formula past Markdown."""
+    def maths_at(self, start: int, end: int) -> str:
+        """Without what authors type to get a formula past Markdown."""
+        maths = self.text.string[start:end]
+        if "\n" in maths and not _QUOTED.match(
+            self.original, self.original.rfind("\n", 0, start) + 1
+        ):
+            # Outside a quote, a row that starts with `>` continues an inequality.
+            typed = zip(maths, self.original[start:end], strict=True)
+            maths = "".join(">" if there == ">" else shown for shown, there in typed)
         maths = without(_COMMENT, maths).replace(r"\*", " *")
         if maths.count("_") == maths.count(r"\_") and not re.search(
             r"[A-Za-z]{2}\\_[a-z]{2}", maths

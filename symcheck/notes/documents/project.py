@@ -141,7 +141,7 @@ class Project:
             if include.optional:
                 return None
             self.dependencies.update(dict.fromkeys(inside))
-            fault = "was not found" if inside else "lies outside the project"
+            fault = "was not found" if inside == tried else "lies outside the project"
         elif file in files:
             fault = "includes itself"
         elif len(files) > DEEPEST_INCLUDE or not self._budget:

@@ -93,15 +93,15 @@ class Scanner(ABC):
         self.text = Text(text)
         self.prose = prose
         self.comments: list[Range] = []  # those not yet read, the last first
-        self.original = text  # from which comments are read
+        self.original = text  # with nothing blanked
         self._words_from = 0
         self._markup: list[Range] = []
 
     @abstractmethod
     def without_markup(self, words: str) -> str: ...
 
-    def as_latex(self, maths: str) -> str:
-        return maths
+    def maths_at(self, start: int, end: int) -> str:
+        return self.text.string[start:end]
 
     def is_maths(self, start: int, end: int) -> bool:
         """Whether what stands between two single dollars is a formula."""
@@ -157,7 +157,7 @@ class Scanner(ABC):
         start, end = inside
         self.end_words(whole[0])
         self.read_comments(end)
-        maths = self.as_latex(blanked(self.text.string[start:end], self._define(start, end)))
+        maths = blanked(self.maths_at(start, end), self._define(start, end))
         if maths.strip() in divisions.END_OF_PROOF_SIGNS:
             return self.boundary(Division.PROOF, *whole, opens=False)
         if not maths.strip():

@@ -1,0 +1,63 @@
+"""The kinds of slip that are sought. A new kind is a function and an entry here."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
+
+from symcheck.claims.mend import marks, structure
+from symcheck.claims.mend.marks import Options
+from symcheck.claims.mend.sites import Material, Site
+
+
+class Size(IntEnum):
+    """The larger a mend, the likelier it is to make a step hold by accident."""
+
+    TINY = 1
+    SMALL = 2
+    LARGE = 3
+
+
+class Slip(NamedTuple):
+    options: Callable[[Site, Material], Options]
+    size: Size
+    rarity: int  # of one such option being the mend; orders the search within a size
+
+
+SLIPS = (
+    Slip(marks.sign, Size.TINY, 0),
+    Slip(marks.script_dropped, Size.TINY, 1),
+    Slip(marks.number, Size.TINY, 1),
+    Slip(marks.index, Size.TINY, 1),
+    Slip(marks.prime, Size.TINY, 1),
+    Slip(marks.transpose_added, Size.TINY, 2),
+    Slip(marks.square_added, Size.TINY, 2),
+    Slip(marks.inverse_added, Size.TINY, 2),
+    Slip(structure.two_added, Size.TINY, 2),
+    Slip(marks.opposite, Size.SMALL, 0),
+    Slip(structure.turned_over, Size.SMALL, 0),
+    Slip(structure.function_dropped, Size.SMALL, 0),
+    Slip(structure.power_moved, Size.SMALL, 0),
+    Slip(structure.constant_dropped, Size.SMALL, 0),
+    Slip(structure.factor_dropped, Size.SMALL, 1),
+    Slip(structure.brackets_dropped, Size.SMALL, 1),
+    Slip(structure.brackets_added, Size.SMALL, 1),
+    Slip(structure.operation, Size.SMALL, 1),
+    Slip(structure.order, Size.SMALL, 1),
+    Slip(marks.off_by_one, Size.SMALL, 2),
+    Slip(marks.subscript, Size.SMALL, 2),
+    Slip(structure.function_added, Size.SMALL, 2),
+    Slip(marks.exponent, Size.SMALL, 3),
+    Slip(marks.name, Size.SMALL, 3),
+    Slip(structure.factor_added, Size.SMALL, 4),
+    Slip(structure.term_dropped, Size.LARGE, 0),
+    Slip(structure.term_added, Size.LARGE, 2),
+)
+
+# The signs that each relation may have been meant as.
+RELATIONS = {
+    r"\le": [(r"\ge", Size.TINY)],
+    r"\ge": [(r"\le", Size.TINY)],
+    "<": [(">", Size.TINY), (r"\le", Size.TINY), (r"\ge", Size.SMALL)],
+    ">": [("<", Size.TINY), (r"\ge", Size.TINY), (r"\le", Size.SMALL)],
+    "=": [(r"\approx", Size.LARGE), (r"\le", Size.LARGE), (r"\ge", Size.LARGE)],
+}

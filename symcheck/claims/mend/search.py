@@ -1,0 +1,82 @@
+"""The smallest edit of the author's text that makes a failing link hold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from symcheck.claims.mend.candidates import Candidate, candidates
+from symcheck.claims.mend.kinds import Size
+from symcheck.claims.mend.writing import Written, written_out
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.verdict import Mend, Verdict
+from symcheck.latex import tree as t
+from symcheck.latex.printer import source
+from symcheck.latex.tokens import ReadError
+
+MOST_SCREENED = 400
+MOST_CONFIRMED = 6
+
+
+def find_mend(
+    link: t.Chain,
+    written: Written,
+    screen: Callable[[t.Chain], bool],
+    confirm: Callable[[t.Chain], Verdict],
+    *,
+    editable: Sequence[int] = (0, 1),
+    hints: Sequence[t.Tree] = (),
+    largest: Size = Size.LARGE,
+    budget: int = MOST_SCREENED,
+) -> Mend | None:
+    """`screen` is a quick test of an edited link, and `confirm` has the last word on those that pass.
+
+    Only the sides numbered in `editable` are changed. `hints` are formulas nearby, from which a
+    mend may take a name, a factor or a term. A mend is `unique` only if the search saw every
+    other edit of its size, and none that says something else passed.
+    """
+    found: tuple[Candidate, Mend] | None = None
+    confirmations = MOST_CONFIRMED
+    for candidate in candidates(link, editable, hints):
+        if candidate.size > (found[0].size if found else largest):
+            break
+        if found and _says_the_same(candidate, found[0]):
+            continue
+        if not (budget and confirmations):
+            return found[1] if found else None
+        budget -= 1
+        if not _passes(screen, candidate.link):
+            continue
+        confirmations -= 1
+        mend = _confirmed(candidate, link, written, confirm)
+        if mend and found:
+            return found[1]
+        found = (candidate, mend) if mend else found
+    return replace(found[1], unique=True) if found else None
+
+
+def _says_the_same(one: Candidate, other: Candidate) -> bool:
+    """Two mends of one side of an equation both equal its other side."""
+    is_equation = [sign.text for sign in other.link.signs] == ["="]
+    return is_equation and one.side is not None and one.side == other.side
+
+
+def _passes(screen: Callable[[t.Chain], bool], link: t.Chain) -> bool:
+    try:
+        return screen(link)
+    except (ReadError, IllFormed, Unsupported):
+        return False
+
+
+def _confirmed(
+    candidate: Candidate, link: t.Chain, written: Written, confirm: Callable[[t.Chain], Verdict]
+) -> Mend | None:
+    try:
+        spelling = written_out(candidate, link, written)
+        if spelling is None:
+            return None
+        edited, edits = spelling
+        verdict = confirm(edited)
+    except (ReadError, IllFormed, Unsupported):
+        return None
+    if not verdict.holds:
+        return None
+    return Mend(candidate.description, edits, source(edited), verdict.kind, unique=False)

@@ -1,0 +1,232 @@
+"""The places in a side where a slip can be, and the material that a mend may use."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from symcheck.claims.mend.building import NOWHERE, is_transpose
+from symcheck.latex import tree as t
+from symcheck.latex.tree import Tree
+from symcheck.latex.vocabulary import BOLD
+
+_NOT_NAMES = frozenset({r"\infty", r"\partial"})
+_NOT_OPERANDS = (t.Terms, t.Signed, t.Listing, t.Chain, t.Dots, t.Words, t.Sign)
+_LARGEST_BORROWED = 14  # nodes in a factor or a term that is copied from elsewhere
+_SMALLEST_COPY = 5  # nodes of an expression that is taken to be copied, if it is on both sides
+
+
+class Zone(Enum):
+    VALUE = auto()
+    EXPONENT = auto()
+    INDEX = auto()
+    LIMIT = auto()  # under or over a sum, or another operator
+    NAME = auto()  # under an accent, or the variable of a derivative or an integral
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    node: Tree
+    above: "Site | None"
+    zone: Zone
+
+    @property
+    def parent(self) -> Tree | None:
+        return self.above.node if self.above else None
+
+    @property
+    def is_factor(self) -> bool:
+        """Whether it could be dropped from a product, or raised to a power."""
+        is_base = isinstance(self.parent, t.Script) and self.parent.base is self.node
+        is_operand = not isinstance(self.node, (*_NOT_OPERANDS, t.Product))
+        return self.zone is Zone.VALUE and is_operand and not is_base and not self._is_argument
+
+    @property
+    def is_term(self) -> bool:
+        """Whether it is a whole product, with no sign."""
+        if isinstance(self.parent, t.Product | t.Infix) or isinstance(self.node, _NOT_OPERANDS):
+            return False
+        is_base = isinstance(self.parent, t.Script) and self.parent.base is self.node
+        return self.zone in (Zone.VALUE, Zone.EXPONENT) and not is_base and not self._is_argument
+
+    @property
+    def _is_argument(self) -> bool:
+        return isinstance(self.parent, t.Function) and isinstance(self.node, t.Group)
+
+    def lineage(self) -> Iterator["Site"]:
+        site: Site | None = self
+        while site:
+            yield site
+            site = site.above
+
+
+def sites(side: Tree) -> Iterator[Site]:
+    pending = [Site(side, None, Zone.VALUE)]
+    while pending:
+        site = pending.pop()
+        yield site
+        for child in reversed(t.children(site.node)):
+            if zone := _zone(child, site.node, site.zone):
+                pending.append(Site(child, site, zone))
+
+
+def _zone(child: Tree, parent: Tree, zone: Zone) -> Zone | None:
+    if isinstance(child, t.Sign | t.Words | t.Dots) or child is getattr(parent, "name", None):
+        return None
+    if isinstance(parent, t.Script | t.Function) and child is parent.sup:
+        if isinstance(parent, t.Script) and parent.base == t.Name(parent.span, "e"):
+            return None if is_transpose(child) else zone
+        is_label = isinstance(child, t.Group) and isinstance(child.body, t.Name | t.Number)
+        inner = Zone.INDEX if is_label else Zone.EXPONENT
+        return None if is_transpose(child) else zone if zone is not Zone.VALUE else inner
+    if isinstance(parent, t.Script | t.Function) and child is parent.sub:
+        return Zone.INDEX
+    if child is getattr(parent, "sub", None) or child is getattr(parent, "sup", None):
+        return Zone.LIMIT
+    if isinstance(parent, t.Derivative | t.Integral) and child is not parent.body:
+        return Zone.NAME
+    return Zone.NAME if isinstance(parent, t.Accent) else zone
+
+
+def size(tree: Tree) -> int:
+    return sum(not isinstance(node, t.Sign) for node in t.walk(tree))
+
+
+def leaves(tree: Tree) -> list[Tree]:
+    return [node for node in t.walk(tree) if isinstance(node, t.Name)]
+
+
+def is_name(tree: Tree) -> bool:
+    if isinstance(tree, t.Accent):
+        return is_name(tree.body)
+    return isinstance(tree, t.Name) and tree.text not in _NOT_NAMES
+
+
+def may_be_matrix(tree: Tree) -> bool:
+    """By its looks alone: a capital, bold type or a transpose."""
+    for site in sites(tree):
+        node = site.node
+        if isinstance(node, t.Matrix) or (isinstance(node, t.Script) and is_transpose(node.sup)):
+            return True
+        if isinstance(node, t.Name | t.Number) and site.zone in (Zone.VALUE, Zone.NAME):
+            if node.font == BOLD or (not node.font and node.text.lstrip("\\")[0].isupper()):
+                return True
+    return False
+
+
+class Material:
+    """What is written on the side being mended, across the link, and in the facts at hand."""
+
+    def __init__(self, side: Tree, others: Sequence[Tree], hints: Sequence[Tree]) -> None:
+        self.own = list(sites(side))
+        self.across = [site for other in others for site in sites(other)]
+        self._hinted = [site for hint in hints for site in sites(hint)]
+        self._near = [*self.across, *self.own]
+        self._all = [*self._near, *self._hinted]
+        self.here = Counter(site.node for site in self.own)
+        self.there = Counter(site.node for site in self.across)
+        self.elsewhere = {site.node for site in (*self.across, *self._hinted)}
+
+    @cached_property
+    def copies(self) -> set[Tree]:
+        both = (node for node, count in self.here.items() if self.there[node] >= count)
+        return {node for node in both if size(node) >= _SMALLEST_COPY}
+
+    @cached_property
+    def has_matrices(self) -> bool:
+        return any(may_be_matrix(site.node) for site in self._all if site.above is None)
+
+    @cached_property
+    def transpose(self) -> Tree:
+        """The author's own sign for it."""
+        scripts = (getattr(site.node, "sup", None) for site in self._all)
+        return next(filter(is_transpose, scripts), None) or t.Name(NOWHERE, "T")
+
+    @cached_property
+    def subscripts(self) -> dict[Tree, dict[Tree | None, None]]:
+        """Those that each name is written with; `None` for none."""
+        found: dict[Tree, dict[Tree | None, None]] = {}
+        for site in self._all:
+            base = site.node.base if isinstance(site.node, t.Script) else site.node
+            if site.is_factor and is_name(base):
+                found.setdefault(base, {})[getattr(site.node, "sub", None)] = None
+        return found
+
+    def are_used_alike(self, site: Site, other: Tree) -> bool:
+        """Whether the other name is ever written, as this one is, with or without a subscript."""
+        is_indexed = getattr(site.parent, "base", None) is site.node and _has_sub(site.parent)
+        return any((sub is not None) == is_indexed for sub in self.subscripts.get(other, [None]))
+
+    @cached_property
+    def names(self) -> list[Tree]:
+        zones = (Zone.VALUE, Zone.EXPONENT)
+        return _distinct(s for s in self._all if s.zone in zones and is_name(s.node))
+
+    @cached_property
+    def indices(self) -> list[Tree]:
+        indexing = (s for s in self._all if s.zone is Zone.INDEX or _is_dummy(s))
+        return _distinct(site for site in indexing if isinstance(site.node, t.Name))
+
+    @cached_property
+    def limits(self) -> list[Tree]:
+        ends = (s for s in self._all if s.zone is Zone.LIMIT and not _is_dummy(s))
+        return _distinct(site for site in ends if isinstance(site.node, t.Name))
+
+    @cached_property
+    def numbers(self) -> list[Tree]:
+        plain = (s for s in self._near if isinstance(s.node, t.Number) and not s.node.font)
+        return _distinct(site for site in plain if site.zone is Zone.VALUE)
+
+    @cached_property
+    def exponents(self) -> list[Tree]:
+        raised = (s for s in self._near if s.node is getattr(s.parent, "sup", None))
+        return _distinct(site for site in raised if site.zone is Zone.EXPONENT)
+
+    @cached_property
+    def factors(self) -> list[Tree]:
+        factors = _distinct(s for s in self._all if s.is_factor and not _is_call_part(s))
+        calls = [call for site in self._near for call in _calls(site.node)]
+        found = [*factors, *dict.fromkeys(calls), *self.names, *self.limits]
+        return [f for f in dict.fromkeys(found) if size(f) <= _LARGEST_BORROWED]
+
+    @cached_property
+    def terms(self) -> list[Tree]:
+        summed = (s for s in self._all if s.is_term and isinstance(s.parent, t.Terms | t.Signed))
+        return [term for term in _distinct(summed) if size(term) <= _LARGEST_BORROWED]
+
+    @cached_property
+    def functions(self) -> list[t.Name]:
+        used = (site.node.name for site in self._all if isinstance(site.node, t.Function))
+        return list(dict.fromkeys(used))
+
+    @cached_property
+    def has_roots(self) -> bool:
+        return any(isinstance(site.node, t.Root) for site in self._all)
+
+
+def _distinct(found: Iterable[Site]) -> list[Tree]:
+    return list(dict.fromkeys(site.node for site in found))
+
+
+def _has_sub(tree: Tree | None) -> bool:
+    return getattr(tree, "sub", None) is not None
+
+
+def _is_dummy(site: Site) -> bool:
+    """The `i` of `i = 1`, or of a sum over `i`."""
+    is_first = isinstance(site.parent, t.Chain) and site.parent.sides[0] is site.node
+    is_alone = isinstance(site.parent, t.BigOperator) and site.parent.sub is site.node
+    return site.zone is Zone.LIMIT and (is_first or is_alone)
+
+
+def _is_call_part(site: Site) -> bool:
+    return isinstance(site.node, t.Group) and not isinstance(site.node.body, t.Terms)
+
+
+def _calls(tree: Tree) -> Iterator[Tree]:
+    """Each name with the brackets after it, as in `p(x)`."""
+    if isinstance(tree, t.Product):
+        for head, sign, group in zip(tree.factors, tree.signs, tree.factors[1:], strict=False):
+            if isinstance(head, t.Name | t.Script) and isinstance(group, t.Group) and not sign.text:
+                yield t.product((head, group))

@@ -1,0 +1,268 @@
+"""Slips of structure: factors, terms, brackets and functions."""
+
+from dataclasses import replace
+
+from symcheck.claims.mend import building as b
+from symcheck.claims.mend.marks import Options
+from symcheck.claims.mend.sites import Material, Site, Zone, may_be_matrix, size
+from symcheck.latex import tree as t
+from symcheck.latex.printer import source
+from symcheck.latex.tree import Tree
+
+_OPERATORS = (t.BigOperator, t.Integral, t.Derivative)
+_OTHER_OPERATOR = {r"\sum": r"\prod", r"\prod": r"\sum", r"\argmax": r"\argmin"}
+_OTHER_OPERATOR |= {r"\argmin": r"\argmax", r"\max": r"\min", r"\min": r"\max"}
+_OTHER_OPERATOR |= {r"\sin": r"\cos", r"\cos": r"\sin", r"\sinh": r"\cosh", r"\cosh": r"\sinh"}
+_LOGS = (r"\log", r"\ln")
+_LARGEST_QUOTED = 8
+
+
+def _spelt(function: t.Function) -> str:
+    return source(replace(function, argument=t.Words(b.NOWHERE, ""))).strip()
+
+
+def _quoted(tree: Tree, otherwise: str) -> str:
+    return f"${source(tree)}$" if size(tree) <= _LARGEST_QUOTED else otherwise
+
+
+def _is_whole_term(site: Site) -> bool:
+    """A factor of the numerator of a fraction, or inside a sum, is one of the term outside."""
+    parent = site.parent
+    is_inner = isinstance(parent, t.Fraction | t.Listing | t.Chain) or (
+        isinstance(parent, t.Group) and isinstance(site.node, t.Name)
+    )
+    return site.is_term and not is_inner
+
+
+def _times(factor: Tree, term: Tree, at: int = 0) -> Tree:
+    factors = b.factors_of(term)
+    if factors[0][1] == b.ONE and len(factors) == 1:
+        return factor
+    return b.product_of([*factors[:at], (b.BESIDE, factor), *factors[at:]])
+
+
+def two_added(site: Site, material: Material) -> Options:
+    first = b.factors_of(site.node)[0][1]
+    scale = first.denominator if isinstance(first, t.Fraction) else first
+    is_numbered = isinstance(scale, t.Number) and not scale.font
+    if _is_whole_term(site) and not is_numbered and not isinstance(site.parent, t.BigOperator):
+        for factor in (b.TWO, b.HALF):
+            yield _times(factor, site.node), f"with a factor ${source(factor)}$ here"
+
+
+def factor_dropped(site: Site, material: Material) -> Options:
+    node = site.node
+    if site.zone not in (Zone.VALUE, Zone.EXPONENT):
+        return
+    if isinstance(node, t.Fraction):
+        yield node.numerator, "without this denominator"
+        if node.numerator != b.ONE:
+            yield replace(node, numerator=b.ONE), "with $1$ for this numerator"
+    if not isinstance(node, t.Product):
+        return
+    factors = b.factors_of(node)
+    for at, (_, factor) in enumerate(factors):
+        after = factors[at + 1 :]
+        if not isinstance(factor, _OPERATORS):
+            yield b.product_of(factors[:at] + after), f"without {_quoted(factor, 'this factor')}"
+        is_call = after and isinstance(after[0][1], t.Group) and isinstance(factor, t.Name)
+        if is_call and len(factors) > 2:
+            call = _quoted(t.product((factor, after[0][1])), "this factor")
+            yield b.product_of(factors[:at] + after[1:]), f"without {call}"
+
+
+def factor_added(site: Site, material: Material) -> Options:
+    node = site.node
+    is_divisor = isinstance(site.parent, t.Fraction) and site.parent.denominator is node
+    if not (_is_whole_term(site) or is_divisor):
+        return
+    factors = [factor for _, factor in b.factors_of(node)]
+    last = len(factors) - isinstance(factors[-1], (*_OPERATORS, t.Function))
+    has_fraction = is_divisor or any(isinstance(factor, t.Fraction) for factor in factors)
+    for new in material.factors:
+        if isinstance(new, _OPERATORS) or new == b.ONE or new in factors:
+            continue
+        words = f"with a factor ${source(new)}$ here"
+        is_ordered = material.has_matrices and may_be_matrix(new) and not is_divisor
+        for at in range(last + 1) if is_ordered else [int(isinstance(factors[0], t.Number))]:
+            yield _times(new, node, at), words
+        if not has_fraction and (new in material.limits or not is_ordered):
+            reciprocal = t.Fraction(b.NOWHERE, b.ONE, b.unbracketed(new))
+            yield _times(reciprocal, node), f"with a factor ${source(reciprocal)}$ here"
+
+
+def order(site: Site, material: Material) -> Options:
+    if not (isinstance(site.node, t.Product) and material.has_matrices and site.is_term):
+        return
+    factors = b.factors_of(site.node)
+    moving = [
+        at
+        for at, (_, factor) in enumerate(factors)
+        if not isinstance(factor, (*_OPERATORS, t.Fraction))
+        and not (isinstance(factor, t.Number) and not factor.font)
+    ]
+    orders = [
+        [*moving[:at], moving[at + 1], moving[at], *moving[at + 2 :]]
+        for at in range(len(moving) - 1)
+    ]
+    orders += [moving[::-1], moving[1:] + moving[:1], moving[-1:] + moving[:-1]] if moving else []
+    for sources in orders:
+        source_of = dict(zip(moving, sources, strict=True))
+        moved = [(sign, factors[source_of.get(at, at)][1]) for at, (sign, _) in enumerate(factors)]
+        yield b.product_of(moved), "with these factors in another order"
+
+
+def turned_over(site: Site, material: Material) -> Options:
+    node = site.node
+    if isinstance(node, t.Fraction):
+        over = t.Fraction(b.NOWHERE, node.denominator, node.numerator)
+        yield node.denominator if node.numerator == b.ONE else over, "with this turned over"
+    elif site.above is None:
+        yield t.Fraction(b.NOWHERE, b.ONE, b.unbracketed(node)), "with the reciprocal of this"
+
+
+def term_dropped(site: Site, material: Material) -> Options:
+    if isinstance(site.node, t.Terms) and site.zone is Zone.VALUE:
+        yield from _without_each(site.node, constants=False)
+
+
+def constant_dropped(site: Site, material: Material) -> Options:
+    if isinstance(site.node, t.Terms):
+        yield from _without_each(site.node, constants=True)
+
+
+def _without_each(node: t.Terms, constants: bool) -> Options:
+    for at, term in enumerate(node.terms):
+        body = term.body if isinstance(term, t.Signed) else term
+        if isinstance(body, t.Number) == constants:
+            rest = b.sum_of(node.terms[:at] + node.terms[at + 1 :])
+            yield rest, f"without {_quoted(term, 'this term')}"
+
+
+def term_added(site: Site, material: Material) -> Options:
+    is_sum = isinstance(site.node, t.Terms) and site.zone is Zone.VALUE
+    if is_sum or site.above is None:
+        for term in material.terms:
+            for new in (b.signed("+", term), b.signed("-", term)):
+                yield b.sum_of([site.node, new]), f"with ${source(new)}$ here"
+
+
+def operation(site: Site, material: Material) -> Options:
+    """A sum for a product, or the other way round."""
+    node = site.node
+    if isinstance(node, t.Terms) and site.zone is Zone.VALUE:
+        for at, term in enumerate(node.terms[1:]):
+            before = node.terms[at]
+            body = before.body if isinstance(before, t.Signed) else before
+            if isinstance(term, t.Signed) and term.sign.text == "+":
+                joined = b.product_of([(b.BESIDE, body), (b.BESIDE, term.body)])
+                joined = replace(before, body=joined) if isinstance(before, t.Signed) else joined
+                yield (
+                    b.sum_of([*node.terms[:at], joined, *node.terms[at + 2 :]]),
+                    "without this $+$",
+                )
+    elif isinstance(node, t.BigOperator | t.Function) and node.name.text in _OTHER_OPERATOR:
+        other = _OTHER_OPERATOR[node.name.text]
+        yield replace(node, name=t.Name(b.NOWHERE, other)), f"with ${other}$ here"
+
+
+def brackets_added(site: Site, material: Material) -> Options:
+    """A factor, a sign or an operator that should reach over the terms after its own."""
+    if not isinstance(site.node, t.Terms) or site.zone is not Zone.VALUE:
+        return
+    terms = site.node.terms
+    for at, term in enumerate(terms[:-1]):
+        for end in sorted({at + 2, len(terms)}):
+            for wider in _reaching(term, terms[at + 1 : end]):
+                yield b.sum_of([*terms[:at], wider, *terms[end:]]), "with brackets here"
+
+
+def _reaching(term: Tree, later: tuple[Tree, ...]) -> list[Tree]:
+    def taking(inner: Tree) -> Tree:
+        return b.bracketed(b.sum_of([inner, *later]))
+
+    if isinstance(term, t.Signed | t.BigOperator):
+        is_idle = isinstance(term, t.Signed) and term.sign.text == "+"
+        bodies = [*([] if is_idle else [taking(term.body)]), *_reaching(term.body, later)]
+        return [replace(term, body=body) for body in bodies]
+    if isinstance(term, t.Product):
+        first, *rest = b.factors_of(term)
+        if rest[0][0].text != "/":
+            inner = b.product_of(rest)
+            tails = [taking(inner), *_reaching(inner, later)]
+            return [b.product_of([first, (rest[0][0], tail)]) for tail in tails]
+    return []
+
+
+def brackets_dropped(site: Site, material: Material) -> Options:
+    if site.zone is not Zone.VALUE or (site.above and not isinstance(site.node, t.Terms)):
+        return
+    terms = b.terms_of(site.node)
+    for at, term in enumerate(terms):
+        body = term.body if isinstance(term, t.Signed) else term
+        *before, (sign, last) = b.factors_of(body)
+        inner = b.unbracketed(last)
+        if isinstance(inner, t.Terms) and (before or term is not body):
+            first = b.product_of([*before, (sign, inner.terms[0])])
+            first = b.with_child(term, body, first) if term is not body else first
+            opened = [*terms[:at], first, *inner.terms[1:], *terms[at + 1 :]]
+            yield b.sum_of(opened), "without these brackets"
+
+
+def power_moved(site: Site, material: Material) -> Options:
+    node = site.node
+    if isinstance(node, t.Script) and isinstance(node.base, t.Group) and node.sup and not node.sub:
+        *before, last = b.terms_of(node.base.body)
+        body = last.body if isinstance(last, t.Signed) else last
+        power = b.raised(body, node.sup)
+        inner = b.sum_of(
+            [*before, replace(last, body=power) if isinstance(last, t.Signed) else power]
+        )
+        yield replace(node.base, body=inner), "with this power inside the brackets"
+    elif site.zone is Zone.VALUE and (isinstance(node, t.Group) or site.above is None):
+        whole = node.body if isinstance(node, t.Group) else node
+        *before, last = b.terms_of(whole)
+        body = last.body if isinstance(last, t.Signed) else last
+        if isinstance(body, t.Script) and body.sup is not None and (before or whole is not node):
+            bare = b.rescripted(body, body.sub, None, body.primes)
+            inner = b.sum_of(
+                [*before, replace(last, body=bare) if isinstance(last, t.Signed) else bare]
+            )
+            group = replace(node, body=inner) if isinstance(node, t.Group) else inner
+            yield b.raised(group, body.sup), "with this power outside the brackets"
+
+
+def function_dropped(site: Site, material: Material) -> Options:
+    node = site.node
+    if isinstance(node, t.Function):
+        yield node.argument, f"without this ${_spelt(node)}$"
+    elif isinstance(node, t.Root):
+        yield node.body, "without this root"
+    elif isinstance(node, t.Factorial):
+        yield node.body, "without this factorial"
+    elif isinstance(node, t.BigOperator):
+        yield node.body, f"without this ${node.name.text}$"
+
+
+def function_added(site: Site, material: Material) -> Options:
+    node = site.node
+    if site.zone is not Zone.VALUE:
+        return
+    if isinstance(node, t.Fraction) and isinstance(top := node.numerator, t.Function):
+        if isinstance(bottom := node.denominator, t.Function) and top.name == bottom.name:
+            ratio = t.Fraction(
+                b.NOWHERE, b.unbracketed(top.argument), b.unbracketed(bottom.argument)
+            )
+            yield replace(top, argument=ratio), "with the fraction inside the function"
+    if material.has_roots and (site.is_factor or isinstance(site.parent, t.Fraction)):
+        if not isinstance(node, (*_OPERATORS, t.Root)) and node != b.ONE:
+            yield t.Root(b.NOWHERE, b.unbracketed(node)), "with a root here"
+    if site.is_term and not isinstance(site.parent, t.Function | t.Listing):
+        factors = b.factors_of(node)
+        for at, (sign, factor) in enumerate(factors):
+            rest = b.product_of([(b.BESIDE, factor), *factors[at + 1 :]])
+            for name in material.functions:
+                applied = t.Function(b.NOWHERE, name, rest)
+                if applied in material.elsewhere or (name.text in _LOGS and at >= len(factors) - 2):
+                    words = f"with ${_spelt(applied)}$ here"
+                    yield b.product_of([*factors[:at], (sign, applied)]), words
