@@ -549,6 +549,70 @@ class Covariance(Node):
     right: Expr
 
 
+# Probability. `prepare` translates these into the nodes above, so no engine meets them.
+
+
+class Law(Node):
+    """A named family with its parameters, or an unknown law such as `q` with its subscripts."""
+
+    name: str
+    parameters: tuple[Expr, ...]
+
+
+class Outcome(Node):
+    """That a random quantity, or its member at these indices, has a value."""
+
+    quantity: str
+    value: Expr
+    indices: tuple[Expr, ...]
+
+
+class Chance(Node):
+    """The probability or density of the first `count` outcomes, given the others."""
+
+    law: Law
+    count: Expr
+    outcomes: tuple[Expr, ...]
+
+    @property
+    def asked(self) -> tuple[Outcome, ...]:
+        return self.outcomes[: int(self.count)]
+
+    @property
+    def given(self) -> tuple[Outcome, ...]:
+        return self.outcomes[int(self.count) :]
+
+
+class Total(Binder):
+    """The sum or, as `sign` says, the integral over all values of a variable of any shape."""
+
+    body: Expr
+    variable: Variable
+    sign: str
+
+
+class Mean(Node):
+    """The mean under a law. If `weight` asks for no outcome, the problem shows what is random."""
+
+    body: Expr
+    weight: Chance
+
+
+class Measure(Node):
+    """An entropy or the like, as LaTeX, and what it means unless a fact says otherwise."""
+
+    text: str
+    meaning: Expr
+
+
+class UpTo(Node):
+    """A side of a claim: the body up to a "factor" or "constant", or its "argmin" or "argmax"."""
+
+    kind: str
+    body: Expr
+    variables: tuple[Expr, ...]
+
+
 def children(node: Expr) -> list[Expr]:
     """The arguments that are expressions."""
     return [argument for argument in node.args if isinstance(argument, sympy.Expr)]

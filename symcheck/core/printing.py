@@ -242,7 +242,52 @@ def _derivative(node: n.Derivative) -> Printed:
     return rf"\frac{{\partial}}{{{by}}} {_within(node.body, Binds.PREFIX)}", Binds.PREFIX
 
 
+def _law(node: n.Law) -> Printed:
+    name = rf"\mathrm{{{node.name}}}" if node.name.isalpha() and node.name[1:] else node.name
+    return name + (f"_{{{_list(node.parameters)}}}" if node.parameters else ""), Binds.ATOM
+
+
+def _outcome(node: n.Outcome) -> Printed:
+    subject = n.Variable(node.quantity)
+    name = _subscript(subject, [*map(latex, node.indices)])[0] if node.indices else node.quantity
+    value = latex(node.value)
+    return (value if node.quantity in value else f"{name} = {value}"), Binds.SUM
+
+
+def _chance(node: n.Chance) -> Printed:
+    inside = r" \mid ".join([_list(node.asked) or r"\cdot", *filter(None, [_list(node.given)])])
+    if len(node.law.name) > 1 and node.law.parameters and node.law.name != r"\Pr":
+        name = latex(n.Law(node.law.name))
+        return name + _fence(f"{inside}; {_list(node.law.parameters)}"), Binds.ATOM
+    return latex(node.law) + _fence(inside), Binds.ATOM
+
+
+def _total(node: n.Total) -> Printed:
+    body, name = _within(node.body, Binds.PREFIX), node.variable.name
+    text = rf"\int {body} \, d{name}" if node.sign == r"\int" else rf"\sum_{{{name}}} {body}"
+    return text, Binds.PREFIX
+
+
+def _mean(node: n.Mean) -> Printed:
+    return rf"\mathbb{{E}}_{{{latex(node.weight)}}}" + _fence(latex(node.body), "[", "]"), Binds.ATOM
+
+
+def _up_to(node: n.UpTo) -> Printed:
+    if node.kind == "constant":
+        return latex(node.body) + r" + \text{const}", Binds.SUM
+    operator = rf"\operatorname*{{{node.kind}}}_{{{_list(node.variables)}}}"
+    prefix = r"\text{const} \cdot" if node.kind == "factor" else operator
+    return f"{prefix} {_within(node.body, Binds.PREFIX)}", Binds.PREFIX
+
+
 _RULES: dict[type, Callable[[Any], Printed]] = {
+    n.Law: _law,
+    n.Outcome: _outcome,
+    n.Chance: _chance,
+    n.Total: _total,
+    n.Mean: _mean,
+    n.Measure: lambda node: (node.text, Binds.ATOM),
+    n.UpTo: _up_to,
     n.Variable: _variable,
     n.Decimal: _decimal,
     n.Plus: _plus,

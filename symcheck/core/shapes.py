@@ -295,4 +295,11 @@ _RULES: dict[type, Callable[[Any], Shape]] = {
     n.Expectation: lambda node: shape(node.body),
     n.Variance: _covariance,
     n.Covariance: _covariance,
+    n.Law: lambda node: SCALAR,
+    n.Outcome: lambda node: SCALAR,
+    n.Chance: lambda node: SCALAR,
+    n.Total: lambda node: shape(node.body),
+    n.Mean: lambda node: shape(node.body),
+    n.Measure: lambda node: SCALAR,
+    n.UpTo: lambda node: shape(node.body),
 }
