@@ -32,7 +32,7 @@ def sentence(text: str) -> str:
     text = text.strip()
     if re.match(r"(?!symcheck\b)(a |[a-z-]{2,}\b(?![_(.]))", text):
         text = text[0].upper() + text[1:]
-    return text if not text or text[-1] in ".!?。！？" else text + "."
+    return text if not text or text.endswith((*".!?。！？", r"\ldots$")) else text + "."
 
 
 def listing(parts: Sequence[str]) -> str:

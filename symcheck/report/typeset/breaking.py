@@ -19,6 +19,7 @@ from symcheck.report.typeset.tree import (
 )
 
 LONG = 16  # em; what is narrower stays whole, and fits even one column of two
+_HUGE = 60  # em; a wider fraction is written with a slash, as it would shrink past reading
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def _costs(row: Row) -> dict[int, int]:
 
 def _cost(before: Node, after: Node) -> int | None:
     last, sign = _sign(before), _sign(after)
-    clinging = (v.OPENING, v.RELATIONS, v.TERM_SIGNS, v.PRODUCT_SIGNS, v.FUNCTIONS, (":",))
+    clinging = (v.OPENING, v.RELATIONS, v.TERM_SIGNS, v.PRODUCT_SIGNS, v.FUNCTIONS, (":", "/"))
     if any(last in signs for signs in clinging) or before == Group(()):
         return None
     if sign in (*v.CLOSING, ",", ";", ".", "!"):
@@ -71,7 +72,7 @@ def _cost(before: Node, after: Node) -> int | None:
         return 0
     if sign in v.TERM_SIGNS and last != ",":
         return 1
-    if sign in v.PRODUCT_SIGNS or last in (",", ";") or isinstance(before, Words):
+    if sign in (*v.PRODUCT_SIGNS, "/") or last in (",", ";") or isinstance(before, Words):
         return 2
     if last in v.CLOSING or isinstance(before, Fence) or sign in v.BIG_OPERATORS:
         return 3
@@ -92,6 +93,9 @@ def _opened(row: Row) -> Iterator[Node]:
             yield node
         elif isinstance(node, Group):
             yield from _opened(node.body)
+        elif isinstance(node, Command) and node.name.endswith("frac") and width([node]) > _HUGE:
+            above, below = (Fence("(", part, ")") for part in node.arguments)
+            yield from _opened((Fence("[", (above, Symbol("/", r"\Big"), below), "]"),))
         elif isinstance(base, Fence) and not any(isinstance(n, Table) for n in walk(base.body)):
             size = _size(base.body)
             if base.left != ".":

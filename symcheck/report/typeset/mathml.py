@@ -1,6 +1,7 @@
 """Users' words and formulas for a web page, with the mathematics as MathML."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from markupsafe import Markup, escape
@@ -20,6 +21,7 @@ _CONVERTER = LatexToMathML(allow_unreliable_rendering=True)
 
 
 def prose(text: str) -> Markup:
+    forms: dict[Mode, Callable[[str], Markup]]
     forms = {Mode.WORDS: escape, Mode.CODE: code, Mode.MATHS: maths}
     return Markup().join(forms[mode](run) for mode, run in runs(text))
 
@@ -42,9 +44,10 @@ def maths(formula: str, display: bool = False) -> Markup:
 
 
 def _element(row: Row, display: bool) -> str:
-    markup = _CONVERTER.convert_with_local_state(Writer(_encode).row(row), displaystyle=False)
-    if display:
-        markup = markup.replace("<math>", '<math displaystyle="true">', 1)
+    markup = _CONVERTER.convert_with_local_state(Writer(_encode).row(row), displaystyle=display)
+    markup = markup.replace('<math display="block"', '<math displaystyle="true"', 1)
+    # Chromium does not take a bracket for one, nor enlarge it, if it has a script.
+    markup = markup.replace("<mo minsize=", '<mo form="postfix" minsize=')
     return _ENCODED.sub(_decode, markup)
 
 

@@ -139,6 +139,8 @@ class _Reader:
         return (base, Scripted(Group(()), below, above))
 
     def item(self, token: str) -> Row:
+        if token == r"\ldots" and self.peek() in (*v.TERM_SIGNS, *v.PRODUCT_SIGNS, *v.RELATIONS):
+            return (Symbol(r"\cdots"),)
         if token in v.SYMBOLS or (token.isascii() and token.isalnum()):
             return (Symbol(token),)
         if token == "'":
@@ -153,9 +155,11 @@ class _Reader:
             return (_in_font(v.FONT_SWITCHES[token], self.row()),)
         if token in v.TEXT_COMMANDS:
             return self.words()
+        if token in v.REFERENCES:
+            return as_typed(f"({self.braced()})")
         if token in v.UNSEEN:
             if v.UNSEEN[token]:
-                self.accept("*")
+                self.accept(r"\ast")
                 self.braced()
             return ()
         if token in v.SIZES or token == r"\middle":
@@ -177,9 +181,9 @@ class _Reader:
             return as_typed(token + argument)
         if (known := spelling(token)) and known not in _ENDS:
             return self.inner(known)
-        letter, *accents = unicodedata.normalize("NFD", token)
-        if accents and set(accents) <= set(v.COMBINING_ACCENTS):
-            return self.inner(letter + "".join(accents))
+        parts = unicodedata.normalize("NFD", token)
+        if parts[1:] in v.COMBINING_ACCENTS:
+            return self.inner(parts)
         return (Words(token),)
 
     def group(self) -> Row:

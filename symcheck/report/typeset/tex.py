@@ -42,13 +42,20 @@ _ESCAPES = {
     "[": "{[}",
     "]": "{]}",
 }
+_SYLLABLE = re.compile(r"[^/_.\-\u0180-\U0010ffff]{1,12}[/_.-]?|.")
 # The Latin letters that LaTeX's T1 encoding has.
 _LATIN = re.compile("(?![×÷ĦħĸĿŀŉŦŧ])[À-ž]")
 
 
 def prose(text: str) -> str:
-    forms = {Mode.WORDS: _quoted, Mode.CODE: code, Mode.MATHS: lambda run: f"${maths(run)}$"}
-    return _wrapped("".join(forms[mode](run) for mode, run in runs(text)))
+    forms = {Mode.WORDS: _quoted, Mode.CODE: code, Mode.MATHS: _inline}
+    written, before = "", " "
+    for mode, run in runs(text):
+        after = run[0] if mode is Mode.WORDS else ""
+        joined = before not in " (" and after not in tuple(" ,.;:)")
+        written += r"\SCbreak{99}" * joined + forms[mode](run)
+        before = run[-1] if mode is Mode.WORDS else "$"
+    return _wrapped(written)
 
 
 def code(text: str) -> str:
@@ -75,13 +82,17 @@ def _fitted(piece: Piece, first: bool = False) -> str:
     text = _WRITER.row(piece.row)
     if width(piece.row) > _WIDEST or _rows(piece.row) > _WIDEST:
         return r" \SCbreak{0}".join(map(_WRITER.node, as_typed(text)))
-    if width(piece.row) > _SURELY_FITS or _rows(piece.row) > _SURELY_FITS:
+    if width(piece.row) > _SURELY_FITS or _rows(piece.row) > _SURELY_FITS or "U+" in text:
         return rf"\SCfit{{{'{}' * (not first and piece.opens_with_sign)}{text}}}"
     return text
 
 
 def _rows(row: Row) -> int:
     return sum(len(node.rows) for node in walk(row) if isinstance(node, Table))
+
+
+def _inline(text: str) -> str:
+    return f"${maths(text)}$"
 
 
 def _quoted(text: str) -> str:
@@ -92,8 +103,8 @@ def _words(text: str, literal: bool = False) -> str:
     """Escaped, and with places to break in whatever is too long to be a word."""
     written = []
     for word in text.split(" "):
-        long = len(word) > 24 and not CHINESE.search(word)
-        parts = re.findall(r"[^/_.-]{1,12}[/_.-]?|.", word) if long else [word]
+        long = len(word.encode()) > 24 and not CHINESE.search(word)
+        parts = _SYLLABLE.findall(word) if long else [word]
         escaped = ("".join(_character(letter, literal) for letter in part) for part in parts)
         written.append(r"\SCbreak 0".join(escaped))
     # Fonts join these into dashes and other signs.

@@ -5,7 +5,8 @@ Each needs no more than amsmath and amssymb, and none defines, reads or writes a
 
 
 def _commands(names: str) -> tuple[str, ...]:
-    return tuple("\\" + name for name in names.split())
+    """Each name with a backslash, but for signs that need none."""
+    return tuple(name if name in "=<>()[]" else "\\" + name for name in names.split())
 
 
 def _spellings(table: dict[str, str]) -> dict[str, str]:
@@ -18,10 +19,11 @@ LETTERS = _commands(
     Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi varPi
     varSigma varPhi varPsi varOmega ell hbar imath jmath aleph Re Im wp infty partial nabla emptyset
     varnothing forall exists nexists neg top bot prime angle triangle square blacksquare checkmark
-    dots ldots cdots vdots ddots backslash complement triangledown colon # % & _ $"""
+    ldots cdots vdots ddots backslash complement triangledown colon # % & _ $"""
 )
-RELATIONS = ("=", "<", ">") + _commands(
-    """le leq ge geq ne neq leqslant geqslant leqq geqq approx approxeq simeq cong doteq equiv sim
+RELATIONS = _commands(
+    """= < >
+    le leq ge geq ne neq leqslant geqslant leqq geqq approx approxeq simeq cong doteq equiv sim
     nsim propto asymp triangleq in notin ni subset subseteq subsetneq supset supseteq nsubseteq succ
     succeq succcurlyeq prec preceq preccurlyeq ll gg lesssim gtrsim nless ngtr nleq ngeq perp
     parallel mid nmid models vdash to rightarrow longrightarrow leftarrow longleftarrow mapsto
@@ -30,7 +32,7 @@ RELATIONS = ("=", "<", ">") + _commands(
     Downarrow nearrow searrow rightsquigarrow therefore because"""
 )
 TERM_SIGNS = ("+", "-", r"\pm", r"\mp")
-PRODUCT_SIGNS = ("*",) + _commands(
+PRODUCT_SIGNS = _commands(
     """cdot times div ast star circ bullet otimes odot oplus ominus oslash cap cup setminus wedge
     vee dagger ddagger diamond intercal bmod"""
 )
@@ -41,8 +43,8 @@ FUNCTIONS = _commands(
     """exp log ln lg sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det dim ker
     deg gcd arg Pr max min sup inf lim limsup liminf"""
 )
-OPENING = ("(", "[") + _commands("{ langle lfloor lceil lvert lVert")
-CLOSING = (")", "]") + _commands("} rangle rfloor rceil rvert rVert")
+OPENING = _commands("( [ { langle lfloor lceil lvert lVert")
+CLOSING = _commands(") ] } rangle rfloor rceil rvert rVert")
 DELIMITERS = (*OPENING, *CLOSING, "|", r"\|", "/")
 WIDE_SPACES = (r"\quad", r"\qquad")
 SPACES = (*WIDE_SPACES, "\\ ", r"\,", r"\;", r"\:", r"\!")
@@ -60,14 +62,13 @@ FONTS = _commands("mathbf mathrm mathit mathsf mathtt mathcal mathbb mathfrak bo
 BRACES = _commands("underbrace overbrace")
 ARROWS = _commands("xrightarrow xleftarrow")
 OPERATORS = (r"\operatorname", r"\operatorname*", r"\mathop")
+OTHERS = _commands("sqrt overline underline overrightarrow boxed pmod")
 ARGUMENT_COUNTS = dict.fromkeys((*FRACTIONS, *STACKS), 2) | dict.fromkeys(
-    (*ACCENTS, *FONTS, *BRACES, *ARROWS, *OPERATORS)
-    + _commands("sqrt overline underline overrightarrow boxed pmod"),
-    1,
+    (*ACCENTS, *FONTS, *BRACES, *ARROWS, *OPERATORS, *OTHERS), 1
 )
 # TeX sets the argument of these several times over, so nesting them takes exponential time.
 REPEATING = frozenset(
-    (*ACCENTS, *STACKS, *ARROWS, *BRACES, r"\boldsymbol", r"\sqrt", r"\overrightarrow", r"\dots")
+    (*ACCENTS, *STACKS, *ARROWS, *BRACES, r"\boldsymbol", r"\sqrt", r"\overrightarrow")
 )
 # Alphabets that have only capitals, and what stands in for them elsewhere.
 CAPITALS_ONLY = {r"\mathbb": r"\mathbf", r"\mathcal": r"\mathit"}
@@ -86,7 +87,7 @@ TABLES = {
 }
 ALIGNMENTS = frozenset(
     """aligned align alignat alignedat flalign split eqnarray gather gathered multline equation
-    displaymath math""".split()  # noqa: SIM905
+    displaymath math""".split()
 )
 
 # Other ways to write one command of the list.
@@ -99,7 +100,7 @@ ALIASES = _spellings(
         "|": r"\vert",
         "'": "’ ′",
         "-": "− – — ‐",
-        "*": "∗",
+        r"\ast": "* ∗",
         r"\{": r"\lbrace",
         r"\}": r"\rbrace",
         r"\|": r"\Vert ‖ ∥",
@@ -112,7 +113,8 @@ ALIASES = _spellings(
         r"\#": "#",
         r"\langle": r"\lang",
         r"\rangle": r"\rang",
-        r"\dots": r"\dotsc \dotso \hdots …",
+        # amsmath's \dots looks at what follows it, and fails on some of that.
+        r"\ldots": r"\dots \dotsc \dotso \hdots …",
         r"\cdots": r"\dotsb \dotsm",
         r"\cdot": r"\cdotp \centerdot ·",
         r"\leftarrow": r"\gets",
@@ -171,6 +173,7 @@ COMBINING_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", 
 TEXT_COMMANDS = frozenset(
     _commands("text textrm textnormal textup textit textbf textsf texttt textsc mbox hbox emph")
 )
+REFERENCES = _commands("eqref ref cref Cref autoref")
 # Commands that say nothing about the mathematics, with the arguments that go with them.
 UNSEEN = {
     **dict.fromkeys(
@@ -178,13 +181,12 @@ UNSEEN = {
             """nolimits displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag mathrel
             mathbin mathord mathnormal ensuremath smash mathclap mathllap mathrlap hline hdashline
             relax strut mathstrut allowbreak displaybreak qedhere tiny scriptsize footnotesize
-            small normalsize large Large hfill xspace protect negthinspace boldmath cancel bcancel
-            ( ) [ ]"""
+            small normalsize large Large hfill xspace protect negthinspace boldmath cancel bcancel"""
         ),
         0,
     ),
     **dict.fromkeys(
         _commands("color textcolor hspace vspace phantom hphantom vphantom label tag cline"), 1
     ),
-    "$": 0,
+    **dict.fromkeys(("$", r"\(", r"\)", r"\[", r"\]"), 0),
 }

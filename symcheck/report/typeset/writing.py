@@ -58,7 +58,7 @@ class Writer:
     def scripted(self, node: Scripted) -> str:
         text = self.node(node.base)
         # These end in glue, to which a script cannot attach.
-        if text in v.SPACES or text.startswith((r"\pmod", r"\bmod", r"\dots", r"\colon")):
+        if text in v.SPACES or text.startswith((r"\pmod", r"\bmod", r"\colon")):
             text = f"{{{text}}}"
         if node.limits:
             text += r"\limits"
@@ -70,8 +70,8 @@ class Writer:
 
     def table(self, table: Table) -> str:
         rows = [" & ".join(map(self.row, cells)) for cells in table.rows]
-        # A bracket or a star that opens a row would be taken for an option of what precedes it.
-        body = r" \\ ".join("{}" + row if row.startswith(("[", "*")) else row for row in rows)
+        # A bracket that opens a row would be taken for an option of what precedes it.
+        body = r" \\ ".join("{}" + row if row.startswith("[") else row for row in rows)
         if not table.columns:
             name, columns = "aligned", ""
         elif set(table.columns) == {"c"} and len(table.columns) <= _MATRIX_COLUMNS:

@@ -1,0 +1,55 @@
+from dataclasses import replace
+
+import pytest
+
+from symcheck.core.results import FileResult, Span, Step, Trouble
+from symcheck.core.verdict import Citation, Kind, Verdict
+from symcheck.report.documents.outline import outline
+
+
+def step(kind, **parts):
+    return Step(Span(1, 1, 1, 2), Verdict(kind, "message"), "a", "=", "b", **parts)
+
+
+@pytest.mark.parametrize(
+    ("steps", "outcome"),
+    [
+        ([], "Nothing was checked."),
+        ([step(Kind.GIVEN), step(Kind.UNCHECKED)], "Nothing was checked."),
+        ([step(Kind.PROVED)], "Every step is proved."),
+        ([step(Kind.PROVED), step(Kind.TESTED)], "Every step is proved or tested."),
+        (
+            [step(Kind.PROVED), step(Kind.UNCHECKED)],
+            "No mistake was found, but 1 step could not be checked.",
+        ),
+        (
+            [step(Kind.PROVED), step(Kind.REFUTED, mistake="a sign")],
+            "Every step is proved, and every recorded mistake is caught.",
+        ),
+        ([step(Kind.PROVED, mistake="a sign")], "1 recorded mistake was not caught."),
+        ([step(Kind.REFUTED), step(Kind.ILL_FORMED)], "2 steps are wrong."),
+    ],
+)
+def test_the_outcome_claims_no_more_than_was_shown(steps, outcome):
+    assert outline([FileResult("a.py", tuple(steps))]).outcome == outcome
+
+
+def test_an_unread_file_spoils_the_outcome(clean):
+    unread = FileResult("b.md", troubles=(Trouble("is not UTF-8"),))
+    assert outline([clean, unread]).outcome == "1 file could not be read."
+
+
+@pytest.mark.parametrize(
+    ("copies", "reason"), [(0, "by $p = q$"), (1, "by (1)"), (2, "by $p = q$")]
+)
+def test_a_fact_is_cited_by_number_only_if_its_label_names_one_step(copies, reason):
+    verdict = Verdict(Kind.PROVED, "true", facts=(Citation("$p = q$", "line 1"),))
+    items = (*[step(Kind.GIVEN, label="line 1")] * copies, replace(step(None), verdict=verdict))
+    assert outline([FileResult("a.md", items)]).chapters[0].entries[-1].reason == reason
+
+
+def test_a_formula_that_was_not_read_is_shown_as_typed():
+    unread = Step(Span(2, 3, 3, 3, cell=2), Verdict(Kind.UNCHECKED, "not read"))
+    result = FileResult("a.ipynb", (unread,), sources=("first", "text\n$$a +\n b$$"))
+    (entry,) = outline([result]).chapters[0].entries
+    assert (entry.source, entry.place) == ("a + b", "cell 2, line 2")
