@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint wheel benchmark
 
 demo: .venv/installed
 	$(BIN)/symcheck run derivations --report derivations.tex
@@ -15,7 +15,23 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# setuptools would put files into the wheel that an earlier build left behind.
+wheel: .venv/installed
+	rm -rf build dist
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+
+# make benchmark CLAIMS=claims.jsonl NOTES=folder; each is optional.
+benchmark: .venv/installed $(if $(CLAIMS),.venv-peers/installed)
+	$(BIN)/python benchmarks/run.py \
+		$(if $(CLAIMS),--claims $(CLAIMS) --peers .venv-peers/bin/python) \
+		$(if $(NOTES),--notes $(NOTES))
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv-peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet --requirement $<
 	touch $@

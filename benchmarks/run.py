@@ -1,0 +1,162 @@
+"""Times symcheck, and its peers on the same claims. T is the time of `python -c "import sympy"`.
+
+Each figure is the median of the repeats: wall-clock time of a whole command, and the peak memory
+of its largest process. Needs Linux or macOS.
+"""
+
+import argparse
+import compileall
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import symcheck
+from symcheck.cli.inputs import find
+from symcheck.cli.notes import is_note
+
+HERE = Path(__file__).parent
+SYMCHECK = (sys.executable, "-m", "symcheck")
+HOLDS, ERRORS = {"proved", "tested"}, {"refuted", "ill-formed"}
+MIDDLE_PAGES = 5
+MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+@dataclass(frozen=True)
+class Measure:
+    seconds: float
+    megabytes: float
+    output: str
+
+    @property
+    def summary(self):
+        return self.output.splitlines()[-1]
+
+
+def measure(*command, repeats=1):
+    runs = [measure_once(command) for _ in range(repeats)]
+    seconds, megabytes = median(r.seconds for r in runs), median(r.megabytes for r in runs)
+    return Measure(seconds, megabytes, runs[0].output)
+
+
+def measure_once(command):
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    seconds = time.perf_counter() - started
+    if process.returncode and not (process.returncode == 1 and output):
+        sys.exit(f"exit status {process.returncode}: {' '.join(map(str, command))[:200]}")
+    return Measure(seconds, usage.ru_maxrss * MEMORY_UNIT / 1e6, output)
+
+
+class Benchmark:
+    def __init__(self, repeats, scratch):
+        self.repeats, self.scratch = repeats, scratch
+        self.unit = measure(sys.executable, "-c", "import sympy", repeats=11).seconds
+        machine = (
+            f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+        )
+        print(f"T = {self.unit:.3f} s ({machine})\n")
+        print("| Work | Seconds | In T | MB | Result |\n|---|--:|--:|--:|---|")
+
+    def row(self, work, figures, result=""):
+        seconds, ratio = figures.seconds, figures.seconds / self.unit
+        cells = [work, f"{seconds:.2f}", f"{ratio:.1f}", f"{figures.megabytes:.0f}", result]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+    def uncached(self, *arguments):
+        return measure(*SYMCHECK, *arguments, "--no-cache", repeats=self.repeats)
+
+    def start(self):
+        self.row("`--help`", measure(*SYMCHECK, "--help", repeats=11))
+
+    def derivations(self):
+        figures = self.uncached("run", HERE.parent / "derivations")
+        self.row("`run derivations`", figures, figures.summary)
+
+    def claims(self, path, peers):
+        cases = [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
+        batch = self.scratch / "claims.jsonl"
+        blind = [
+            {"id": number, "given": case.get("given", []), "claim": case["claim"]}
+            for number, case in enumerate(cases)
+        ]
+        batch.write_text("".join(json.dumps(case) + "\n" for case in blind))
+        ours = self.uncached("verify", "--batch", batch, "--jobs", "1")
+        self.row(f"{len(cases)} claims, symcheck", ours, accuracy(cases, ours.output))
+        for peer in ("sympy", "math-verify") if peers else ():
+            theirs = measure(peers, HERE / "peers.py", peer, batch, repeats=self.repeats)
+            ratio = f"{theirs.seconds / ours.seconds:.1f} times symcheck's time"
+            self.row(f"The same, {peer}", theirs, f"{accuracy(cases, theirs.output)}; {ratio}")
+
+    def notes(self, paths):
+        pages = sorted(find(paths, is_note), key=os.path.getsize)
+        middle = pages[max(0, (len(pages) - MIDDLE_PAGES) // 2) :][:MIDDLE_PAGES]
+        times = sorted((self.uncached("check", page) for page in middle), key=lambda m: m.seconds)
+        self.row("One median page", times[len(times) // 2])
+        parallel = self.uncached("check", *paths)
+        self.row(f"{len(pages)} pages", parallel, parallel.summary)
+        serial = self.uncached("check", *paths, "--jobs", "1")
+        self.row("The same, `--jobs 1`", serial, f"{serial.seconds / parallel.seconds:.2f} times")
+        measure(*SYMCHECK, "check", *paths)
+        cached = measure(*SYMCHECK, "check", *paths, repeats=11)
+        is_same = parallel.output == serial.output == cached.output
+        self.row("The same, cached", cached, "same output" if is_same else "DIFFERENT OUTPUT")
+        if markdown := [page for page in pages if page.endswith(".md")]:
+            self.growth(Path(markdown[-1]))
+
+    def growth(self, page):
+        """Start-up would hide how the cost grows, so the second ratio leaves it out."""
+        text, note, figures = page.read_text("utf-8") + "\n\n", self.scratch / "long.md", []
+        for copies in (0, 1, 10):
+            note.write_text(text * copies, "utf-8")
+            figures.append(self.uncached("check", note))
+        empty, once, tenfold = figures
+        self.row("The longest Markdown page", once, once.summary)
+        ratio = tenfold.seconds / once.seconds
+        net = (tenfold.seconds - empty.seconds) / (once.seconds - empty.seconds)
+        memory = f"{tenfold.megabytes / once.megabytes:.1f} times the memory"
+        result = f"{ratio:.1f} times the time ({net:.1f} without start-up), {memory}"
+        self.row("Ten copies of it as one note", tenfold, result)
+
+
+def accuracy(cases, output):
+    right = wrong = 0
+    for case, line in zip(cases, output.splitlines(), strict=True):
+        verdict = json.loads(line)["verdict"]
+        good, bad = (HOLDS, ERRORS) if case["truth"] == "true" else (ERRORS, HOLDS)
+        right += verdict in good
+        wrong += verdict in bad
+    return f"{right / len(cases):.1%} right, {wrong / len(cases):.1%} wrong"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--claims", type=Path, help='lines of {"given", "claim", "truth"}')
+    parser.add_argument("--notes", nargs="+", metavar="PATH", help="notes, or folders of them")
+    parser.add_argument("--peers", metavar="PYTHON", help="a Python that has peers.txt installed")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    compileall.compile_dir(Path(symcheck.__file__).parent, quiet=1)  # as installing it would
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = scratch
+        os.environ.pop("SYMCHECK_NO_CACHE", None)
+        benchmark = Benchmark(options.repeats, Path(scratch))
+        benchmark.start()
+        benchmark.derivations()
+        if options.claims:
+            benchmark.claims(options.claims, options.peers)
+        if options.notes:
+            benchmark.notes(options.notes)
+
+
+if __name__ == "__main__":
+    main()
