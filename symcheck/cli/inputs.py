@@ -4,7 +4,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,7 +38,7 @@ class Unreadable(Exception):
 def read_bytes(path: str) -> bytes:
     try:
         if path == "-":
-            data = sys.stdin.buffer.read(MOST_BYTES + 1)
+            data = sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
         else:
             with open(path, "rb") as file:
                 data = file.read(MOST_BYTES + 1)
@@ -89,6 +90,17 @@ def find(paths: Sequence[str], wanted: Callable[[str], bool]) -> list[str]:
     return list(found.values())
 
 
+def patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
+    """Lines as in `.gitignore`. Raises `ValueError` for a malformed one."""
+    from pathspec import GitIgnoreSpec  # slow to import
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of `re`, about odd brackets
+            return GitIgnoreSpec.from_lines(lines)
+    except re.error as error:
+        raise ValueError(f"malformed pattern: {error.msg}") from error
+
+
 def _walk(folder: str, wanted: Callable[[str], bool], outer: _Rules) -> Iterator[str]:
     """Leaves out what git ignores, hidden names and installed packages. Follows no folder link."""
     try:
@@ -122,9 +134,16 @@ def _own(folder: Path) -> _Rules:
         lines = (folder / ".gitignore").read_text("utf-8-sig", "surrogateescape").splitlines()
     except OSError:
         return ()
-    from pathspec import GitIgnoreSpec  # slow to import
+    return ((folder, patterns(filter(_is_pattern, lines))),)
 
-    return ((folder, GitIgnoreSpec.from_lines(lines)),)
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a malformed line."""
+    try:
+        patterns([line])
+    except ValueError:
+        return False
+    return True
 
 
 def _is_ignored(path: Path, rules: _Rules, ending: str = "") -> bool:

@@ -33,7 +33,7 @@ class Notes:
 
     def listed(self) -> list[str]:
         """The notes that were asked for, before the settings exclude any."""
-        return [p for p in find(self.paths, is_note) if p in self.paths or not is_report(p)]
+        return [p for p in find(self.paths, is_note) if not is_report(p) or p in self.paths]
 
     def consulted(self) -> list[str]:
         """Every other path that `results` has looked at, or for."""

@@ -12,8 +12,6 @@ from symcheck.cli.output import Output
 from symcheck.cli.runner import Runner
 from symcheck.report.terminal import Detail
 
-REPORT_SUFFIXES = (".tex", ".pdf", ".html")
-
 
 def _known_encoding(context: click.Context, option: click.Parameter, name: str) -> str:
     try:
@@ -26,8 +24,10 @@ def _known_encoding(context: click.Context, option: click.Parameter, name: str) 
 def _possible_report(context: click.Context, option: click.Parameter, name: str | None) -> object:
     if name is None:
         return None
-    if Path(name).suffix.lower() not in REPORT_SUFFIXES:
-        raise click.BadParameter(f"the name must end in {', '.join(REPORT_SUFFIXES)}")
+    from symcheck.report.documents import SUFFIXES  # slow to import
+
+    if Path(name).suffix.lower() not in SUFFIXES:
+        raise click.BadParameter(f"the name must end in {', '.join(SUFFIXES)}")
     if not os.path.isdir(Path(name).parent):
         raise click.BadParameter(f"there is no folder {str(Path(name).parent)!r}")
     return name

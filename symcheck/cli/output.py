@@ -23,9 +23,11 @@ def echo(text: str, *, err: bool = False) -> None:
     unwanted = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
     try:
         click.echo(text, nl=False, err=err, color=False if unwanted else None)
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
-        sys.exit(141)  # as a shell reports SIGPIPE
+        if isinstance(error, BrokenPipeError):
+            sys.exit(141)  # as a shell reports SIGPIPE
+        raise Failure(f"cannot print the results: {error.strerror}") from error
 
 
 @dataclass(frozen=True)

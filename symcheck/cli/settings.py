@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from symcheck.cli.failure import Failure
-from symcheck.cli.inputs import Unreadable, eaten_command, read_text
+from symcheck.cli.inputs import Unreadable, eaten_command, patterns, read_text
 from symcheck.core.results import FileResult, Prose, Step
 from symcheck.core.verdict import Kind, Verdict
 
@@ -104,11 +104,11 @@ def _settings(table: object, folder: Path) -> Settings:
     exclude = _strings(table.get("exclude", []), "exclude")
     ignore = _strings(table.get("ignore", []), "ignore")
     given = table.get("given", {})
-    patterns = given if isinstance(given, dict) else {"*": given}
+    by_path = given if isinstance(given, dict) else {"*": given}
     return Settings(
         folder,
         _matcher(exclude) if exclude else None,
-        tuple((_matcher([key]), _latex(each, f"given.{key}")) for key, each in patterns.items()),
+        tuple((_matcher([key]), _latex(each, f"given.{key}")) for key, each in by_path.items()),
         _macros(table.get("macros", [])),
         ignore,
     )
@@ -152,11 +152,8 @@ def _strings(setting: object, key: str) -> tuple[str, ...]:
     return tuple(items)
 
 
-def _matcher(patterns: Iterable[str]) -> _Matcher:
-    from pathspec import GitIgnoreSpec  # slow to import
-
-    anchored = (line[1:] if line.startswith("./") else line for line in patterns)
-    return GitIgnoreSpec.from_lines(anchored).match_file
+def _matcher(lines: Iterable[str]) -> _Matcher:
+    return patterns(line[1:] if line.startswith("./") else line for line in lines).match_file
 
 
 def _require_known(names: Iterable[str], known: Collection[str], what: str) -> None:

@@ -3,6 +3,7 @@
 The work that one step may do is budgeted where it is done. The limits here are the backstop.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -54,7 +55,7 @@ class Outcome:
 
 @dataclass
 class _Attempt:
-    index: int
+    key: int
     job: Job
     lost: dict[int, str] = field(default_factory=dict)  # why each checkpoint is to be given up
     reached: int = 0
@@ -66,39 +67,64 @@ def run_jobs(
     """Yield each job's key and outcome as it ends. Closing the iterator stops every worker."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow the start and the fork
     if multiprocessing.get_start_method() == "fork":
-        next(iter(jobs.values())).load()  # once, and every worker inherits it
-    waiting = deque(_Attempt(index, job) for index, job in jobs.items())
-    workers: list[_Worker] = []
-    busy: dict[_Worker, _Attempt] = {}
+        _load_for_all(next(iter(jobs.values())))
+    pool = _Pool(deque(_Attempt(key, job) for key, job in jobs.items()), processes, limits)
     try:
-        while waiting or busy:
-            while waiting and len(busy) < processes:
-                if len(workers) == len(busy):
-                    workers.append(_Worker())
-                worker = next(worker for worker in workers if worker not in busy)
-                busy[worker] = waiting.popleft()
-                worker.begin(busy[worker])
-            wait([worker.pipe for worker in busy], POLL_SECONDS)
-            ended = []
-            for worker, attempt in list(busy.items()):
-                news = worker.news(attempt, limits)
-                if news is None:
-                    continue
-                del busy[worker]
-                if isinstance(news, str) or attempt.job.runs_code:
-                    worker.stop()
-                    workers.remove(worker)
-                if isinstance(news, Outcome):
-                    ended.append((attempt.index, news))
-                elif _can_retry(attempt):
-                    attempt.lost[attempt.reached] = news
-                    waiting.appendleft(attempt)
-                else:
-                    ended.append((attempt.index, Outcome(attempt.job.failed(news), False)))
+        pool.hand_out()
+        while pool.busy:
+            ended = pool.collect()
+            pool.hand_out()
             yield from ended
     finally:
-        for worker in workers:
+        for worker in pool.workers:
             worker.stop()
+
+
+def _load_for_all(job: Job) -> None:
+    """Import once, for every worker to inherit. Modules are no garbage, so none is looked for."""
+    gc.disable()
+    try:
+        job.load()
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@dataclass
+class _Pool:
+    waiting: deque[_Attempt]
+    size: int
+    limits: Limits
+    workers: list["_Worker"] = field(default_factory=list)
+    busy: dict["_Worker", _Attempt] = field(default_factory=dict)
+
+    def hand_out(self) -> None:
+        while self.waiting and len(self.busy) < self.size:
+            if len(self.workers) == len(self.busy):
+                self.workers.append(_Worker())
+            worker = next(worker for worker in self.workers if worker not in self.busy)
+            self.busy[worker] = self.waiting.popleft()
+            worker.begin(self.busy[worker])
+
+    def collect(self) -> list[tuple[int, Outcome]]:
+        wait([worker.pipe for worker in self.busy], POLL_SECONDS)
+        ended = []
+        for worker, attempt in list(self.busy.items()):
+            news = worker.news(attempt, self.limits)
+            if news is None:
+                continue
+            del self.busy[worker]
+            if isinstance(news, str) or attempt.job.runs_code:
+                worker.stop()
+                self.workers.remove(worker)
+            if isinstance(news, Outcome):
+                ended.append((attempt.key, news))
+            elif _can_retry(attempt):
+                attempt.lost[attempt.reached] = news
+                self.waiting.appendleft(attempt)
+            else:
+                ended.append((attempt.key, Outcome(attempt.job.failed(news), False)))
+        return ended
 
 
 def _can_retry(attempt: _Attempt) -> bool:

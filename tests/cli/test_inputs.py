@@ -17,7 +17,7 @@ def test_folders_are_walked_in_order_and_paths_stay_as_typed(write):
 
 def test_gitignore_is_honoured_at_every_level(write):
     write(".gitignore", "\ufeffbuild/\r\n*.txt\r\n/top.md\r\n")
-    write("sub/.gitignore", "!kept.txt\nlocal.md\n")
+    write("sub/.gitignore", "!kept.txt\n[z-a]\n!\nlocal.md\n")
     for name in ("top.md", "local.md", "build/a.md", "sub/build/a.md"):
         write(name, "")
     for name in ("top.md", "local.md", "kept.txt", "lost.txt"):
