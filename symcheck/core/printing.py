@@ -129,6 +129,21 @@ def _times(node: n.Times) -> Printed:
     return text, Binds.PREFIX if open_ended else Binds.PRODUCT
 
 
+def _ratio(node: n.Ratio) -> Printed:
+    """A sum or a matrix over a plain number is written as usual, with the fraction in front."""
+    if _is_bulky(node.numerator) and not any(map(_is_bulky, n.walk(node.denominator))):
+        return _times(n.Times(n.Ratio(n.ONE, node.denominator), *_factors(node.numerator)))
+    return rf"\frac{{{latex(node.numerator)}}}{{{latex(node.denominator)}}}", Binds.SCRIPTED
+
+
+def _factors(node: Expr) -> tuple[Expr, ...]:
+    return node.factors if isinstance(node, n.Times) else (node,)
+
+
+def _is_bulky(node: Expr) -> bool:
+    return any(isinstance(factor, n.Sum | n.Transpose) for factor in _factors(node))
+
+
 def _superscript(base: Expr, script: str) -> Printed:
     text = _within(base, Binds.ATOM)
     if re.search(r"'_", text):
@@ -137,7 +152,8 @@ def _superscript(base: Expr, script: str) -> Printed:
 
 
 def _subscript(base: Expr, indices: list[str]) -> Printed:
-    script = ("" if all(len(index) == 1 for index in indices) else ",").join(indices)
+    letters = all(len(index) == 1 and index.isalnum() for index in indices)
+    script = ("" if letters else ",").join(indices)
     text, binds = _print(base)
     if binds < Binds.ATOM or ("_" in text and not isinstance(base, n.Block)):
         text = _fence(text)
@@ -214,8 +230,19 @@ def _infix(sign: str) -> Callable[[Any], Printed]:
 
 
 def _ranged(sign: str, node: n.Sum | n.Product) -> Printed:
-    scripts = f"_{{{node.variable.name}={latex(node.low)}}}^{_group(latex(node.high))}"
-    return f"{sign}{scripts} {_within(node.body, Binds.PREFIX)}", Binds.PREFIX
+    below, body = f"{node.variable.name}={latex(node.low)}", node.body
+    first, *rest = _factors(body)
+    if isinstance(node, n.Sum) and rest and _selects(first, node.variable):
+        below = rf"\substack{{{below} \\ {_condition(first)}}}"
+        body = n.Times(*rest) if rest[1:] else rest[0]
+    scripts = f"_{{{below}}}^{_group(latex(node.high))}"
+    return f"{sign}{scripts} {_within(body, Binds.PREFIX)}", Binds.PREFIX
+
+
+def _selects(node: Expr, index: Expr) -> bool:
+    """Whether it picks the terms of one class, as `g_i = k` does."""
+    picks = isinstance(node, n.Indicator) and isinstance(node.left, n.Member)
+    return picks and index in node.left.indices
 
 
 def _integral(node: n.Integral) -> Printed:
@@ -269,7 +296,9 @@ def _total(node: n.Total) -> Printed:
 
 
 def _mean(node: n.Mean) -> Printed:
-    return rf"\mathbb{{E}}_{{{latex(node.weight)}}}" + _fence(latex(node.body), "[", "]"), Binds.ATOM
+    return rf"\mathbb{{E}}_{{{latex(node.weight)}}}" + _fence(
+        latex(node.body), "[", "]"
+    ), Binds.ATOM
 
 
 def _up_to(node: n.UpTo) -> Printed:
@@ -293,10 +322,7 @@ _RULES: dict[type, Callable[[Any], Printed]] = {
     n.Plus: _plus,
     n.Negative: lambda node: ("-" + _within(node.body, Binds.PREFIX), Binds.SUM),
     n.Times: _times,
-    n.Ratio: lambda node: (
-        rf"\frac{{{latex(node.numerator)}}}{{{latex(node.denominator)}}}",
-        Binds.SCRIPTED,
-    ),
+    n.Ratio: _ratio,
     n.Power: lambda node: _superscript(node.base, latex(node.exponent)),
     n.Apply: _apply,
     n.Indicator: _indicator,
@@ -320,8 +346,8 @@ _RULES: dict[type, Callable[[Any], Printed]] = {
     n.Vec: _operator(r"\operatorname{vec}"),
     n.Diag: _operator(r"\operatorname{diag}"),
     n.Entry: lambda node: _subscript(node.body, [*map(latex, node.indices)]),
-    n.Row: lambda node: _subscript(node.body, [latex(node.index), r"\cdot"]),
-    n.Column: lambda node: _subscript(node.body, [r"\cdot", latex(node.index)]),
+    n.Row: lambda node: _subscript(node.body, [latex(node.index), ":"]),
+    n.Column: lambda node: _subscript(node.body, [":", latex(node.index)]),
     n.Sum: lambda node: _ranged(r"\sum", node),
     n.Product: lambda node: _ranged(r"\prod", node),
     n.Integral: _integral,

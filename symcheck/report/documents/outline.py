@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from symcheck.core.results import FileResult, Prose, Step
-from symcheck.core.verdict import Citation, Kind
+from symcheck.core.verdict import Citation, Kind, Verdict
 from symcheck.report.documents import wording
 from symcheck.report.excerpt import line_starts, source_of
 from symcheck.report.summary import CHECKED, is_caught, is_finding, summary, tally
@@ -24,6 +25,16 @@ class Entry:
     number: str
     reason: str
     source: str
+    remarks: tuple[wording.Remark, ...]
+
+    @property
+    def word(self) -> str:
+        """For its mark: the verdict, or what kind of given it is."""
+        return _word(self.step.verdict)
+
+    @property
+    def mistake(self) -> str:
+        return wording.sentence(self.step.mistake or "")
 
     @property
     def kind(self) -> Kind:
@@ -40,10 +51,6 @@ class Entry:
     @property
     def complaint(self) -> str:
         return wording.complaint(self.step)
-
-    @property
-    def remarks(self) -> list[wording.Remark]:
-        return list(wording.remarks(self.step))
 
     @property
     def evidence(self) -> list[wording.Remark]:
@@ -69,7 +76,7 @@ class Notation:
 
     @property
     def sentence(self) -> str:
-        return wording.sentence("; ".join(self.texts))
+        return wording.declarations(self.texts)
 
 
 @dataclass(frozen=True)
@@ -97,8 +104,13 @@ class Chapter:
         return [entry for entry in self.entries if is_finding(entry.step)]
 
     @property
-    def caught(self) -> list[Entry]:
-        return [entry for entry in self.entries if is_caught(entry.step)]
+    def caught(self) -> list[list[Entry]]:
+        """For each recorded mistake, the steps at which it was caught."""
+        groups: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            if is_caught(entry.step):
+                groups.setdefault(entry.mistake, []).append(entry)
+        return list(groups.values())
 
     @property
     def counts(self) -> dict[str, int]:
@@ -157,7 +169,7 @@ def outline(results: Sequence[FileResult], prefix: str = "") -> Report:
 def _blocks(result: FileResult, prefix: str) -> list[Block]:
     steps = [step for step in result.steps if not _is_declaration(step)]
     uses = Counter(step.label for step in steps if step.label)
-    numbers = {s.label: f"{prefix}{n}" for n, s in enumerate(steps, 1) if uses[s.label] == 1}
+    numbers = {s.label: n for n, s in enumerate(steps, 1) if uses[s.label] == 1}
     blocks: list[Block] = []
     count = 0
     for item in result.items:
@@ -165,18 +177,30 @@ def _blocks(result: FileResult, prefix: str) -> list[Block]:
         if isinstance(item, Prose):
             paragraphs = [item.text] if item.heading else item.text.split("\n\n")
             blocks += [Prose(text, item.heading) for text in paragraphs if text.strip()]
-        elif _is_declaration(item) and isinstance(last, Notation):
-            last.texts.append(item.text)
         elif _is_declaration(item):
-            blocks.append(Notation([item.text]))
+            _notation(blocks).texts.append(item.text)
         else:
+            remarks = tuple(wording.remarks(item, source_of(result, item.span)))
+            if item.mistake and (not count or steps[count - 1].mistake != item.mistake):
+                recorded = wording.Remark("Recorded mistake", wording.sentence(item.mistake))
+                remarks = (recorded, *remarks)
             count += 1
-            entry = Entry(item, f"{prefix}{count}", _reason(item, numbers), _source(result, item))
+            reason = _reason(item, numbers, prefix)
+            entry = Entry(item, f"{prefix}{count}", reason, _source(result, item), remarks)
             if isinstance(last, Chain) and _continues(last.entries[-1].step, item):
                 last.entries.append(entry)
             else:
                 blocks.append(Chain([entry]))
     return blocks
+
+
+def _notation(blocks: list[Block]) -> Notation:
+    """The paragraph that the latest run of givens opens with, made now if there is none."""
+    for block in takewhile(_is_given, reversed(blocks)):
+        if isinstance(block, Notation):
+            return block
+    blocks.append(notation := Notation([]))
+    return notation
 
 
 def _is_declaration(step: Step) -> bool:
@@ -215,11 +239,17 @@ def _leads_to_given(blocks: list[Block]) -> bool:
     return _is_given(next(ahead, Caption("")))
 
 
-def _reason(step: Step, numbers: dict[str, str]) -> str:
+def _word(verdict: Verdict) -> str:
+    named = verdict.kind is Kind.GIVEN and verdict.message in ("definition", "assumption")
+    return verdict.message if named else verdict.kind
+
+
+def _reason(step: Step, numbers: dict[str, int], prefix: str) -> str:
     verdict = step.verdict
     if verdict.kind is Kind.GIVEN:
-        return verdict.message if len(verdict.message.split()) <= 6 else ""
-    cited = _cited(verdict.facts, numbers)
+        brief = len(verdict.message.split()) <= 6 and verdict.message != _word(verdict)
+        return verdict.message if brief else ""
+    cited = _cited(verdict.facts, numbers, prefix)
     if not verdict.holds:
         return f"even with {cited}" if cited and verdict.is_error else ""
     parts = [f"by {cited}" if cited else "", wording.conditions(verdict)]
@@ -230,9 +260,8 @@ def _reason(step: Step, numbers: dict[str, str]) -> str:
     return "; ".join(filter(None, [*parts, *verdict.notes]))
 
 
-def _cited(facts: Sequence[Citation], numbers: dict[str, str]) -> str:
-    labels = {fact.label for fact in facts}
-    numbered = [f"({number})" for label, number in numbers.items() if label in labels]
+def _cited(facts: Sequence[Citation], numbers: dict[str, int], prefix: str) -> str:
+    numbered = wording.references({numbers[f.label] for f in facts if f.label in numbers}, prefix)
     spelt = dict.fromkeys(fact.text for fact in facts if fact.label not in numbers)
     return ", ".join([*numbered, *spelt])
 

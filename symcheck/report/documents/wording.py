@@ -1,11 +1,12 @@
 """A verdict and its evidence in sentences: prose with `$maths$`, the same for every format."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from symcheck.core.results import Span, Step
-from symcheck.core.verdict import Kind, Point, Sampling, Value, Verdict
+from symcheck.core.verdict import Edit, Kind, Point, Sampling, Value, Verdict
 from symcheck.report.summary import Tally, counted, is_missed
 
 MEANINGS = {
@@ -16,6 +17,16 @@ MEANINGS = {
     Kind.DOUBTFUL: "it looks wrong, but may rest on something that was not read",
     Kind.UNCHECKED: "nothing is claimed about it, for the reason given",
 }
+_CONTEXT = 20  # characters on each side of an edit
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """The source around an edit: what a mend means by "here"."""
+
+    before: str
+    edited: str
+    after: str
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,7 @@ class Remark:
     head: str
     text: str
     formula: str = ""
+    pointer: Pointer | None = None
 
 
 def sentence(text: str) -> str:
@@ -82,11 +94,9 @@ def conditions(verdict: Verdict) -> str:
     return f"needs {listing(short)}" if short else ""
 
 
-def remarks(step: Step) -> Iterator[Remark]:
+def remarks(step: Step, source: str) -> Iterator[Remark]:
     """What must be seen with a step that does not simply hold."""
     verdict = step.verdict
-    if step.mistake is not None:
-        yield Remark("Recorded mistake", sentence(step.mistake))
     if is_missed(step):
         yield Remark("Not caught", complaint(step))
     if verdict.holds or verdict.kind is Kind.GIVEN:
@@ -100,7 +110,40 @@ def remarks(step: Step) -> Iterator[Remark]:
         yield Remark("Counterexample" if verdict.is_error else "Where", _point(verdict.point))
     if mend := verdict.mend:
         text = sentence(f"{mend.description}, the step is {mend.kind}")
-        yield Remark("Mend" if mend.unique else "One mend", text, mend.latex)
+        pointer = _pointer(mend.edits[0], source) if mend.edits and source else None
+        yield Remark("Mend" if mend.unique else "One mend", text, mend.latex, pointer)
+
+
+def _pointer(edit: Edit, source: str) -> Pointer:
+    before = source[max(0, edit.start - _CONTEXT) : edit.start].rpartition("\n")[2]
+    after = source[edit.end : edit.end + _CONTEXT].partition("\n")[0]
+    edited = source[edit.start : edit.end]
+    if len(edited) > _CONTEXT:
+        edited = f"{edited[: _CONTEXT // 2]}…{edited[-_CONTEXT // 2 :]}"
+    cut_before, cut_after = ("…" * (len(part) == _CONTEXT) for part in (before, after))
+    return Pointer(cut_before + before.lstrip(), edited, after.rstrip() + cut_after)
+
+
+def declarations(texts: Sequence[str]) -> str:
+    """Such as "Let $w, b \\in R$ and $X \\in R$ (random).": names in one set are listed together."""
+    parts = []
+    split = [re.fullmatch(r"\$(.*?) \\in (.*?\$)(?:, (.*))?", text) or text for text in texts]
+    for key, group in groupby(split, lambda s: s if isinstance(s, str) else (s[2], s[3])):
+        if isinstance(key, str):
+            parts.append(key)
+        else:
+            names = ", ".join(found[1] for found in group)
+            parts.append(rf"${names} \in {key[0]}" + (f" ({key[1]})" if key[1] else ""))
+    return f"Let {listing(parts)}."
+
+
+def references(places: Iterable[int], prefix: str) -> list[str]:
+    """Steps' numbers, with three or more in a row as a range."""
+    written = []
+    for _, group in groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0]):
+        run = [f"({prefix}{number})" for _, number in group]
+        written += [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
+    return written
 
 
 def evidence(step: Step) -> Iterator[Remark]:

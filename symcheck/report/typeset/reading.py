@@ -139,7 +139,7 @@ class _Reader:
         return (base, Scripted(Group(()), below, above))
 
     def item(self, token: str) -> Row:
-        if token == r"\ldots" and self.peek() in (*v.TERM_SIGNS, *v.PRODUCT_SIGNS, *v.RELATIONS):
+        if token == r"\ldots" and self.peek() in (*v.TERM_SIGNS, *v.PRODUCT_SIGNS):
             return (Symbol(r"\cdots"),)
         if token in v.SYMBOLS or (token.isascii() and token.isalnum()):
             return (Symbol(token),)

@@ -181,7 +181,8 @@ UNSEEN = {
             """nolimits displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag mathrel
             mathbin mathord mathnormal ensuremath smash mathclap mathllap mathrlap hline hdashline
             relax strut mathstrut allowbreak displaybreak qedhere tiny scriptsize footnotesize
-            small normalsize large Large hfill xspace protect negthinspace boldmath cancel bcancel"""
+            small normalsize large Large hfill xspace protect negthinspace boldmath cancel
+            bcancel"""
         ),
         0,
     ),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
-from symcheck.core.verdict import Assignment, Citation, Kind, Mend, Point, Sampling, Verdict
+from symcheck.core.verdict import Assignment, Citation, Edit, Kind, Mend, Point, Sampling, Verdict
 from symcheck.report.typeset import vocabulary as v
 
 HOSTILE = [
@@ -96,7 +96,7 @@ def everywhere(text):
     """A result with `text` in every field that a user can reach."""
     marked = f"{text} ${text}$ `{text}`"
     point = Point((Assignment(text, ((text,),)),), ((text, text),), None, (marked,))
-    mend = Mend(marked, (), text, Kind.PROVED, unique=False)
+    mend = Mend(marked, (Edit(1, 9, ""),), text, Kind.PROVED, unique=False)
     facts, tried = (Citation(marked, text),), Sampling(1, marked, marked)
     evidence = (facts, (marked,), (marked,), point, tried, mend, (marked,))
     wrong, right = (Verdict(kind, marked, text, *evidence) for kind in (Kind.REFUTED, Kind.TESTED))

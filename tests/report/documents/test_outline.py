@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from symcheck.core.results import FileResult, Span, Step, Trouble
-from symcheck.core.verdict import Citation, Kind, Verdict
+from symcheck.core.verdict import Citation, Edit, Kind, Mend, Verdict
+from symcheck.report.documents import wording
 from symcheck.report.documents.outline import outline
 
 
@@ -53,3 +54,20 @@ def test_a_formula_that_was_not_read_is_shown_as_typed():
     result = FileResult("a.ipynb", (unread,), sources=("first", "text\n$$a +\n b$$"))
     (entry,) = outline([result]).chapters[0].entries
     assert (entry.source, entry.place) == ("a + b", "cell 2, line 2")
+
+
+def test_consecutive_numbers_are_cited_as_a_range():
+    assert wording.references({7, 1, 2, 4, 5, 6}, "2.") == ["(2.1)", "(2.2)", "(2.4)–(2.7)"]
+
+
+def test_names_in_one_set_are_declared_together():
+    texts = [r"$w \in R$", r"$b \in R$", r"$X \in R$, random"]
+    assert wording.declarations(texts) == r"Let $w, b \in R$ and $X \in R$ (random)."
+
+
+def test_a_mend_points_at_the_source_that_it_changes():
+    mend = Mend("with $-$ here", (Edit(12, 13, "-"),), "a = b - c", Kind.PROVED, unique=True)
+    wrong = replace(step(None), verdict=Verdict(Kind.REFUTED, "false", mend=mend))
+    result = FileResult("a.md", (wrong,), sources=("Text\n$a = b + c$\nMore",))
+    (entry,) = outline([result]).chapters[0].entries
+    assert entry.remarks[-1].pointer == wording.Pointer("$a = b ", "+", " c$")
