@@ -1,5 +1,6 @@
 """Makes each step of a derivation module a test. Every pytest run loads this, so keep it light."""
 
+import os
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -39,7 +40,7 @@ class DerivationModule(pytest.File):
         from symcheck.derivation import run_module
 
         result = run_module(str(self.path))
-        result = replace(result, path=self.config.cwd_relative_nodeid(self.nodeid))
+        result = replace(result, path=os.path.relpath(self.path))
         for step in result.steps:
             if step.verdict.kind is not Kind.GIVEN or step.mistake is not None:
                 name = (step.label or f"line {step.span.line}").replace(",", "").replace(" ", "_")

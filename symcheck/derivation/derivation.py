@@ -223,7 +223,7 @@ class Derivation:
 
     def _claim(self, links: Sequence[Statement], spans: Sequence[Span], by: Citing) -> Line:
         context = self._context
-        cited = list(by) if isinstance(by, list | tuple) else [by]
+        cited = list(by) if isinstance(by, Sequence) else [by]
         for line in cited:
             if not isinstance(line, Line):
                 raise TypeError("by= cites what assume, equal and hence return")
