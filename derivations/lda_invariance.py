@@ -99,8 +99,8 @@ with d.case("An arbitrary map to $K$ dimensions"):
 
 d.section("The least-squares map")
 d.remark(
-    r"""Row $i$ of $X$ is $x_i^T$, and $Y_{ik}$ is 1 if point $i$ is in class $k$, else 0. So $D$
-    holds the class sizes, column $k$ of $M$ is $\mu_k$, and $\Sigma$ is the pooled covariance.
+    r"""Row $i$ of $X$ is $x_i^T$, and $Y_{ik}$ is 1 if point $i$ is in class $k$, else 0. No class
+    is empty. The columns of $M$ are the class means, and $\Sigma$ is the pooled covariance.
     """
 )
 X, Y = d.matrix("X", N, p), d.matrix("Y", N, K, "class indicator")
@@ -119,6 +119,16 @@ def covariance(data, centres):
 
 M = d.define("M", means(X))
 Sigma = d.define("Sigma", covariance(X, M))
+
+with d.case():
+    d.remark("These are the estimates from before, with $Y_{ik}$ picking out class $k$.")
+    count = d.define("N", Sum(Y[i, k], (i, 1, N)), k)
+    sums = Sum(Y[i, k] * X[i, :].T, (i, 1, N))
+    d.equal(count[k] * M[:, k], (M * D)[:, k], sums)
+    d.hence(M[:, k], sums / count[k])
+    deviation = X[i, :].T - M[:, k]
+    d.equal(Sigma, Sum(Y[i, k] * deviation * deviation.T, (i, 1, N), (k, 1, K)) / (N - K))
+
 d.assume(Sigma, "positive definite")
 scatter = d.equal(X.T * X, (N - K) * Sigma + M * D * M.T)
 d.hence((N - K) * Sigma + M * D * M.T, "positive definite", by=())
