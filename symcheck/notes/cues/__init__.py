@@ -1,0 +1,31 @@
+"""What a note says in words: facts about its names, and the role of each formula."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from symcheck.notes.cues.discourse import discourse, roles_of
+from symcheck.notes.cues.language import Role
+from symcheck.notes.cues.passage import Passage
+from symcheck.notes.cues.statements import Stated, statements
+from symcheck.notes.documents import Document
+
+__all__ = ["Cues", "Role", "Stated", "read_cues", "roles_of"]
+
+
+@dataclass(frozen=True)
+class Cues:
+    """`roles` and `citations` have an entry for each formula, by its number among the parts."""
+
+    roles: Mapping[int, frozenset[Role]]
+    citations: Mapping[int, tuple[str, ...]]
+    facts: Sequence[Stated]
+
+
+def read_cues(document: Document) -> Cues:
+    passage = Passage(document)
+    formulas = list(discourse(passage))
+    return Cues(
+        {part: roles for part, roles, _ in formulas},
+        {part: labels for part, _, labels in formulas},
+        sorted(statements(passage), key=lambda stated: stated.part),
+    )

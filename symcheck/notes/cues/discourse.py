@@ -1,0 +1,85 @@
+"""What the words around each formula say that it is, and which equations they cite."""
+
+import re
+from collections.abc import Iterator
+
+from symcheck.notes.cues.language import MOODS, Role, compiled
+from symcheck.notes.cues.languages import LANGUAGES, languages_of
+from symcheck.notes.cues.passage import DISPLAY, DIVIDER, FORMULA, ITEM, Passage, normalised
+
+_FORMULA = re.compile(FORMULA)
+_LONGEST_AFTERTHOUGHT = 80
+_JOINER = re.compile(rf"[\s,;]*(?:(?:{'|'.join(each.conjunction for each in LANGUAGES)})[\s,]*)?")
+_REFERENCE = re.compile(
+    r"""\\(?:eqref|ref|[cC]ref|autoref)\{([^{}]+)\} | \\@ref\(([^()]+)\) | @(eq-[\w-]+)
+      | \{(?:eq|ref|numref)\}`([^`]+)` | (?<![A-Za-z\d])\((\d+(?:[.-]\d+)*[a-z]?|[a-h]|\*+)\)
+      | (?:\b[Ee]q(?:uation|n?\.)|[式程])\s?(\d+(?:\.\d+)*)""",
+    re.VERBOSE,
+)
+# What is said of a whole sentence is not cut off by a display in it.
+_LASTING = frozenset({Role.GOAL, Role.EXAMPLE})
+
+
+def roles_of(words: str) -> frozenset[Role]:
+    """The roles that these words give to a formula after them."""
+    return roles_in(" ".join(normalised(words).split()) + " " + DISPLAY)
+
+
+def roles_in(lead: str) -> frozenset[Role]:
+    """As `roles_of`, for a stretch of a passage that ends with the formula."""
+    last: dict[Role, tuple[int, int]] = {}
+    for language in languages_of(lead):
+        for role, pattern in language.before.items():
+            for found in compiled(pattern).finditer(lead):
+                last[role] = max(last.get(role, (0, 0)), (found.end(), -found.start()))
+    moods = sorted(MOODS & last.keys(), key=lambda mood: (last[mood], mood.value))
+    roles = last.keys() - moods[:-1]
+    if moods[-1:] == [Role.HENCE] and Role.DENIED in roles and last[Role.DENIED] < last[Role.HENCE]:
+        if "," in lead[last[Role.DENIED][0] : last[Role.HENCE][0]]:
+            roles.remove(Role.DENIED)
+    return frozenset(roles)
+
+
+def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Role], tuple[str, ...]]]:
+    """For each formula: the number of its part, its roles, and the labels cited on the way to it."""
+    text = passage.text
+    listing: frozenset[Role] = frozenset()  # the roles that a colon hands to the items after it
+    before = (0, 0)
+    for start, end in passage.sentences:
+        is_item = text[max(0, start - 2) : start].strip().endswith(ITEM)
+        is_bare = text[start:end].lstrip().startswith(DISPLAY)
+        if is_bare and not {DISPLAY, DIVIDER} & set(text[slice(*before)]):
+            start = before[0]
+        carried = listing if is_item else frozenset()
+        since = start
+        for formula in _FORMULA.finditer(text, start, end):
+            lead = text[since : formula.end()]
+            roles = roles_in(lead)
+            if is_item and since == start and not roles & MOODS:
+                roles |= carried
+            elif since > start:
+                is_joined = lead[:-1].strip() and _JOINER.fullmatch(lead[:-1])
+                roles |= carried if is_joined else carried & _LASTING
+            if formula.start() >= before[1]:
+                yield (
+                    passage.part_at(formula.start()),
+                    roles | _after(text, formula.end()),
+                    _cited(lead),
+                )
+            if formula.group() == DISPLAY:
+                since, carried = formula.end(), roles
+        if not is_item and text[start:end].strip(f" \n{ITEM}"):
+            ends_in_colon = text[start:end].rstrip(f" \n{ITEM}").endswith(":")
+            listing = roles_in(text[since:end]) & MOODS if ends_in_colon else frozenset()
+        before = (start, end)
+
+
+def _after(text: str, at: int) -> set[Role]:
+    following = text[at : at + _LONGEST_AFTERTHOUGHT]
+    cues = (cue for language in LANGUAGES for cue in language.after.items())
+    return {role for role, pattern in cues if compiled(pattern).match(following)}
+
+
+def _cited(lead: str) -> tuple[str, ...]:
+    found = (reference[reference.lastindex or 0] for reference in _REFERENCE.finditer(lead))
+    return tuple(dict.fromkeys(label.strip() for labels in found for label in labels.split(",")))
