@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from functools import cache
 
 from symcheck.core.errors import Unsupported
-from symcheck.core.statements import Definition, Problem
+from symcheck.core.nodes import Expr, children
+from symcheck.core.statements import Problem
 from symcheck.prove.certificate import BadCertificate, Checker
-from symcheck.prove.folding import without_definitions
+from symcheck.prove.folding import Spelling, without_definitions
 from symcheck.prove.proof import Proof, explained
 from symcheck.prove.search.strategy import Search
 from symcheck.prove.theory import Theory
@@ -23,28 +25,45 @@ class Effort(Enum):
 
 def prove(problem: Problem, effort: Effort = Effort.FULL) -> Proof | None:
     """The problem must come from `prepare`. None says nothing about its truth."""
-    has_names = any(isinstance(fact.statement, Definition) for fact in problem.facts)
-    attempts = [_attempts(problem, fold, effort) for fold in (False, True)[: 1 + has_names]]
-    for _ in effort.value[1]:
-        for attempt in attempts:
-            if proof := next(attempt, None):
-                return proof
+    try:
+        spellings = list(without_definitions(problem))
+    except Unsupported:
+        return None
+    # The spelling that has cost the least so far has the next turn.
+    queue = [(_size(own.problem), at, _attempts(own, effort)) for at, own in enumerate(spellings)]
+    while queue:
+        queue.sort(key=lambda waiting: waiting[:2])
+        cost, at, attempts = queue.pop(0)
+        outcome = next(attempts, None)
+        if isinstance(outcome, Proof):
+            return outcome
+        if outcome is not None:
+            queue.append((cost + outcome, at, attempts))
     return None
 
 
-def _attempts(problem: Problem, fold: bool, effort: Effort) -> Iterator[Proof | None]:
+def _size(problem: Problem) -> int:
+    """A guess at the cost of lowering, which grows fast with the length of a formula."""
+
+    @cache
+    def length(node: Expr) -> int:
+        return 1 + sum(map(length, children(node)))
+
+    return sum(length(part) ** 2 for part in problem.parts) // 8
+
+
+def _attempts(spelling: Spelling, effort: Effort) -> Iterator[Proof | int]:
+    """After each round of search, a proof or the work that the round took."""
     budget, rounds = effort.value
     try:
-        plain, originals = without_definitions(problem, fold)
-        if fold and not any(isinstance(fact.statement, Definition) for fact in originals):
-            return
-        theory = Theory(plain, budget)
+        theory = Theory(spelling.problem, budget)
         checker = Checker(theory)
         search = Search(checker)
         for most_rows, with_moves in rounds:
             if certificate := search.find(most_rows, with_moves):
-                theory.algebra.budget += budget  # checking repeats some of the work
-                yield explained(checker.check(certificate), problem, theory, originals)
-            yield None
+                theory.algebra.budget += effort.value[0]  # checking repeats some of the work
+                yield explained(checker.check(certificate), spelling, theory)
+            yield budget - theory.algebra.budget
+            budget = theory.algebra.budget
     except (Unsupported, BadCertificate):
         return

@@ -3,30 +3,51 @@
 Trusted: it is only the same problem if the name has one value wherever it stands.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from symcheck.core import nodes as n
 from symcheck.core.definitions import Unfolder, definitions_in
 from symcheck.core.nodes import Expr, Relation, Variable
-from symcheck.core.scope import free_variables, is_random, varied
+from symcheck.core.scope import free_variables, in_order, is_random, varied
 from symcheck.core.statements import Claim, Definition, Fact, Problem
 
 
-def without_definitions(problem: Problem, fold: bool) -> tuple[Problem, list[Fact]]:
-    """The problem in claims and properties alone, and the original of each of its facts."""
+class Spelling(NamedTuple):
+    """`problem` has no definitions. `originals` are the facts of `source` that its own stand for."""
+
+    source: Problem
+    problem: Problem
+    originals: list[Fact]
+
+
+def without_definitions(problem: Problem) -> Iterator[Spelling]:
+    """Every name unfolded. Then the names that facts speak of kept, without and with equations."""
     definitions = definitions_in(problem.facts)
-    kept = _foldable(problem, definitions) if fold else set()
-    unfold = Unfolder({name: own for name, own in definitions.items() if name not in kept})
+    yield _spelling(problem, definitions, set())
+    if definitions and (kept := _foldable(problem, definitions)):
+        others = {name: own for name, own in definitions.items() if name not in kept}
+        yield _spelling(problem, others, set())
+        # Nothing is said of a sequence, since not every member need exist.
+        if explained := {name for name in kept if name.role is n.Role.VALUE}:
+            yield _spelling(problem, others, explained)
+
+
+def _spelling(
+    problem: Problem, unfolded: dict[Variable, Definition], explained: set[Variable]
+) -> Spelling:
+    unfold = Unfolder(unfolded)
     facts, originals = [], []
     for fact in problem.facts:
         statement = fact.statement
         if isinstance(statement, Definition):
-            if statement.name not in kept:
+            if statement.name not in explained:
                 continue
             statement = Claim(statement.name, Relation.EQ, statement.body)
         facts.append(replace(fact, statement=statement).map(unfold))
         originals.append(fact)
-    return Problem(problem.goal.map(unfold), tuple(facts)), originals
+    return Spelling(problem, Problem(problem.goal.map(unfold), tuple(facts)), originals)
 
 
 def definitions_behind(parts: list[Expr], definitions: dict[Variable, Definition]) -> set[Variable]:
@@ -48,15 +69,15 @@ def _foldable(problem: Problem, definitions: dict[Variable, Definition]) -> set[
     moving |= {span.variable for fact in problem.facts for span in fact.over}
     moving |= {parameter for own in definitions.values() for parameter in own.parameters}
     stated = [f.statement for f in problem.facts if not isinstance(f.statement, Definition)]
-    roots = [part for statement in (problem.goal, *stated) for part in statement.parts]
+    spoken_of = set(in_order(part for statement in stated for part in statement.parts))
     unfold = Unfolder(definitions)
     return {
         name
-        for name in definitions_behind(roots, definitions)
-        if name.role is n.Role.VALUE
+        for name in spoken_of & definitions.keys()
+        if name.role is not n.Role.FUNCTION
         and name.domain is n.Domain.REAL
         and not name.random
-        and not is_random(unfold(name))
+        and not is_random(unfold(definitions[name].body))
         and moving.isdisjoint(_mentioned(name, definitions))
     }
 

@@ -20,7 +20,7 @@ from symcheck.prove.certificate import (
     Replace,
     Subtract,
 )
-from symcheck.prove.folding import definitions_behind
+from symcheck.prove.folding import Spelling, definitions_behind
 from symcheck.prove.theory import Theory, side_conditions
 
 
@@ -31,8 +31,8 @@ class Proof:
     lines: tuple[str, ...]
 
 
-def explained(accepted: Accepted, problem: Problem, theory: Theory, originals: list[Fact]) -> Proof:
-    """`originals` are the problem's own facts, in the order of the theory's."""
+def explained(accepted: Accepted, spelling: Spelling, theory: Theory) -> Proof:
+    problem, _, originals = spelling
     sources = _connected(theory.problem, accepted.sources)
     used = [originals[source] for source in sources]
     definitions = definitions_in(problem.facts)

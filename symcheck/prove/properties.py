@@ -15,6 +15,7 @@ from symcheck.core.statements import Claim, Has, Property
 from symcheck.prove.factors import factors, is_square, times, transposed
 from symcheck.prove.normal.grids import grid_atom
 from symcheck.prove.normal.polynomial import NEGATIVE, NIL, POSITIVE, Atom
+from symcheck.prove.normal.powers import DIVISOR, cleared
 from symcheck.prove.theory import Theory
 
 INJECTIVE, INVERTIBLE = Property.FULL_COLUMN_RANK, Property.INVERTIBLE
@@ -31,6 +32,7 @@ class Properties:
     def __init__(self, theory: Theory) -> None:
         self._theory = theory
         self._keys: dict[Expr, Atom | Expr] = {}
+        self._fractions: list[Expr] = []
         self._shown: set[tuple[Property, Atom | Expr]] = set()
         self._tried: set[tuple[Property, Expr]] = set()
         self._depth = 0
@@ -46,9 +48,10 @@ class Properties:
         if wanted is INVERTIBLE:
             either = self.has(INJECTIVE, node) or self.has(INJECTIVE, transposed(node))
             return is_square(node) and either
+        stated = self._stated
         goal = wanted, self._key(node)
-        if goal in self._stated:
-            self._theory.cite(self._stated[goal])
+        if goal in stated:
+            self._theory.cite(stated[goal])
             return True
         if goal in self._shown:
             return True
@@ -68,10 +71,21 @@ class Properties:
 
     def _key(self, node: Expr) -> Atom | Expr:
         if node not in self._keys:
-            self._keys[node] = node
+            key = node
             with self._theory.algebra.optional():
-                self._keys[node] = grid_atom(self._theory.algebra, self._theory.at.grid(node))
+                key = grid_atom(self._theory.algebra, self._theory.at.grid(node))
+                if _has_divisor(key):
+                    self._fractions.append(node)
+                others = self._keys if _has_divisor(key) else self._fractions
+                key = next((self._keys[o] for o in others if o != node and self._cancels(node, o)), key)
+            self._keys[node] = key
         return self._keys[node]
+
+    def _cancels(self, left: Expr, right: Expr) -> bool:
+        """Fractions have no single normal form, so they are compared by clearing."""
+        if shape(left) != shape(right):
+            return False
+        return not any(cleared(poly) for _, poly in self._theory.cells(n.difference(left, right)))
 
     def _same(self, left: Expr, right: Expr) -> bool:
         return left == right or (
@@ -201,6 +215,10 @@ class Properties:
             ):
                 return True
         return False
+
+
+def _has_divisor(grid: Atom) -> bool:
+    return any(atom.kind is DIVISOR for cell in grid.args for atom in cell.atoms)
 
 
 def _scalar_factors(node: n.Times) -> tuple[list[Expr], list[Expr]]:

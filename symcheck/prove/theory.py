@@ -10,7 +10,7 @@ from symcheck.core.nodes import Expr, Relation, Role, Variable
 from symcheck.core.scope import in_order
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Has, Problem, Property, Range
-from symcheck.prove.factors import square_factors
+from symcheck.prove.factors import is_square, square_factors
 from symcheck.prove.lowering import At, Cell, Lowering
 from symcheck.prove.normal.algebra import Extent, Sort, extent
 from symcheck.prove.normal.grids import LARGEST_WRITTEN_OUT
@@ -61,6 +61,9 @@ class Theory:
         for source, fact in facts:
             with self.algebra.optional():
                 self._declare(fact, source)
+        for source, fact in facts:
+            with self.algebra.optional():
+                self._declare_if_symmetric(fact, source)
         # Plain inequalities first: they shape the normal form of the rest.
         for source, fact in sorted(facts, key=lambda found: len(side_conditions(found[1]))):
             for condition in side_conditions(fact):
@@ -131,6 +134,18 @@ class Theory:
             classes = statement.parts[1] if wanted is Property.CLASS_LABELS else subject.cols
             own = self.lowering.variables.declared.setdefault(self.algebra.name(subject), {})
             own.setdefault(wanted, Declared(source, members, self.at.scalar(classes)))
+
+    def _declare_if_symmetric(self, fact: Fact, source: int) -> None:
+        """A name for a symmetric matrix is symmetric."""
+        claim = fact.statement
+        if fact.over or not isinstance(claim, Claim) or claim.relation is not Relation.EQ:
+            return
+        name, body = claim.parts
+        if not isinstance(name, Variable) or is_scalar(name) or not is_square(name):
+            return
+        if not any(poly for _, poly in self.cells(n.difference(body, n.Transpose(body)))):
+            self._declare(Fact(Has(Property.SYMMETRIC, (name,))), source)
+            self.at.scope.memo.clear()
 
     def _declare_independent(self, statement: Has, fact: Fact, source: int) -> None:
         subjects = [part for part in statement.parts if isinstance(part, Variable)]

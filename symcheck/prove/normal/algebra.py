@@ -66,7 +66,12 @@ NAME = Kind(
     is_integer=lambda name: variable_of(name).domain.is_integer,
     total=True,
 )
-INDEX = Kind("index", is_integer=lambda index: extent(index).sort is Sort.INTEGER, total=True)
+INDEX = Kind(
+    "index",
+    sign=lambda index: POSITIVE if extent(index).low == ONE else ANY_SIGN,
+    is_integer=lambda index: extent(index).sort is Sort.INTEGER,
+    total=True,
+)
 
 
 class Algebra:

@@ -95,7 +95,8 @@ def _is_two_indices(difference: Poly) -> bool:
     """Spares the commonest delta a question whose answer is always "perhaps"."""
     symbols = [monomial[0][0] for monomial in difference.terms if len(monomial) == 1]
     kinds = {symbol.kind for symbol in symbols}
-    return len(symbols) == len(difference) == 2 and kinds in ({INDEX}, {INDEX, NAME})
+    is_pair = len(symbols) == len(difference) == 2
+    return is_pair and kinds <= {INDEX, NAME, LABEL} and kinds != {NAME}
 
 
 def signum(algebra: Algebra, poly: Poly) -> Poly:

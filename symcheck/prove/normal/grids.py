@@ -95,7 +95,7 @@ def _without_scale(grid: Grid) -> tuple[Poly, Grid]:
     return ONE.times(common) * unit, grid.map(lambda cell: cell * ratio(1, unit))
 
 
-def _diagonal(algebra: Algebra, grid: Grid) -> Poly | None:
+def diagonal_of(algebra: Algebra, grid: Grid) -> Poly | None:
     """The entry on the diagonal, in the row index, if all others are zero."""
     if len(grid.cells) != 1:
         return None
@@ -128,7 +128,7 @@ def _expansion(grid: Grid) -> Poly:
 def determinant(algebra: Algebra, grid: Grid) -> Poly:
     if _is_written_out(grid):
         return _expansion(grid)
-    if (diagonal := _diagonal(algebra, grid)) is not None:
+    if (diagonal := diagonal_of(algebra, grid)) is not None:
         return multiplied(algebra, grid.rows[0], diagonal)
     scale, grid = _without_scale(grid)
     matrix = min(grid_atom(algebra, grid), grid_atom(algebra, grid.transposed))
@@ -142,7 +142,7 @@ def inverse(algebra: Algebra, grid: Grid, row: Poly, col: Poly) -> Poly:
             raise Unsupported("a symbolic entry of a written-out inverse is not supported")
         cofactor = _minor(grid, int(col.value) - 1, int(row.value) - 1)
         return cofactor * reciprocal(algebra, _expansion(grid))
-    if (diagonal := _diagonal(algebra, grid)) is not None:
+    if (diagonal := diagonal_of(algebra, grid)) is not None:
         value = substitute(diagonal, {grid.rows[0]: row})
         return delta(algebra, row - col) * reciprocal(algebra, value)
     scale, grid = _without_scale(grid)

@@ -1,6 +1,6 @@
 """Sums over any range, in terms of sums from 1 to a size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import comb
 
@@ -8,7 +8,7 @@ import flint
 
 from symcheck.prove.normal.algebra import INDEX, Algebra, Extent, Sort, extent, up_to
 from symcheck.prove.normal.entries import ENTRIES, is_above_zero
-from symcheck.prove.normal.polynomial import ONE, Atom, Monomial, Poly, nested_atoms, split, total
+from symcheck.prove.normal.polynomial import ONE, Atom, Monomial, Poly, split, total
 from symcheck.prove.normal.substitution import substitute
 
 MOST_TERMS_WRITTEN_OUT, HIGHEST_POWER_SUMMED = 12, 12
@@ -29,7 +29,7 @@ def standard_sum(algebra: Algebra, index: Atom, monomial: Monomial, summed: Summ
         return summed(new, at(new.poly - shift))
 
     outside, inside = split(monomial, [index])
-    count = (high - low + 1).value
+    count = None if high.atom is not None and low == ONE else (high - low + 1).value
     if count is not None and count <= MOST_TERMS_WRITTEN_OUT:
         return total(at(low + step) for step in range(int(count)))
     is_power = all(atom is index and 0 < e <= HIGHEST_POWER_SUMMED for atom, e in inside)
@@ -78,15 +78,18 @@ def _power_sum(degree: int, top: Poly) -> Poly:
 
 def _least_offset(index: Atom, monomial: Monomial) -> int:
     """The least c among subscripts `index + c`."""
-    offsets = [
-        int(argument.offset)
-        for atom in nested_atoms(Poly({monomial: 1}))
-        if atom.kind in ENTRIES and index in atom.free
-        for argument in atom.args
-        if len(argument) <= 2 and argument.terms.get(((index, 1),)) == 1
-        if len(argument) == 1 + bool(argument.offset)
-    ]
-    return min(offsets, default=0)
+    return min((c for atom, _ in monomial for c in _offsets(index, atom)), default=0)
+
+
+def _offsets(index: Atom, atom: Atom) -> Iterator[int]:
+    for argument in atom.args:
+        if index not in argument.free:
+            continue
+        is_shift = argument.terms.get(((index, 1),)) == 1 == len(argument) - bool(argument.offset)
+        if atom.kind in ENTRIES and is_shift:
+            yield int(argument.offset)
+        else:
+            yield from (c for inner in argument.atoms for c in _offsets(index, inner))
 
 
 def _is_total(index: Atom, monomial: Monomial) -> bool:

@@ -92,14 +92,16 @@ class Signs:
     def __init__(self, algebra: Algebra) -> None:
         self._algebra = algebra
         self._known: list[Known] = []
+        self._learnt: set[Known] = set()
         self._answers: dict[Poly, int] = {}
         self._asking: set[Poly] = set()
         algebra.sign = self.of
 
     def learn(self, known: Known) -> None:
         poly, signs = known.poly, known.signs
-        if poly.value is not None:
+        if poly.value is not None or known in self._learnt:
             return
+        self._learnt.add(known)
         if not signs & POSITIVE:
             poly, signs = -poly, flipped(signs)
         if signs == POSITIVE and poly.is_integer:
@@ -187,28 +189,36 @@ class Signs:
             return best
         if depth == 0:
             return ANY_SIGN
-        self._algebra.spend(len(poly))
-        best = ANY_SIGN
+        self._algebra.spend(4 * len(poly))
+        bounds = list(self._bounds(poly))
         doubtful = [(m, c) for m, c in poly if self._of_term(m, c, unknown) & NEGATIVE]
-        monomial, coefficient = max(doubtful, key=lambda found: len(found[0]))
-        for known in self._bounds(poly):
-            for own, scale in known.poly:
-                multiple, weight = quotient(monomial, own), ratio(coefficient, scale)
-                if monomial and not own:
-                    continue
-                if any(e < 0 and self.of(atom.poly) & NIL for atom, e in multiple):
-                    continue
-                taken = _times(self._of_term(multiple, weight, unknown), known.signs)
-                if taken & NEGATIVE:
-                    continue
-                rest = poly - known.poly.times(multiple) * weight
-                result = _plus(taken, self._from_bounds(rest, depth - 1, unknown))
-                if result & best != best:
-                    best &= result
-                    self._note(known)
-                if best == POSITIVE:
-                    return best
+        # Every doubtful term must be met, so start with the one that has the fewest ways.
+        ways = (list(self._covers(term, bounds, unknown)) for term in doubtful)
+        best = ANY_SIGN
+        for known, part, taken in min(ways, key=len):
+            result = _plus(taken, self._from_bounds(poly - part, depth - 1, unknown))
+            if result & best != best:
+                best &= result
+                self._note(known)
+            if best == POSITIVE:
+                break
         return best
+
+    def _covers(
+        self, term: tuple[Monomial, Number], bounds: list[Known], unknown: Atom | None
+    ) -> Iterator[tuple[Known, Poly, int]]:
+        """Non-negative multiples of the bounds that contain the term, with their signs."""
+        monomial, coefficient = term
+        powers = dict(monomial)
+        for known in bounds:
+            for own, scale in known.poly:
+                if bool(own) != bool(monomial) or any(powers.get(a, 0) / e < 1 for a, e in own):
+                    continue
+                multiple, weight = quotient(monomial, own), ratio(coefficient, scale)
+                taken = _times(self._of_term(multiple, weight, unknown), known.signs)
+                if not taken & NEGATIVE:
+                    self._algebra.spend(len(known.poly))
+                    yield known, known.poly.times(multiple) * weight, taken
 
     def _bounds(self, poly: Poly) -> Iterator[Known]:
         atoms = poly.atoms

@@ -1,9 +1,10 @@
 """Finite sums and means. Each connected group of summed factors becomes one atom."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 
 from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Sort, extent
-from symcheck.prove.normal.entries import DELTA, solved_for
+from symcheck.prove.normal.entries import DELTA, LABEL, delta, solved_for
 from symcheck.prove.normal.independence import separated
 from symcheck.prove.normal.labelling import orderings
 from symcheck.prove.normal.polynomial import (
@@ -19,7 +20,7 @@ from symcheck.prove.normal.polynomial import (
     split,
     total,
 )
-from symcheck.prove.normal.powers import partial_fractions
+from symcheck.prove.normal.powers import DIVISOR, partial_fractions
 from symcheck.prove.normal.ranges import standard_sum
 from symcheck.prove.normal.substitution import closed, opened, substitute
 
@@ -39,6 +40,8 @@ def _sum_of_term(algebra: Algebra, indices: list[Atom], monomial: Monomial) -> P
     inner, body = unnested(monomial, lambda atom: _can_join(atom, watched))
     if inner:
         return summed(algebra, indices + inner, body)
+    if (reduced := _in_one_class(algebra, monomial)) is not None:
+        return summed(algebra, indices, reduced)
     for index in indices:
         others = [other for other in indices if other is not index]
         if (value := _fixed_by_delta(algebra, index, monomial)) is not None:
@@ -53,9 +56,33 @@ def _sum_of_term(algebra: Algebra, indices: list[Atom], monomial: Monomial) -> P
             return summed(algebra, others, body)
         elif (found := separated(algebra, index, monomial)) is not None:
             return summed(algebra, indices + found[0], found[1])
+    if (found := _cancelled(algebra, indices, monomial)) is not None:
+        return summed(algebra, *found)
     outside, inside = split(monomial, indices)
     groups = [_atom(algebra, *group) for group in _connected(indices, inside)]
     return product([Poly({outside: 1}), *groups] if outside else groups)
+
+
+def _cancelled(
+    algebra: Algebra, indices: list[Atom], monomial: Monomial
+) -> tuple[list[Atom], Poly] | None:
+    """Take first an inner sum that the term also divides by. Gives the other indices, and the body."""
+    divisors = [atom for atom, exponent in split(monomial, indices)[1] if exponent < 0]
+    for divisor in divisors:
+        for wanted in divisor.args[0].atoms if divisor.kind is DIVISOR else [divisor]:
+            if wanted.kind is not SUM:
+                continue
+            inner = [index for index in indices if index not in wanted.free]
+            for group, factors in _connected(inner, split(monomial, inner)[1]):
+                if len(group) != len(wanted.bound) or _atom(algebra, group, factors) != wanted.poly:
+                    continue
+                others = [index for index in indices if index not in group]
+                body: Poly | None = wanted.poly.times(split(monomial, group)[0])
+                if body and divisor.kind is DIVISOR:
+                    body = partial_fractions(next(iter(body.terms)), frozenset(others))
+                if body is not None:
+                    return others, body
+    return None
 
 
 def _can_join(atom: Atom, indices: frozenset[Atom]) -> bool:
@@ -79,11 +106,33 @@ def unnested(monomial: Monomial, wanted: Callable[[Atom], bool]) -> tuple[list[A
 
 
 def _fixed_by_delta(algebra: Algebra, index: Atom, monomial: Monomial) -> Poly | None:
+    """A class label is never put in for an index: a term could then be spelt in several ways."""
+    inside = split(monomial, [index])[1]
+    for atom, _ in inside:
+        value = solved_for(index, atom.args[0]) if atom.kind is DELTA else None
+        is_kept = value is None or (len(inside) > 1 and _label_in(atom) is not None)
+        if value is not None and not is_kept and algebra.is_within(value, extent(index)):
+            return value
+    return None
+
+
+def _label_in(atom: Atom) -> Atom | None:
+    inside = atom.args[0].atoms if atom.kind is DELTA else []
+    return next((label for label in inside if label.kind is LABEL), None)
+
+
+def _in_one_class(algebra: Algebra, monomial: Monomial) -> Poly | None:
+    """An item that is in classes j and k is in either, and j = k."""
+    seen: dict[Atom, tuple[Atom, Poly]] = {}
     for atom, _ in monomial:
-        if atom.kind is DELTA and index in atom.free:
-            value = solved_for(index, atom.args[0])
-            if value is not None and algebra.is_within(value, extent(index)):
-                return value
+        label = _label_in(atom)
+        value = None if label is None else solved_for(label, atom.args[0])
+        if label is None or value is None:
+            continue
+        other, its_value = seen.setdefault(label, (atom, value))
+        if other is not atom:
+            rest = Poly({tuple(f for f in monomial if f[0] not in (atom, other)): Fraction(1, 2)})
+            return rest * (atom.poly + other.poly) * delta(algebra, value - its_value)
     return None
 
 

@@ -14,7 +14,7 @@ from symcheck.prove.lowering import At, Rule
 from symcheck.prove.normal import exponentials, grids
 from symcheck.prove.normal.algebra import up_to
 from symcheck.prove.normal.entries import delta
-from symcheck.prove.normal.polynomial import NONNEGATIVE, ONE, ZERO, Poly, product, total
+from symcheck.prove.normal.polynomial import NONNEGATIVE, NONZERO, ONE, ZERO, Poly, product, total
 from symcheck.prove.normal.powers import absolute, raised, reciprocal
 from symcheck.prove.normal.signs import Known
 from symcheck.prove.normal.summation import summed
@@ -135,7 +135,10 @@ def _inverse(node: n.Inverse, at: At) -> Poly:
             return at(n.Kronecker(n.Inverse(body.left), n.Inverse(body.right)))
     if _is_orthogonal(body, at):
         return at.entry(body, at.col, at.row)
-    return grids.inverse(at.algebra, at.grid(body), at.row, at.col)
+    grid = at.grid(body)
+    if (entries := grids.diagonal_of(at.algebra, grid)) is not None:
+        at.lowering.signs.learn(Known(entries, NONZERO, grid.rows))
+    return grids.inverse(at.algebra, grid, at.row, at.col)
 
 
 def _pseudoinverse(node: n.Pseudoinverse, at: At) -> Poly:

@@ -6,12 +6,14 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Relation
 from symcheck.core.shapes import is_scalar
 from symcheck.prove.lowering import At, Rule
-from symcheck.prove.normal.entries import CALL, Parts, delta, entry, is_above_zero
+from symcheck.prove.normal.algebra import up_to
+from symcheck.prove.normal.entries import CALL, LABEL, Parts, delta, entry, is_above_zero
 from symcheck.prove.normal.exponentials import power
 from symcheck.prove.normal.functions import FUNCTIONS
 from symcheck.prove.normal.grids import grid_atom
 from symcheck.prove.normal.polynomial import ONE, ZERO, Atom, Poly, total
 from symcheck.prove.normal.powers import raised
+from symcheck.prove.normal.summation import summed
 from symcheck.prove.rules import matrices
 from symcheck.prove.scope import Deferred
 
@@ -41,7 +43,15 @@ def _variable(node: n.Variable, at: At) -> Poly:
 
 
 def _member(node: n.Member, at: At) -> Poly:
-    return at.lowering.variables.entry(_where(node.sequence, at.scalars(node.indices), at))
+    def member(indices: tuple[Poly, ...]) -> Poly:
+        return at.lowering.variables.entry(_where(node.sequence, indices, at))
+
+    indices = at.scalars(node.indices)
+    label = indices[0].atom if len(indices) == 1 else None
+    if label is None or label.kind is not LABEL:
+        return member(indices)
+    k = at.algebra.index(up_to(label.args[0]))
+    return summed(at.algebra, [k], delta(at.algebra, label.poly - k.poly) * member((k.poly,)))
 
 
 def _call(node: n.Call, at: At) -> Poly:
