@@ -131,20 +131,27 @@ with d.case():
 
 d.assume(Sigma, "positive definite")
 scatter = d.equal(X.T * X, (N - K) * Sigma + M * D * M.T)
-d.hence((N - K) * Sigma + M * D * M.T, "positive definite", by=())
+definite = d.hence((N - K) * Sigma + M * D * M.T, "positive definite", by=())
+d.hence(X.T * X, "positive definite", by=[scatter, definite])
 d.hence(X.T * X, "invertible")
 
 B = d.define("B", (X.T * X).inv() * X.T * Y)
 M_new = d.define("M'", means(X * B))
 Sigma_new = d.define(r"\Sigma'", covariance(X * B, M_new))
 new_means = d.equal(M_new, B.T * M)
-new_covariance = d.equal(Sigma_new, B.T * Sigma * B)
+new_covariance = d.equal(Sigma_new, covariance(X * B, B.T * M), B.T * Sigma * B, by=new_means)
 
 d.remark(r"The heart of the proof: the columns of $\Sigma^{-1} M$ lie in the column space of $B$.")
-normal = d.equal(X.T * X * B, M * D)
+solution = d.equal(B, (X.T * X).inv() * M * D)
 C = d.define("C", (N - K) * D.inv() + M.T * Sigma.inv() * M)
 weighted = d.hence(X.T * X * Sigma.inv() * M, M * D * C, by=scatter)
-spanned = d.hence(Sigma.inv() * M, B * C, by=[normal, weighted])
+spanned = d.equal(
+    Sigma.inv() * M,
+    (X.T * X).inv() * X.T * X * Sigma.inv() * M,
+    (X.T * X).inv() * M * D * C,
+    B * C,
+    by=[weighted, solution],
+)
 lifted = d.hence(M, Sigma * B * C)
 delta = d.define("delta", discriminant(x, M[:, k], Sigma.inv(), pi[k]), k)
 
