@@ -1,6 +1,7 @@
 """One statement to one verdict. Two independent engines must agree before it is `proved`."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from symcheck import numeric
 from symcheck.core.errors import IllFormed, Unsupported
@@ -18,13 +19,31 @@ Sample = numeric.Agreement | numeric.Counterexample | numeric.NoPoint | Unsuppor
 def judge(goal: Statement, facts: Iterable[Fact] = ()) -> Verdict:
     """Whether the goal holds wherever it is defined and the facts hold."""
     try:
-        return _judge(prepare(goal, facts))
+        return _in_every_variant(goal, tuple(facts))
     except IllFormed as error:
         return Verdict(Kind.ILL_FORMED, str(error), error.code)
     except Unsupported as error:
         return Verdict(Kind.UNCHECKED, str(error))
     except RecursionError:
         return Verdict(Kind.UNCHECKED, "the step is nested too deeply: split it into smaller ones")
+
+
+def _in_every_variant(goal: Statement, facts: tuple[Fact, ...]) -> Verdict:
+    """A step holds by the stated convention alone, but is wrong only if no other would do."""
+    problem = prepare(goal, facts)
+    verdict, gloss = _judge(problem), problem.gloss
+    doubt = gloss.caveat
+    if verdict.is_error and verdict.point is not None:
+        for variant in range(1, 1 if doubt else gloss.variants):
+            rival = prepare(goal, facts, variant)
+            if not _judge(rival).is_error:
+                changed = [note for note in rival.gloss.notes if note not in gloss.notes]
+                doubt = f"it may hold if {' and '.join(changed)}: say which is meant"
+                break
+        if doubt:
+            verdict = Verdict(Kind.UNCHECKED, doubt, point=verdict.point)
+    cited = (*_citations(gloss.used), *verdict.facts)
+    return replace(verdict, facts=cited, notes=(*verdict.notes, *gloss.notes))
 
 
 def _judge(problem: Problem) -> Verdict:

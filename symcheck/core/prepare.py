@@ -12,6 +12,7 @@ from symcheck.core.conditions import is_finite
 from symcheck.core.definitions import unfolded
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Role, Variable
+from symcheck.core.probability import translated
 from symcheck.core.scope import free_indices, free_variables, in_order, rebuild, rename, subscripts
 from symcheck.core.shapes import is_scalar, mismatch, positions, shape
 from symcheck.core.sizes import size
@@ -29,12 +30,14 @@ _ANY_SHAPE = (Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK, Property.CLASS_
 _ABOUT_SEQUENCES = (Property.CLASS_LABELS, Property.INDEPENDENT, Property.IID)
 
 
-def prepare(goal: Statement, facts: Iterable[Fact] = ()) -> Problem:
+def prepare(goal: Statement, facts: Iterable[Fact] = (), variant: int = 0) -> Problem:
     """Adopt stock SymPy, apply the conventions on sizes and indices, and check every shape.
 
+    Probability is translated, in the `variant` that `Gloss` speaks of.
     Raises `IllFormed` or `Unsupported`.
     """
-    problem = Problem(goal, tuple(facts)).map(adopt)
+    problem = translated(Problem(goal, tuple(facts)).map(adopt), variant)
+    gloss = problem.gloss
     _refuse_namesakes(problem)
     problem = _with_equal_sizes_merged(_with_counts_typed(problem))
     checked = tuple(_ranged(replace(f, statement=_checked(f.statement))) for f in problem.facts)
@@ -42,7 +45,7 @@ def prepare(goal: Statement, facts: Iterable[Fact] = ()) -> Problem:
     plain = unfolded(problem)
     for statement in (plain.goal, *(fact.statement for fact in plain.facts)):
         _checked(statement)
-    return replace(problem, facts=(*problem.facts, *_implied_ranges(plain)))
+    return Problem(problem.goal, (*problem.facts, *_implied_ranges(plain)), gloss)
 
 
 def _nodes(parts: Iterable[Expr]) -> Iterator[Expr]:

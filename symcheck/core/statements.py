@@ -118,11 +118,22 @@ class Fact:
 
 
 @dataclass(frozen=True)
+class Gloss:
+    """What the translation of probability has to add to a verdict."""
+
+    used: tuple[Fact, ...] = ()  # facts that were applied, and are no longer in the problem
+    notes: tuple[str, ...] = ()
+    caveat: str | None = None  # why a counterexample may be an artefact of the translation
+    variants: int = 1  # ways to read its ambiguous parameters: wrong means wrong in all of them
+
+
+@dataclass(frozen=True)
 class Problem:
     """A goal and the facts in force, as `prepare` returns them: adopted and well formed."""
 
     goal: Statement
     facts: tuple[Fact, ...] = ()
+    gloss: Gloss = Gloss()
 
     def map(self, change: Callable[[Expr], Expr]) -> "Problem":
         return Problem(self.goal.map(change), tuple(fact.map(change) for fact in self.facts))

@@ -1,0 +1,51 @@
+"""The independences that would make a failing step hold."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Chance, Outcome, Relation
+from symcheck.core.printing import latex
+from symcheck.core.probability import quantities, terms
+from symcheck.core.statements import Claim, Fact, Statement
+
+MOST_RESCUES = 8
+
+
+def rescues(goal: Statement) -> list[Fact]:
+    """Likeliest first. A label completes "holds if"."""
+    goal = goal.map(quantities.unifier(goal.parts))
+    left, right = (set(terms.unknowns(side)) for side in (goal.parts[0], goal.parts[-1]))
+    changed = [
+        term for term in terms.unknowns(*goal.parts) if term not in left & right and term.asked
+    ]
+    found = (
+        fact
+        for kind in (_dropped_conditions, _split_outcomes)
+        for large, small in permutations(changed, 2)
+        if large.law == small.law and (large in left) != (small in left)
+        for fact in kind(large, small)
+    )
+    return list(dict.fromkeys(found))[:MOST_RESCUES]
+
+
+def _dropped_conditions(large: Chance, small: Chance) -> Iterator[Fact]:
+    if {*large.asked} == {*small.asked} and {*small.given} < {*large.given}:
+        dropped = [part for part in large.given if part not in small.given]
+        label = _words(large.asked, dropped, small.given)
+        yield Fact(Claim(large, Relation.EQ, small), label)
+
+
+def _split_outcomes(large: Chance, small: Chance) -> Iterator[Fact]:
+    if {*small.asked} < {*large.asked} and {*small.given} <= {*large.outcomes}:
+        rest = [part for part in large.asked if part not in (*small.outcomes, *large.given)]
+        given = [*dict.fromkeys([*large.given, *small.given])]
+        if rest:
+            both = terms.chance(large.law, [*small.asked, *rest], given)
+            apart = n.Times(*(terms.chance(large.law, side, given) for side in (small.asked, rest)))
+            yield Fact(Claim(both, Relation.EQ, apart), _words(small.asked, rest, given))
+
+
+def _words(first: Sequence[Outcome], second: Sequence[Outcome], given: Sequence[Outcome]) -> str:
+    one, other, known = (", ".join(map(latex, parts)) for parts in (first, second, given))
+    return f"${one}$ is independent of ${other}$" + (f" given ${known}$" if known else "")

@@ -1,0 +1,86 @@
+"""Why a counterexample among finite tables may be none to the step as its author meant it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import ONE, ZERO, Expr, Outcome, Relation, Total, Variable
+from symcheck.core.printing import latex
+from symcheck.core.probability import terms
+from symcheck.core.probability.ledger import Ledger
+from symcheck.core.probability.quantities import is_slice
+from symcheck.core.probability.rules import Rule
+from symcheck.core.scope import free_variables, varied
+from symcheck.core.statements import Claim, Fact, Statement
+
+
+def of_goal(goal: Statement, ledger: Ledger) -> Iterator[str]:
+    found = terms.unknowns(*goal.parts)
+    for node in terms.within(goal.parts):
+        if isinstance(node, Total) and not _is_arbitrary(node):
+            yield f"the values that ${node.variable.name}$ runs over are not given: state the ends"
+        if isinstance(node, n.Ranged) and _runs_over_values(node):
+            yield f"it is not known whether ${node.variable.name}$ runs over all its values"
+    yield from _of_outcomes(found)
+    if not found or not isinstance(goal, Claim):
+        return
+    for side in goal.parts:
+        if not terms.unknowns(side) and side not in (ZERO, ONE):
+            yield f"no formula was found for ${latex(found[0])}$"
+    names = {terms.folded(part.quantity) for term in found for part in term.asked}
+    if goal.relation is not Relation.EQ and not names <= ledger.discrete:
+        yield r"it is not said whether these are densities or probabilities: write $P$ or $\sum$"
+
+
+def _is_arbitrary(total: Total) -> bool:
+    """Whether any finite set of values is as good as the real ones."""
+    x, is_weighted, is_computed = total.variable, False, False
+    for node in n.walk(total.body):
+        if isinstance(node, n.Derivative) and varied(node) == x:
+            return False
+        if isinstance(node, Outcome):
+            is_weighted |= node.value == x
+        elif x in node.args and not isinstance(node, n.Call | Total):
+            is_computed = True
+    return is_weighted or not is_computed
+
+
+def _runs_over_values(binder: n.Ranged) -> bool:
+    parts = (part for term in terms.unknowns(binder.body) for part in term.outcomes)
+    return not isinstance(binder, n.Product) and any(
+        terms.mentions(part.value, binder.variable)
+        and not terms.is_own(part)
+        or part.value == binder.variable
+        for part in parts
+    )
+
+
+def _of_outcomes(found: Sequence[n.Chance]) -> Iterator[str]:
+    members: defaultdict[str, set[terms.Quantity]] = defaultdict(set)
+    for part in (part for term in found for part in term.outcomes):
+        members[terms.letter(part.quantity).lower()].add(terms.quantity(part))
+        if not free_variables(part.value):
+            yield f"the values that ${part.quantity}$ can take are not known"
+        elif is_slice(part) or not isinstance(part.value, Variable | n.Member | n.Entry | n.Power):
+            yield f"${latex(part.value)}$ was taken for a quantity of its own"
+    together = [{*map(terms.quantity, term.outcomes)} for term in found]
+    for name, alike in members.items():
+        if not any(alike <= own for own in together):
+            yield f"it is not known how the quantities written with ${name}$ are related"
+
+
+def of_facts(goal: Statement, facts: Sequence[Fact], rules: Sequence[Rule]) -> Iterator[str]:
+    """A fact about densities binds the tables only at the values at which it is written."""
+    found = terms.unknowns(*goal.parts)
+    values: defaultdict[str, set[Expr]] = defaultdict(set)
+    for term in found:
+        for part in term.outcomes:
+            values[part.quantity].add(part.value)
+    has_sums = terms.holds_any(goal.parts, Total)
+    is_ordered = isinstance(goal, Claim) and goal.relation is not Relation.EQ
+    stated = [(fact, terms.unknowns(*fact.statement.parts)) for fact in facts]
+    for fact, own in (*stated, *((rule.source, [rule.head]) for rule in rules)):
+        shared = [part for term in own for part in term.outcomes if part.quantity in values]
+        is_elsewhere = any(len(values[part.quantity]) > 1 for part in shared)
+        if shared and (has_sums or is_ordered or is_elsewhere):
+            yield f"{fact.label or 'a fact'} says more about these densities than could be used"

@@ -1,0 +1,97 @@
+r"""Claims that something has a distribution, such as `aX + b \sim N(a\mu + b, a^2 \sigma^2)`."""
+
+from collections.abc import Sequence
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import Chance, Expr, Law, Relation
+from symcheck.core.printing import latex
+from symcheck.core.probability import families, means, named, terms
+from symcheck.core.probability.families import FAMILIES
+from symcheck.core.probability.ledger import Ledger
+from symcheck.core.shapes import is_scalar
+from symcheck.core.statements import Claim, Fact, Has, Property, Statement
+
+
+def is_about_a_law(goal: Statement) -> bool:
+    if not isinstance(goal, Claim):
+        return False
+    left, right = goal.parts
+    is_drawn = terms.is_named(right) and terms.is_unknown(left) and not left.given
+    return (is_drawn and bool(means.random_parts(left))) or isinstance(right, Law)
+
+
+def as_parameters(goal: Statement, facts: Sequence[Fact], ledger: Ledger) -> Claim:
+    """Two distributions of one family are equal if their parameters are."""
+    left, right = goal.parts
+    if isinstance(left, Chance):
+        subject, law = left.asked[0].value, named.named(right, ledger)
+        own = _own_law(subject, facts, ledger)
+        wanted = [law(parameter) for parameter in law.family.parameters]
+        if own is not None and own.family is law.family:
+            return _equal([own(parameter) for parameter in own.family.parameters], wanted)
+        if _is_normal(right.law) and _is_affine_in_normals(subject, facts):
+            ledger.notes.append("an affine function of independent normal variables is normal")
+            return _equal([n.Expectation(subject), n.Variance(subject)], wanted)
+        raise Unsupported(f"the distribution of ${latex(subject)}$ cannot be worked out")
+    is_alike = isinstance(left, Law) and len(left.parameters) == len(right.parameters)
+    if not is_alike or FAMILIES.get(left.name, left.name) != FAMILIES.get(right.name, right.name):
+        raise Unsupported("only two distributions of one family can be compared")
+    return _equal(left.parameters, right.parameters)
+
+
+def _equal(left: Sequence[Expr], right: Sequence[Expr]) -> Claim:
+    pairs = [(a, b) for a, b in zip(left, right, strict=True) if a != b] or [(left[0], right[0])]
+    if len(pairs) == 1:
+        return Claim(pairs[0][0], Relation.EQ, pairs[0][1])
+    gaps = [n.difference(b, a) if a == 0 else n.difference(a, b) for a, b in pairs]
+    if all(map(is_scalar, gaps)):
+        return Claim(
+            n.Block.of([[a for a, _ in pairs]]), Relation.EQ, n.Block.of([[b for _, b in pairs]])
+        )
+    return Claim(n.Plus(*(n.Power(n.Norm(gap, "F"), 2) for gap in gaps)), Relation.EQ, n.ZERO)
+
+
+def _stated(facts: Sequence[Fact]) -> list[tuple[Chance, Fact]]:
+    return [(f.statement.parts[1], f) for f in facts if _is_drawing(f)]
+
+
+def _is_drawing(fact: Fact) -> bool:
+    claim = fact.statement
+    return isinstance(claim, Claim) and is_about_a_law(claim) and isinstance(claim.left, Chance)
+
+
+def _own_law(subject: Expr, facts: Sequence[Fact], ledger: Ledger) -> named.Named | None:
+    for term, fact in _stated(facts):
+        if term.outcomes[0].value == subject:
+            ledger.used.append(fact)
+            return named.named(term, ledger)
+    return None
+
+
+def _is_normal(law: Law) -> bool:
+    return families.NORMAL in FAMILIES[law.name]
+
+
+def _owner(part: Expr) -> Expr:
+    return part.sequence if isinstance(part, n.Member) else part
+
+
+def _is_affine_in_normals(subject: Expr, facts: Sequence[Fact]) -> bool:
+    parts = means.random_parts(subject)
+    owners = set(map(_owner, parts))
+    drawn = [term for term, _ in _stated(facts) if not means.random_parts(term.law)]
+    normal = {_owner(term.outcomes[0].value) for term in drawn if _is_normal(term.law)}
+    apart = [
+        set(fact.statement.parts)
+        for fact in facts
+        if isinstance(fact.statement, Has)
+        and fact.statement.property in (Property.INDEPENDENT, Property.IID)
+    ]
+    groups = [{part.sequence} for part in parts if isinstance(part, n.Member)]
+    is_joint = all(group in apart for group in groups)
+    is_joint &= len(owners) == 1 or any(owners <= group for group in apart)
+    one = n.Variable("?")
+    for part in parts:
+        subject = terms.upwards(lambda node, part=part: one if node == part else node)(subject)  # type: ignore[misc]
+    return bool(parts) and owners <= normal and is_joint and means.degree(subject, one) == 1

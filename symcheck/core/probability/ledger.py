@@ -1,0 +1,34 @@
+"""What a translation assumes, uses and cannot vouch for."""
+
+from dataclasses import dataclass, field
+
+from symcheck.core.nodes import Domain, Variable
+from symcheck.core.scope import fresh
+from symcheck.core.statements import Fact
+
+
+@dataclass
+class Ledger:
+    """`variant` picks a rival meaning for ambiguous parameters; 0 is the convention."""
+
+    taken: set[Variable]
+    variant: int = 0
+    variants: int = 1  # how many there are to pick from
+    facts: list[Fact] = field(default_factory=list)
+    used: list[Fact] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)  # why a counterexample may be an artefact
+    discrete: set[str] = field(default_factory=set)  # quantities
+    retyped: dict[Variable, Domain] = field(default_factory=dict)
+    _named: dict[Variable, Variable] = field(default_factory=dict)
+
+    def fresh(self, like: Variable) -> Variable:
+        made = fresh(like, (name for name in self.taken if name.role is like.role))
+        self.taken.add(made)
+        return made
+
+    def named(self, like: Variable) -> Variable:
+        """As `fresh`, but the same variable each time."""
+        if like not in self._named:
+            self._named[like] = self.fresh(like)
+        return self._named[like]

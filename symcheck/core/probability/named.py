@@ -1,0 +1,226 @@
+"""A named distribution's density, support and moments, at the parameters that were written."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from symcheck.core import nodes as n
+from symcheck.core.conditions import literal
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import INFINITY, ONE, ZERO, Chance, Domain, Expr, Relation, Variable
+from symcheck.core.printing import latex
+from symcheck.core.probability import families, terms
+from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY, SIZE, Family
+from symcheck.core.probability.ledger import Ledger
+from symcheck.core.scope import free_variables, rebuild, substitute
+from symcheck.core.shapes import is_scalar, shape
+from symcheck.core.statements import Claim, Fact, Range, Statement
+
+Binders = tuple[n.Binder, ...]
+
+
+@dataclass(frozen=True)
+class Named:
+    """A family at a value: `values` has an entry for each letter of its formulas."""
+
+    family: Family
+    values: Mapping[Variable, Expr]
+
+    def __call__(self, formula: Expr) -> Expr:
+        return substitute(formula, self.values)
+
+    @property
+    def value(self) -> Expr:
+        return self.values[self.family.value]
+
+    @property
+    def label(self) -> str:
+        return f"the {self.family.title} distribution"
+
+
+def named(term: Chance, ledger: Ledger) -> Named:
+    written = term.law.parameters
+    value = term.outcomes[0].value
+    for family in FAMILIES[term.law.name]:
+        if len(family.parameters) == len(written) and is_scalar(family.value) == is_scalar(value):
+            break
+    else:
+        raise Unsupported(f"${latex(term)}$ is not a form of this distribution that symcheck knows")
+    values = dict(zip(family.parameters, written, strict=True))
+    if family.variants:
+        values[family.parameters[-1]] = _usual(family, written[-1], ledger)
+    if families.u in values or not is_scalar(value):
+        rows, cols = shape(values[families.u])
+        if rows == cols == ONE:  # such as the 0 of N(0, I)
+            rows, cols = shape(value)
+            values[families.u] = n.Times(values[families.u], n.Ones(rows, cols))
+        values[SIZE] = cols if rows == ONE else rows
+    return Named(family, values | {family.value: value})
+
+
+def _usual(family: Family, written: Expr, ledger: Ledger) -> Expr:
+    """The last parameter as the table means it."""
+    is_square = isinstance(written, n.Power) and written.exponent == 2
+    if written == ONE or (is_square and family is families.NORMAL):
+        return written
+    name = written.args[0] if isinstance(written, n.Member | n.Entry) else written
+    spelt = terms.letter(name.name) if isinstance(name, Variable) else ""
+    meanings = [families.Variant(family.last, family.parameters[-1]), *family.variants]
+    meanings.sort(key=lambda variant: spelt not in variant.letters)
+    ledger.variants = max(ledger.variants, len(meanings))
+    chosen = meanings[min(ledger.variant, len(meanings) - 1)]
+    ledger.notes.append(
+        f"${latex(written)}$ was read as the {chosen.meaning} of the {family.title} distribution"
+    )
+    return substitute(chosen.usual, {family.parameters[-1]: written})
+
+
+def require(law: Named, ledger: Ledger, around: Binders = (), over: tuple[Range, ...] = ()) -> None:
+    """Assume that the parameters are in range."""
+    for parameter in law.family.parameters:
+        if parameter.domain.is_integer:
+            _retype(law.values[parameter], parameter.domain, ledger)
+    for statement in law.family.requires:
+        _assume(statement, law, ledger, around, over)
+
+
+def _retype(value: Expr, domain: Domain, ledger: Ledger) -> None:
+    name = value.args[0] if isinstance(value, n.Member | n.Entry) else value
+    if isinstance(name, Variable) and not name.domain.is_integer:
+        ledger.retyped[name] = domain
+
+
+def _assume(
+    template: Statement, law: Named, ledger: Ledger, around: Binders, over: tuple[Range, ...]
+) -> None:
+    if any(terms.mentions(part, families.k) for part in template.parts):
+        index = ledger.named(families.k)
+        template = template.map(lambda part: substitute(part, {families.k: index}))
+        over = (*over, Range(index, ONE, law(SIZE)))
+    statement = _of_a_scale(template.map(law))
+    free = set().union(*map(free_variables, statement.parts))
+    if not free and not (isinstance(statement, Claim) and _is_false(statement)):
+        return
+    ranges = []
+    for binder in reversed(around):
+        if binder.variable in free:
+            if not isinstance(binder, n.Sum | n.Product):
+                return
+            index = binder.variable.but(domain=Domain.INTEGER)
+            statement = statement.map(lambda part: substitute(part, {binder.variable: index}))  # noqa: B023
+            ranges.insert(
+                0, Range(index, binder.low, None if binder.high is INFINITY else binder.high)
+            )
+            free |= free_variables(binder.low) | free_variables(binder.high)
+    needed = [span for span in over if span.variable in free]
+    ledger.facts.append(Fact(statement, law.label, (*ranges, *needed)))
+
+
+def _is_false(claim: Claim) -> bool:
+    left, right = map(literal, claim.parts)
+    if left is None or right is None:
+        return False
+    return bool(left < right if claim.relation in (Relation.GT, Relation.GE) else left > right)
+
+
+def _of_a_scale(statement: Statement) -> Statement:
+    r"""The `\sigma` of a variance `\sigma^2` is itself positive."""
+    match statement:
+        case Claim(n.Power(base=Variable() | n.Member() as scale, exponent=2), Relation.GT, 0):
+            return Claim(scale, Relation.GT, ZERO)
+    return statement
+
+
+def expanded(
+    node: Expr, ledger: Ledger, over: tuple[Range, ...] = (), around: Binders = ()
+) -> Expr:
+    """With a formula for each named density."""
+    if not any(map(terms.is_named, terms.chances(node))):
+        return node
+    if isinstance(node, n.Integral):
+        node = _clipped(node, ledger)
+    if isinstance(node, n.Binder):
+        body = expanded(node.body, ledger, over, (*around, node))
+        ends = (expanded(end, ledger, over, around) for end in node.args[2:])
+        return type(node)(body, node.variable, *ends)
+    node = rebuild(node, lambda part: expanded(part, ledger, over, around))
+    return _density(named(node, ledger), ledger, over, around) if terms.is_named(node) else node
+
+
+def weight(binder: n.Binder) -> Chance | None:
+    """The named density, at the binder's variable, that its body has as a factor."""
+    for factor in terms.factors(binder.body)[0]:
+        is_at_variable = terms.is_named(factor) and factor.outcomes[0].value == binder.variable
+        if is_at_variable and not terms.mentions(factor.law, binder.variable):
+            return factor
+    return None
+
+
+def _clipped(node: n.Integral, ledger: Ledger) -> n.Integral:
+    """An integral from minus infinity starts where the support does."""
+    term = weight(node)
+    if term is None or node.low != MINUS_INFINITY:
+        return node
+    law = named(term, ledger)
+    low, high = law(law.family.low), law(law.family.high)
+    if node.high is not INFINITY:
+        high = node.high if high is INFINITY else n.Apply("min", node.high, high)
+        high = high if low == MINUS_INFINITY else n.Apply("max", high, low)
+    return n.Integral(node.body, node.variable, low, high)
+
+
+def _density(law: Named, ledger: Ledger, over: tuple[Range, ...], around: Binders) -> Expr:
+    require(law, ledger, around, over)
+    formula = law(law.family.density)
+    edges = list(_support(law))
+    moving = [binder for binder in around if terms.mentions(law.value, binder.variable)]
+    is_member = isinstance(law.value, n.Member | n.Entry)
+    is_data = all(isinstance(binder, n.Sum | n.Product) and is_member for binder in moving)
+    if not is_scalar(law.value) or (free_variables(law.value) and is_data):
+        for edge in edges:
+            _assume(edge, law, ledger, around, over)
+        if law.family.discrete:
+            _retype(law.value, Domain.WHOLE, ledger)
+        return formula
+    edges = [edge.map(law) for edge in edges]
+    if moving and moving[-1].variable == law.value and isinstance(moving[-1], n.Ranged):
+        edges = [edge for edge in edges if not _keeps_within(moving[-1], edge)]
+    inside = [n.Indicator(edge.left, _CLOSED[edge.relation], edge.right) for edge in edges]
+    return n.Cases(terms.product(inside), formula, ONE, ZERO) if inside else formula
+
+
+_CLOSED = {
+    **dict.fromkeys((Relation.GT, Relation.GE), Relation.GE),
+    **dict.fromkeys((Relation.LT, Relation.LE), Relation.LE),
+}
+
+
+def _support(law: Named) -> Iterator[Claim]:
+    family = law.family
+    entry = family.value if is_scalar(family.value) else family.value[families.k]
+    if family.low != MINUS_INFINITY:
+        yield Claim(entry, Relation.GE if family.discrete else Relation.GT, family.low)
+    if family.total is not None:
+        yield Claim(n.Sum(entry, families.k, ONE, SIZE), Relation.EQ, family.total)
+    elif family.high is not INFINITY:
+        yield Claim(entry, Relation.LE if family.discrete else Relation.LT, family.high)
+
+
+def _keeps_within(binder: n.Ranged, edge: Claim) -> bool:
+    """Whether the binder's range lies on the right side of an edge of the support."""
+    is_low = edge.relation in (Relation.GT, Relation.GE)
+    bound = literal(edge.right)
+
+    def inside(end: Expr) -> bool:
+        if isinstance(end, n.Apply) and end.function in ("max", "min"):
+            either = (end.function == "max") == is_low
+            return (any if either else all)(map(inside, end.arguments))
+        if end == edge.right or end == (INFINITY if is_low else MINUS_INFINITY):
+            return True
+        number = literal(end)
+        if number is None or bound is None:
+            return False
+        return bool(number >= bound if is_low else number <= bound)
+
+    if isinstance(binder, n.Integral):
+        return inside(binder.low) and inside(binder.high)
+    return inside(binder.low if is_low else binder.high)

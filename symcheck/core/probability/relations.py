@@ -1,0 +1,208 @@
+r"""`\propto`, `+ const` and arg min as plain claims, about copies of what varies."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import ZERO, Chance, Expr, Relation, Role, UpTo, Variable
+from symcheck.core.printing import latex
+from symcheck.core.probability import terms
+from symcheck.core.probability.ledger import Ledger
+from symcheck.core.scope import free_variables, in_order, substitute
+from symcheck.core.shapes import is_scalar, shape
+from symcheck.core.statements import Claim, Fact, Statement
+
+OPTIMA = ("argmin", "argmax")
+
+
+def is_loose(statement: object) -> bool:
+    return isinstance(statement, Claim) and any(isinstance(x, UpTo) for x in statement.parts)
+
+
+def _body(side: Expr) -> Expr:
+    return side.body if isinstance(side, UpTo) else side
+
+
+def subjects(side: Expr) -> list[Expr]:
+    """What a side is a function of, by its form: the `x` of `p(x | y)` or of `log f(x)`."""
+    side = _body(side)
+    if isinstance(side, Chance):
+        return [part.value for part in side.asked]
+    if isinstance(side, n.Call):
+        return [part for part in side.arguments if free_variables(part)]
+    if isinstance(side, n.Negative) or (isinstance(side, n.Apply) and side.function == "log"):
+        return subjects(side.args[-1])
+    if isinstance(side, n.Times) and all(map(terms.is_named, side.factors)):
+        first, *others = map(subjects, side.factors)
+        return [part for part in first if all(part in other for other in others)]
+    return []
+
+
+def with_variables(claim: Claim, ledger: Ledger) -> Claim:
+    """The claim with what varies in it made explicit, before any name is unfolded."""
+    marks = [side for side in claim.parts if isinstance(side, UpTo)]
+    varying = [*dict.fromkeys(part for mark in marks for part in mark.variables)]
+    if marks[0].kind in OPTIMA and {*marks[0].variables} != {*marks[-1].variables}:
+        raise Unsupported("the two sides are optimised over different variables")
+    varying = varying or subjects(claim.left)
+    if not varying:
+        left, right = (set(_moving_names(_body(side))) for side in claim.parts)
+        varying = [name for name in in_order(claim.parts) if name in left & right]
+        if len(varying) > 1:
+            ledger.caveats.append("it is not said what varies: start with $f(x)$ or $p(x)$")
+    if not varying:
+        raise Unsupported("it is not said what varies: start with $f(x)$ or $p(x)$")
+    return claim.map(lambda x: UpTo(x.kind, x.body, *varying) if isinstance(x, UpTo) else x)
+
+
+def _moving_names(side: Expr) -> list[Variable]:
+    names = in_order([side])
+    return [name for name in names if name.role is not Role.FUNCTION and not name.domain.is_integer]
+
+
+def as_equation(claim: Claim, ledger: Ledger) -> Claim:
+    """A fact with its constant named: an unknown function of all that does not vary."""
+    mark = next(side for side in claim.parts if isinstance(side, UpTo))
+    if mark.kind in OPTIMA:
+        raise Unsupported("an arg min or arg max cannot be assumed: state the condition it meets")
+    varying = set().union(*map(free_variables, mark.variables))
+    fixed = [x for x in in_order(claim.parts) if x not in varying and x.role is Role.VALUE]
+    is_factor = mark.kind == "factor"
+    domain = n.Domain.POSITIVE if is_factor else n.Domain.REAL
+    role = Role.FUNCTION if fixed else Role.VALUE
+    name = ledger.fresh(Variable(r"\text{const}", domain=domain, role=role))
+    constant = n.Call(name, *fixed) if fixed else name
+    left, right = map(_body, claim.parts)
+    return Claim(left, claim.relation, (n.Times if is_factor else n.Plus)(constant, right))
+
+
+def varied(claim: Statement) -> list[Expr]:
+    marks = [side for side in claim.parts if isinstance(side, UpTo)]
+    return list(marks[0].variables) if marks else []
+
+
+def tightened(claim: Claim, facts: Sequence[Fact], ledger: Ledger) -> tuple[Claim, list[Fact]]:
+    """An ordinary claim, and the facts with those about the copies."""
+    kinds = [side.kind if isinstance(side, UpTo) else "" for side in claim.parts]
+    left, right = map(_body, claim.parts)
+    if claim.relation is not Relation.EQ or not (is_scalar(left) and is_scalar(right)):
+        raise Unsupported("only two scalars can be compared up to a constant")
+    parts = _present(varied(claim), n.Plus(left, right))
+    ledger.notes.append(f"compared as functions of {', '.join(f'${latex(x)}$' for x in parts)}")
+    copies = [_copier(parts, ledger) for _ in range(2 if kinds[0] in OPTIMA else 1)]
+    if {*kinds} <= {*OPTIMA}:
+        goal = _same_optimum(left, right, kinds, parts, copies, ledger)
+    elif {*kinds} <= {"", "constant"}:
+        gap = n.Plus(left, n.Negative(right))
+        goal = Claim(gap, Relation.EQ, copies[0](gap))
+    elif kinds == ["", "factor"]:
+        goal = Claim(n.Ratio(left, right), Relation.EQ, copies[0](n.Ratio(left, right)))
+    else:
+        raise Unsupported("an arg min or arg max can only be compared with another")
+    return goal, _facts_on_copies(facts, copies, ledger)
+
+
+def _present(wanted: Sequence[Expr], sides: Expr) -> list[Expr]:
+    """The names or members to vary. A whole stands for its parts where only they are written."""
+    found: list[Expr] = []
+    free = in_order([sides])
+    for part in wanted:
+        names = [x for x in _moving_names(part) or in_order([part]) if x.role is not Role.FUNCTION]
+        if isinstance(part, n.Member) and _stands_alone(part, sides):
+            found.append(part)
+            continue
+        for name in names:
+            alike = [x for x in free if terms.folded(x.name) == terms.folded(name.name)]
+            alike = [x for x in alike if terms.letter(x.name) == terms.letter(name.name)]
+            pieces = [x for x in free if terms.letter(x.name) == terms.letter(name.name)]
+            found += [x for x in alike or pieces if x.role is not Role.FUNCTION]
+    if not found:
+        raise Unsupported(f"neither side shows how it depends on ${latex(wanted[0])}$")
+    return list(dict.fromkeys(found))
+
+
+def _stands_alone(member: n.Member, sides: Expr) -> bool:
+    free = free_variables(sides)
+    alike = [x for x in n.walk(sides) if isinstance(x, n.Member) and x.sequence == member.sequence]
+    bound = {node.variable for node in n.walk(sides) if isinstance(node, n.Binder)}
+    return member in alike and all(free_variables(x) <= free - bound for x in alike)
+
+
+def _copier(parts: Sequence[Expr], ledger: Ledger) -> Callable[[Expr], Expr]:
+    names = {part: ledger.fresh(part) for part in parts if isinstance(part, Variable)}
+    members = {
+        part: ledger.fresh(Variable(f"{{{latex(part)}}}'", *shape(part), part.args[0].domain))
+        for part in parts
+        if part not in names
+    }
+
+    def copy(node: Expr) -> Expr:
+        for member, name in members.items():
+            node = terms.replaced(node, member, name)
+        return substitute(node, names)
+
+    return copy
+
+
+def _facts_on_copies(
+    facts: Sequence[Fact], copies: Sequence[Callable[[Expr], Expr]], ledger: Ledger
+) -> list[Fact]:
+    """A copy obeys the same facts, but for an equation that could pin it to the original."""
+    kept: list[Fact] = []
+    for fact in facts:
+        moved = [fact.map(copy) for copy in copies]
+        if moved[0] == fact:
+            kept.append(fact)
+        elif isinstance(fact.statement, Claim) and fact.statement.relation is Relation.EQ:
+            ledger.caveats.append(f"{fact.label or 'a fact'} ties what varies, and was not used")
+        else:
+            kept += [fact, *(replace(other, derived=False) for other in moved)]
+    return kept
+
+
+def _same_optimum(
+    left: Expr,
+    right: Expr,
+    kinds: Sequence[str],
+    parts: Sequence[Expr],
+    copies: Sequence[Callable[[Expr], Expr]],
+    ledger: Ledger,
+) -> Claim:
+    """Each objective rises by one positive multiple of what the other does."""
+    ledger.caveats.append(
+        "the objectives differ by more than a constant, a positive factor and a logarithm"
+    )
+    if _is_multiplied(left, parts) != _is_multiplied(right, parts):
+        left, right = (_logged(x) if _is_multiplied(x, parts) else x for x in (left, right))
+    left, right = _without_root(left), _without_root(right)
+    if kinds[0] != kinds[1]:
+        right = n.Negative(right)
+    near, far = (
+        n.Ratio(*(n.Plus(side, n.Negative(copy(side))) for side in (left, right)))
+        for copy in copies
+    )
+    ledger.facts.append(Fact(Claim(near.numerator, Relation.NE, ZERO), "neither is constant"))
+    return Claim(near, Relation.EQ, n.Apply("abs", far))
+
+
+def _is_multiplied(side: Expr, parts: Sequence[Expr]) -> bool:
+    """Whether an objective is like a likelihood, whose logarithm is the simpler."""
+    above, below = terms.factors(side)
+    moving = [factor for factor in (*above, *below) if factor.has(*parts)]
+    return any(
+        isinstance(factor, n.Product | Chance)
+        or (isinstance(factor, n.Apply) and factor.function == "exp")
+        or (isinstance(factor, n.Power) and free_variables(factor.exponent))
+        for factor in moving
+    )
+
+
+def _logged(side: Expr) -> Expr:
+    return n.Negative(_logged(side.body)) if isinstance(side, n.Negative) else n.Apply("log", side)
+
+
+def _without_root(side: Expr) -> Expr:
+    if isinstance(side, n.Apply) and side.function == "sqrt":
+        return side.arguments[0]
+    return n.Power(side, 2) if isinstance(side, n.Norm) else side

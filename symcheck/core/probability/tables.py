@@ -1,0 +1,279 @@
+"""Unknown densities as positive tables, and totals as finite sums.
+
+Each marginal is a table of its own, summed over the quantities that the problem sums anywhere.
+The true joint distribution is always one choice of the tables, so what holds for all of them
+holds for it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import OutOfBudget, Unsupported
+from symcheck.core.nodes import ONE, Chance, Domain, Expr, Outcome, Relation, Role, Total, Variable
+from symcheck.core.printing import latex
+from symcheck.core.probability import terms
+from symcheck.core.probability.ledger import Ledger
+from symcheck.core.probability.terms import Quantity, quantity
+from symcheck.core.probability.totals import as_marginals
+from symcheck.core.scope import free_variables, in_order, rebuild, substitute, varied
+from symcheck.core.shapes import shape
+from symcheck.core.statements import Claim, Fact, Problem, Range
+
+MOST_SUMMED = 6
+MOST_IN_ONE_TABLE = 3
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """All values of a quantity: `values[1]` to `values[size]`."""
+
+    size: Expr
+    values: Variable
+    weights: Variable | None  # of an integral, where they could matter
+
+
+def tabulated(problem: Problem, ledger: Ledger, exact_order: bool) -> Problem:
+    """`exact_order` keeps a density apart from a probability, which is at most 1."""
+    if not terms.holds_any(problem.parts, Chance, Total):
+        return problem
+    return _Tables(problem, ledger, exact_order).problem()
+
+
+class _Tables:
+    def __init__(self, problem: Problem, ledger: Ledger, exact_order: bool) -> None:
+        self._ledger, self._exact_order = ledger, exact_order
+        self._alphabets: dict[str, Alphabet] = {}
+        self._places: dict[Expr, Variable] = {}  # a summed value, and its index
+        self._positions: dict[tuple[str, Expr], Expr] = {}  # of a free value in its alphabet
+        self._ranges = [fact for fact in problem.facts if _is_range(fact)]
+        self._quantities = [p.quantity for t in terms.chances(*problem.parts) for p in t.outcomes]
+        self._summing = problem.map(self._as_sums)
+        nodes = list(terms.within(self._summing.parts))
+        self._bound = {node.variable for node in nodes if isinstance(node, n.Binder)}
+        self._bound |= {span.variable for fact in problem.facts for span in fact.over}
+        self._moving = {varied(node) for node in nodes if isinstance(node, n.Derivative)}
+        self._marginals = [
+            part
+            for term in terms.chances(*self._summing.parts)
+            for part in as_marginals(term)
+            if part != ONE
+        ]
+        self._values: defaultdict[str, list[Outcome]] = defaultdict(list)
+        for part in dict.fromkeys(o for term in self._marginals for o in term.outcomes):
+            self._values[part.quantity].append(part)
+        self._outside = set(in_order(map(_without_chances, self._summing.parts)))
+        self._summed = self._summed_quantities()
+
+    def problem(self) -> Problem:
+        return self._summing.map(terms.upwards(self._entry))
+
+    # Totals
+
+    def _as_sums(self, node: Expr) -> Expr:
+        if not isinstance(node, Total):
+            return rebuild(node, self._as_sums)
+        x = node.variable
+        parts = (part for term in terms.chances(node.body) for part in term.outcomes)
+        names = list(dict.fromkeys(part.quantity for part in parts if part.value == x))
+        if len(names) > 1:
+            raise Unsupported(f"${x.name}$ runs over the values of several quantities at once")
+        alphabet = self._alphabet(names[0] if names else self._namesake(x), x)
+        index = self._ledger.fresh(Variable("k", domain=Domain.NATURAL))
+        if shape(alphabet.values[index]) != shape(x):
+            raise Unsupported(f"${x.name}$ has two shapes")
+        self._places[alphabet.values[index]] = index
+        body = self._as_sums(substitute(node.body, {x: alphabet.values[index]}))
+        return self._sum(body, index, alphabet)
+
+    def _namesake(self, x: Variable) -> str:
+        return next(
+            (q for q in self._quantities if terms.folded(q) == terms.folded(x.name)), x.name
+        )
+
+    def _sum(self, body: Expr, index: Variable, alphabet: Alphabet) -> Expr:
+        if alphabet.weights is not None:
+            body = n.Times(alphabet.weights[index], body)
+        if alphabet.size == 2:
+            return n.Plus(*(substitute(body, {index: ONE * at}) for at in (1, 2)))
+        return n.Sum(body, index, ONE, alphabet.size)
+
+    def _alphabet(self, name: str, like: Variable | None = None) -> Alphabet:
+        if name in self._alphabets:
+            return self._alphabets[name]
+        ledger, like = self._ledger, like or Variable(name)
+        is_discrete = terms.folded(name) in ledger.discrete
+        size = ledger.fresh(Variable(f"n_{{{name}}}", domain=Domain.NATURAL))
+        values = ledger.named(like.but(role=Role.SEQUENCE, random=False))
+        weights = None
+        if self._exact_order and not is_discrete:
+            width = Variable(rf"\Delta {name}", domain=Domain.POSITIVE, role=Role.SEQUENCE)
+            weights = ledger.fresh(width)
+        index = ledger.named(Variable("k", domain=Domain.NATURAL))
+        for fact in self._ranges:
+            if any(terms.mentions(part, like) for part in fact.statement.parts):
+                on_values = fact.map(lambda part: substitute(part, {like: values[index]}))
+                ledger.facts.append(replace(on_values, over=(Range(index, ONE, size),)))
+        self._alphabets[name] = Alphabet(size, values, weights)
+        return self._alphabets[name]
+
+    # Marginals
+
+    def _summed_quantities(self) -> set[Quantity]:
+        """Those that the problem sums; or all, if so few that one table can be shown."""
+        parts = [part for found in self._values.values() for part in found]
+        summed = {quantity(part) for part in parts if part.value in self._places}
+        everything = {*map(quantity, parts)}
+        is_simple = all(self._is_label(name) for name in self._values)
+        most = MOST_IN_ONE_TABLE + self._exact_order
+        if not is_simple or len(everything) > most or not (self._exact_order or self._is_bare()):
+            return summed
+        for name, found in self._values.items():
+            is_event = terms.folded(name) in self._ledger.discrete and len(found) == 1
+            if self._exact_order and is_event and name not in self._alphabets:
+                values = Variable(name, role=Role.SEQUENCE)
+                self._alphabets[name] = Alphabet(ONE * 2, values, None)
+                self._positions[name, found[0].value] = ONE
+        return everything
+
+    def _is_bare(self) -> bool:
+        """Whether no fact constrains the tables, which are then free to be sampled."""
+        return not any(terms.chances(*fact.statement.parts) for fact in self._summing.facts)
+
+    def _is_label(self, name: str) -> bool:
+        """Whether the quantity's values only tell its outcomes apart, and so can be positions."""
+        return all(part.value in self._places or self._is_idle(part) for part in self._values[name])
+
+    def _is_idle(self, part: Outcome) -> bool:
+        names = free_variables(part.value)
+        is_name = isinstance(part.value, Variable) or part.value.is_Integer or terms.is_own(part)
+        elsewhere = (names - free_variables(n.Plus(*part.indices))) & self._outside
+        return is_name and not elsewhere and names.isdisjoint(self._bound | self._moving)
+
+    def _is_observed(self, name: str) -> bool:
+        """Whether each member of the quantity has one value throughout, which nothing varies."""
+        parts = self._values[name]
+        if len({*map(quantity, parts)}) < len(parts):
+            return False
+        if any(part.indices for part in parts) and len(parts) > 1:
+            owners = {part.value.args[0] if part.value.args else part.value for part in parts}
+            if len(owners) > 1 or any(part.value.args[1:] != part.indices for part in parts):
+                return False
+        loose = (free_variables(p.value) - free_variables(n.Plus(*p.indices)) for p in parts)
+        return all(names.isdisjoint(self._bound | self._moving) for names in loose)
+
+    def _entry(self, node: Expr) -> Expr:
+        if not isinstance(node, Chance):
+            return node
+        joint, condition = as_marginals(node)
+        table = self._table_for(joint)
+        top = self._summed_over(joint, table)
+        if condition == ONE:
+            return self._normalised(top, joint, table)
+        if self._fixed(condition) == self._fixed(joint):
+            return n.Ratio(top, self._summed_over(condition, table))
+        return n.Ratio(self._normalised(top, joint, table), self._entry(condition))
+
+    def _normalised(self, top: Expr, term: Chance, table: Sequence[Quantity]) -> Expr:
+        if self._fixed(term):
+            return top
+        return n.Ratio(top, self._summed_over(terms.chance(term.law, []), table))
+
+    def _fixed(self, term: Chance) -> set[Quantity]:
+        return {*map(quantity, term.outcomes)} - self._summed
+
+    def _table_for(self, term: Chance) -> list[Quantity]:
+        """The quantities of the table that the marginal is summed from."""
+        fixed, own = self._fixed(term), free_variables(term)
+        alike = [other for other in self._marginals if other.law == term.law]
+        parts = [part for other in alike if self._fixed(other) == fixed for part in other.outcomes]
+        in_scope = [p for p in parts if free_variables(n.Plus(*p.indices)) & self._bound <= own]
+        found = list(dict.fromkeys(map(quantity, terms.ordered([*term.outcomes, *in_scope]))))
+        if len(found) - len(fixed) > MOST_SUMMED:
+            raise OutOfBudget(f"at most {MOST_SUMMED} quantities can be summed out in one step")
+        return found
+
+    def _summed_over(self, term: Chance, table: Sequence[Quantity]) -> Expr:
+        values = {quantity(part): part.value for part in term.outcomes}
+        if len(values) < len(term.outcomes):
+            raise Unsupported(f"${latex(term)}$ gives one quantity two values")
+        indices = {
+            name: self._ledger.named(Variable(f"k_{{{at}}}", domain=Domain.NATURAL))
+            for at, name in enumerate(table, 1)
+            if name not in values
+        }
+        arguments = [*self._parameters(term.law)]
+        for name in table:
+            arguments += self._indices(name)
+            arguments += self._slot(name, values.get(name), indices.get(name))
+        result = self._lookup(term.law, table, arguments)
+        for name, index in reversed(indices.items()):
+            result = self._sum(result, index, self._alphabet(name[0]))
+        return result
+
+    def _parameters(self, law: n.Law) -> Iterable[Expr]:
+        names = set().union(*map(free_variables, law.parameters))
+        laws = {term.law for term in self._marginals if term.law.name == law.name}
+        is_fixed = len(laws) == 1 and names.isdisjoint(self._bound | self._moving)
+        return () if is_fixed else law.parameters
+
+    def _indices(self, name: Quantity) -> tuple[Expr, ...]:
+        found = {
+            part.indices for part in self._values[name[0]] if len(part.indices) == len(name[1])
+        }
+        is_fixed = len(found) == 1 and free_variables(n.Plus(*name[1])).isdisjoint(self._bound)
+        return () if is_fixed else name[1]
+
+    def _slot(self, name: Quantity, value: Expr | None, index: Variable | None) -> list[Expr]:
+        is_summed = any(other[0] == name[0] for other in self._summed)
+        if not is_summed and self._is_observed(name[0]):
+            return []
+        if not (is_summed and self._is_label(name[0])):
+            return [self._alphabet(name[0]).values[index] if value is None else value]
+        if value is None:
+            return [index]
+        if value in self._places:
+            return [self._places[value]]
+        if (name[0], value) not in self._positions:
+            place = self._ledger.fresh(Variable(f"k_{{{latex(value)}}}", domain=Domain.NATURAL))
+            within = Claim(place, Relation.LE, self._alphabet(name[0]).size)
+            self._ledger.facts.append(Fact(within, f"which value ${latex(value)}$ is"))
+            self._positions[name[0], value] = place
+        return [self._positions[name[0], value]]
+
+    def _lookup(self, law: n.Law, table: Sequence[Quantity], arguments: Sequence[Expr]) -> Expr:
+        listed = ", ".join(f"{name}[{',' * (len(at) - 1)}]" if at else name for name, at in table)
+        letter = latex(n.Law(law.name)) + "'" * len(law.parameters) * self._has_namesakes(law)
+        is_counted = all(map(_is_whole, arguments))
+        role = Role.FUNCTION if not is_counted else Role.SEQUENCE if arguments else Role.VALUE
+        mark = r"\tilde" if {*table} <= self._summed else ""
+        name = f"{mark}{{{letter}}}_{{{listed}}}" if arguments else f"{letter}({listed})"
+        entry = self._ledger.named(Variable(name, domain=Domain.POSITIVE, role=role))
+        if mark:
+            self._ledger.notes.append(f"${letter}({listed})$ is proportional to the table ${name}$")
+        if not arguments:
+            return entry
+        return (n.Member if is_counted else n.Call)(entry, *arguments)
+
+    def _has_namesakes(self, law: n.Law) -> bool:
+        laws = [term.law for term in self._marginals if term.law.name == law.name]
+        return len({len(other.parameters) for other in laws}) > 1
+
+
+def _is_whole(part: Expr) -> bool:
+    if isinstance(part, n.Plus | n.Negative):
+        return all(map(_is_whole, part.args))
+    return part.is_Integer is True or (isinstance(part, Variable) and part.domain.is_integer)
+
+
+def _without_chances(node: Expr) -> Expr:
+    return ONE if isinstance(node, Chance) else rebuild(node, _without_chances)
+
+
+def _is_range(fact: Fact) -> bool:
+    """Whether a fact only bounds one name, and so speaks of all its values."""
+    claim = fact.statement
+    if not isinstance(claim, Claim) or claim.relation is Relation.EQ or fact.over:
+        return False
+    return len(in_order(claim.parts)) == 1 and not terms.chances(*claim.parts)

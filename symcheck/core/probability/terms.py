@@ -1,0 +1,150 @@
+"""Small tools for taking probability terms apart and putting them together."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import ONE, Chance, Expr, Law, Outcome, Variable
+from symcheck.core.printing import latex
+from symcheck.core.probability.families import FAMILIES
+from symcheck.core.scope import free_variables, rebuild
+
+Quantity = tuple[str, tuple[Expr, ...]]
+USUAL_LAW = Law("p")
+_SPELLINGS = {"P": "p", r"\Pr": "p", "f": "p", "Q": "q"}
+_LETTER = re.compile(r"\\(?!math|bold|hat|bar|tilde|vec)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]+")
+
+
+def outcome(subject: Expr, value: Expr | None = None) -> Outcome:
+    """That the subject takes a value; by default the one that it spells, as in `p(x)`."""
+    value = subject if value is None else value
+    if isinstance(subject, n.Member | n.Entry) and isinstance(subject.args[0], Variable):
+        return Outcome(subject.args[0].name, value, *subject.indices)
+    return Outcome(latex(subject), value)
+
+
+def chance(law: Law, asked: Sequence[Outcome], given: Sequence[Outcome] = ()) -> Chance:
+    return Chance(law, len(asked), *asked, *given)
+
+
+def quantity(part: Outcome) -> Quantity:
+    return part.quantity, part.indices
+
+
+def is_named(term: Expr) -> bool:
+    return isinstance(term, Chance) and term.law.name in FAMILIES
+
+
+def is_unknown(term: Expr) -> bool:
+    return isinstance(term, Chance) and not is_named(term)
+
+
+def usual(law: Law) -> Law:
+    """`P`, `Pr` and `p` are one law."""
+    return Law(_SPELLINGS.get(law.name, law.name), *law.parameters)
+
+
+def folded(name: str) -> str:
+    """`x`, `X`, `x'` and a bold `x` may all name one quantity."""
+    plain = re.sub(r"\\(?:mathbf|boldsymbol|mathrm)\{(\\?\w+)\}", r"\1", name)
+    return plain.rstrip("'").lower()
+
+
+def letter(name: str) -> str:
+    r"""The `x` of `x_1` and of `\bar{x}`."""
+    found = _LETTER.search(name)
+    return found[0] if found else name
+
+
+def ordered(parts: Iterable[Outcome]) -> list[Outcome]:
+    return sorted(
+        set(parts),
+        key=lambda part: (part.quantity, [*map(latex, part.args[2:])], latex(part.value)),
+    )
+
+
+def marginal(law: Law, parts: Iterable[Outcome]) -> Expr:
+    listed = ordered(parts)
+    return chance(law, listed) if listed else ONE
+
+
+def within(parts: Iterable[Expr]) -> Iterator[Expr]:
+    return n.walk(n.Plus(*parts))
+
+
+def chances(*parts: Expr) -> list[Chance]:
+    return [node for node in within(parts) if isinstance(node, Chance)]
+
+
+def unknowns(*parts: Expr) -> list[Chance]:
+    return [term for term in chances(*parts) if is_unknown(term)]
+
+
+def holds_any(parts: Iterable[Expr], *kinds: type) -> bool:
+    return any(isinstance(node, kinds) for node in within(parts))
+
+
+def upwards(change: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
+    """Applies the change to every node of an expression, children first."""
+    done: dict[Expr, Expr] = {}
+
+    def visit(node: Expr) -> Expr:
+        if node not in done:
+            done[node] = change(rebuild(node, visit))
+        return done[node]
+
+    return visit
+
+
+def replaced(node: Expr, old: Expr, new: Expr) -> Expr:
+    """With `new` for each `old`, such as a member of a sequence, whose letters are free there."""
+    if node == old:
+        return new
+    if isinstance(node, n.Binder) and node.variable in free_variables(old):
+        return node
+    return rebuild(node, lambda part: replaced(part, old, new))
+
+
+def factors(node: Expr) -> tuple[list[Expr], list[Expr]]:
+    """What a product multiplies, in order, and what it divides by."""
+    match node:
+        case n.Times():
+            split = [factors(factor) for factor in node.factors]
+            return [f for top, _ in split for f in top], [f for _, low in split for f in low]
+        case n.Ratio():
+            above, below = factors(node.numerator)
+            if not holds_any([node.denominator], Chance):
+                return above, [*below, node.denominator]
+            down, up = factors(node.denominator)
+            if all(isinstance(factor, Chance) for factor in down):
+                return [*above, *up], [*below, *down]
+            return above, [*below, node.denominator]
+        case n.Negative():
+            above, below = factors(node.body)
+            return [-ONE, *above], below
+    return ([] if node == ONE else [node]), []
+
+
+def product(above: Sequence[Expr], below: Sequence[Expr] = ()) -> Expr:
+    kept = [factor for factor in above if factor != ONE] or [ONE]
+    top = kept[0] if len(kept) == 1 else n.Times(*kept)
+    return top if set(below) <= {ONE} else n.Ratio(top, product(below))
+
+
+def mentions(node: Expr, variable: Variable) -> bool:
+    return variable in free_variables(node)
+
+
+def sign_for(discrete: bool) -> str:
+    return r"\sum" if discrete else r"\int"
+
+
+def is_own(part: Outcome) -> bool:
+    """Whether the value is spelt like its quantity, as in `p(x)` and `P(X = x)`."""
+    own = outcome(part.value)
+    return folded(own.quantity) == folded(part.quantity) and own.indices == part.indices
+
+
+def is_event(name: Variable) -> bool:
+    """A capital that is not declared random may be a set, which happens or does not."""
+    return letter(name.name)[0].isupper() and not name.random

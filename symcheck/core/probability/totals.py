@@ -1,0 +1,161 @@
+"""Sums and integrals over all values: binding their variable, and the sum rule."""
+
+from collections.abc import Sequence
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import ONE, Chance, Expr, Role, Total, Variable
+from symcheck.core.printing import latex
+from symcheck.core.probability import terms
+from symcheck.core.probability.terms import factors, mentions, product
+from symcheck.core.scope import free_variables, fresh, rebuild
+from symcheck.core.shapes import shape
+from symcheck.core.sizes import size
+
+
+def total(body: Expr, value: Expr, sign: str) -> Total:
+    """The total over a name, or over a member or an entry such as `z_i`."""
+    if isinstance(value, Variable):
+        return Total(_tied(body, value), value, sign)
+    owner = value.args[0] if value.args else None
+    if not isinstance(owner, Variable) or isinstance(value, n.Plus | n.Times):
+        raise Unsupported(f"cannot sum or integrate over ${latex(value)}$: give it a name")
+    like = Variable(latex(value), *shape(value), owner.domain)
+    variable = fresh(like, free_variables(body))
+    body = terms.replaced(body, value, variable)
+    if _overlaps(body, value, owner):
+        raise Unsupported(f"${latex(value)}$ is summed out, but may be part of another term")
+    return Total(body, variable, sign)
+
+
+def _overlaps(body: Expr, value: Expr, owner: Variable) -> bool:
+    """Whether the body still depends on the value, through its owner or another index."""
+    if not isinstance(value, n.Member | n.Entry):
+        return mentions(body, owner)
+    if isinstance(body, n.Member | n.Entry) and body.args[0] == owner:
+        pairs = zip(body.indices, value.indices, strict=False)
+        return not any(offset(own, other) for own, other in pairs)
+    if isinstance(body, n.Call) and body.function.name == slice_name(owner.name):
+        first, last = (offset(end, value.indices[0]) for end in body.arguments)
+        return not ((first or 0) > 0 or (last or 0) < 0)
+    if isinstance(body, Variable):
+        return terms.folded(body.name) == terms.folded(owner.name)
+    return any(_overlaps(part, value, owner) for part in n.children(body))
+
+
+def slice_name(name: str) -> str:
+    """What `x_{a:b}` is a call of."""
+    return name + "_{:}"
+
+
+def offset(left: Expr, right: Expr) -> int | None:
+    """The difference of two indices, if it is a number."""
+    try:
+        gap = size(n.Plus(left, n.Negative(right)))
+    except Unsupported:
+        return None
+    if isinstance(gap, n.Negative) and gap.body.is_Integer:
+        return -int(gap.body)
+    return int(gap) if gap.is_Integer else None
+
+
+def _tied(body: Expr, whole: Variable) -> Expr:
+    r"""The parts of `x` vary with it, even where they were not read as its entries.
+
+    `x_i` is a part if it is summed over or has a density; the `\mu_n` beside a `\mu` is not.
+    """
+    free = free_variables(body)
+    values = {part.value for term in terms.unknowns(body) for part in term.outcomes}
+
+    def tie(node: Expr) -> Expr:
+        name = node.sequence if isinstance(node, n.Member) else node
+        if not isinstance(name, Variable) or name == whole or name not in free:
+            return rebuild(node, tie)
+        if terms.letter(name.name) != terms.letter(whole.name):
+            return node
+        is_plain_in_bold = _is_bold(whole) and not _is_bold(name) and name.role is not Role.FUNCTION
+        is_listed = isinstance(node, n.Member) and (node in values or free_variables(node) - free)
+        if not (is_plain_in_bold or is_listed):
+            return node
+        return n.Call(name.but(role=Role.FUNCTION), whole, *node.args[1:])
+
+    return tie(body)
+
+
+def _is_bold(name: Variable) -> bool:
+    return name.name.startswith((r"\mathbf", r"\boldsymbol"))
+
+
+def averaged(body: Expr, weight: Chance, sign: str) -> Expr:
+    """The mean of the body, over the values that the weight asks for."""
+    result: Expr = n.Times(weight, body)
+    for part in reversed(weight.asked):
+        result = total(result, part.value, sign)
+    return result
+
+
+def as_marginals(term: Chance) -> tuple[Expr, Expr]:
+    """The product rule: a conditional is the ratio of these."""
+    return terms.marginal(term.law, term.outcomes), terms.marginal(term.law, term.given)
+
+
+def cancelled(node: Expr) -> Expr:
+    """With marginals for its unknown conditionals, and none both above and below a line."""
+    if not isinstance(node, n.Times | n.Ratio | Chance) or not terms.unknowns(node):
+        return node
+    return product(*_cancelled(*factors(node)))
+
+
+def _cancelled(above: Sequence[Expr], below: Sequence[Expr]) -> tuple[list[Expr], list[Expr]]:
+    top: list[Expr] = []
+    bottom: list[Expr] = []
+    for own, other, parts in ((top, bottom, above), (bottom, top, below)):
+        for part in parts:
+            joint, condition = as_marginals(part) if terms.is_unknown(part) else (part, ONE)
+            own.append(joint)
+            other.append(condition)
+    for part in [part for part in bottom if isinstance(part, Chance)]:
+        if part in top:
+            top.remove(part)
+            bottom.remove(part)
+    return [part for part in top if part != ONE], [part for part in bottom if part != ONE]
+
+
+def summed_out(node: Expr) -> Expr:
+    """The sum rule, where the variable of a total stands in one density alone."""
+    if not isinstance(node, Total):
+        return node
+    simpler = _without(node.variable, node.body)
+    return node if simpler is None else simpler
+
+
+def _without(variable: Variable, body: Expr) -> Expr | None:
+    above, below = _cancelled(*factors(body))
+    if any(mentions(part, variable) for part in below):
+        return None
+    moving = [at for at, part in enumerate(above) if mentions(part, variable)]
+    if len(moving) == 1 and (rest := _marginalised(above[moving[0]], variable)) is not None:
+        above[moving[0]] = rest
+        return product(*_cancelled(above, below))
+    for at in moving:
+        inner = above[at]
+        others = [*above[:at], *above[at + 1 :], *below]
+        if isinstance(inner, Total) and not any(mentions(o, inner.variable) for o in others):
+            swapped = _without(
+                variable, product([*above[:at], inner.body, *above[at + 1 :]], below)
+            )
+            if swapped is None:
+                return None
+            return summed_out(Total(swapped, inner.variable, inner.sign))
+    return None
+
+
+def _marginalised(term: Expr, variable: Variable) -> Expr | None:
+    if not isinstance(term, Chance) or mentions(term.law, variable):
+        return None
+    moving = [part for part in term.outcomes if mentions(part, variable)]
+    if len(moving) != 1 or moving[0].value != variable:
+        return None
+    if any(mentions(index, variable) for index in moving[0].indices):
+        return None
+    return terms.marginal(term.law, set(term.outcomes) - set(moving))
