@@ -15,7 +15,7 @@ _BARS = {side: bar for bar, sides in v.BARS.items() for side in sides}
 
 
 def without_layout(tokens: Sequence[Token]) -> list[Token]:
-    r"""A break or a `\quad` goes only beside a sign, so that two formulas never become a product."""
+    r"""A break or a `\quad` goes only beside a sign, lest two formulas become a product."""
     content = [token for token in _braces_as_cases(tokens) if not _is_frame(token)]
     kept: list[Token] = []
     tables = 0

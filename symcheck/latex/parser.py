@@ -241,7 +241,7 @@ class _Parser(Cursor):
         text = self.peek()
         if text in _PRIMARIES:
             return _PRIMARIES[text]
-        if text.isascii() and text.isdigit() or (text == "." and self.peek(1).isdigit()):
+        if (text.isascii() and text.isdigit()) or (text == "." and self.peek(1).isdigit()):
             return _Parser._number
         if text.isascii() and text[:1].isalpha():
             return _Parser._name

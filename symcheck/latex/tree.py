@@ -87,7 +87,7 @@ class Group(Tree):
 
 @dataclass(frozen=True)
 class Listing(Tree):
-    r"""Items between separators. `\mid`, `\|` and `:` bind less tightly than `;`, and that than `,`.
+    r"""Items between separators. `\mid`, `\|` and `:` bind less tightly than `;`, and it than `,`.
 
     So `x, y \mid z; \theta` is `(x, y) \mid (z; \theta)`. A conditioning `|` is `\mid`.
     """

@@ -235,3 +235,8 @@ MATRICES = {
 }
 CASES = frozenset({"cases", "dcases", "rcases"})
 ENVIRONMENTS_WITH_ARGUMENT = frozenset({"array", "subarray", "alignat", "alignedat"})
+
+# Superscripts in italics that label a name, and are no product.
+LABEL_WORDS = frozenset({"new", "old", "opt", "ML", "MLE", "MAP", "OLS", "LS", "obs", "EM"})
+# Letters that are functions when a bracket follows, unless they are also used alone.
+FUNCTION_LETTERS = frozenset("fghFGLJ") | _commands("ell phi varphi psi Phi Gamma")

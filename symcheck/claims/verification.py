@@ -1,0 +1,164 @@
+"""One claim or chain in LaTeX, with its givens, to a verdict for each link."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from symcheck.claims.givens import quantified, read_described, read_given, read_tokens
+from symcheck.core.errors import Unsupported
+from symcheck.core.printing import describe, latex
+from symcheck.core.results import FileResult, Span, Step, Trouble
+from symcheck.core.statements import Fact
+from symcheck.core.supervision import checkpoint
+from symcheck.core.verdict import Kind, Verdict
+from symcheck.judge import judge
+from symcheck.latex import tree as t
+from symcheck.latex.clauses import statements
+from symcheck.latex.macros import Macros, definitions
+from symcheck.latex.meaning import Meaning, interpret
+from symcheck.latex.parser import parse
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Described, Given
+from symcheck.latex.tidy import tokenize
+from symcheck.latex.tokens import ReadError, Token
+
+PATH = "claim"
+MOST_GIVENS = 200
+MOST_LINKS = 200
+
+
+def verify_latex(claim: str, givens: Sequence[str] = ()) -> FileResult:
+    """Spans refer to the claim and the givens, each on a line of its own."""
+    text = "\n".join([claim, *givens])
+    try:
+        checkpoint()
+        steps = tuple(_Verification(claim, givens, text).steps())
+    except ReadError as error:
+        trouble = Trouble(error.message, _span(text, error.offset, error.end))
+        return FileResult(PATH, troubles=(trouble,), sources=(text,))
+    except Unsupported as error:
+        trouble = Trouble(str(error), _span(text, 0, len(claim)))
+        return FileResult(PATH, troubles=(trouble,), sources=(text,))
+    return FileResult(PATH, steps, sources=(text,))
+
+
+def _span(text: str, start: int, end: int) -> Span:
+    def place(offset: int) -> tuple[int, int]:
+        return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+    return Span(*place(start), *place(end - 1)[:1], place(end - 1)[1] + 1)
+
+
+@dataclass(frozen=True)
+class _Parts:
+    """A claim may bring givens of its own, after "for" or before an arrow."""
+
+    chains: list[t.Chain]
+    properties: list[t.Tree]
+    premises: list[Given]
+
+
+def _read_claim(claim: str, macros: Macros) -> _Parts:
+    described = read_described(claim, macros)
+    if described:
+        chains = [tree for tree in described if isinstance(tree, t.Chain)]
+        return _Parts(chains, [tree for tree in described if isinstance(tree, Described)], [])
+    tokens, over = quantified(read_tokens(claim, macros))
+    arrows = [at for at, token in enumerate(tokens) if token.text == r"\Rightarrow"]
+    if len(arrows) > 1:
+        advice = "give one implication at a time"
+        raise ReadError(advice, tokens[arrows[1]].start, tokens[arrows[1]].end)
+    if arrows:
+        over, tokens = [*over, _side(tokens, 0, arrows[0])], _side(tokens, arrows[0] + 1, None)
+    premises = [Given(x, "the premise") for x in map(parse, over) if _states_something(x)]
+    found = statements(parse(tokens))
+    for tree in found:
+        if not isinstance(tree, t.Chain):
+            raise ReadError("a claim needs two sides, with = or an inequality between", *tree.span)
+    properties = [x for x in found if _is_order_of_matrices(x)]
+    chains = [x for x in found if isinstance(x, t.Chain) and not _is_order_of_matrices(x)]
+    return _Parts(chains, properties, premises)
+
+
+def _side(tokens: list[Token], start: int, end: int | None) -> list[Token]:
+    if not tokens[start:end]:
+        arrow = tokens[start - 1 if end is None else end]
+        raise ReadError("an arrow needs a statement on each side", arrow.start, arrow.end)
+    return tokens[start:end]
+
+
+def _states_something(tree: t.Tree) -> bool:
+    return any(isinstance(part, t.Chain) for part in t.walk(tree))
+
+
+def _is_order_of_matrices(tree: t.Tree) -> bool:
+    return isinstance(tree, t.Chain) and tree.signs[0].text in (r"\succ", r"\succeq")
+
+
+class _Verification:
+    def __init__(self, claim: str, givens: Sequence[str], text: str) -> None:
+        if len(givens) > MOST_GIVENS:
+            raise Unsupported(f"a claim takes at most {MOST_GIVENS} givens")
+        self.claim, self.text = claim, text
+        self.macros = definitions(text)
+        self.parts = parts = _read_claim(claim, self.macros)
+        if sum(len(chain.signs) for chain in parts.chains) > MOST_LINKS:
+            raise Unsupported(f"a chain has at most {MOST_LINKS} links: split it")
+        offsets = accumulate(len(line) + 1 for line in (claim, *givens))
+        assumed = [
+            given
+            for number, (line, offset) in enumerate(zip(givens, offsets, strict=False), start=1)
+            if not _only_defines_macros(line)
+            for given in read_given(line, f"given {number}", self.macros, offset)
+        ]
+        assumed += parts.premises
+        self.meaning: Meaning = interpret(
+            parts.chains, givens=[*assumed, *map(Given, parts.properties)]
+        )
+        found = [_readable(facts) for facts in self.meaning.facts]
+        self.facts = (*(x for facts in found[: len(assumed)] for x in facts), *self.meaning.implied)
+        self.goals = found[len(assumed) :]
+        self.notes = tuple(guess.text for guess in self.meaning.guesses)
+
+    def steps(self) -> Iterator[Step]:
+        links = [
+            (chain, at, self.meaning.link(number, at))
+            for number, chain in enumerate(self.parts.chains)
+            for at in range(len(chain.signs))
+        ]
+        for chain, at, claim in links:
+            left, sign, right = chain.sides[at], chain.signs[at], chain.sides[at + 1]
+            link = t.Chain(t.spanning(left, right), (left, right), (sign,))
+            yield Step(
+                _span(self.text, sign.span.start, right.span.end),
+                self._judged(claim, link, at),
+                source(left),
+                sign.text,
+                source(right),
+                continues=at > 0,
+                read_as=f"{latex(claim.left)} {claim.relation} {latex(claim.right)}",
+            )
+        for tree, goals in zip(self.parts.properties, self.goals, strict=True):
+            if not goals:
+                raise ReadError("that is a declaration: make it a given", *tree.span)
+            for goal in goals:
+                verdict = self._judged(goal.statement, None, 0)
+                yield Step(_span(self.text, *tree.span), verdict, text=describe(goal))
+
+    def _judged(self, goal: object, link: t.Chain | None, at: int) -> Verdict:
+        try:
+            checkpoint()
+            verdict = judge(goal, self.facts)
+        except Unsupported as error:
+            verdict = Verdict(Kind.UNCHECKED, str(error))
+        return replace(verdict, notes=(*verdict.notes, *self.notes))
+
+
+def _only_defines_macros(line: str) -> bool:
+    return bool(definitions(line)) and not tokenize(line)
+
+
+def _readable(facts: tuple[Fact, ...] | ReadError) -> tuple[Fact, ...]:
+    if isinstance(facts, ReadError):
+        raise facts
+    return facts

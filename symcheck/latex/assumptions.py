@@ -1,0 +1,171 @@
+"""Givens as facts: definitions, equations and inequalities, for all values of their indices."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import pairwise
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Domain, Expr, Relation, Role, Variable
+from symcheck.core.scope import free_variables, in_order, subscripts
+from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Range
+from symcheck.latex import drafts as d
+from symcheck.latex import tree as t
+from symcheck.latex.clauses import Clause
+from symcheck.latex.heads import Head
+from symcheck.latex.naming import is_usual_index, letter_of, letters_in
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Described
+from symcheck.latex.rules import memberships
+from symcheck.latex.rules.conditions import condition, interval, link, multiplied
+from symcheck.latex.rules.sums import stated_ends
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.tree import Tree
+
+_DEFINITE = {r"\succ": Property.POSITIVE_DEFINITE, r"\succeq": Property.POSITIVE_SEMIDEFINITE}
+_WEAK = (Relation.EQ, Relation.LE, Relation.GE)
+
+
+def facts_of(clause: Clause, head: Head | None, specific: set[str], scope: Scope) -> list[Fact]:
+    """`specific` are the letters that stand for one value, and not for all."""
+    if head is not None and (definition := _definition(head, scope)) is not None:
+        rest = _plain(clause.tree, scope)[1:] if len(t.children(clause.tree)) > 3 else []
+        return [Fact(definition), *(_quantified(x, specific, scope) for x in rest)]
+    with ExitStack() as stack:
+        ranges, conditions = _ranges(clause.over, stack, scope)
+        facts = _plain(clause.tree, scope)
+    if conditions:
+        facts = [_restricted(fact, multiplied(conditions), clause.over[0]) for fact in facts]
+    return [_quantified(_over(fact, ranges), specific, scope) for fact in facts]
+
+
+def _definition(head: Head, scope: Scope) -> Definition | None:
+    with ExitStack() as stack:
+        for index in head.indices:
+            stack.enter_context(scope.binding(index, Domain.NATURAL))
+        for argument in head.arguments:
+            stack.enter_context(scope.parameter(argument))
+        left, body = scope.read(head.tree), scope.read(head.body)
+    left = left.own if isinstance(left, d.Indexed) else left
+    name, parameters = d.named(left), () if isinstance(left, Variable) else left.args[1:]
+    if name is None or not all(isinstance(x, Variable) and d.LOCAL in x.name for x in parameters):
+        return None
+    scope.defined.add((name.name, name.role))
+    return Definition(name, parameters, body)
+
+
+def _plain(tree: Tree, scope: Scope) -> list[Fact]:
+    if isinstance(tree, Described):
+        return memberships.described(tree, scope)
+    if not isinstance(tree, t.Chain) or not tree.signs:
+        advice = r"write one such as $x > 0$, $x \in \mathbb{R}^n$ or A: symmetric"
+        raise refuse(tree, f"this given states nothing: {advice}")
+    first = tree.signs[0].text
+    for notation in scope.notations:
+        rule = notation.statements.get(first)
+        if rule and (facts := rule(tree, scope)) is not None:
+            return facts
+    if first == r"\in":
+        return memberships.membership(tree, scope)
+    sides = [[*map(scope.read, memberships.subjects_of(side))] for side in tree.sides]
+    return [
+        Fact(_statement(left, right, tree, at, scope))
+        for at, (lefts, rights) in enumerate(pairwise(sides))
+        for left in lefts
+        for right in rights
+    ]
+
+
+def _statement(left: Expr, right: Expr, chain: t.Chain, at: int, scope: Scope) -> Claim | Has:
+    sign = chain.signs[at]
+    if sign.text in _DEFINITE:
+        matrix = left if isinstance(right, n.Zeros) else n.difference(left, right)
+        scope.alike(matrix, n.Transpose(matrix))
+        return Has(_DEFINITE[sign.text], (matrix,))
+    if sign.text == r"\approx":
+        raise refuse(sign, "an approximation cannot be assumed: give bounds")
+    return link(left, right, chain, at, scope)
+
+
+def _ranges(over: Sequence[Tree], stack: ExitStack, scope: Scope) -> tuple[list[Range], list[Expr]]:
+    """What a statement is for: variables with their ends, and any further conditions."""
+    ranges: list[Range] = []
+    further: list[Tree] = []
+    for tree in over:
+        for name, low, high, is_whole in _quantifier(tree, further, scope):
+            ends = [None if end is None else scope.read(end) for end in (low, high)]
+            ends = [None if end in (n.INFINITY, n.Negative(n.INFINITY)) else end for end in ends]
+            is_index = is_whole or is_usual_index(name) or name in scope.survey.free_indices
+            domain = Domain.NATURAL if low is None else Domain.INTEGER
+            if any(d.shown(span.variable) == name for span in ranges):
+                continue
+            bound = scope.binding(name, domain) if is_index else scope.parameter(name)
+            ranges.append(Range(stack.enter_context(bound), *ends))
+    return ranges, [condition(tree, scope) for tree in further]
+
+
+def _quantifier(
+    tree: Tree, further: list[Tree], scope: Scope
+) -> Iterator[tuple[str, Tree | None, Tree | None, bool]]:
+    """Each letter with its ends, and whether it is a whole number."""
+    if not isinstance(tree, t.Chain):
+        if letter_of(tree) is None:
+            raise refuse(tree, r"write $\forall i$ or $i = 1, \dots, n$ here")
+        yield source(tree), None, None, False
+        return
+    signs, sides = [sign.text for sign in tree.signs], tree.sides
+    names = [source(item) for item in t.items(sides[len(sides) == 3])]
+    if signs == [r"\le", r"\le"]:
+        yield from ((name, sides[0], sides[2], False) for name in names)
+    elif signs == [r"\in"] and (ends := stated_ends(signs, sides[1], None)):
+        yield from ((name, *ends, True) for name in names)
+    elif signs == [r"\ge"] and isinstance(sides[1], t.Number):
+        yield from ((name, sides[1], None, False) for name in names)
+    else:
+        if signs != [r"\in"] or interval(n.ZERO, sides[1], scope) is not None:
+            further.append(tree)
+        elif not source(sides[1]).startswith(r"\mathbb{R}") or "+" in source(sides[1]):
+            raise refuse(sides[1], "this set is not read here: write an inequality")
+        others = [x for x in letters_in(tree) if is_usual_index(x) and x not in names]
+        yield from ((name, None, None, False) for name in names + others)
+
+
+def _restricted(fact: Fact, holds: Expr, where: Tree) -> Fact:
+    """Both sides become 0 wherever the condition fails."""
+    claim = fact.statement
+    if not isinstance(claim, Claim) or claim.relation not in _WEAK:
+        raise refuse(where, "this condition is read only on an equation, or with $\\le$ or $\\ge$")
+    return replace(fact, statement=claim.map(lambda x: x if x == n.ZERO else n.Times(holds, x)))
+
+
+def _over(fact: Fact, ranges: list[Range]) -> Fact:
+    used = frozenset().union(*map(free_variables, fact.statement.parts))
+    return replace(fact, over=(*(span for span in ranges if span.variable in used), *fact.over))
+
+
+def _quantified(fact: Fact, specific: set[str], scope: Scope) -> Fact:
+    """A free index, or a letter that is only ever an argument, stands for all its values."""
+    parts = fact.statement.parts
+    if isinstance(fact.statement, Has) and any(isinstance(x, d.Later) for x in parts):
+        return fact
+    indices: set[Variable] = set()
+    arguments: set[Variable] = set()
+    for node in n.walk(n.Plus(*parts)):
+        indices.update(*map(free_variables, subscripts(node)))
+        if isinstance(node, n.Call):
+            arguments.update(*map(free_variables, node.arguments))
+    counts = scope.survey.counts
+    every = [
+        Range(x)
+        for x in in_order(parts)
+        if x.role is Role.VALUE and d.LOCAL not in x.name and not d.is_size(x)
+        if x.name not in specific and (x.name not in counts or is_usual_index(x.name))
+        if x in indices or (x in arguments and is_generic(x, scope))
+    ]
+    return replace(fact, over=(*fact.over, *every))
+
+
+def is_generic(argument: Variable, scope: Scope) -> bool:
+    """`f(x) > 0` is about every x, and `f'(a) = 0` about one a."""
+    is_usual = argument.name in ("x", "t") or is_usual_index(argument.name)
+    return is_usual and not scope.reading.open and not scope.is_matrix(argument.name)

@@ -1,0 +1,87 @@
+"""A given as single statements, each with what it is for."""
+
+from dataclasses import dataclass, replace
+
+from symcheck.latex import tree as t
+from symcheck.latex.naming import letter_of
+from symcheck.latex.reading import Given
+from symcheck.latex.tree import Tree
+
+
+@dataclass(frozen=True)
+class Clause:
+    tree: Tree
+    over: tuple[Tree, ...]
+    defines: bool
+
+
+def clauses_of(given: Given) -> list[Clause]:
+    found = statements(given.tree)
+    runs = [tree for tree in found if _is_run(tree)] if len(found) > 1 else []
+    over = [*runs, *(part for tree in given.over for part in _quantifiers(tree))]
+    stated = [tree for tree in found if tree not in runs]
+    if not stated:
+        return [Clause(tree, (), False) for tree in runs]
+    return [Clause(tree, tuple(over), given.defines) for tree in stated]
+
+
+def _quantifiers(tree: Tree) -> list[Tree]:
+    found = statements(tree)
+    return [part for item in found for part in t.items(item)]
+
+
+def statements(tree: Tree) -> list[Tree]:
+    r"""Commas part statements, and also join `x, y > 0` and `i = 1, \dots, n`."""
+    if isinstance(tree, t.Listing) and tree.signs[0].text == ";":
+        return [statement for item in tree.items for statement in statements(item)]
+    found: list[Tree] = []
+    names: list[Tree] = []
+    rest = list(t.items(tree))
+    while rest:
+        item = rest.pop(0)
+        if not isinstance(item, t.Chain):
+            names.append(item)
+            continue
+        sides = (_listed([*names, item.sides[0]]), *item.sides[1:])
+        chain, names = replace(item, span=t.spanning(sides[0], item), sides=sides), []
+        values = next((at for at, x in enumerate(rest) if isinstance(x, t.Chain)), len(rest))
+        dots = [at for at, x in enumerate(rest[:values]) if isinstance(x, t.Dots)]
+        if dots and [sign.text for sign in chain.signs] == ["="]:
+            end = min(dots[0] + 2, values)
+            chain, rest = _run(chain, rest[:end]), rest[end:]
+        elif len(rest) == 1 and _is_open_middle(chain, rest[0]):
+            last = rest.pop()
+            assert isinstance(last, t.Chain)
+            sides = (chain.sides[0], _listed([chain.sides[1], last.sides[0]]), last.sides[1])
+            chain = t.Chain(t.spanning(chain, last), sides, chain.signs + last.signs)
+        found.append(chain)
+    return [*found, _listed(names)] if names else found
+
+
+def _is_open_middle(chain: t.Chain, following: Tree) -> bool:
+    """`0 < a, b < 1` bounds both letters on both sides."""
+    if not isinstance(following, t.Chain) or len(chain.signs) != 1 or len(following.signs) != 1:
+        return False
+    is_rising = {chain.signs[0].text, following.signs[0].text} <= {"<", r"\le"}
+    are_letters = letter_of(chain.sides[1]) and letter_of(following.sides[0])
+    return is_rising and bool(are_letters) and isinstance(chain.sides[0], t.Number)
+
+
+def _listed(items: list[Tree]) -> Tree:
+    if len(items) == 1:
+        return items[0]
+    commas = tuple(t.Sign(item.span, ",") for item in items[1:])
+    return t.Listing(t.spanning(items[0], items[-1]), tuple(items), commas)
+
+
+def _run(chain: t.Chain, more: list[Tree]) -> t.Chain:
+    values = _listed([chain.sides[1], *more])
+    sides = chain.sides[0], t.Group(values.span, r"\{", values, r"\}")
+    return t.Chain(t.spanning(chain, values), sides, (t.Sign(chain.signs[0].span, r"\in"),))
+
+
+def _is_run(tree: Tree) -> bool:
+    if not isinstance(tree, t.Chain) or tree.signs[0].text != r"\in":
+        return False
+    has_dots = any(isinstance(part, t.Dots) for part in t.walk(tree.sides[1]))
+    return has_dots and all(map(letter_of, t.items(tree.sides[0])))

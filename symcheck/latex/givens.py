@@ -1,0 +1,99 @@
+"""Reading all the givens: declarations first, then what is defined, then each fact."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symcheck.core.nodes import Role
+from symcheck.core.statements import Fact
+from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
+from symcheck.latex.assumptions import facts_of
+from symcheck.latex.clauses import Clause
+from symcheck.latex.heads import Head, heads_of
+from symcheck.latex.naming import letters_in, mention, name_of
+from symcheck.latex.reading import Doubt, Given
+from symcheck.latex.rules import memberships
+from symcheck.latex.scope import Scope, attempt
+from symcheck.latex.survey import arguments_of
+from symcheck.latex.tokens import ReadError
+from symcheck.latex.tree import Tree
+
+
+def read_givens(
+    givens: Sequence[Given], groups: list[list[Clause]], scope: Scope
+) -> list[list[Fact] | ReadError]:
+    clauses = [(at, clause) for at, group in enumerate(groups) for clause in group]
+    found: list[list[Fact] | ReadError] = [[] for _ in givens]
+    # Whole names first, since what `x_i` means depends on what `x` is.
+    for at, clause in sorted(clauses, key=lambda item: _is_indexed(item[1].tree)):
+        error = attempt(lambda tree: memberships.declare(tree, scope), clause.tree, clause.tree)
+        found[at] = error or found[at]
+    heads = heads_of([clause for _, clause in clauses], scope)
+    _supply_arguments([head for head in heads if head], scope)
+    plain = [c.tree for _, c in clauses if not c.over and not _has_indices(c.tree)]
+    specific = {letter for tree in plain for letter in letters_in(tree) if _restricts(tree)}
+    for (at, clause), head in zip(clauses, heads, strict=True):
+        so_far = found[at]
+        facts = attempt(lambda c, h=head: facts_of(c, h, specific, scope), clause, clause.tree)
+        if not isinstance(so_far, ReadError):
+            labelled = facts if isinstance(facts, ReadError) else _labelled(facts, givens[at])
+            found[at] = labelled if isinstance(labelled, ReadError) else so_far + labelled
+    return found
+
+
+def _labelled(facts: list[Fact], given: Given) -> list[Fact]:
+    return [replace(fact, label=fact.label or given.label) for fact in facts]
+
+
+def _is_indexed(tree: Tree) -> bool:
+    return (
+        any(isinstance(x, t.Script) for x in t.items(t.children(tree)[0]))
+        if t.children(tree)
+        else False
+    )
+
+
+def _has_indices(tree: Tree) -> bool:
+    is_call = any(
+        isinstance(x, t.Product) and isinstance(x.factors[-1], t.Group) for x in t.walk(tree)
+    )
+    return is_call or any(isinstance(x, t.Script) and x.sub is not None for x in t.walk(tree))
+
+
+def _restricts(tree: Tree) -> bool:
+    r"""`k \le n` singles out a k, and `k \in \mathbb{N}` only says what kind of thing it is."""
+    return isinstance(tree, t.Chain) and bool(tree.signs) and tree.signs[0].text != r"\in"
+
+
+def _supply_arguments(heads: list[Head], scope: Scope) -> None:
+    """The y of dy/dx is no constant, or every rule for its derivative would come out true."""
+    survey = scope.survey
+    usual = dict(survey.called)
+    for head in heads:
+        if head.key[1] is Role.FUNCTION:
+            name, group = head.key[0], t.factors(t.unbraced(head.tree))[1]
+            assert isinstance(group, t.Group)
+            usual[name] = arguments_of(group.body)
+            is_meant = name in v.FUNCTION_LETTERS and not scope.is_taken(name)
+            if is_meant or name in survey.dependent:
+                scope.arguments.setdefault(name, usual[name])
+    for name, variables in survey.dependent.items():
+        key = name, Role.VALUE
+        if name in scope.arguments or key in scope.defined or key in scope.reading.hard:
+            continue
+        if any(stem == name.partition("_")[0] for stem, _ in scope.defined):
+            continue
+        by = {found.name: x for x in map(_unpowered, variables) if (found := mention(x))}
+        called = usual.get(name, ())
+        scope.arguments[name] = called if called and all(map(name_of, called)) else (*by.values(),)
+        text = f"${name}$ was taken to be a function of ${', '.join(by)}$"
+        scope.guess(Doubt.ROLE, name, text)
+        if key in scope.declared:
+            scope.declared[name, Role.FUNCTION] = scope.declared.pop(key).but(role=Role.FUNCTION)
+
+
+def _unpowered(tree: Tree) -> Tree:
+    found = mention(tree)
+    if not isinstance(tree, t.Script) or found is None or found.sup is None:
+        return tree
+    return tree.base if tree.sub is None else replace(tree, sup=None)

@@ -1,0 +1,142 @@
+"""Which equations are definitions: those whose left side is a name that they introduce."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from symcheck.core.nodes import Domain, Role
+from symcheck.latex import tree as t
+from symcheck.latex.clauses import Clause
+from symcheck.latex.naming import Mention, key_of, letter_of, letters_in, mention, name_of
+from symcheck.latex.reading import Key
+from symcheck.latex.rules.subscripts import index_letters, split
+from symcheck.latex.scope import Scope
+from symcheck.latex.survey import Survey, arguments_of
+from symcheck.latex.tree import Tree
+
+_DEFINING = ("=", ":=", r"\equiv")
+
+
+@dataclass(frozen=True)
+class Head:
+    tree: Tree
+    body: Tree
+    key: Key
+    indices: tuple[str, ...] = ()
+    arguments: tuple[str, ...] = ()
+
+
+def heads_of(clauses: Sequence[Clause], scope: Scope) -> list[Head | None]:
+    """For each clause, what it defines. A name is defined once, and never through itself."""
+    heads: list[Head | None] = []
+    uses: dict[str, set[str]] = {}
+    for clause in clauses:
+        head = _head(clause, scope)
+        used = _closure(_names_in(head.body) - set(head.arguments), uses) if head else set()
+        if head is None or head.key[0] in uses or head.key[0] in used:
+            heads.append(None)
+            continue
+        uses[head.key[0]] = used
+        scope.defined.add(head.key)
+        heads.append(head)
+    return heads
+
+
+def _names_in(tree: Tree) -> set[str]:
+    found = mention(tree)
+    if found is None:
+        return set().union(*map(_names_in, t.children(tree)))
+    scripts = [x for x in (found.sub, found.upper, found.sup) if x is not None]
+    is_label = found.sub is not None and not letters_in(found.sub)
+    key = key_of(tree)
+    own = {found.name, name_of(tree) or ""} | ({key[0]} if key and not is_label else set())
+    return own.union(*map(_names_in, scripts), [found.stem] if found.primes else [])
+
+
+def _closure(names: set[str], uses: dict[str, set[str]]) -> set[str]:
+    found, pending = set(names), list(names)
+    while pending:
+        new = uses.get(pending.pop(), set()) - found
+        found |= new
+        pending += new
+    return found
+
+
+def _head(clause: Clause, scope: Scope) -> Head | None:
+    tree = clause.tree
+    if not clause.defines or not isinstance(tree, t.Chain) or not tree.signs:
+        return None
+    if tree.signs[0].text not in (*_DEFINING, "=:") or not all(map(_is_total, clause.over)):
+        return None
+    left, body = tree.sides[1::-1] if tree.signs[0].text == "=:" else tree.sides[:2]
+    key, found = key_of(left), mention(t.factors(t.unbraced(left))[0])
+    if key is None or found is None or (found.sup is not None and not scope.is_taken(*key)):
+        return None
+    known = scope.known(*key)
+    if known is not None and known.domain.is_integer and not isinstance(body, t.Number):
+        return None
+    if known is not None and known.domain in (Domain.POSITIVE, Domain.NONNEGATIVE):
+        return None
+    indices = _indices(found, body, scope)
+    if indices is None:
+        return None
+    if key[1] is Role.FUNCTION:
+        return _function(Head(left, body, key, indices), found, scope)
+    if indices:
+        is_whole = found.primed in scope.survey.bare and not _is_apart(found, scope)
+        key = key if key[1] is Role.SEQUENCE else (found.primed, Role.SEQUENCE)
+        return None if is_whole else Head(left, body, key, indices)
+    has_free_index = _free_indices(body, scope) and not scope.reading.open
+    return None if has_free_index else Head(left, body, key)
+
+
+def _is_apart(found: Mention, scope: Scope) -> bool:
+    """Whether `x` alone has nothing to do with `x_i`, being known to be a scalar."""
+    return scope.is_taken(found.primed) and not scope.is_matrix(found.primed)
+
+
+def _is_total(quantifier: Tree) -> bool:
+    """Whether a definition for these values may as well be for all."""
+    if not isinstance(quantifier, t.Chain):
+        return True
+    signs = [sign.text for sign in quantifier.signs]
+    return signs == [r"\in"] or signs == [r"\le", r"\le"]
+
+
+def _free_indices(tree: Tree, scope: Scope) -> bool:
+    free = Survey.of([tree]).free_indices
+    return any(index_letters(t.Name(tree.span, letter), scope) for letter in free)
+
+
+def _indices(found: Mention, body: Tree, scope: Scope) -> tuple[str, ...] | None:
+    """The indices that a head is for; `None` if it is one member of a sequence."""
+    letters: list[str] = []
+    if found.upper is not None:
+        letters += [letter_of(item) or "" for item in t.items(found.upper)]
+    if found.sub is not None:
+        parts = [letter_of(part) or "" for part in split(found.sub, pair=False)]
+        stated = index_letters(found.sub, scope)
+        is_sequence = found.primed in scope.survey.arities or scope.is_matrix(found.primed)
+        varies = len(scope.survey.subscripted[found.primed]) > 1 and not scope.reading.open
+        is_general = all(parts) and set(parts) <= set(letters_in(body))
+        if stated and set(stated) >= set(parts) - {""} and (all(parts) or not is_sequence):
+            letters += stated
+        elif is_general and (is_sequence or (varies and set(parts) <= set("mnN"))):
+            scope.survey.arities.setdefault(found.primed, {len(parts)})
+            letters += parts
+        elif stated and not isinstance(found.sub, t.Terms):
+            letters += stated
+        elif is_sequence and not (scope.reading.open and scope.is_matrix(found.primed)):
+            return None
+    return tuple(letters) if all(letters) and len(set(letters)) == len(letters) else None
+
+
+def _function(head: Head, found: Mention, scope: Scope) -> Head | None:
+    group = t.factors(t.unbraced(head.tree))[1]
+    assert isinstance(group, t.Group)
+    arguments = [mention(x) for x in arguments_of(group.body)]
+    names = tuple(x.name for x in arguments if x is not None and x.sup is None)
+    if len(set(names)) != len(arguments) or found.primes or found.letter.text in ("E", "P", "Pr"):
+        return None
+    if scope.is_matrix(found.name) or (group.opening == "[" and found.letter.font):
+        return None
+    return replace(head, arguments=names)

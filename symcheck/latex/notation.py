@@ -1,0 +1,33 @@
+"""A table of rules that give meaning to more notation. A rule returns `None` to decline."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from symcheck.core.nodes import Expr
+from symcheck.core.statements import Claim, Fact
+from symcheck.latex.tree import Chain, Group, Tree
+
+if TYPE_CHECKING:
+    from symcheck.latex.scope import Scope
+
+
+@dataclass(frozen=True)
+class Notation:
+    # By the letter or word before the brackets. The rule gets that head with its font and scripts.
+    applications: Mapping[str, Callable[[Tree, Group, "Scope"], Expr | None]] = field(
+        default_factory=dict
+    )
+    # By the type of the tree.
+    trees: Mapping[type, Callable[[Any, "Scope"], Expr | None]] = field(default_factory=dict)
+    # For a given, by its first sign.
+    statements: Mapping[str, Callable[[Chain, "Scope"], list[Fact] | None]] = field(
+        default_factory=dict
+    )
+    # For a link of a claim or a given, by its sign: the drafts of its sides, and its whole chain.
+    links: Mapping[str, Callable[[Expr, Expr, Chain, "Scope"], Claim | None]] = field(
+        default_factory=dict
+    )
+    # Before anything is read, with every tree; and after, before shapes are inferred.
+    begin: Callable[[Sequence[Tree], "Scope"], None] | None = None
+    end: Callable[["Scope"], None] | None = None

@@ -1,0 +1,49 @@
+"""The meaning of ordinary mathematical notation."""
+
+from symcheck.latex import tree as t
+from symcheck.latex.notation import Notation
+from symcheck.latex.rules import (
+    arithmetic,
+    calculus,
+    conditions,
+    functions,
+    moments,
+    names,
+    products,
+    scripts,
+    sums,
+)
+
+STANDARD = Notation(
+    applications={
+        "E": moments.expectation,
+        "V": moments.variance,
+        **dict.fromkeys(["1", "I", r"\chi"], conditions.indicator),
+        **dict.fromkeys(functions.LETTERS, functions.by_letter),
+    },
+    trees={
+        t.Number: arithmetic.number,
+        t.Signed: arithmetic.signed,
+        t.Terms: sums.terms,
+        t.Infix: arithmetic.infix,
+        t.Fraction: arithmetic.fraction,
+        t.Binomial: arithmetic.binomial,
+        t.Root: arithmetic.root,
+        t.Factorial: arithmetic.factorial,
+        t.Group: arithmetic.group,
+        t.Matrix: arithmetic.matrix,
+        t.Annotated: lambda tree, scope: scope.read(tree.body),
+        t.Words: arithmetic.words,
+        t.Dots: arithmetic.dots,
+        t.Name: names.name,
+        t.Accent: names.accent,
+        t.Script: scripts.script,
+        t.Product: products.product,
+        t.Function: functions.function,
+        t.BigOperator: sums.big_operator,
+        t.Cases: conditions.cases,
+        t.Derivative: calculus.derivative,
+        t.Integral: calculus.integral,
+        t.Evaluated: calculus.evaluated,
+    },
+)

@@ -1,0 +1,132 @@
+"""Numbers, signs, fractions, brackets and written-out matrices."""
+
+from collections.abc import Callable, Sequence
+
+import sympy
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import ONE, ZERO, Expr
+from symcheck.core.shapes import shape
+from symcheck.latex import tree as t
+from symcheck.latex.drafts import Bars
+from symcheck.latex.printer import source
+from symcheck.latex.rules.conditions import condition
+from symcheck.latex.scope import Scope, refuse
+
+_INFIX = {r"\otimes": n.Kronecker, r"\odot": n.Hadamard, r"\circ": n.Hadamard}
+
+
+def number(tree: t.Number, scope: Scope) -> Expr:
+    if tree.font and tree.text == "1":
+        return n.Ones(scope.size(), ONE)
+    if tree.font and tree.text == "0":
+        return zeros(scope)
+    whole, _, places = tree.text.partition(".")
+    digits = sympy.Integer(int(whole + places))
+    return n.Decimal(digits / 10 ** len(places), len(places)) if places else digits
+
+
+def zeros(scope: Scope) -> Expr:
+    return n.Zeros(scope.size(), scope.size())
+
+
+def signed(tree: t.Signed, scope: Scope) -> Expr:
+    return with_sign(tree.sign, scope.read(tree.body))
+
+
+def with_sign(sign: t.Sign, body: Expr) -> Expr:
+    if sign.text not in ("+", "-"):
+        raise refuse(sign, f"${sign.text}$ makes two statements in one: write each by itself")
+    return n.Negative(body) if sign.text == "-" else body
+
+
+def infix(tree: t.Infix, scope: Scope) -> Expr:
+    left, right = tree.left, tree.right
+    if tree.sign.text == r"\bmod":
+        x, m = scope.read(left), scope.read(right)
+        return n.difference(x, n.Times(m, n.Apply("floor", n.Ratio(x, m))))
+    if tree.sign.text not in _INFIX:
+        raise refuse(tree.sign, f"${tree.sign.text}$ is not supported between expressions")
+    if tree.sign.text == r"\circ" and source(left).strip("(") in set("fgh"):
+        raise refuse(tree.sign, "a composition of functions is not read: write $f(g(x))$")
+    return _INFIX[tree.sign.text](scope.read(left), scope.read(right))
+
+
+def fraction(tree: t.Fraction, scope: Scope) -> Expr:
+    return n.Ratio(scope.read(tree.numerator), scope.read(tree.denominator))
+
+
+def binomial(tree: t.Binomial, scope: Scope) -> Expr:
+    top, parts = scope.read(tree.top), [scope.read(part) for part in t.items(tree.bottom)]
+    if len(parts) == 1:
+        return n.Apply("binomial", top, *parts)
+    return n.Ratio(n.Apply("factorial", top), n.Times(*(n.Apply("factorial", k) for k in parts)))
+
+
+def root(tree: t.Root, scope: Scope) -> Expr:
+    if tree.degree is None:
+        return n.Apply("sqrt", scope.read(tree.body))
+    return n.Apply("root", scope.read(tree.body), scope.read(tree.degree))
+
+
+def factorial(tree: t.Factorial, scope: Scope) -> Expr:
+    return n.Apply("factorial", scope.read(tree.body))
+
+
+def group(tree: t.Group, scope: Scope) -> Expr:
+    if tree.opening == r"\langle":
+        return _angled(tree, scope)
+    if tree.opening in _ENCLOSED:
+        return _ENCLOSED[tree.opening](scope.read(tree.body))
+    if tree.opening == "[" and isinstance(tree.body, t.Chain):
+        return condition(tree.body, scope)
+    parts = t.items(tree.body)
+    if len(parts) > 1 and tree.opening + tree.closing in ("()", "[]"):
+        return _table(tree, [parts], scope)
+    return scope.read(tree.body)
+
+
+def _angled(tree: t.Group, scope: Scope) -> Expr:
+    if not isinstance(tree.body, t.Listing):
+        return n.Expectation(scope.read(tree.body))
+    if len(tree.body.items) != 2:
+        raise refuse(tree, "an inner product has two arguments")
+    left, right = map(scope.read, tree.body.items)
+    scope.alike(left, right)
+    return scope.later(_inner_product, n.Transpose(left), right)
+
+
+def _inner_product(flipped: Expr, right: Expr) -> Expr:
+    product = n.Times(flipped, right)
+    return product if shape(right).cols == ONE else n.Trace(product)
+
+
+def matrix(tree: t.Matrix, scope: Scope) -> Expr:
+    return _table(tree, tree.rows, scope)
+
+
+def _table(tree: t.Tree, rows: Sequence[Sequence[t.Tree]], scope: Scope) -> Expr:
+    if any(isinstance(cell, t.Dots) for row in rows for cell in row):
+        raise refuse(tree, "a matrix with an ellipsis is not read: name it, and give its entries")
+    if any(len(row) != len(rows[0]) for row in rows):
+        raise refuse(tree, "every row of a matrix needs the same number of cells")
+    cells = [scope.read(cell) for row in rows for cell in row]
+    return n.Block(len(rows[0]), *(zeros(scope) if cell == ZERO else cell for cell in cells))
+
+
+def words(tree: t.Words, scope: Scope) -> Expr:
+    if not tree.text:
+        raise refuse(tree, "this cell is empty: write 0 if it is zero")
+    raise refuse(tree, f'the words "{tree.text}" are not mathematics: move them out of the formula')
+
+
+def dots(tree: t.Dots, scope: Scope) -> Expr:
+    raise refuse(tree, "an ellipsis is read only between the terms of a sum or a product")
+
+
+_ENCLOSED: dict[str, Callable[[Expr], Expr]] = {
+    "|": Bars,
+    r"\|": lambda body: n.Norm(body, ""),
+    r"\lfloor": lambda body: n.Apply("floor", body),
+    r"\lceil": lambda body: n.Apply("ceiling", body),
+}

@@ -1,0 +1,176 @@
+"""`x_1 + \\dots + x_n` as a sum: the last term gives the pattern, and the first ones check it."""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import combinations, count
+
+import sympy
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Expr, Role, Variable
+from symcheck.core.scope import rebuild, rename
+from symcheck.latex.drafts import Dotted, Indexed, is_size
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.tree import Tree
+
+MOST_OCCURRENCES = 6
+_STARTS = [sympy.Integer(value) for value in range(10)]
+_LARGEST_EXPONENT = 64
+_SMALLEST_ENDLESS_RUN = 3
+
+
+def filled(
+    parts: Sequence[Expr | None], kind: type[n.Ranged], tree: Tree, scope: Scope
+) -> list[Expr]:
+    """The terms or factors, with each ellipsis (`None`) and the run around it made one."""
+    done: list[Expr] = []
+    rest = list(parts)[::-1]
+    while rest:
+        part = rest.pop()
+        if part is not None:
+            done.append(part)
+            continue
+        after = [x for x in rest[::-1] if x is not None] if rest and rest[-1] is not None else []
+        letter = next((x for x in "ikjlrs" if x not in scope.survey.letters), "i''")
+        with scope.binding(letter) as index:
+            run = _run(done, after, index, is_product=kind is n.Product)
+        if run is None:
+            sign = r"\sum" if kind is n.Sum else r"\prod"
+            raise refuse(tree, f"the pattern around this ellipsis is not clear: write ${sign}$")
+        pattern, low, high, before, behind = run
+        done[len(done) - before :] = [kind(pattern, index, low, high)]
+        del rest[len(rest) - behind :]
+    return done
+
+
+def _run(
+    before: list[Expr], after: list[Expr], index: Variable, is_product: bool
+) -> tuple[Expr, Expr, Expr, int, int] | None:
+    """The pattern, its ends, and how many parts it takes from each side of the ellipsis."""
+    # A product's pattern may span several factors, as in x_1 y_1 \cdots x_n y_n.
+    for width in (1, 2) if is_product else (1,):
+        first = _grouped(before[::-1], width, backwards=True)
+        last = _grouped(after, width, backwards=False)
+        model = last[0] if last else first[0] if first else None
+        for pattern, end in _patterns(model, index) if first and model is not None else ():
+            found = _ends(pattern, index, first, last, end)
+            if found is not None:
+                low, high, taken, behind = found
+                return pattern, low, high, taken * width, behind * width
+    return None
+
+
+def _grouped(parts: list[Expr], width: int, backwards: bool) -> list[Expr]:
+    runs = [parts[at : at + width] for at in range(0, len(parts) - width + 1, width)]
+    return [run[0] if width == 1 else n.Times(*(run[::-1] if backwards else run)) for run in runs]
+
+
+def _ends(
+    pattern: Expr, index: Variable, first: list[Expr], last: list[Expr], end: Expr
+) -> tuple[Expr, Expr, int, int] | None:
+    def fits(term: Expr, value: Expr) -> bool:
+        return bool(_plain(rename(pattern, {index: value})) == _plain(term))
+
+    def length(terms: list[Expr], start: Expr, step: int) -> int:
+        shifted = (n.Plus(start, sympy.Integer(step * at)) for at in count())
+        misses = (not fits(term, value) for term, value in zip(terms, shifted, strict=False))
+        return next((at for at, missed in enumerate(misses) if missed), len(terms))
+
+    inner = [x for x in n.walk(first[0]) if isinstance(x, Variable | n.Plus) and not is_size(x)]
+    starts = [end] if not last else [x for x in (*_STARTS, *inner) if x != end]
+    start = next((x for x in starts if fits(first[0], x)), None)
+    if start is None:
+        return None
+    falls = length(first, start, 1) > 1 and length(first, start, -1) == 1
+    ends_lower = bool(last) and start.is_Integer and end.is_Integer and end < start
+    step = -1 if falls or ends_lower else 1
+    taken = length(first, start, -step)
+    skips = first[taken:] and any(fits(first[taken], x) for x in _STARTS)
+    if skips or (not last and (step < 0 or taken < _SMALLEST_ENDLESS_RUN)):
+        return None
+    behind = length(last, end, step)
+    ends = _moved(start, -step * (taken - 1)), _moved(end, step * (behind - 1))
+    if last and end.is_Integer and not start.is_Integer:
+        step = -1
+    low, high = ends[::step] if last else (ends[0], n.INFINITY)
+    return low, high, taken, behind
+
+
+def _moved(value: Expr, by: int) -> Expr:
+    if value.is_Integer or not by:
+        return value + by if by else value
+    return n.Plus(value, sympy.Integer(by) if by > 0 else n.Negative(-by))
+
+
+def _patterns(model: Expr, index: Variable) -> Iterator[tuple[Expr, Expr]]:
+    """The model with the index in place of some occurrences of one letter or number."""
+    leaves = [x for x in n.walk(model) if x.is_Integer or _is_letter(x)]
+    for leaf in sorted(leaves, key=lambda x: bool(x.is_Integer)):
+        places = range(_occurrences(model, leaf))
+        for size in reversed(places if len(places) <= MOST_OCCURRENCES else places[-1:]):
+            for chosen in combinations(places, size + 1):
+                yield _replaced(model, leaf, index, chosen), leaf
+
+
+def _is_letter(node: Expr) -> bool:
+    return isinstance(node, Variable) and node.role is Role.VALUE and not is_size(node)
+
+
+def _occurrences(node: Expr, leaf: Expr) -> int:
+    parts = [node.own] if isinstance(node, Indexed) else n.children(node)
+    return 1 if node == leaf else sum(_occurrences(part, leaf) for part in parts)
+
+
+def _replaced(model: Expr, leaf: Expr, index: Variable, chosen: tuple[int, ...]) -> Expr:
+    seen = count()
+
+    def visit(node: Expr) -> Expr:
+        if node == leaf:
+            return index if next(seen) in chosen else node
+        if not isinstance(node, Indexed):
+            return node if isinstance(node, Variable) else rebuild(node, visit)
+        own = visit(node.own)
+        indices = own.indices if isinstance(own, n.Member) else ()
+        return Indexed(own, *(_reindexed(entry, indices) for entry in node.entries if indices))
+
+    return visit(model)
+
+
+def _reindexed(entry: Expr, indices: tuple[Expr, ...]) -> Expr:
+    at = len(indices) - len(entry.indices)
+    holder = n.Member(entry.body.sequence, *indices[:at]) if at else entry.body
+    return n.Entry(holder, *indices[at:])
+
+
+def _power(base: Expr, exponent: Expr) -> Expr:
+    is_huge = exponent.is_Number and (abs(exponent) > _LARGEST_EXPONENT or len(str(base)) > 99)
+    return sympy.Function("power")(base, exponent) if is_huge else base**exponent
+
+
+_ARITHMETIC: dict[type, Callable[..., Expr]] = {
+    n.Plus: sympy.Add,
+    n.Times: lambda *factors: reduce(operator.mul, factors),
+    Dotted: operator.mul,
+    n.Negative: operator.neg,
+    n.Ratio: operator.truediv,
+    n.Inverse: lambda body: 1 / body,
+    n.Power: _power,
+}
+
+
+def _plain(node: Expr) -> Expr:
+    """In stock SymPy, which knows that `x^1` is `x`. Only for comparing terms."""
+    if isinstance(node, Indexed):
+        return _plain(node.own)
+    if isinstance(node, Variable):
+        return sympy.Symbol(node.name)
+    if not isinstance(node, n.Node):
+        return node
+    parts = [_plain(part) for part in n.children(node)]
+    label = node.function if isinstance(node, n.Apply) else type(node).__name__
+    if label == "factorial" and parts[0].is_Integer and 0 <= parts[0] <= _LARGEST_EXPONENT:
+        return sympy.factorial(parts[0])
+    if isinstance(node, n.Indicator | n.Norm):
+        label += "".join(str(part) for part in node.args if not isinstance(part, sympy.Expr))
+    return _ARITHMETIC.get(type(node), sympy.Function(label))(*parts)

@@ -1,0 +1,108 @@
+"""Named functions and operators."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+
+from symcheck.core import nodes as n
+from symcheck.core.functions import FUNCTIONS
+from symcheck.core.nodes import ZERO, Expr, Role
+from symcheck.latex import tree as t
+from symcheck.latex.naming import mention
+from symcheck.latex.printer import source
+from symcheck.latex.rules.moments import unconditional
+from symcheck.latex.rules.scripts import raised
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.tree import Tree
+
+Builders = dict[int, Callable[..., Expr]]  # by the number of arguments; 0 for any above one
+
+
+def _correlation(x: Expr, y: Expr) -> Expr:
+    return n.Ratio(n.Covariance(x, y), n.Apply("sqrt", n.Times(n.Variance(x), n.Variance(y))))
+
+
+def _extreme(name: str) -> Builders:
+    return {0: lambda *parts: reduce(partial(n.Apply, name), parts)}
+
+
+def _diagonal(*parts: Expr) -> Expr:
+    places = range(len(parts))
+    return n.Block.of([[parts[i] if i == j else ZERO for j in places] for i in places])
+
+
+def _scalar(name: str) -> Builders:
+    return {FUNCTIONS[name].arity: partial(n.Apply, name)}
+
+
+_OPERATORS: dict[str, Builders] = {
+    **{f"\\{name}": _scalar(name) for name in FUNCTIONS},
+    r"\ln": _scalar("log"),
+    r"\ceil": _scalar("ceiling"),
+    r"\Re": _scalar("re"),
+    r"\Im": _scalar("im"),
+    r"\max": _extreme("max"),
+    r"\min": _extreme("min"),
+    r"\det": {1: n.Determinant},
+    r"\tr": {1: n.Trace},
+    r"\rank": {1: n.Rank},
+    r"\vectorise": {1: n.Vec},
+    r"\diag": {1: n.Diag, 0: _diagonal},
+    r"\Var": {1: n.Variance},
+    r"\Cov": {1: n.Variance, 2: n.Covariance},
+    r"\Corr": {2: _correlation},
+}
+_INVERSES = {f"\\{x}": f"\\arc{x}" for x in ("sin", "cos", "tan")} | {
+    f"\\{x}": f"\\ar{x}" for x in ("sinh", "cosh", "tanh")
+}
+# Letters and words that are these functions before brackets, unless the author says otherwise.
+LETTERS: dict[str, Builders] = {
+    r"\Gamma": _scalar("gamma"),
+    "B": _scalar("beta"),
+    "Beta": _scalar("beta"),
+    "digamma": _scalar("digamma"),
+    "factorial": _scalar("factorial"),
+    "binomial": _scalar("binomial"),
+    "norm": {1: lambda x: n.Norm(x, "")},
+    "transpose": {1: n.Transpose},
+    "inverse": {1: n.Inverse},
+}
+
+
+def function(tree: t.Function, scope: Scope) -> Expr:
+    name, sup = tree.name.text, tree.sup
+    argument = tree.argument
+    is_bracketed = isinstance(argument, t.Group) and argument.opening in ("(", "[", r"\{", "{")
+    group = argument if isinstance(argument, t.Group) and is_bracketed else None
+    if group is not None:
+        head = t.Script(tree.span, tree.name, tree.sub, sup) if tree.sub or sup else tree.name
+        if (applied := scope.apply(head, group)) is not None:
+            return applied
+    if sup is not None and source(sup) == "-1" and name in _INVERSES:
+        name, sup = _INVERSES[name], None
+    body = unconditional(group.body) if group else argument
+    value = _built(_OPERATORS.get(name, {}), body, scope)
+    if value is None:
+        word = source(tree).partition(source(argument))[0].strip()
+        raise refuse(tree, f"${word}$ is not read with {len(t.items(body))} argument(s)")
+    if tree.sub is not None:
+        if name != r"\log":
+            raise refuse(tree.sub, "a subscript on this function is not read")
+        value = n.Ratio(value, n.Apply("log", scope.read(tree.sub)))
+    return value if sup is None else raised(value, sup, scope)
+
+
+def _built(builders: Builders, body: Tree, scope: Scope) -> Expr | None:
+    parts = t.items(body)
+    build = builders.get(len(parts), builders.get(0) if len(parts) > 1 else None)
+    return None if build is None else build(*map(scope.read, parts))
+
+
+def by_letter(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    found = mention(head)
+    if found is None or found.name != source(found.letter) or group.opening == r"\{":
+        return None
+    is_used = found.name in scope.survey.bare | scope.survey.transposed
+    if is_used or scope.is_taken(found.name) or scope.is_taken(found.name, Role.FUNCTION):
+        return None
+    value = _built(LETTERS[found.letter.text], group.body, scope)
+    return value if value is None or found.sup is None else raised(value, found.sup, scope)

@@ -1,0 +1,205 @@
+"""What a name stands for: a variable, a constant, a member of a sequence or an entry."""
+
+from dataclasses import replace
+
+from sympy import S
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import ONE, SLOT, Domain, Expr, Relation, Role
+from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
+from symcheck.latex.drafts import Indexed
+from symcheck.latex.naming import (
+    Mention,
+    letters_in,
+    lowered,
+    mention,
+    name_of,
+    raised,
+    slotted,
+)
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Doubt
+from symcheck.latex.rules.subscripts import index_letters, indices_of, line_of, split
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.tree import Tree
+
+_IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
+
+
+def name(tree: t.Name, scope: Scope) -> Expr:
+    if tree.text == r"\infty":
+        return n.INFINITY
+    found = mention(tree)
+    if found is None:
+        raise refuse(tree, f"${tree.text}$ has no value here")
+    return mentioned(found, tree, scope)
+
+
+def accent(tree: t.Accent, scope: Scope) -> Expr:
+    if tree.accent == r"\bar" and is_complex(tree.body, scope):
+        return n.Apply("conjugate", scope.read(tree.body))
+    found = mention(tree)
+    if found is not None and found.sup is not None:
+        return n.Power(mentioned(replace(found, sup=None), tree, scope), scope.read(found.sup))
+    if found is not None:
+        return mentioned(found, tree, scope)
+    if any(letter in scope.bound for letter in letters_in(tree)):
+        raise refuse(tree, f"${tree.accent}$ over an expression is not read: give it a name")
+    return scope.variable(source(tree))
+
+
+def is_complex(tree: Tree, scope: Scope) -> bool:
+    """Whether a name in the tree is declared complex."""
+    complex_names = {x.name for x in scope.declared.values() if x.domain is Domain.COMPLEX}
+    return bool(complex_names) and any(name_of(part) in complex_names for part in t.walk(tree))
+
+
+def mentioned(found: Mention, tree: Tree, scope: Scope) -> Expr:
+    """The value of a name with its indices; any exponent is left to the caller."""
+    if found.letter.font == r"\mathbb" and found.letter.text in "RNZCQ":
+        raise refuse(tree, f"${found.stem}$ is a set, and has no value")
+    if found.name in scope.arguments and found.name not in scope.bound:
+        # A function's name alone, or the y of dy/dx, stands for its value at the usual place.
+        return call(found, [*map(scope.read, scope.arguments[found.name])], scope)
+    if scope.is_taken(found.name) and not _has_bound_index(found, scope):
+        return scope.variable(found.name)
+    usual = _usual(found, tree, scope)
+    if usual is not None:
+        return usual
+    if found.sub is None and found.upper is None:
+        return scope.variable(found.name)
+    return _indexed(found, tree, scope)
+
+
+def _has_bound_index(found: Mention, scope: Scope) -> bool:
+    scripts = filter(None, (found.sub, found.upper))
+    letters = (letter for script in scripts for letter in letters_in(script))
+    return any(x in scope.bound and scope.bound[x].domain.is_integer for x in letters)
+
+
+def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
+    """The constants, unless the author uses the letter for something else."""
+    stem, survey = found.stem, scope.survey
+    if found.upper is not None or found.primes:
+        return None
+    if stem in _IDENTITIES and not scope.is_taken(stem):
+        return _identity(found, scope)
+    if stem == r"\delta" and found.sub is not None and not scope.is_taken(stem, Role.SEQUENCE):
+        parts = split(found.sub, pair=True)
+        return n.Indicator(*_equal(parts, scope)) if len(parts) == 2 else None
+    if found.sub is not None or stem in survey.transposed or stem in survey.continuous:
+        return None
+    if stem == r"\pi":
+        is_weight = scope.reading.open and (stem in survey.subscripted or stem in survey.called)
+        return None if is_weight and not _chooses_constant(tree, scope) else S.Pi
+    if stem in ("e", r"\mathrm{e}"):
+        is_vector = stem in survey.arities and found.sup is None
+        return None if is_vector and scope.reading.open else S.Exp1
+    if stem in ("i", r"\mathrm{i}") and "i" not in survey.summed | survey.free_indices:
+        domains = {variable.domain for variable in scope.declared.values()}
+        return S.ImaginaryUnit if found.letter.font or Domain.COMPLEX in domains else None
+    return None
+
+
+def _chooses_constant(tree: Tree, scope: Scope) -> bool:
+    return scope.chooses(Doubt.ROLE, tree, "the constant", "a variable")
+
+
+def _equal(parts: list[Tree], scope: Scope) -> tuple[Expr, Relation, Expr]:
+    left, right = map(scope.read, parts)
+    return left, Relation.EQ, right
+
+
+def _identity(found: Mention, scope: Scope) -> Expr | None:
+    if found.sub is None:
+        return n.Identity(scope.size())
+    if scope.is_taken(found.stem, Role.SEQUENCE) or _has_bound_index(found, scope):
+        return None
+    rows, *cols = sizes_of(found.sub, scope)
+    return n.Identity(rows) if cols in ([], [rows]) else None
+
+
+def sizes_of(script: Tree, scope: Scope) -> list[Expr]:
+    r"""The one or two sizes in a script such as `n`, `n \times p` or `n, p`."""
+    if isinstance(script, t.Product):
+        cuts = [at + 1 for at, sign in enumerate(script.signs) if sign.text == r"\times"]
+        if len(cuts) == 1:
+            at = cuts[0]
+            rows = t.product(script.factors[:at], script.signs[: at - 1])
+            return [scope.read(rows), scope.read(t.product(script.factors[at:], script.signs[at:]))]
+    return [scope.read(item) for item in t.items(script)]
+
+
+def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
+    """An unknown function. The indices of a family, as in `f_i(x)`, are its first arguments."""
+    indices: list[Tree] = []
+    label = found.primed
+    if found.upper is not None:
+        text, indices = slotted(found.upper, index_letters(found.upper, scope))
+        label = raised(label, f"({text})")
+    if found.sub is not None:
+        text, below = slotted(found.sub, index_letters(found.sub, scope))
+        label, indices = lowered(label, text), indices + below
+    function = scope.variable(label.replace(SLOT, r"\cdot"), Role.FUNCTION)
+    return n.Call(function, *map(scope.read, indices), *arguments)
+
+
+def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
+    stem, above = found.primed, []
+    if found.upper is not None:
+        above = [scope.read(item) for item in t.items(found.upper)]
+        stem = raised(stem, f"({', '.join([SLOT] * len(above))})")
+    whole = n.Member(scope.variable(stem, Role.SEQUENCE), *above) if above else scope.variable(stem)
+    if found.sub is None:
+        return whole
+    is_matrix = scope.is_matrix(stem, Role.SEQUENCE if above else Role.VALUE)
+    if is_matrix and (line := line_of(whole, found.sub, scope)) is not None:
+        return line
+    parts = indices_of(found, scope, is_matrix)
+    if parts is None:
+        text, slots = slotted(found.sub, index_letters(found.sub, scope))
+        return _member(lowered(stem, text), [*above, *map(scope.read, slots)], scope)
+    indices = [scope.read(part) for part in parts]
+    own = _own(found, stem, above, indices, scope)
+    if any(index == 0 for index in indices) or _has_own_meaning(own, scope):
+        return own
+    if is_matrix and not scope.reading.open and any(map(letters_in, parts)):
+        known = scope.known(stem, Role.SEQUENCE if above else Role.VALUE)
+        if known is not None and len(parts) == 1 and ONE not in (known.rows, known.cols):
+            advice = rf"write ${stem}_{{i,:}}$ for a row or ${stem}_{{:,j}}$ for a column"
+            raise refuse(tree, f"${stem}$ is a matrix, so it needs two indices: {advice}")
+        return n.Entry(whole, *indices)
+    entries = [n.Entry(whole, *indices)] if len(indices) <= 2 else []
+    if len(indices) > 1 and not above:
+        entries.append(n.Entry(_member(stem, indices[:1], scope), *indices[1:]))
+    return Indexed(own, *entries)
+
+
+def _own(found: Mention, stem: str, above: list[Expr], indices: list[Expr], scope: Scope) -> Expr:
+    """The subscripted name as a thing by itself, and not as an entry."""
+    assert found.sub is not None
+    arities = scope.survey.arities.get(found.primed, set())
+    is_sequence = len(indices) in arities or scope.is_taken(stem, Role.SEQUENCE)
+    if not is_sequence and not index_letters(found.sub, scope):
+        return _member(lowered(stem, source(found.sub)), above, scope)
+    if above or len(indices) > min(arities, default=len(indices)):
+        stem = lowered(stem, ", ".join([SLOT] * len(indices)))
+    return _member(stem, above + indices, scope)
+
+
+def _member(label: str, indices: list[Expr], scope: Scope) -> Expr:
+    if not indices:
+        return scope.variable(label)
+    return n.Member(scope.variable(label, Role.SEQUENCE), *indices)
+
+
+def _has_own_meaning(own: Expr, scope: Scope) -> bool:
+    if not isinstance(own, n.Member):
+        return False
+    key = own.sequence.name, Role.SEQUENCE
+    return key in scope.defined or scope.is_matrix(*key)
+
+
+def is_word(found: Mention) -> bool:
+    return found.letter.font == v.UPRIGHT and len(found.letter.text) > 1

@@ -1,0 +1,26 @@
+"""What is not understood may still be the same thing each time that it is written."""
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Expr, Role
+from symcheck.latex import tree as t
+from symcheck.latex.drafts import LOCAL
+from symcheck.latex.naming import letters_in
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Doubt
+from symcheck.latex.scope import Scope
+from symcheck.latex.tree import Tree
+
+
+def opaque(tree: Tree, scope: Scope) -> Expr:
+    """An unknown function, named by the tree, of whatever might vary in it.
+
+    It may depend on names that it does not show, so it takes every variable of a derivative.
+    """
+    text = source(tree)
+    shown = {source(part) for part in t.walk(tree) if isinstance(part, t.Name | t.Accent)}
+    varying = {x for x in (*letters_in(tree), *shown) if x in scope.bound} | scope.survey.continuous
+    scope.guess(Doubt.OPAQUE, text, f"${text}$ was taken as an unknown quantity", tree.span)
+    if not varying:
+        return scope.variable(text)
+    function = scope.variable(f"{text}{LOCAL}{len(varying)}", Role.FUNCTION)
+    return n.Call(function, *map(scope.variable, sorted(varying)))

@@ -1,0 +1,145 @@
+"""Factors side by side: products, quotients, and calls such as `f(x)`."""
+
+from dataclasses import replace
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Expr, Role
+from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
+from symcheck.latex.drafts import Dotted
+from symcheck.latex.naming import Mention, is_transpose, lowered, mention, name_of, raised
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Doubt
+from symcheck.latex.rules import calculus, moments, names, scripts
+from symcheck.latex.rules.conditions import multiplied
+from symcheck.latex.rules.ellipses import filled
+from symcheck.latex.rules.opaque import opaque
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.survey import arguments_of, bracket_of, is_argument_list
+from symcheck.latex.tokens import ReadError
+from symcheck.latex.tree import Tree
+
+
+def product(tree: t.Product, scope: Scope) -> Expr:
+    tree = moments.with_brackets(tree, scope)
+    signs = ["", *(sign.text for sign in tree.signs)]
+    done: list[Expr | None] = []
+    dots: list[int] = []
+    at = 0
+    while at < len(tree.factors):
+        is_beside = at + 1 < len(signs) and not signs[at + 1]
+        factor, taken = _factor(tree.factors[at : at + 1 + is_beside], scope)
+        if signs[at] == "/":
+            if factor is None:
+                raise refuse(tree, "an ellipsis cannot divide")
+            done, dots = [n.Ratio(_whole(done, tree, scope), factor)], []
+        else:
+            dots += [len(done)] if signs[at] == r"\cdot" else []
+            done.append(factor)
+        at += taken
+    if len(dots) == 1 and None not in done:
+        return Dotted(_whole(done[: dots[0]], tree, scope), _whole(done[dots[0] :], tree, scope))
+    return _whole(done, tree, scope)
+
+
+def _whole(factors: list[Expr | None], tree: Tree, scope: Scope) -> Expr:
+    return multiplied(filled(factors, n.Product, tree, scope))
+
+
+def _factor(trees: tuple[Tree, ...], scope: Scope) -> tuple[Expr | None, int]:
+    """The first factor, which may take in the brackets after it; `None` for an ellipsis."""
+    head = trees[0]
+    if isinstance(head, t.Dots):
+        return None, 1
+    group = bracket_of(trees[1]) if len(trees) > 1 else None
+    try:
+        applied = None if group is None else _applied(head, group, trees[1], scope)
+    except ReadError:
+        if not scope.reading.opaque or group is None:
+            raise
+        applied = opaque(t.product((head, group)), scope)
+    if applied is None or group is None:
+        return scope.read(head), 1
+    scope.spans.append((applied, t.spanning(head, group)))
+    return _under(applied, trees[1], scope), 2
+
+
+def _under(call: Expr, tree: Tree, scope: Scope) -> Expr:
+    """The call under the scripts that were written on its brackets."""
+    if isinstance(tree, t.Script):
+        return scripts.scripted(_under(call, tree.base, scope), tree, scope)
+    if isinstance(tree, t.Factorial):
+        return n.Apply("factorial", _under(call, tree.body, scope))
+    return call
+
+
+def _applied(head: Tree, group: t.Group, following: Tree, scope: Scope) -> Expr | None:
+    applied = scope.apply(head, group)
+    found = mention(head)
+    if applied is not None or found is None:
+        return applied
+    if not _is_call(found, t.product((head, following)), group, scope):
+        return None
+    arguments = [scope.read(argument) for argument in arguments_of(group.body)]
+    if found.primes and not scope.is_taken(found.name, Role.FUNCTION):
+        call = calculus.primed_call(found, arguments, head, scope)
+    elif found.sup is not None and source(found.sup) == "-1" and not _is_matrix_valued(found):
+        return names.call(replace(found, stem=raised(found.stem, "-1")), arguments, scope)
+    elif found.upper is not None and (found.stem, Role.FUNCTION) in scope.defined:
+        if not isinstance(found.upper, t.Number) or len(found.upper.text) > 1:
+            raise refuse(found.upper, "a derivative needs an order from 1 to 9")
+        primed = replace(found, upper=None, primes=int(found.upper.text))
+        call = calculus.primed_call(primed, arguments, head, scope)
+    else:
+        call = names.call(found, arguments, scope)
+    return call if found.sup is None else scripts.raised(call, found.sup, scope)
+
+
+def _is_matrix_valued(found: Mention) -> bool:
+    return found.letter.text in ("H", "I", "J", r"\Sigma") or found.letter.font == v.BOLD
+
+
+def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
+    name, survey = replace(found, primes=0).name, scope.survey
+    if name in scope.bound or (found.primes == 1 and scripts.primes_transpose(scope)):
+        return False
+    keys = (name, found.name, lowered(found.stem, r"\cdot") if found.sub else name)
+    is_function = any(scope.is_taken(key, Role.FUNCTION) for key in keys)
+    is_value = scope.is_taken(name) or scope.is_matrix(found.stem, Role.SEQUENCE)
+    if group.opening != "(":
+        is_operator = names.is_word(found) and name not in survey.bare
+        return group.opening == "[" and (is_function or is_operator) and not is_value
+    if is_function and not is_value:
+        return True
+    is_transposed = found.sup is not None and is_transpose(found.sup)
+    if isinstance(group.body, t.Listing | t.Chain):
+        return not (
+            is_value and not is_function and bracket_of(t.factors(tree)[-1]) != t.factors(tree)[-1]
+        )
+    if any(name_of(part) == name for part in t.walk(group.body)) and not _is_nested(name, group):
+        return False
+    is_bare = is_value or name in survey.bare or name in survey.counts or name in ("e", r"\pi")
+    if is_argument_list(group.body) and not is_transposed:
+        return not is_bare or is_function or scope.reading.open or _is_function_name(found, scope)
+    if is_transposed or (found.sup is not None and not _is_function_name(found, scope)):
+        return False
+    is_called = is_function or name in survey.called or bool(found.primes)
+    if not is_bare and (is_called or _is_function_name(found, scope)):
+        return True
+    is_sum = isinstance(group.body, t.Terms)
+    if is_called and not is_sum:
+        return scope.chooses(Doubt.ROLE, tree, "a function's value", "a product")
+    if is_bare and not is_called:
+        return False
+    return not scope.chooses(Doubt.ROLE, tree, "a product", "a function's value")
+
+
+def _is_nested(name: str, group: t.Group) -> bool:
+    """As in `f(f(x))`."""
+    inner = t.factors(group.body)
+    return len(inner) == 2 and name_of(inner[0]) == name and bracket_of(inner[1]) is not None
+
+
+def _is_function_name(found: Mention, scope: Scope) -> bool:
+    is_usual = found.letter.text in v.FUNCTION_LETTERS or names.is_word(found)
+    return is_usual and not scope.is_taken(found.name)

@@ -1,0 +1,170 @@
+"""Powers, transposes, primes, and subscripts on what is not a name."""
+
+from dataclasses import replace
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import ONE, Expr, Role
+from symcheck.core.scope import free_variables, fresh
+from symcheck.core.shapes import shape
+from symcheck.latex import tree as t
+from symcheck.latex.drafts import ToTheT
+from symcheck.latex.naming import Mention, is_transpose, mention, name_of
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Doubt
+from symcheck.latex.rules import calculus, names
+from symcheck.latex.rules.conditions import condition, is_condition
+from symcheck.latex.rules.subscripts import line_of, split
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.tree import Tree
+
+_NORMS = {"1": "1", "2": "2", "F": "F", r"\infty": "inf", "Fro": "F", "fro": "F"}
+_LOGARITHMS = (r"\log", r"\ln")
+
+
+def script(tree: t.Script, scope: Scope) -> Expr:
+    base, found = t.unbraced(tree.base), mention(tree)
+    is_conjugate = isinstance(base, t.Accent) or isinstance(tree.sup, t.Sign)
+    if found is not None and not (is_conjugate and names.is_complex(tree.base, scope)):
+        return _on_name(found, tree, scope)
+    if tree.sub is not None and tree.sup is not None and calculus.is_evaluation(tree, scope):
+        return calculus.evaluated(t.Evaluated(tree.span, base, tree.sub, tree.sup), scope)
+    if isinstance(base, t.Function) and (inside := _inside_logarithm(base, tree, scope)):
+        return scope.read(inside)
+    if isinstance(base, t.Accent) and tree.sub is not None:
+        lowered = replace(base, body=t.Script(tree.span, base.body, tree.sub))
+        return scripted(scope.read(lowered), replace(tree, sub=None), scope)
+    special = None if tree.sub is None else _subscripted(base, tree.sub, scope)
+    if special is not None:
+        return scripted(special, replace(tree, sub=None), scope)
+    return scripted(scope.read(base), tree, scope)
+
+
+def _inside_logarithm(base: t.Function, tree: t.Script, scope: Scope) -> Tree | None:
+    r"""`\log (1-p)^n` is the logarithm of a power, and `\log(x)^2` a power of the logarithm."""
+    argument = base.argument
+    if base.name.text not in _LOGARITHMS or tree.sup is None or not isinstance(argument, t.Group):
+        return None
+    inside, outside = "the logarithm of a power", "a power of the logarithm"
+    if isinstance(tree.sup, t.Number):
+        is_inside = not scope.chooses(Doubt.REACH, tree, outside, inside)
+    else:
+        is_inside = scope.chooses(Doubt.REACH, tree, inside, outside)
+    return replace(base, argument=replace(tree, base=argument)) if is_inside else None
+
+
+def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
+    whole = name_of(tree)
+    if whole is not None and found.sup is not None and scope.is_taken(whole):
+        return scope.variable(whole)
+    if found.primes == 1 and primes_transpose(scope) and not scope.is_taken(found.name):
+        body: Expr = n.Transpose(names.mentioned(replace(found, primes=0), tree, scope))
+    elif found.primes and found.stem in scope.arguments:
+        arguments = [*map(scope.read, scope.arguments[found.stem])]
+        body = calculus.primed_call(found, arguments, tree, scope)
+    else:
+        body = names.mentioned(found, tree, scope)
+    return body if found.sup is None else raised(body, found.sup, scope)
+
+
+def primes_transpose(scope: Scope) -> bool:
+    """Whether these formulas write `X'y`, and never `X^T y`."""
+    survey = scope.survey
+    if survey.has_transposes:
+        return False
+    is_matrix = (scope.is_matrix(x, role) for x in survey.primed_factors for role in Role)
+    return survey.products_with_self or any(is_matrix)
+
+
+def scripted(body: Expr, tree: t.Script, scope: Scope) -> Expr:
+    """The body under the tree's scripts, in place of its base."""
+    if tree.sub is not None and tree.sup is not None and calculus.is_evaluation(tree, scope):
+        raise refuse(tree, "put the whole of what is evaluated between the square brackets")
+    if tree.primes:
+        body = _primed(body, tree, scope)
+    if tree.sub is not None and tree.sup is not None and _is_of_whole(tree.sup):
+        # Both (A)^{-1}_{ij} and (A)^T_{ij} are entries of the result.
+        return _entry(raised(body, tree.sup, scope), tree.sub, scope)
+    if tree.sub is not None:
+        body = _entry(body, tree.sub, scope)
+    return body if tree.sup is None else raised(body, tree.sup, scope)
+
+
+def _is_of_whole(sup: Tree) -> bool:
+    return is_transpose(sup) or source(sup) == "-1"
+
+
+def _primed(body: Expr, tree: t.Script, scope: Scope) -> Expr:
+    found = (mention(part) for part in t.walk(tree.base))
+    has_matrix = any(x is not None and scope.is_matrix(x.stem) for x in found)
+    if tree.primes == 1 and (has_matrix or primes_transpose(scope)):
+        return n.Transpose(body)
+    return calculus.primed(body, tree, scope)
+
+
+def _entry(body: Expr, sub: Tree, scope: Scope) -> Expr:
+    if isinstance(sub, t.Chain):
+        return calculus.at(body, sub, scope)
+    line = line_of(body, sub, scope)
+    return n.Entry(body, *map(scope.read, split(sub, pair=True))) if line is None else line
+
+
+def _subscripted(base: Tree, sub: Tree, scope: Scope) -> Expr | None:
+    """Where the subscript is part of the notation: a norm's kind, a size or a condition."""
+    if isinstance(base, t.Group) and base.opening == r"\|":
+        return _norm(scope.read(base.body), sub, scope)
+    if isinstance(base, t.Group) and base.opening == "|":
+        raise refuse(sub, r"a subscript on $|x|$ is not read: write $\|x\|$ for a norm")
+    if not isinstance(base, t.Number) or base.text not in ("0", "1"):
+        return None
+    if is_condition(sub):
+        return condition(sub, scope)
+    sizes = names.sizes_of(sub, scope)
+    if len(sizes) == 1 and isinstance(sizes[0], n.Times) and len(sizes[0].factors) == 2:
+        sizes = list(sizes[0].factors)
+    if len(sizes) > 2:
+        raise refuse(sub, "a matrix has two sizes")
+    return (n.Ones if base.text == "1" else n.Zeros)(*[*sizes, ONE][:2])
+
+
+def _norm(body: Expr, sub: Tree, scope: Scope) -> Expr:
+    if isinstance(sub, t.Name | t.Number) and sub.text in _NORMS:
+        return n.Norm(body, _NORMS[sub.text])
+    if isinstance(sub, t.Number) and sub.text.isdigit() and sub.text != "0":
+        power, index = scope.read(sub), n.Variable("i", domain=n.Domain.INTEGER)
+        return scope.later(lambda x: _p_norm(x, power, index), n.Transpose(body))
+    raise refuse(sub, r"this norm is not known: use $1$, $2$, $F$ or $\infty$")
+
+
+def _p_norm(flipped: Expr, power: Expr, index: n.Variable) -> Expr:
+    index = fresh(index, free_variables(flipped))
+    term = n.Power(n.Apply("abs", n.Entry(flipped.body, index)), power)
+    return n.Apply("root", n.Sum(term, index, ONE, shape(flipped).cols), power)
+
+
+def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
+    if is_transpose(sup):
+        is_letter = isinstance(sup, t.Name) and not sup.font
+        is_used = "T" in scope.survey.bare | scope.survey.counts or scope.is_taken("T")
+        if is_letter and (is_used or body in n.CONSTANTS or body.is_Rational):
+            return ToTheT(body, scope.variable("T"))
+        return n.Transpose(body)
+    if isinstance(sup, t.Sign):
+        if sup.text == "*" and any(map(_is_complex, _declarations(body, scope))):
+            return n.Apply("conjugate", body)
+        if sup.text not in ("+", r"\dagger"):
+            raise refuse(sup, f"the superscript ${sup.text}$ is read only as part of a name")
+        return n.Pseudoinverse(body)
+    if isinstance(sup, t.Signed) and sup.sign.text == "-" and body not in n.CONSTANTS:
+        if is_transpose(sup.body) and "T" not in scope.survey.bare:
+            return n.Transpose(n.Inverse(body))
+        if source(sup) == "-1":
+            return n.Inverse(body)
+    return n.Power(body, scope.read(sup))
+
+
+def _declarations(body: Expr, scope: Scope) -> list[n.Variable | None]:
+    return [scope.known(x.name, x.role) for x in n.walk(body) if isinstance(x, n.Variable)]
+
+
+def _is_complex(variable: n.Variable | None) -> bool:
+    return variable is not None and variable.domain is n.Domain.COMPLEX

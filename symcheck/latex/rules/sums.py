@@ -1,0 +1,260 @@
+"""Terms, and sums and products over an index."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import ONE, ZERO, Expr, Relation, Role
+from symcheck.latex import tree as t
+from symcheck.latex.naming import letter_of, letters_in, mention
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Doubt
+from symcheck.latex.rules import calculus
+from symcheck.latex.rules.arithmetic import zeros
+from symcheck.latex.rules.conditions import condition, multiplied
+from symcheck.latex.rules.ellipses import filled
+from symcheck.latex.rules.names import call
+from symcheck.latex.rules.subscripts import index_letters
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.survey import SUMS, summed_letters
+from symcheck.latex.tree import Tree
+
+_RISING = ("<", r"\le")
+
+
+def terms(tree: t.Terms, scope: Scope) -> Expr:
+    parts = [_term(term, scope) for term in _with_sums_extended(tree.terms, scope)]
+    done = [zeros(scope) if x == ZERO else x for x in filled(parts, n.Sum, tree, scope)]
+    return done[0] if len(done) == 1 else n.Plus(*done)
+
+
+def _term(tree: Tree, scope: Scope) -> Expr | None:
+    is_dots = isinstance(tree.body if isinstance(tree, t.Signed) else tree, t.Dots)
+    return None if is_dots else scope.read(tree)
+
+
+def _with_sums_extended(parts: Sequence[Tree], scope: Scope) -> list[Tree]:
+    """A sum runs on over the terms after it that use its index."""
+    done, rest = [], list(parts)
+    while rest:
+        term = rest.pop(0)
+        last = _last_sum(term)
+        letters = set(summed_letters(last.sub)[:1]) if last and last.sub else set()
+        letters -= set(scope.bound)
+        count = max((at + 1 for at, x in enumerate(rest) if letters & _unbound(x)), default=0)
+        if last and count:
+            whole = t.Terms(t.spanning(term, rest[count - 1]), (term, *rest[:count]))
+            if scope.chooses(Doubt.REACH, whole, "one sum", "a sum and then more terms"):
+                term, rest = _extended(term, last, rest[:count]), rest[count:]
+        done.append(term)
+    return done
+
+
+def _last_sum(term: Tree) -> t.BigOperator | None:
+    if isinstance(term, t.Signed):
+        return _last_sum(term.body)
+    if isinstance(term, t.Product):
+        return _last_sum(term.factors[-1])
+    return term if isinstance(term, t.BigOperator) and term.name.text == r"\sum" else None
+
+
+def _extended(term: Tree, last: t.BigOperator, more: list[Tree]) -> Tree:
+    if term is not last:
+        return t.rebuild(term, lambda part: _extended(part, last, more))
+    body = t.Terms(t.spanning(last.body, more[-1]), (last.body, *more))
+    return replace(last, span=t.spanning(last, body), body=body)
+
+
+def _unbound(tree: Tree) -> set[str]:
+    """The letters that no sum inside the tree binds."""
+    if letter := letter_of(tree):
+        return {letter}
+    found = set().union(*map(_unbound, t.children(tree)))
+    if isinstance(tree, t.BigOperator):
+        return found - set(summed_letters(tree.sub)) if tree.sub else set()
+    return found
+
+
+@dataclass
+class _Range:
+    """What the scripts of a sum say. An index with no ends has `None`."""
+
+    ends: dict[str, tuple[Tree | None, Tree | None]] = field(default_factory=dict)
+    conditions: list[Tree] = field(default_factory=list)
+
+
+def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
+    if tree.name.text == r"\lim":
+        return calculus.limit(tree, scope)
+    if tree.name.text not in SUMS:
+        raise refuse(tree, f"${tree.name.text}$ over a variable is not supported")
+    if (listed := _over_listed_values(tree, scope)) is not None:
+        return listed
+    found = _range(tree, scope)
+    kind = n.Sum if tree.name.text == r"\sum" else n.Product
+    with ExitStack() as stack:
+        layers = []
+        for letter, (low, high) in found.ends.items():
+            ends = _ends(letter, low, high, tree, scope)
+            layers.append((stack.enter_context(scope.binding(letter)), *ends))
+        body = scope.read(tree.body)
+        if found.conditions:
+            holds = multiplied([_condition(part, scope) for part in found.conditions])
+            body = n.Times(holds, body) if kind is n.Sum else n.Cases(holds, body, ONE, ONE)
+    for layer in reversed(layers):
+        body = kind(body, *layer)
+    return body
+
+
+def _condition(tree: Tree, scope: Scope) -> Expr:
+    """As any condition; a named set is whatever an unknown function of its name marks."""
+    if isinstance(tree, t.Chain) and tree.signs[0].text in (r"\in", r"\notin"):
+        member, subset = tree.sides[0], mention(tree.sides[1])
+        if subset is not None and subset.sup is None:
+            marked = call(replace(subset, stem=rf"\chi_{{{subset.name}}}", sub=None), [], scope)
+            indices = index_letters(subset.sub, scope) if subset.sub else []
+            marks = scope.variable(marked.function.name, Role.SEQUENCE)
+            mark = n.Member(marks, *map(scope.variable, indices), scope.read(member))
+            inside = tree.signs[0].text == r"\in"
+            return n.Indicator(mark, Relation.GT if inside else Relation.LE, ZERO)
+    return condition(tree, scope)
+
+
+def _over_listed_values(tree: t.BigOperator, scope: Scope) -> Expr | None:
+    r"""A sum over `x \in \{-1, 1\}`."""
+    match tree.sub:
+        case t.Chain(sides=(name, t.Group(opening=r"\{", body=body)), signs=(t.Sign(text=r"\in"),)):
+            values, letter = t.items(body), letter_of(name)
+            if letter is None or any(isinstance(x, t.Dots | t.Listing | t.Chain) for x in values):
+                return None
+            places = [scope.read(value) for value in values]
+            with scope.binding(letter) as index:
+                term = scope.read(tree.body)
+            parts = [n.Where(term, index, place) for place in places]
+            return (n.Plus if tree.name.text == r"\sum" else n.Times)(*parts)
+    return None
+
+
+def _range(tree: t.BigOperator, scope: Scope) -> _Range:
+    found, sub = _Range(), tree.sub
+    if sub is None:
+        found.ends[_unstated_index(tree, scope)] = None, tree.sup
+        return found
+    parts = list(t.items(sub))
+    if isinstance(sub, t.Listing) and sub.signs[0].text != ",":
+        parts = [part for item in sub.items for part in t.items(item)]
+    if len(parts) > 2 and isinstance(parts[-2], t.Dots) and isinstance(parts[0], t.Chain):
+        return _range(replace(tree, sub=parts[0], sup=parts[-1]), scope)
+    waiting: list[str] = []
+    for part in parts:
+        if all(map(letter_of, t.factors(part))):
+            waiting += letters_in(part)
+        elif isinstance(part, t.Chain):
+            _add_relation(found, part, waiting, tree, scope)
+        else:
+            raise refuse(part, r"this range is not read: write $\sum_{i=1}^n$")
+    found.ends = dict.fromkeys(waiting, (None, tree.sup)) | found.ends
+    if not found.ends:
+        raise refuse(sub, r"no index is named here: write $\sum_{i=1}^n$")
+    return found
+
+
+def _add_relation(
+    found: _Range, part: t.Chain, waiting: list[str], tree: t.BigOperator, scope: Scope
+) -> None:
+    signs, sides = [sign.text for sign in part.signs], part.sides
+    letter = letter_of(sides[0])
+    is_new = letter is not None and letter not in found.ends and letter not in waiting
+    if letter and is_new and (ends := stated_ends(signs, sides[1], tree.sup)):
+        found.ends |= dict.fromkeys([*waiting, letter], ends)
+        waiting.clear()
+        return
+    if letter and is_new and signs[0] == "=" and len(sides) > 2:
+        raise refuse(part, "part the conditions of this sum with commas")
+    if len(sides) > 2 and set(signs) <= set(_RISING) and all(map(letter_of, sides[1:-1])):
+        low = sides[0]
+        for sign, side in zip(signs, sides[1:-1], strict=False):
+            high = _shifted(sides[-1], "-") if signs[-1] == "<" else sides[-1]
+            found.ends[source(side)] = _shifted(low, "+") if sign == "<" else low, high
+            low = side
+        return
+    if not found.ends and not waiting:
+        first = summed_letters(part)[:1]
+        other = letter_of(sides[1])
+        is_spare = other not in scope.bound and other not in scope.survey.free_indices
+        is_second = letter and other and is_spare and other in index_letters(tree.body, scope)
+        waiting += [*first, other] if other and is_second else first
+    found.conditions.append(part)
+
+
+def stated_ends(
+    signs: list[str], bound: Tree, sup: Tree | None
+) -> tuple[Tree | None, Tree | None] | None:
+    if signs == ["="]:
+        return bound, sup
+    if signs in ([r"\ge"], [">"]) and isinstance(bound, t.Number):
+        low = bound if signs == [r"\ge"] else _shifted(bound, "+")
+        return low, sup or t.Name(bound.span, r"\infty")
+    if signs != [r"\in"]:
+        return None
+    if source(bound) in (r"\mathbb{Z}", r"\mathbb{N}"):
+        infinity = t.Name(bound.span, r"\infty")
+        below = t.Signed(bound.span, t.Sign(bound.span, "-"), infinity)
+        return (below if "Z" in source(bound) else t.Number(bound.span, "1")), infinity
+    values = t.items(bound.body) if isinstance(bound, t.Group) else ()
+    if len(values) == 1 and isinstance(bound, t.Group) and bound.opening == "[":
+        return t.Number(bound.span, "1"), values[0]
+    is_run = len(values) > 2 and isinstance(values[-2], t.Dots)
+    return (values[0], values[-1]) if is_run and counts_up(values[:-2]) else None
+
+
+def counts_up(values: Sequence[Tree]) -> bool:
+    """Whether the values before an ellipsis go up in ones."""
+    texts = [source(value) for value in values]
+    if len(texts) == 1 or not all(text.isdigit() for text in texts):
+        return len(texts) == 1 or texts[1:] == [f"{texts[0]} + 1"]
+    return [*map(int, texts)] == [*range(int(texts[0]), int(texts[0]) + len(texts))]
+
+
+def _shifted(tree: Tree, sign: str) -> Tree:
+    one = t.Signed(tree.span, t.Sign(tree.span, sign), t.Number(tree.span, "1"))
+    return t.Terms(tree.span, (tree, one))
+
+
+def _unstated_index(tree: t.BigOperator, scope: Scope) -> str:
+    scripts = [
+        script
+        for part in t.walk(tree.body)
+        if isinstance(part, t.Script)
+        for script in (part.sub, part.sup if isinstance(part.sup, t.Group) else None)
+        if script is not None
+    ]
+    letters = [x for script in scripts for x in index_letters(script, scope)]
+    free = [x for x in dict.fromkeys(letters) if x not in scope.bound]
+    if len(free) > 1 and isinstance(tree.body, t.BigOperator):
+        inner = summed_letters(tree.body.sub) if tree.body.sub else []
+        free = [x for x in free if x not in inner][:1]
+    if not letters and (spare := [x for x in "ijk" if x not in letters_in(tree.body)]):
+        is_constant = not set(letters_in(tree.body)) & (scope.survey.summed - set(scope.bound))
+        if is_constant and scope.survey.summed - set(scope.bound) == {spare[0]}:
+            return spare[0]
+    if len(free) != 1:
+        raise refuse(tree, r"the index of this sum is not clear: write $\sum_{i=1}^n$")
+    return free[0]
+
+
+def _ends(
+    letter: str, low: Tree | None, high: Tree | None, tree: Tree, scope: Scope
+) -> tuple[Expr, Expr]:
+    if isinstance(high, t.Chain) and letter_of(high.sides[0]) == letter:
+        high = high.sides[-1]
+    if high is not None:
+        return ONE if low is None else scope.read(low), scope.read(high)
+    usual = scope.survey.ranges.get(letter) or scope.reading.ranges.get(letter)
+    if usual is None:
+        return ONE if low is None else scope.read(low), scope.size(letter)
+    low = low or usual[0]
+    text = f"${letter}$ was taken to run from ${source(low)}$ to ${source(usual[1])}$"
+    scope.guess(Doubt.RANGE, letter, text, tree.span)
+    return scope.read(low), scope.read(usual[1])

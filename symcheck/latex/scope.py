@@ -1,0 +1,175 @@
+"""What the rules share while they turn trees into drafts.
+
+A draft is an expression whose variables are placeholders, with no shape, domain or randomness.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, TypeVar
+
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import ONE, Domain, Expr, Role, Variable
+from symcheck.core.statements import Fact
+from symcheck.latex import tree as t
+from symcheck.latex.drafts import LOCAL, Later, shown
+from symcheck.latex.naming import mention
+from symcheck.latex.notation import Notation
+from symcheck.latex.printer import source
+from symcheck.latex.reading import UNKNOWN, WIDE, Doubt, Guess, Key, Reading
+from symcheck.latex.survey import Survey
+from symcheck.latex.tokens import ReadError
+from symcheck.latex.tree import Span, Tree
+
+_T = TypeVar("_T")
+
+
+def refuse(tree: Tree, message: str) -> ReadError:
+    return ReadError(message, *tree.span)
+
+
+def attempt(work: Callable[..., _T], argument: object, where: Tree) -> _T | ReadError:
+    """The result, or why there is none."""
+    try:
+        return work(argument)
+    except ReadError as error:
+        return error
+    except (Unsupported, IllFormed) as error:
+        return refuse(where, str(error))
+    except RecursionError:
+        return refuse(where, "the formula is nested too deeply: name its parts")
+
+
+class Scope:
+    def __init__(self, reading: Reading, survey: Survey, notations: Sequence[Notation]) -> None:
+        self.reading = reading
+        self.survey = survey
+        self.notations = notations
+        self.declared: dict[Key, Variable] = dict(reading.hard)
+        self.defined: set[Key] = set()
+        self.arguments = dict(reading.arguments)
+        self.bound: dict[str, Variable] = {}
+        self.scalars: set[Variable] = set()  # every variable that was ever bound
+        self.pairs: list[tuple[Expr, Expr]] = []  # of drafts with one shape
+        self.mentioned: list[Expr] = []  # drafts that are in no fact, but have a shape
+        self.counts: set[Variable] = set()  # shared sizes
+        self.builders: list[Callable[..., Expr]] = []
+        self.implied: dict[Fact, None] = {}
+        self.guesses: dict[Guess, None] = {}
+        self.spans: list[tuple[Expr, Span]] = []
+        self.state: dict[Any, Any] = {}  # for a notation's own use
+        self._sizes: dict[Hashable, Variable] = {}
+        self._locals = 0
+
+    def fork(self) -> "Scope":
+        """A scope that knows all this one does, and whose reading leaves this one as it is."""
+        other = copy(self)
+        for field, value in vars(self).items():
+            if isinstance(value, dict | set | list):
+                setattr(other, field, copy(value))
+        other.spans, other.pairs, other.mentioned = [], [], []
+        return other
+
+    def read(self, tree: Tree) -> Expr:
+        for notation in self.notations:
+            rule = notation.trees.get(type(tree))
+            draft = rule(tree, self) if rule else None
+            if draft is not None:
+                self.spans.append((draft, tree.span))
+                return draft
+        raise refuse(tree, f"${source(tree)}$ has no value: write an expression here")
+
+    def apply(self, head: Tree, group: t.Group) -> Expr | None:
+        """What a notation makes of a name that stands before brackets."""
+        base = head.base if isinstance(head, t.Script) else head
+        found = mention(head)
+        key = found.letter.text if found else base.text if isinstance(base, t.Number) else ""
+        for notation in self.notations:
+            rule = notation.applications.get(key)
+            draft = rule(head, group, self) if rule else None
+            if draft is not None:
+                return draft
+        return None
+
+    def variable(self, name: str, role: Role = Role.VALUE) -> Variable:
+        if role is Role.VALUE and name in self.bound:
+            return self.bound[name]
+        return Variable(name, role=role)
+
+    def known(self, name: str, role: Role = Role.VALUE) -> Variable | None:
+        """The name's declaration, or else what the reading prefers it to be."""
+        key = name, role
+        return self.declared[key] if key in self.declared else self.reading.soft.get(key)
+
+    def is_taken(self, name: str, role: Role = Role.VALUE) -> bool:
+        """Whether the author has given the name a meaning, which overrides its usual one."""
+        is_bound = role is Role.VALUE and name in self.bound
+        return is_bound or (name, role) in self.defined or self.known(name, role) is not None
+
+    def is_matrix(self, name: str, role: Role = Role.VALUE) -> bool:
+        """Whether the name is known to be no scalar."""
+        known = self.known(name, role)
+        return known is not None and not {known.rows, known.cols} <= {ONE, UNKNOWN}
+
+    def declare(self, placeholder: Variable, **changes: Any) -> None:
+        """Set `rows`, `cols`, `domain` or `random`."""
+        key = shown(placeholder), placeholder.role
+        blank = Variable(key[0], UNKNOWN, UNKNOWN, role=key[1])
+        soft = self.reading.soft.get(key, blank).but(rows=UNKNOWN, cols=UNKNOWN)
+        self.declared[key] = self.declared.get(key, soft).but(**changes)
+
+    @contextmanager
+    def binding(self, name: str, domain: Domain = Domain.INTEGER) -> Iterator[Variable]:
+        """A scalar that hides any other use of its name."""
+        variable = Variable(f"{name}{LOCAL}{domain}", domain=domain)
+        self.scalars.add(variable)
+        with self._bound(name, variable):
+            yield variable
+
+    @contextmanager
+    def parameter(self, name: str) -> Iterator[Variable]:
+        """An argument of a definition: like its namesake in shape, unless that cannot be."""
+        self._locals += 1
+        with self._bound(name, Variable(f"{name}{LOCAL}{self._locals}")):
+            yield self.bound[name]
+
+    @contextmanager
+    def _bound(self, name: str, variable: Variable) -> Iterator[None]:
+        outer = self.bound
+        self.bound = outer | {name: variable}
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def size(self, key: Hashable = None) -> Variable:
+        """A count to be inferred: the same one for the same key, and a new one for none."""
+        key = len(self._sizes) if key is None else ("shared", key)
+        size = self._sizes.setdefault(key, Variable(f"{WIDE.name}{len(self._sizes)}"))
+        if isinstance(key, tuple):
+            self.counts.add(size)
+        return size
+
+    def alike(self, first: Expr, second: Expr) -> None:
+        self.pairs.append((first, second))
+
+    def later(self, build: Callable[..., Expr], *parts: Expr, like: Expr | None = None) -> Expr:
+        """A draft of what `build` makes of the settled parts: a scalar, or shaped like `like`."""
+        self.builders.append(build)
+        return Later(len(self.builders) - 1, ONE if like is None else like, *parts)
+
+    def imply(self, fact: Fact) -> None:
+        self.implied[fact] = None
+
+    def guess(self, doubt: Doubt, name: str, text: str, span: Span | None = None) -> None:
+        self.guesses[Guess(doubt, name, text, span)] = None
+
+    def chooses(self, doubt: Doubt, tree: Tree, likely: str, other: str) -> bool:
+        """Whether to take the likelier of two meanings, each told as "was read as ..."."""
+        name = source(tree)
+        guess = Guess(doubt, name, f"${name}$ was read as {likely}", tree.span, reversible=True)
+        if guess in self.reading.otherwise:
+            self.guess(doubt, name, f"${name}$ was read as {other}", tree.span)
+            return False
+        self.guesses[guess] = None
+        return True

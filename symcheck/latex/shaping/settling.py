@@ -1,0 +1,198 @@
+"""From drafts to core expressions, once every placeholder has its declaration."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, combinations, count
+from typing import Any
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import ONE, ZERO, Expr, Variable
+from symcheck.core.scope import rebuild
+from symcheck.core.shapes import SCALAR, Shape, shape
+from symcheck.latex import drafts as d
+from symcheck.latex.scope import Scope
+from symcheck.latex.shaping.constraints import Constraints
+from symcheck.latex.shaping.search import Search, equal, if_possible
+from symcheck.latex.shaping.solver import Dims, Rule, Size
+
+
+class Settled:
+    """Call it on a draft."""
+
+    def __init__(
+        self,
+        constraints: Constraints,
+        drafts: Sequence[Expr],
+        random: set[Variable],
+        earlier: "Settled | None" = None,
+    ) -> None:
+        self.of = constraints
+        self.scope = constraints.scope
+        self.random = random
+        self.invented: list[Variable] = earlier.invented[:] if earlier else []
+        self._done: dict[Expr, Expr] = dict(earlier._done) if earlier else {}
+        self._places: dict[tuple[Variable, int], int] = dict(earlier._places) if earlier else {}
+        self.sizes = Search(constraints).solved()
+        self.sizes = if_possible(self.sizes, self._aligned_blocks())
+        links = [link for draft in drafts for link in self._links(draft, {})]
+        links = sorted(dict.fromkeys(links), key=lambda link: isinstance(link[1], int))
+        self.sizes = if_possible(self.sizes, (partial(equal, *link) for link in links))
+        self._name_sizes()
+
+    def extended(self, scope: Scope, sides: Sequence[Expr]) -> "Settled":
+        """For the sides of one more formula, which change nothing that is settled."""
+        constraints = self.of.fork(scope, self.sizes)
+        for parts in (sides, *scope.pairs):
+            constraints.alike(parts)
+        return Settled(constraints, sides, self.random, self)
+
+    def _aligned_blocks(self) -> Iterator[Rule]:
+        """Two partitions of one size are the same partition."""
+        for (first, these), (second, those) in combinations(self.of.partitions, 2):
+            if len(these) == len(those) > 1 and self.sizes.find(first) == self.sizes.find(second):
+                yield from map(partial(partial, equal), these, those)
+
+    def _links(self, node: Expr, highs: dict[Expr, Size]) -> Iterator[tuple[Size, Size]]:
+        """An index that runs from 1 to n is likely to cover what it indexes."""
+        if isinstance(node, d.Indexed):
+            node = self._resolved(node)
+        if isinstance(node, n.Sum | n.Product):
+            is_whole = node.low is ONE and (node.high.is_Integer or isinstance(node.high, Variable))
+            highs = {index: high for index, high in highs.items() if index != node.variable}
+            if d.is_size(node.high) or (is_whole and node.high not in self.scope.scalars):
+                highs[node.variable] = self.of.length(node.high)
+        elif highs and isinstance(node, n.Member | n.Entry):
+            for at, index in enumerate(node.indices):
+                if index in highs:
+                    yield self._place(node, at), highs[index]
+        for part in n.children(node):
+            yield from self._links(part, highs)
+
+    def _place(self, node: n.Member | n.Entry, at: int) -> Size:
+        if isinstance(node, n.Member):
+            return self._places.setdefault((node.sequence, at), self.of.unknown())
+        rows, cols = dims = self.of.dims(node.body)
+        if len(node.indices) == 2:
+            return dims[at]
+        return cols if self.sizes.is_one(rows) else rows
+
+    def _name_sizes(self) -> None:
+        """Each size that is still free gets a letter, so that the claim is about all of them."""
+        scope = self.scope
+        taken = scope.survey.letters | {name for name, _ in (*scope.declared, *scope.reading.soft)}
+        taken |= {size.name for size in self.invented}
+        letters = chain("" if scope.reading.open else "nmpqrsd", (f"d_{{{k}}}" for k in count(1)))
+        spare = (Variable(letter) for letter in letters if letter not in taken)
+        counts = [unknown for name, unknown in self.of.unknowns.items() if name in scope.counts]
+        for length in (*chain(*self.of.names.values()), *self.of.spacious, *counts):
+            if isinstance(self.sizes.find(length), int):
+                is_free = self.sizes.is_wide(length) or length in counts
+                self.invented += [next(spare)] if is_free else []
+                self.sizes.unify(length, self.invented[-1] if is_free else ONE)
+                self.sizes.propagate(lenient=True)
+
+    def _length(self, length: Size) -> Expr:
+        found = self.sizes.find(length)
+        return ONE if isinstance(found, int) else self(found)
+
+    def __call__(self, draft: Expr) -> Expr:
+        if not isinstance(draft, n.AsWritten):
+            return draft
+        if draft not in self._done:
+            rule = _RULES.get(type(draft))
+            self._done[draft] = rule(self, draft) if rule else rebuild(draft, self)
+        return self._done[draft]
+
+    def _variable(self, node: Variable) -> Expr:
+        if d.is_size(node):
+            return self._length(self.of.length(node))
+        dims = self._dims(node)
+        is_scalar = self.sizes.is_scalar(dims)
+        self._done[node] = Variable(node.name)  # in case a size is declared in terms of itself
+        rows, cols = (ONE, ONE) if is_scalar else map(self._length, dims)
+        plain = Variable(d.shown(node), rows, cols, node.domain, node.role)
+        known = self.scope.known(plain.name, node.role)
+        if known is None or node.domain.is_integer:
+            return plain.but(random=True) if node in self.random else plain
+        if d.LOCAL not in node.name:
+            return plain.but(domain=known.domain, random=node in self.random)
+        # A bound variable captures its namesake, as in the definitions that are used under it.
+        return plain if known.domain.is_integer else plain.but(domain=known.domain)
+
+    def _dims(self, name: Variable) -> Dims:
+        if name in self.of.names:
+            return self.of.names[name]
+        known = self.scope.known(name.name, name.role)
+        return Dims(ONE, ONE) if known is None else self.of.declared(known)
+
+    def _resolved(self, node: d.Indexed) -> Expr:
+        own = d.named(node)
+        assert own is not None
+        is_label = isinstance(node.own, Variable) and self.scope.is_taken(own.name)
+        if is_label or self.sizes.is_matrix(self._dims(own)):
+            return node.own
+        for entry in node.entries:
+            holder = d.named(entry.body)
+            assert holder is not None
+            if sum(map(self.sizes.is_wide, self._dims(holder))) == len(entry.indices):
+                self.of.dims(entry.body)
+                return entry
+        return node.own
+
+    def _bars(self, node: d.Bars) -> Expr:
+        body = self(node.body)
+        rows, cols = _shape(body)
+        if (rows, cols) == SCALAR:
+            return n.Apply("abs", body)
+        return n.Norm(body, "") if ONE in (rows, cols) else n.Determinant(body)
+
+    def _to_the_t(self, node: d.ToTheT) -> Expr:
+        body = self(node.body)
+        is_name = isinstance(body, Variable) or not isinstance(body, n.AsWritten)
+        is_power = _shape(body) == SCALAR and (is_name or not _has_matrices(body))
+        return n.Power(body, self(node.exponent)) if is_power else n.Transpose(body)
+
+    def _dotted(self, node: d.Dotted) -> Expr:
+        left, right = map(self, node.args)
+        if all(rows != ONE and cols == ONE for rows, cols in map(_shape, (left, right))):
+            return n.Times(n.Transpose(left), right)
+        return n.Times(*_factors(left), *_factors(right))
+
+    def _filled(self, node: n.Identity | n.Ones | n.Zeros) -> Expr:
+        lengths = [self._length(self.of.length(part)) for part in node.args]
+        if any(length is not ONE for length in lengths):
+            return type(node)(*lengths)
+        if isinstance(node, n.Identity) and self.scope.reading.open and d.is_size(node.size):
+            return Variable("I")
+        return ZERO if isinstance(node, n.Zeros) else ONE
+
+    def _later(self, node: d.Later) -> Expr:
+        return self.scope.builders[int(node.number)](*map(self, node.parts))
+
+
+def _factors(node: Expr) -> tuple[Expr, ...]:
+    return node.factors if isinstance(node, n.Times) else (node,)
+
+
+def _has_matrices(node: Expr) -> bool:
+    return any(isinstance(x, Variable) and not x.rows == x.cols == ONE for x in n.walk(node))
+
+
+def _shape(node: Expr) -> Shape:
+    """What has no shape is taken for a scalar here, and refused when it is judged."""
+    try:
+        return shape(node)
+    except (IllFormed, Unsupported):
+        return SCALAR
+
+
+_RULES: dict[type, Callable[[Settled, Any], Expr]] = {
+    Variable: Settled._variable,
+    d.Bars: Settled._bars,
+    d.ToTheT: Settled._to_the_t,
+    d.Dotted: Settled._dotted,
+    d.Later: Settled._later,
+    d.Indexed: lambda self, node: self(self._resolved(node)),
+    **dict.fromkeys([n.Identity, n.Ones, n.Zeros], Settled._filled),
+}

@@ -1,0 +1,202 @@
+"""How the formulas use each name, which is all the evidence there is for an undeclared one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from symcheck.latex import tree as t
+from symcheck.latex.naming import (
+    Mention,
+    is_transpose,
+    is_usual_index,
+    letters_in,
+    mention,
+)
+from symcheck.latex.reading import Described
+from symcheck.latex.tree import Tree
+
+SUMS = (r"\sum", r"\prod")
+
+
+@dataclass
+class Survey:
+    bare: set[str] = field(default_factory=set)  # used with no bracket after it
+    called: dict[str, tuple[Tree, ...]] = field(default_factory=dict)  # as only a function can be
+    arities: dict[str, set[int]] = field(default_factory=dict)  # of stems that have indices
+    subscripted: dict[str, set[Tree]] = field(default_factory=dict)
+    transposed: set[str] = field(default_factory=set)
+    primed_factors: set[str] = field(default_factory=set)  # the X of X'y
+    products_with_self: bool = False  # X'X
+    has_transposes: bool = False
+    summed: set[str] = field(default_factory=set)
+    free_indices: set[str] = field(default_factory=set)
+    counts: set[str] = field(default_factory=set)  # letters in the ends of sums and in sizes
+    ranges: dict[str, tuple[Tree, Tree]] = field(default_factory=dict)
+    continuous: set[str] = field(default_factory=set)  # differentiated or integrated by
+    dependent: dict[str, list[Tree]] = field(default_factory=dict)  # the y and the x of dy/dx
+    letters: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, trees: Iterable[Tree]) -> "Survey":
+        survey = cls()
+        for tree in trees:
+            survey._visit(tree, frozenset())
+        return survey
+
+    def _visit(self, tree: Tree, bound: frozenset[str]) -> None:
+        if found := mention(tree):
+            self._mention(found, bound, bare=True)
+        elif isinstance(tree, t.Product):
+            self._product(tree, bound)
+        elif isinstance(tree, t.BigOperator) and tree.name.text in SUMS:
+            self._sum(tree, bound)
+        elif isinstance(tree, Described):
+            self._subjects(tree.subjects, bound)
+        elif isinstance(tree, t.Chain) and tree.signs[0].text == r"\in":
+            self._subjects(t.items(tree.sides[0]), bound)
+            self._sizes(tree.sides[1])
+        elif isinstance(tree, t.Script):
+            self._script(tree, bound)
+        else:
+            self._special(tree, bound)
+            for part in t.children(tree):
+                self._visit(part, bound)
+
+    def _special(self, tree: Tree, bound: frozenset[str]) -> None:
+        if isinstance(tree, t.Terms | t.Listing):
+            self._ellipsis(t.children(tree))
+        elif isinstance(tree, t.Integral) and tree.variable is not None:
+            self.continuous.update(letters_in(tree.variable)[:1])
+        elif isinstance(tree, t.Derivative):
+            varied = [found for by in tree.variables if (found := mention(by))]
+            self.continuous.update(by.name for by in varied)
+            body = mention(tree.body)
+            if body and body.sup is None and all(body.stem != by.stem for by in varied):
+                self.dependent.setdefault(body.name, []).extend(tree.variables)
+
+    def _script(self, tree: t.Script, bound: frozenset[str]) -> None:
+        self._visit(tree.base, bound)
+        if tree.sub is not None:
+            self.letters.update(letters_in(tree.sub))
+            self.free_indices.update(set(letters_in(tree.sub)) - bound)
+        if tree.sup is not None:
+            self._exponent(tree.sup, bound)
+
+    def _exponent(self, sup: Tree, bound: frozenset[str]) -> None:
+        if is_transpose(sup.body if isinstance(sup, t.Signed) else sup):
+            self.has_transposes = True
+        else:
+            self._visit(sup, bound)
+
+    def _mention(self, found: Mention, bound: frozenset[str], bare: bool) -> None:
+        self.letters.add(found.letter.text)
+        if bare:
+            self.bare.add(found.name)
+        if found.sup is not None:
+            self._exponent(found.sup, bound)
+            if is_transpose(found.sup):
+                self.transposed.add(found.name)
+        for script in filter(None, (found.upper, found.sub)):
+            self.letters.update(letters_in(script))
+            self.free_indices.update(set(letters_in(script)) - bound)
+        if found.sub is not None:
+            self.subscripted.setdefault(found.primed, set()).add(found.sub)
+            letters = letters_in(found.sub)
+            is_shifted = letters and isinstance(found.sub, t.Terms)
+            if is_shifted or any(x in bound or is_usual_index(x) for x in letters):
+                self.arities.setdefault(found.primed, set()).add(_arity(found.sub))
+
+    def _subjects(self, subjects: tuple[Tree, ...], bound: frozenset[str]) -> None:
+        self._ellipsis(subjects)
+        for subject in subjects:
+            if found := mention(subject):
+                self._mention(found, bound, bare=False)
+            else:
+                self._visit(subject, bound)
+
+    def _sizes(self, space: Tree) -> None:
+        self.letters.update(letters_in(space))
+        if isinstance(space, t.Script) and space.sup is not None:
+            self.counts.update(letters_in(space.sup))
+
+    def _product(self, tree: t.Product, bound: frozenset[str]) -> None:
+        self._ellipsis(tree.factors)
+        for factor, sign, after in zip(
+            tree.factors, (*tree.signs, None), (*tree.factors[1:], None), strict=True
+        ):
+            found = mention(factor)
+            is_beside = sign is not None and not sign.text
+            group = bracket_of(after) if is_beside and after else None
+            if found is None:
+                self._visit(factor, bound)
+                continue
+            self._mention(found, bound, bare=group is None or group.opening != "(")
+            if group and group.opening == "(" and is_argument_list(group.body):
+                self.called.setdefault(found.name, arguments_of(group.body))
+            elif found.primes == 1 and is_beside and after:
+                self.primed_factors.add(found.stem)
+                self.products_with_self |= after == found.letter and found.letter.text.isupper()
+
+    def _ellipsis(self, parts: Iterable[Tree]) -> None:
+        """What is numbered beside an ellipsis is a sequence."""
+        parts = list(parts)
+        if not any(isinstance(p.body if isinstance(p, t.Signed) else p, t.Dots) for p in parts):
+            return
+        for found in (mention(inner) for part in parts for inner in t.walk(part)):
+            if found and found.sub is not None and not isinstance(found.sub, t.Number):
+                self.arities.setdefault(found.primed, set()).add(_arity(found.sub))
+                self.counts.update(x for x in letters_in(found.sub) if not is_usual_index(x))
+
+    def _sum(self, tree: t.BigOperator, bound: frozenset[str]) -> None:
+        indices = summed_letters(tree.sub) if tree.sub is not None else []
+        if tree.sub is None:
+            indices = [x for x in letters_in(tree.body) if is_usual_index(x)]
+        self.summed.update(indices)
+        self.letters.update(indices)
+        if tree.sup is not None:
+            self.counts.update(x for x in letters_in(tree.sup) if x not in bound)
+            self._visit(tree.sup, bound)
+            if isinstance(tree.sub, t.Chain) and tree.sub.signs[0].text == "=" and indices:
+                ends = tree.sub.sides[1], tree.sup
+                if not any(x in bound for end in ends for x in letters_in(end)):
+                    self.ranges.setdefault(indices[0], ends)
+        for part in filter(None, (tree.sub, tree.body)):
+            self._visit(part, bound | set(indices))
+
+
+def summed_letters(sub: Tree) -> list[str]:
+    """The letters that a sum's subscript may bind."""
+    if isinstance(sub, t.Listing):
+        parts = sub.items if sub.signs[0].text == "," else sub.items[:1]
+        return list(dict.fromkeys(x for part in parts for x in summed_letters(part)))
+    if isinstance(sub, t.Chain):
+        if len(sub.sides) > 2:
+            return [x for side in sub.sides[1:-1] for x in letters_in(side)]
+        first = mention(sub.sides[0])
+        return letters_in(first.sub) if first and first.sub else letters_in(sub.sides[0])
+    return letters_in(sub)
+
+
+def _arity(sub: Tree) -> int:
+    parts = t.items(sub) if isinstance(sub, t.Listing) else t.factors(sub)
+    is_multiple = isinstance(parts[0], t.Number) and parts[0].text not in ("0", "1")
+    return 1 if is_multiple and isinstance(sub, t.Product) else len(parts)
+
+
+def bracket_of(tree: Tree) -> t.Group | None:
+    """The brackets that a factor consists of, under any scripts."""
+    while isinstance(tree, t.Script | t.Factorial):
+        tree = tree.base if isinstance(tree, t.Script) else tree.body
+    return tree if isinstance(tree, t.Group) and tree.opening in ("(", "[", r"\{") else None
+
+
+def is_argument_list(body: Tree) -> bool:
+    """Nobody brackets one name, one number or a list in order to multiply by it."""
+    found = mention(body)
+    return isinstance(body, t.Listing | t.Number | t.Chain) or bool(found and found.sup is None)
+
+
+def arguments_of(body: Tree) -> tuple[Tree, ...]:
+    """The items of a list, whatever parts them."""
+    if isinstance(body, t.Listing):
+        return tuple(argument for item in body.items for argument in arguments_of(item))
+    return (body,)
