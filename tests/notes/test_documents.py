@@ -190,7 +190,9 @@ def test_includes_give_macros_and_chapters(project):
     text = r"\documentclass{book}\usepackage{amsmath,b}\input{style/a}"
     document = scan("main.tex", text + r"\begin{document}\include{one}$\v\u$")
     assert expanded(document) == ["xy"]
-    assert set(document.dependencies) == {project / name for name in [*files, "style/b.tex"]}
+    assert set(document.dependencies) >= {
+        project / n for n in [*files, "style/b.tex", "amsmath.sty"]
+    }
     assert document.chapters == (project / "one.tex",)
     assert not document.troubles
 

@@ -10,7 +10,6 @@ _SIZE = r"(?:<SHAPE>|<N>(?=~[维阶]))"
 _WORD = rf"(?:~{_SIZE}~|{_CHARACTER}|~(?:i\.?i\.?d\.?|Gram|1)~|\([a-z ]{{1,30}}\))"
 _NOUN = "(?:矩阵|方阵|向量|标量|常数|常量|变量|实数|整数|噪声|噪音)"
 _PROPERTY = "(?:[列行]满秩|可逆|对称|半?正定|相互独立|独立同分布|独立|不相关|正交)"
-_WHOLE = r"(?<![对与和于])(?<![对与和于] )"
 _HAVING = r"(?:~,~(?:且|并且)?(?:其|它的)?|~且其?|~的)"
 _EQUALS = r"(?:均?为|是|等于)~"
 _VALUE = r"(<M>|\d+(?:\.\d+)?|零)"
@@ -50,10 +49,11 @@ CHINESE = Language(
         Role.DENIED: "~[,.]?~(?:但是?)?这?(?:一般|通常|显然)?(?:是错误?的|是不对的|并?不(?:一定|总是?)?(?:成立|正确))",
     },
     frames=(
-        rf"{_WHOLE}(?P<subjects><S>(?:~[和与及]{_CHARACTER}{{1,3}}~<M>)?)~[都均也]?(?:是|为|表示)(?P<description>{_WORD}{{1,24}})",
-        rf"{_WHOLE}(?P<subjects><S>)~[都均也]?(?P<description>{_PROPERTY})(?![\u4e00-\u9fff]*[于性化])",
+        rf"(?P<subjects><S>(?:~[和与及]{_CHARACTER}{{1,3}}~<M>)?)~[都均也]?(?:是|为|表示)(?P<description>{_WORD}{{1,24}})",
+        rf"(?P<subjects><S>)~[都均也]?(?P<description>{_PROPERTY})(?![\u4e00-\u9fff]*[于性化])",
         rf"(?P<description>{_WORD}{{0,10}}?{_NOUN})~(?P<subjects><M>(?:~[和与]~<M>(?!~[是为的]))?)",
     ),
+    part_of="[对与于]~$",
     aside=rf"^.*{_NOUN}的|非(?!负|奇异|随机)..|分块对角|互协方差",
     denial="不(?!相关|妨)|未必|是否|没有|并非|近似|条件独立|线性独立|两两",
     traits=(
@@ -106,9 +106,9 @@ CHINESE = Language(
         (f"{_NAMED}{_OF}{_ONE_INDEX}", g.ENTRY),
         (f"{_NAMED}{_OF}第~(?P<i><M>)~行(?!,?~第?~<M>~列)", g.ROW),
         (f"{_NAMED}{_OF}第~(?P<i><M>)~列(?![与和的])", g.COLUMN),
-        (f"{_WHOLE}{_OF}(?:数学)?期望{_IS}", g.MEAN_OF),
-        (f"{_WHOLE}{_OF}方差{_IS}", g.VARIANCE_OF),
-        (f"{_WHOLE}{_OF}协方差矩阵{_IS}", g.COVARIANCE_OF),
+        (f"{_OF}(?:数学)?期望{_IS}", g.MEAN_OF),
+        (f"{_OF}方差{_IS}", g.VARIANCE_OF),
+        (f"{_OF}协方差矩阵{_IS}", g.COVARIANCE_OF),
     ),
     random="随机|噪[声音]|高斯|正态|独立",
 )

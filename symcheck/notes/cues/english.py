@@ -17,11 +17,7 @@ _DESCRIPTION = rf"""(?:(?:[a-z]+ly|also|again|now|just|still|not|both|all) )?{_W
     (?:(?:{_NO_NOUN}(?:,| and thus|,? and))? {_MODIFIER}){{0,9}}"""
 _TAKEN = "(?: (?:assumed|taken|known) to be)?"
 _SUBJECT = "(?P<subjects><M>)"
-_SUBJECTS = "(?P<subjects><S>(?: and (?:the )?[a-z]+ <M>)?)"
-# A formula after one of these is only a part of the subject.
-_WHOLE = (
-    r"(?<!\bof )(?<!\bin )(?<!\bon )(?<!\bto )(?<!\bby )(?<!\bover )(?<!\bbetween )(?<!\bfrom )"
-)
+_SUBJECTS = f"(?P<subjects><S>(?: and (?:the )?{_MODIFIER} <M>)?)"
 _LAW = r"""(?:~(?:following|that follows|from|drawn from|(?<=follows)) an? (?:[a-z-]+ ){1,3}distribution)?"""
 _HAVING = rf"""{_LAW}~,?~(?:each |both |all )?(?:with|having|of|and|,)?~(?:an? |the )?
     (?:(?:un)?known |common |finite |constant )?"""
@@ -85,18 +81,20 @@ ENGLISH = Language(
             |(?:does|do|need|may|will) not (?:[a-z]+ly |always )?hold|doesn't hold|fails)\b""",
     },
     frames=(
-        rf"{_WHOLE}{_SUBJECT},? (?:is{_TAKEN}|denotes|represents) (?P<description>{_DESCRIPTION})",
-        rf"""{_WHOLE}{_SUBJECTS},? (?:are{_TAKEN}|(?:must |to )?be|denote|represent)
+        rf"{_SUBJECT},? (?:is{_TAKEN}|denotes|represents) (?P<description>{_DESCRIPTION})",
+        rf"""{_SUBJECTS},? (?:are{_TAKEN}|(?:must |to )?be|denote|represent)
             \s(?P<description>{_DESCRIPTION})""",
-        rf"{_WHOLE}{_SUBJECT} (?P<description>an? {_DESCRIPTION})",
+        rf"{_SUBJECT} (?P<description>an? {_DESCRIPTION})",
         rf"{_SUBJECTS}, (?P<description>(?:all|both|each) {_DESCRIPTION})",
         rf"\b(?:write|writing) {_SUBJECT} for (?P<description>{_DESCRIPTION})",
-        rf"{_WHOLE}{_SUBJECT} (?P<description>(?:has{_HAD}|follows(?= an? )))\b",
-        rf"{_WHOLE}{_SUBJECTS} (?P<description>have{_HAD})\b",
+        rf"{_SUBJECT} (?P<description>(?:has{_HAD}|follows(?= an? )))\b",
+        rf"{_SUBJECTS} (?P<description>have{_HAD})\b",
         rf"(?<![a-z-])(?P<description>(?:{_MODIFIER},? ){{0,5}}{_NOUN}) {_SUBJECT}",
         rf"(?<![a-z-])(?P<description>(?:{_MODIFIER},? ){{0,5}}{_NOUNS}) (?P<subjects><S>)",
         rf"(?P<description><N>~-~vector|scalar [a-z]+s) {_SUBJECT}",
     ),
+    part_of=r"""\b(?:of|in|on|to|by|over|between|from)
+        \s(?:(?:the|an?) (?:[a-z-]+ ){0,2}(?:matrix|vector|variable) )?$""",
     aside=r".*\b(?:functions?|maps?|mapping|operator)$|\b(?:non-?(?!negative|singular|zero|random)|block[ -]|cross-|anti-(?!symm))[a-z]+",
     denial=r"""\b(?:not|no|never|neither|nor|n't|nearly|almost|approximately|conditionally|linearly
         |pairwise|rarely|necessarily|whether|only|usually|often|either)\b""",

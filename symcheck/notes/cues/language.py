@@ -49,6 +49,7 @@ class Language:
     after: Mapping[Role, str]  # words that start straight after it
     # Ways to describe something, with the groups `subjects` and `description`.
     frames: Sequence[str]
+    part_of: str  # words after which a formula is only a part of the subject
     aside: str  # a part of a description that is about something else
     denial: str  # makes a description, or the words before a frame, say nothing
     traits: Sequence[tuple[str, Saying]]  # words in a description, and their given
@@ -70,7 +71,7 @@ _LENGTH = rf"(?:{INLINE}|(?<![A-Za-z\d])(?:[A-Za-z]|\d+)(?![A-Za-z\d]))"
 def compiled(pattern: str, conjunction: str = "") -> re.Pattern[str]:
     pattern = re.sub(r"\n\s*", "", pattern).replace(" ", r"\s").replace("~", r"\s?")
     shorthands = {
-        "<S>": rf"<M>(?:\s?(?:,\s?(?:{conjunction})?|{conjunction})\s?<M>){{0,8}}",
+        "<S>": rf"<M>(?:\s?,\s?<M>){{0,8}}(?:\s?,?\s?(?:{conjunction})\s?<M>){{0,3}}",
         "<SHAPE>": rf"(?:{SHAPE}|<N>[ -]?(?:[x×*]|by)[ -]?<N>|\(<N>,\s?<N>\)|\d+x\d+)",
         "<M>": _MATHS,
         "<N>": _LENGTH,

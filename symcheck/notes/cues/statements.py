@@ -67,8 +67,10 @@ class _Sentence:
         """One description may hold the subject of the next, so matches may overlap."""
         at = 0
         while found := self.pattern(pattern).search(self.text, at):
-            yield found
-            at = found.end("subjects" if "subjects" in found.re.groupindex else "subject")
+            start, at = found.span("subjects" if "subjects" in found.re.groupindex else "subject")
+            before = self.text[max(0, start - 60) : start]
+            if start > found.start() or not self.pattern(self.language.part_of).search(before):
+                yield found
 
     def described(self) -> Iterator[Stated]:
         for frame in self.language.frames:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 
 from symcheck.notes.documents.definitions import DEFINER, Definition, Definitions, definition_at
@@ -137,10 +138,10 @@ class Project:
         tried = [_real(f / name) for f in (self._base, files[-1].parent) for name in names]
         inside = [file for file in tried if file.is_relative_to(self._root)]
         file = next(filter(os.path.isfile, inside), None)
+        self.dependencies.update(dict.fromkeys(takewhile(lambda other: other != file, inside)))
         if file is None:
             if include.optional:
                 return None
-            self.dependencies.update(dict.fromkeys(inside))
             fault = "was not found" if inside == tried else "lies outside the project"
         elif file in files:
             fault = "includes itself"
