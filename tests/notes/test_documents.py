@@ -250,7 +250,7 @@ PIECES = (
 \begin{align} \end{align} \begin{proof} \end{proof} \def\v \v \newcommand \input{a} \section \item
 \iffalse \fi \text{ symcheck: given ignore **Proof.** --- === <code> \title \begin{document} &lt;
 """.split()
-    + ["\n", "\n", "\n", "\n\n", " ", "    ", "\r\n", "\0"]
+PIECES += ["\n", "\n", "\n", "\n\n", " ", "    ", "\r\n", "\0"]
 )
 
 

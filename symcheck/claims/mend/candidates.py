@@ -147,9 +147,9 @@ def _says_nothing(link: t.Chain, plan: _Plan) -> bool:
         return True
     for change in plan.changes:
         for above in islice(change.site.lineage(), 6):
-            if isinstance(above.node, t.Terms | t.Fraction):
-                if _cancels(applied(above.node, plan.changes)) and not _cancels(above.node):
-                    return _is_all_there_is(above)
+            could_cancel = isinstance(above.node, t.Terms | t.Fraction) and not _cancels(above.node)
+            if could_cancel and _cancels(applied(above.node, plan.changes)):
+                return _is_all_there_is(above)
     return False
 
 

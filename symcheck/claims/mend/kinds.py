@@ -45,6 +45,8 @@ SLIPS = (
     Slip(structure.order, Size.SMALL, 1),
     Slip(marks.off_by_one, Size.SMALL, 2),
     Slip(marks.subscript, Size.SMALL, 2),
+    Slip(structure.function_shared, Size.SMALL, 0),
+    Slip(structure.root_added, Size.SMALL, 3),
     Slip(structure.function_added, Size.SMALL, 2),
     Slip(marks.exponent, Size.SMALL, 3),
     Slip(marks.name, Size.SMALL, 3),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 
 from symcheck.claims.mend import building as b
 from symcheck.claims.mend.sites import Material, Site, Zone, is_name, may_be_matrix
@@ -96,9 +97,10 @@ def transpose_added(site: Site, material: Material) -> Options:
 
 def inverse_added(site: Site, material: Material) -> Options:
     node = site.node
-    if _takes_script(site) and getattr(node, "sup", None) != _MINUS_ONE:
-        if may_be_matrix(node) or b.raised(node, _MINUS_ONE) in material.elsewhere:
-            yield b.raised(node, _MINUS_ONE), "with an inverse here"
+    if _takes_script(site) and getattr(node, "sup", None) != _MINUS_ONE and not _is_head(site):
+        inverse = b.raised(node, _MINUS_ONE)
+        if may_be_matrix(node) or inverse in material.elsewhere:
+            yield inverse, "with an inverse here"
 
 
 def square_added(site: Site, material: Material) -> Options:
@@ -116,7 +118,7 @@ def _takes_power(site: Site) -> bool:
 def _is_head(site: Site) -> bool:
     """The `p` of `p(x, y)` or the `E` of `E[x]`, whose brackets hold no sum."""
     factors = t.factors(site.parent) if site.parent else ()
-    after = next((b for a, b in zip(factors, factors[1:], strict=False) if a is site.node), None)
+    after = next((then for one, then in pairwise(factors) if one is site.node), None)
     is_call = isinstance(after, t.Group) and isinstance(after.body, t.Listing | t.Name)
     return is_call and isinstance(site.node, t.Name)
 

@@ -27,7 +27,7 @@ def find_mend(
     largest: Size = Size.LARGE,
     budget: int = MOST_SCREENED,
 ) -> Mend | None:
-    """`screen` is a quick test of an edited link, and `confirm` has the last word on those that pass.
+    """`screen` is a quick test of an edited link, and `confirm` has the last word.
 
     Only the sides numbered in `editable` are changed. `hints` are formulas nearby, from which a
     mend may take a name, a factor or a term. A mend is `unique` only if the search saw every

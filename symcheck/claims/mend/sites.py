@@ -109,10 +109,15 @@ def may_be_matrix(tree: Tree) -> bool:
         node = site.node
         if isinstance(node, t.Matrix) or (isinstance(node, t.Script) and is_transpose(node.sup)):
             return True
-        if isinstance(node, t.Name | t.Number) and site.zone in (Zone.VALUE, Zone.NAME):
-            if node.font == BOLD or (not node.font and node.text.lstrip("\\")[0].isupper()):
-                return True
+        if site.zone in (Zone.VALUE, Zone.NAME) and _stands_out(node):
+            return True
     return False
+
+
+def _stands_out(node: Tree) -> bool:
+    if not isinstance(node, t.Name | t.Number):
+        return False
+    return node.font == BOLD or (not node.font and node.text.lstrip("\\")[0].isupper())
 
 
 class Material:

@@ -244,25 +244,40 @@ def function_dropped(site: Site, material: Material) -> Options:
         yield node.body, f"without this ${node.name.text}$"
 
 
-def function_added(site: Site, material: Material) -> Options:
+def function_shared(site: Site, material: Material) -> Options:
+    """The logarithm of a ratio, for a ratio of logarithms."""
+    match site.node:
+        case t.Fraction(numerator=t.Function() as top, denominator=t.Function() as bottom):
+            arguments = (b.unbracketed(top.argument), b.unbracketed(bottom.argument))
+            if top.name == bottom.name:
+                ratio = t.Fraction(b.NOWHERE, *arguments)
+                yield replace(top, argument=ratio), "with the fraction inside the function"
+
+
+def root_added(site: Site, material: Material) -> Options:
     node = site.node
-    if site.zone is not Zone.VALUE:
+    is_operand = site.is_factor or (site.is_term and isinstance(site.parent, t.Fraction))
+    is_plain = not isinstance(node, (*_OPERATORS, t.Root)) and node != b.ONE
+    if material.has_roots and is_operand and is_plain:
+        yield t.Root(b.NOWHERE, b.unbracketed(node)), "with a root here"
+
+
+def function_added(site: Site, material: Material) -> Options:
+    if (
+        site.zone is not Zone.VALUE
+        or not site.is_term
+        or isinstance(site.parent, t.Function | t.Listing)
+    ):
         return
-    if isinstance(node, t.Fraction) and isinstance(top := node.numerator, t.Function):
-        if isinstance(bottom := node.denominator, t.Function) and top.name == bottom.name:
-            ratio = t.Fraction(
-                b.NOWHERE, b.unbracketed(top.argument), b.unbracketed(bottom.argument)
-            )
-            yield replace(top, argument=ratio), "with the fraction inside the function"
-    if material.has_roots and (site.is_factor or isinstance(site.parent, t.Fraction)):
-        if not isinstance(node, (*_OPERATORS, t.Root)) and node != b.ONE:
-            yield t.Root(b.NOWHERE, b.unbracketed(node)), "with a root here"
-    if site.is_term and not isinstance(site.parent, t.Function | t.Listing):
-        factors = b.factors_of(node)
-        for at, (sign, factor) in enumerate(factors):
-            rest = b.product_of([(b.BESIDE, factor), *factors[at + 1 :]])
-            for name in material.functions:
-                applied = t.Function(b.NOWHERE, name, rest)
-                if applied in material.elsewhere or (name.text in _LOGS and at >= len(factors) - 2):
-                    words = f"with ${_spelt(applied)}$ here"
-                    yield b.product_of([*factors[:at], (sign, applied)]), words
+    factors = b.factors_of(site.node)
+    for at, (sign, factor) in enumerate(factors):
+        if isinstance(factor, (*_OPERATORS, t.Function)):
+            continue
+        rest = b.product_of([(b.BESIDE, factor), *factors[at + 1 :]])
+        for name in material.functions:
+            applied = t.Function(b.NOWHERE, name, rest)
+            if applied in material.elsewhere or (name.text in _LOGS and at >= len(factors) - 2):
+                yield (
+                    b.product_of([*factors[:at], (sign, applied)]),
+                    f"with ${_spelt(applied)}$ here",
+                )

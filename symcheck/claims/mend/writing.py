@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from itertools import product
+from itertools import pairwise, product
 
 from symcheck.claims.mend.building import NOWHERE, unbracketed
 from symcheck.claims.mend.candidates import Candidate, Change, applied
@@ -77,7 +77,7 @@ class _Speller:
                     )
                 ]
                 edits.sort(key=lambda edit: edit.start)
-                if edits and all(a.end <= b.start for a, b in zip(edits, edits[1:], strict=False)):
+                if edits and all(a.end <= b.start for a, b in pairwise(edits)):
                     yield edits
 
     def _quoting(self, tree: Tree, keep_layout: bool) -> Tree:
@@ -104,8 +104,8 @@ def _differences(text: str, span: Span, new: str, keep_layout: bool) -> Iterator
     if not keep_layout:
         yield _spaced(Edit(*span, new), text)
         return
-    spellings = [[piece.group() for piece in pieces] for pieces in (before, after)]
-    matcher = SequenceMatcher(None, *spellings, autojunk=False)
+    old_pieces, new_pieces = [[piece.group() for piece in pieces] for pieces in (before, after)]
+    matcher = SequenceMatcher(None, old_pieces, new_pieces, autojunk=False)
     for action, i, j, k, m in matcher.get_opcodes():
         while i < j and _LAYOUT.fullmatch(before[i].group()) and (k == m or j - i > 1):
             i += 1

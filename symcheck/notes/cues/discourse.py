@@ -34,14 +34,16 @@ def roles_in(lead: str) -> frozenset[Role]:
                 last[role] = max(last.get(role, (0, 0)), (found.end(), -found.start()))
     moods = sorted(MOODS & last.keys(), key=lambda mood: (last[mood], mood.value))
     roles = last.keys() - moods[:-1]
-    if moods[-1:] == [Role.HENCE] and Role.DENIED in roles and last[Role.DENIED] < last[Role.HENCE]:
-        if "," in lead[last[Role.DENIED][0] : last[Role.HENCE][0]]:
-            roles.remove(Role.DENIED)
+    # In "that was wrong, so ...", what follows is not denied.
+    if {Role.DENIED, Role.HENCE} <= roles and "," in lead[
+        last[Role.DENIED][0] : last[Role.HENCE][0]
+    ]:
+        roles.remove(Role.DENIED)
     return frozenset(roles)
 
 
 def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Role], tuple[str, ...]]]:
-    """For each formula: the number of its part, its roles, and the labels cited on the way to it."""
+    """For each formula: the number of its part, its roles, and the labels cited before it."""
     text = passage.text
     listing: frozenset[Role] = frozenset()  # the roles that a colon hands to the items after it
     before = (0, 0)

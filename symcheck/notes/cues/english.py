@@ -5,7 +5,8 @@ from symcheck.notes.cues.language import Language, Role
 
 _STOP = """(?:of|with|that|which|whose|where|for|in|on|at|to|from|by|as|such|so|if|when|then|is|are
     |be|has|have|having|following|given|since|because|but|or|we|it|its|this|these|those|let|than
-    |about|into|under|between|containing|satisfying|obtained|defined|drawn|whenever|while|times|plus|minus)"""
+    |about|into|under|between|containing|satisfying|obtained|defined|drawn|whenever|while
+            |times|plus|minus)"""
 _ARTICLE = "(?:an?|the|any|some|each|every|all|two|three|both|another)"
 _SIZE = r"(?:<SHAPE>(?!~-?th)(?:-dimensional)?|<N>~-~(?:dimensional|dim\.?|vectors?))"
 _WORD = rf"(?:{_SIZE}|i\.i\.d\.?|(?!{_STOP}\b)(?!<M>)[a-z][a-z-]*+)"
@@ -18,7 +19,8 @@ _DESCRIPTION = rf"""(?:(?:[a-z]+ly|also|again|now|just|still|not|both|all) )?{_W
 _TAKEN = "(?: (?:assumed|taken|known) to be)?"
 _SUBJECT = "(?P<subjects><M>)"
 _SUBJECTS = f"(?P<subjects><S>(?: and (?:the )?{_MODIFIER} <M>)?)"
-_LAW = r"""(?:~(?:following|that follows|from|drawn from|(?<=follows)) an? (?:[a-z-]+ ){1,3}distribution)?"""
+_LAW = r"""(?:~(?:following|that follows|from|drawn from|(?<=follows)) an? 
+    (?:[a-z-]+ ){1,3}distribution)?"""
 _HAVING = rf"""{_LAW}~,?~(?:each |both |all )?(?:with|having|of|and|,)?~(?:an? |the )?
     (?:(?:un)?known |common |finite |constant )?"""
 _HAD = r"(?: full[ -]\w+[ -]rank| orthonormal \w+)?"
@@ -38,9 +40,11 @@ ENGLISH = Language(
             |(?<!can )(?<!may )(?<!re-)writ(?:e|ing)(?= <F>|~:?~<F>)|introduc(?:e|ing)|call
             |(?<!data )(?<!the )(?<!\ba )set(?:ting)?(?=~<F>)|abbreviat(?:e|ing))\b""",
         Role.WHERE: r"\b(?:where|in which|here|with(?! respect))\b",
-        Role.ASSUME: r"""\b(?:assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|consider|fix|model(?:led)? as
+        Role.ASSUME: r"""\b(?:assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|consider|fix|model
+            (?:led)? as
             |given(?! by| as| in)|take(?=~<F>)|choos(?:e|ing)|hypothesis)\b""",
-        Role.CONDITION: r"""\b(?:if|iff|when(?:ever)?|unless|provided|subject to|such that|s\.t|in case
+        Role.CONDITION: r"""\b(?:if|iff|when(?:ever)?|unless|provided|subject to|such that
+            |s\.t|in case
             |constraints?|satisf(?:y|ies|ying)|requir(?:e|es|ing)|must|as long as
             |(?<!solve )(?<!solving )for(?: all| any| every| each| some)?(?=~<M>))\b""",
         Role.HENCE: r"""\b(?:hence|thus|therefore|so|then|consequently|it follows|impl(?:y|ies|ying)
@@ -52,16 +56,19 @@ ENGLISH = Language(
             |(?:well[ -]known|it is known)|(?:have used|using|use|uses)(?: the fact)?(?= that|~<F>)
             |states that|since|because)\b""",
         Role.SUBSTITUTE: r"\b(?:substitut|plug|insert|replac|combining|putting .{1,40} together)",
-        Role.SET_ZERO: r"""\b(?:(?:set|sets|setting|equat(?:e|ing)|putting) .{0,90}?to~(?:zero|0|<M>)
+        Role.SET_ZERO: r"""\b(?:(?:set|sets|setting|equat(?:e|ing)|putting) .{0,90}?to~
+            (?:zero|0|<M>)
             |vanish|first[ -]order condition|stationar(?:y point|ity)|critical point
             |(?:must|should|has to) (?:be|equal) zero|at the (?:optimum|minimum|maximum))""",
         Role.SOLVE: r"\b(?:solv(?:e|es|ed|ing)|solution|rearrang|isolat(?:e|ing))",
         Role.TRANSFORM: r"""\b(?:both sides|each side|multiplying|dividing|differentiating|squaring
             |integrating|exponentiating|transposing|summing|subtracting|adding
-            |tak(?:e|ing) (?:the )?(?:natural )?(?:log|derivative|gradient|expect|trace|square root))""",
+            |tak(?:e|ing) (?:the )?(?:natural )?(?:log|derivative|gradient|expect|trace
+            |square root))""",
         Role.EXPECTATION: r"\btak(?:e|ing) (?:the )?(?:expect|means?\b)",
         Role.GOAL: r"""\b(?:(?<!to )(?<!can )(?<!may )(?<!results )(?:show|prove|verify|check) that
-            |(?:will|shall|want to|need to|wish to|going to|remains to|aim to) (?:now )?(?:show|prove)
+            |(?:will|shall|want to|need to|wish to|going to|remains to|aim to) (?:now )?
+            (?:show|prove)
             |(?:I|we) claim|goal is|whether)\b""",
         Role.DENIED: r"""\b(?:not (?:true|the case|follow|imply|mean|conclude|generally true)
             |(?:cannot|can't|don't|do not|never) (?:simply |just )?(?:write|say|conclude|have|claim)
@@ -95,7 +102,8 @@ ENGLISH = Language(
     ),
     part_of=r"""\b(?:of|in|on|to|by|over|between|from)
         \s(?:(?:the|an?) (?:[a-z-]+ ){0,2}(?:matrix|vector|variable) )?$""",
-    aside=r".*\b(?:functions?|maps?|mapping|operator)$|\b(?:non-?(?!negative|singular|zero|random)|block[ -]|cross-|anti-(?!symm))[a-z]+",
+    aside=r""".*\b(?:functions?|maps?|mapping|operator)$|\b(?:non-?(?!negative|singular|zero
+            |random)|block[ -]|cross-|anti-(?!symm))[a-z]+""",
     denial=r"""\b(?:not|no|never|neither|nor|n't|nearly|almost|approximately|conditionally|linearly
         |pairwise|rarely|necessarily|whether|only|usually|often|either)\b""",
     traits=(
@@ -106,7 +114,8 @@ ENGLISH = Language(
         (r"\bmatri(?:x|ces)$", g.MATRIX),
         (r"\bsquare\b(?=.*matri)|(?<!the )(?<!a )\bsquare$", g.SQUARE),
         (
-            r"\b(?:scalars?|real numbers?|reals|real constants?)$|^(?:both |all )?real$|^scalar \w+s$",
+            r"""\b(?:scalars?|real numbers?|reals|real constants?)$|^(?:both |all )?real$
+            |^scalar \w+s$""",
             g.SCALAR,
         ),
         (r"\b(?:constants?|fixed|deterministic|non-?random)(?! point| effect| term)\b", g.CONSTANT),
@@ -177,7 +186,8 @@ ENGLISH = Language(
             g.NOTHING,
         ),
         (
-            r"(?<=independent) (?:of|from)\b|,? (?:given|conditional(?:ly)? on|if and only if|iff)\b",
+            r"""(?<=independent) (?:of|from)\b|,? (?:given|conditional(?:ly)? on
+            |if and only if|iff)\b""",
             g.NOTHING,
         ),
     ),
@@ -197,6 +207,7 @@ ENGLISH = Language(
         (rf"{_NAMED}(?:expectation|expected value){_OF}(?! given| and)", g.MEAN_OF),
         (rf"{_NAMED}covariance matrix{_OF}(?! given| and)", g.COVARIANCE_OF),
     ),
-    random=r"""\b(?:random|gaussian|normal(?:ly)?|distributed|i\.?i\.?d|independent|noise|errors?|ha(?:s|ve)
+    random=r"""\b(?:random|gaussian|normal(?:ly)?|distributed|i\.?i\.?d|independent|noise
+            |errors?|ha(?:s|ve)
         |follows?)\b(?!.*(?:data|sample|densit|distribution|pdf|kernel|prior))""",
 )

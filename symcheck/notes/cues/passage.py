@@ -1,4 +1,4 @@
-"""A note as one string in which each formula is a single character, so that patterns can read it."""
+"""A note as one string in which each formula is one character, for patterns to read."""
 
 import re
 import unicodedata

@@ -94,7 +94,7 @@ class Project:
         for document in self._documents(text):
             self._base, self._budget = document.parent, MOST_INCLUDES
             self._root = document.parent if document.parent in root.parents else root
-            before = []
+            before: list[Definition | _Edge | Path] = []
             for statement in self._walk((document,)):
                 if statement == self.note:
                     self._take(iter(before), definitions)
