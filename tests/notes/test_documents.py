@@ -245,13 +245,11 @@ def test_a_huge_note_is_refused():
     assert trouble.fatal and "longer than" in trouble.message
 
 
-PIECES = (
-    r"""$ $$ \( \) \[ \] \\ \ { } ` ``` ```math ```{proof} ::: :::{math} > - # % <!-- --> x 5 中
+PIECES = r"""$ $$ \( \) \[ \] \\ \ { } ` ``` ```math ```{proof} ::: :::{math} > - # % <!-- --> x 5 中
 \begin{align} \end{align} \begin{proof} \end{proof} \def\v \v \newcommand \input{a} \section \item
 \iffalse \fi \text{ symcheck: given ignore **Proof.** --- === <code> \title \begin{document} &lt;
 """.split()
 PIECES += ["\n", "\n", "\n", "\n\n", " ", "    ", "\r\n", "\0"]
-)
 
 
 @pytest.mark.parametrize("path", ["a.md", "a.tex"])

@@ -19,8 +19,8 @@ _DESCRIPTION = rf"""(?:(?:[a-z]+ly|also|again|now|just|still|not|both|all) )?{_W
 _TAKEN = "(?: (?:assumed|taken|known) to be)?"
 _SUBJECT = "(?P<subjects><M>)"
 _SUBJECTS = f"(?P<subjects><S>(?: and (?:the )?{_MODIFIER} <M>)?)"
-_LAW = r"""(?:~(?:following|that follows|from|drawn from|(?<=follows)) an? 
-    (?:[a-z-]+ ){1,3}distribution)?"""
+_LAW = r"""(?:~(?:following|that follows|from|drawn from|(?<=follows)) an?
+    \s(?:[a-z-]+ ){1,3}distribution)?"""
 _HAVING = rf"""{_LAW}~,?~(?:each |both |all )?(?:with|having|of|and|,)?~(?:an? |the )?
     (?:(?:un)?known |common |finite |constant )?"""
 _HAD = r"(?: full[ -]\w+[ -]rank| orthonormal \w+)?"
