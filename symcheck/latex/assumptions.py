@@ -51,6 +51,7 @@ def _definition(head: Head, scope: Scope) -> Definition | None:
     if name is None or not all(isinstance(x, Variable) and d.LOCAL in x.name for x in parameters):
         return None
     scope.defined.add((name.name, name.role))
+    scope.bodies[name] = body
     return Definition(name, parameters, body)
 
 

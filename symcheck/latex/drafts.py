@@ -34,6 +34,13 @@ class Indexed(n.Node):
     entries: tuple[Expr, ...]
 
 
+class Antiderivative(n.Node):
+    """An integral with no limits, which only a whole equation can give a meaning."""
+
+    body: Expr
+    by: Variable
+
+
 class Later(n.Node):
     """What the scope's builder with this number makes of the settled parts."""
 

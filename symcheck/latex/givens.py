@@ -13,6 +13,7 @@ from symcheck.latex.heads import Head, heads_of
 from symcheck.latex.naming import letters_in, mention, name_of
 from symcheck.latex.reading import Doubt, Given
 from symcheck.latex.rules import memberships
+from symcheck.latex.rules.scripts import primes_transpose
 from symcheck.latex.scope import Scope, attempt
 from symcheck.latex.survey import arguments_of
 from symcheck.latex.tokens import ReadError
@@ -77,6 +78,7 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
             is_meant = name in v.FUNCTION_LETTERS and not scope.is_taken(name)
             if is_meant or name in survey.dependent:
                 scope.arguments.setdefault(name, usual[name])
+    _supply_primed(heads, scope)
     for name, variables in survey.dependent.items():
         key = name, Role.VALUE
         if name in scope.arguments or key in scope.defined or key in scope.reading.hard:
@@ -90,6 +92,20 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
         scope.guess(Doubt.ROLE, name, text)
         if key in scope.declared:
             scope.declared[name, Role.FUNCTION] = scope.declared.pop(key).but(role=Role.FUNCTION)
+
+
+def _supply_primed(heads: list[Head], scope: Scope) -> None:
+    """In a claim, y' is a derivative if y is defined, or if a bracket has a prime too."""
+    survey = scope.survey
+    if scope.reading.open or primes_transpose(scope):
+        return
+    defined = {head.key[0] for head in heads}
+    for name in sorted(survey.primed - survey.called.keys() - scope.arguments.keys()):
+        if (name, Role.VALUE) in scope.defined:
+            scope.differentiable.add(name)
+        elif survey.has_primed_brackets and name not in defined and not scope.is_taken(name):
+            variable = "t" if "t" in survey.letters and "x" not in survey.letters else "x"
+            survey.dependent.setdefault(name, [t.Name(t.Span(0, 0), variable)])
 
 
 def _unpowered(tree: Tree) -> Tree:

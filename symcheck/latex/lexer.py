@@ -16,21 +16,40 @@ _PIECE = re.compile(
       | (?P<other> . )""",
     re.VERBOSE | re.DOTALL,
 )
+# Only where there is no LaTeX is 2e-3 a number, and not 2e - 3.
+_TYPED_PIECE = re.compile(
+    r"(?P<scientific> (?<![\w.^]) [0-9]{1,20} (\.[0-9]{1,20})? [eE] [+-]? [0-9]{1,3} (?![\w.]) ) |"
+    + _PIECE.pattern,
+    _PIECE.flags,
+)
 # A `%` straight after a digit is a percentage, whatever TeX would make of it.
 _PERCENTAGE = re.compile(r"(?<=\d)%")
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _FONTS = {"BOLD": BOLD, "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal"}
-_VARIANTS = {"ϵ": r"\epsilon", "ϕ": r"\phi", "ϑ": r"\vartheta", "λ": r"\lambda", "Λ": r"\Lambda"}
+_VARIANTS = {
+    "％": r"\%",
+    "ϵ": r"\epsilon",
+    "ϕ": r"\phi",
+    "ϑ": r"\vartheta",
+    "λ": r"\lambda",
+    "Λ": r"\Lambda",
+}
 
 
 def lex(text: str) -> list[Token]:
     tokens: list[Token] = []
     gap = Gap.NONE
     script_end = -1
-    for match in _PIECE.finditer(_PERCENTAGE.sub("％", text)):
+    is_typed = "\\" not in text
+    for match in (_TYPED_PIECE if is_typed else _PIECE).finditer(_PERCENTAGE.sub("％", text)):
         piece, (start, end) = match.group(), match.span()
         if match.lastgroup in ("space", "comment"):
             gap = Gap.TYPED
+        elif match.lastgroup == "scientific":
+            digits, exponent = piece.lower().split("e")
+            spelt = ["(", *digits, r"\cdot", "1", "0", "^", "{", *exponent, "}", ")"]
+            tokens += [Token(text, start, end) for text in spelt]
+            gap = Gap.NONE
         elif match.lastgroup == "plain":
             tokens.append(Token("\\ " if piece[1:].isspace() else piece, start, end, gap))
             gap = Gap.NONE
@@ -40,12 +59,12 @@ def lex(text: str) -> list[Token]:
             tokens += [accent, replace(base, end=end, gap=Gap.NONE)]
         elif unicodedata.category(piece) != "Cf":
             script = _SCRIPTS.get(unicodedata.decomposition(piece).partition(" ")[0])
-            spelt = list(_spelt(piece, start, gap))
+            letters = list(_spelt(piece, start, gap))
             if script and script_end == start and tokens[-1].font == script:
                 tokens.pop()
             elif script:
                 tokens += [Token(script, start, start), Token("{", start, start)]
-            tokens += spelt
+            tokens += letters
             if script:
                 # The font tells the next character which script this brace closes.
                 tokens.append(Token("}", end, end, font=script))

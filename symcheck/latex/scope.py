@@ -47,6 +47,8 @@ class Scope:
         self.notations = notations
         self.declared: dict[Key, Variable] = dict(reading.hard)
         self.defined: set[Key] = set()
+        self.bodies: dict[Variable, Expr] = {}  # of the definitions read so far
+        self.differentiable: set[str] = set()  # defined names whose primes are derivatives
         self.arguments = dict(reading.arguments)
         self.bound: dict[str, Variable] = {}
         self.scalars: set[Variable] = set()  # every variable that was ever bound

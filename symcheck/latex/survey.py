@@ -8,6 +8,7 @@ from symcheck.latex.naming import (
     Mention,
     is_transpose,
     is_usual_index,
+    letter_of,
     letters_in,
     mention,
 )
@@ -25,6 +26,8 @@ class Survey:
     subscripted: dict[str, set[Tree]] = field(default_factory=dict)
     transposed: set[str] = field(default_factory=set)
     primed_factors: set[str] = field(default_factory=set)  # the X of X'y
+    primed: set[str] = field(default_factory=set)
+    has_primed_brackets: bool = False
     products_with_self: bool = False  # X'X
     has_transposes: bool = False
     summed: set[str] = field(default_factory=set)
@@ -75,6 +78,7 @@ class Survey:
 
     def _script(self, tree: t.Script, bound: frozenset[str]) -> None:
         self._visit(tree.base, bound)
+        self.has_primed_brackets |= tree.primes > 0
         if tree.sub is not None:
             self.letters.update(letters_in(tree.sub))
             self.free_indices.update(set(letters_in(tree.sub)) - bound)
@@ -89,6 +93,8 @@ class Survey:
 
     def _mention(self, found: Mention, bound: frozenset[str], bare: bool) -> None:
         self.letters.add(found.letter.text)
+        if found.primes:
+            self.primed.add(found.stem)
         if bare:
             self.bare.add(found.name)
         if found.sup is not None:
@@ -160,7 +166,15 @@ class Survey:
                 if not any(x in bound for end in ends for x in letters_in(end)):
                     self.ranges.setdefault(indices[0], ends)
         for part in filter(None, (tree.sub, tree.body)):
-            self._visit(part, bound | set(indices))
+            self._visit(part, bound.union(indices, pair_of(tree.sub)))
+
+
+def pair_of(sub: Tree | None) -> list[str]:
+    r"""Both letters of `i < j` or `i \ne j`, which may both be summed over; not so in `j < i`."""
+    if not isinstance(sub, t.Chain) or len(sub.sides) != 2 or sub.signs[0].text in ("=", r"\in"):
+        return []
+    first, second = (letter_of(side) or "" for side in sub.sides)
+    return [first, second] if "" < first < second and is_usual_index(second) else []
 
 
 def summed_letters(sub: Tree) -> list[str]:

@@ -114,7 +114,8 @@ class _Tidier:
         start = self.stream.end
         raised = [self.stream.take()] if self.stream.peek() == "-" else []
         if self.stream.peek() == "(":
-            raised += self._parenthesised()
+            inside = self._parenthesised()
+            raised += inside[1:-1] if not raised and inside[-1].text == ")" else inside
         elif self.stream.peek().isdigit():
             raised += self._digits()
         elif not raised or (self.keyboard and self.stream.peek().isalpha()):

@@ -21,6 +21,7 @@ STANDARD = Notation(
         **dict.fromkeys(["1", "I", r"\chi"], conditions.indicator),
         **dict.fromkeys(functions.LETTERS, functions.by_letter),
     },
+    links={"=": calculus.differentiated},
     trees={
         t.Number: arithmetic.number,
         t.Signed: arithmetic.signed,

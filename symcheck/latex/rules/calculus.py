@@ -8,8 +8,9 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Expr, Role, Variable
 from symcheck.core.scope import free_variables, fresh, in_order
 from symcheck.core.shapes import is_scalar
+from symcheck.core.statements import Claim
 from symcheck.latex import tree as t
-from symcheck.latex.drafts import Indexed, is_size, named, shown
+from symcheck.latex.drafts import Antiderivative, Dotted, Indexed, is_size, named, shown
 from symcheck.latex.naming import Mention, is_transpose, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
@@ -129,17 +130,18 @@ def _stand_in(argument: Expr, scope: Scope) -> Variable:
         return variable
 
 
-def primed(body: Expr, tree: t.Script, scope: Scope) -> Expr:
+def primed(body: Expr, order: int, tree: Tree, scope: Scope) -> Expr:
     """`(x^2 + 1)'`."""
     variable = _sole_variable(body, tree, "write $\\frac{d}{dx}$ in place of this prime", scope)
-    for _ in range(tree.primes):
+    for _ in range(order):
         body = n.Derivative(body, variable)
     return body
 
 
 def _sole_variable(body: Expr, tree: Tree, advice: str, scope: Scope) -> Variable:
     """What a prime or an evaluation bar is about, when it does not say."""
-    found = [x for x in in_order([body]) if x.role is Role.VALUE and not is_size(x)]
+    parts = [scope.bodies.get(x, x) for x in in_order([body])]
+    found = [x for x in in_order(parts) if x.role is Role.VALUE and not is_size(x)]
     continuous = [x for x in found if shown(x) in scope.survey.continuous]
     usual = [x for x in found if x.name in _USUAL_VARIABLES]
     for candidates in (found, continuous, usual):
@@ -155,6 +157,9 @@ def integral(tree: t.Integral, scope: Scope) -> Expr:
     name = None if tree.variable is None else name_of(tree.variable)
     if tree.variable is None or name is None:
         raise refuse(tree, "an integral needs a differential that names its variable, such as $dx$")
+    if tree.sub is None and tree.sup is None and not scope.reading.open:
+        by = scope.variable(name)
+        return Antiderivative(scope.read(tree.body), by)
     low, high = _ends(tree, scope)
     free = scope.read(tree.variable) if isinstance(tree.variable, t.Script) else None
     if isinstance(free, n.Power):
@@ -163,6 +168,34 @@ def integral(tree: t.Integral, scope: Scope) -> Expr:
         raise refuse(tree.variable, "an integral over a vector is not supported")
     with scope.binding(name, Domain.REAL) as variable:
         return n.Integral(scope.read(tree.body), variable, low, high)
+
+
+def differentiated(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Claim | None:
+    """Antiderivatives are equal up to a constant, so their derivatives are compared."""
+    if not any(isinstance(x, t.Integral) for x in t.walk(chain)):
+        return None
+    found = [x for x in n.walk(n.Plus(left, right)) if isinstance(x, Antiderivative)]
+    if not found:
+        return None
+    by = found[0].by
+
+    def slope(side: Expr) -> Expr:
+        if isinstance(side, Antiderivative) and side.by == by:
+            return side.body
+        if not any(part in found for part in n.walk(side)):
+            return n.Derivative(side, by)
+        if isinstance(side, n.Plus | n.Negative):
+            return type(side)(*map(slope, side.args))
+        if isinstance(side, n.Times | Dotted):
+            *constants, last = side.args
+            names = in_order(constants)
+            if by not in names and scope.bodies.keys().isdisjoint(names):
+                return n.Times(*constants, slope(last))
+        return side
+
+    text = f"both sides were differentiated by ${by.name}$, so a constant between them is ignored"
+    scope.guess(Doubt.REACH, by.name, text, chain.span)
+    return Claim(slope(left), n.Relation.EQ, slope(right))
 
 
 def _ends(tree: t.Integral, scope: Scope) -> tuple[Expr, Expr]:

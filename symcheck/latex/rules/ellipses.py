@@ -165,6 +165,8 @@ def _plain(node: Expr) -> Expr:
         return _plain(node.own)
     if isinstance(node, Variable):
         return sympy.Symbol(node.name)
+    if isinstance(node, n.Entry):
+        node = n.Member(*node.args)
     if not isinstance(node, n.Node):
         return node
     parts = [_plain(part) for part in n.children(node)]

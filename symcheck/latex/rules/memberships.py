@@ -34,13 +34,16 @@ _OF_RANDOM = (None, Property.INDEPENDENT, Property.IID)
 
 
 def subjects_of(side: Tree) -> list[Tree]:
+    return _each(t.items(side))
+
+
+def _each(parts: tuple[Tree, ...]) -> list[Tree]:
     r"""`x_1, \dots, x_n` is one subject, `x_i`."""
-    parts = list(t.items(side))
     if not any(isinstance(part, t.Dots) for part in parts):
-        return parts
+        return list(parts)
     last = parts[-1] if isinstance(parts[-1], t.Script) else parts[0]
     if not isinstance(last, t.Script):
-        raise refuse(side, r"this list is not read: write $x_i$ for all of its members")
+        raise refuse(last, r"this list is not read: write $x_i$ for all of its members")
     index = t.Name(last.span, "i")
     if last.sub is None:
         return [replace(last, sup=t.Group(last.span, "(", index, ")"))]
@@ -60,7 +63,7 @@ def _placeholder(subject: Tree, scope: Scope) -> Variable | None:
 def declare(tree: Tree, scope: Scope) -> None:
     """Take the declarations from a given, before anything that uses them is read."""
     if isinstance(tree, Described):
-        for subject in tree.subjects:
+        for subject in _each(tree.subjects):
             _declare_property(subject, tree.property, scope)
     elif isinstance(tree, t.Chain) and tree.signs[0].text == r"\in" and len(tree.signs) == 1:
         space, lengths = _space(tree.sides[1], scope)
@@ -190,17 +193,17 @@ def _bounds(value: Expr, space: Tree, scope: Scope) -> list[Claim]:
 
 
 def described(tree: Described, scope: Scope) -> list[Fact]:
-    quality = tree.property
+    quality, subjects = tree.property, _each(tree.subjects)
     if quality is None:
-        scope.mentioned += map(scope.read, tree.subjects)
+        scope.mentioned += map(scope.read, subjects)
         return []
     if quality in _OF_RANDOM:
-        wholes = tuple(_whole(subject, scope) for subject in tree.subjects)
+        wholes = tuple(_whole(subject, scope) for subject in subjects)
         groups = [wholes] if quality is Property.INDEPENDENT else [(x,) for x in wholes]
         if quality is Property.IID and any(isinstance(x, Variable) for x in wholes[1:]):
             raise refuse(tree, "i.i.d. is said of one sequence: write $x_i$: i.i.d.")
         return [Fact(Has(quality, group)) for group in groups]
-    values = [scope.read(subject) for subject in tree.subjects]
+    values = [scope.read(subject) for subject in subjects]
     for value in values:
         if quality not in _ANY_SHAPE:
             scope.alike(value, n.Transpose(value))

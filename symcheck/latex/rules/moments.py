@@ -74,8 +74,10 @@ def _reach(tree: t.Product, at: int, scope: Scope) -> int | None:
         end += 1
     group = bracket_of(first)
     if group is None:
-        found = mention(head)
-        return end if found and found.letter.font in (r"\mathbb", v.UPRIGHT) else None
+        found, operand = mention(head), mention(first)
+        known = scope.known(operand.stem) if operand else None
+        is_operator = found is not None and found.letter.font in (r"\mathbb", v.UPRIGHT)
+        return end if is_operator or (known is not None and known.random) else None
     if group.opening != "(" or not isinstance(group.body, t.Terms):
         return None
     is_paired = end > at + 2 and bracket_of(tree.factors[at + 2]) is not None

@@ -30,6 +30,8 @@ _IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
 def name(tree: t.Name, scope: Scope) -> Expr:
     if tree.text == r"\infty":
         return n.INFINITY
+    if tree.text == r"\%":
+        return n.Ratio(ONE, 100)
     found = mention(tree)
     if found is None:
         raise refuse(tree, f"${tree.text}$ has no value here")
@@ -98,7 +100,11 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
         return None if is_vector and scope.reading.open else S.Exp1
     if stem in ("i", r"\mathrm{i}") and "i" not in survey.summed | survey.free_indices:
         domains = {variable.domain for variable in scope.declared.values()}
-        return S.ImaginaryUnit if found.letter.font or Domain.COMPLEX in domains else None
+        if found.letter.font or Domain.COMPLEX in domains:
+            return S.ImaginaryUnit
+        if not scope.reading.open:
+            text = r"$i$ was taken to be real: write $\mathrm{i}$ for the imaginary unit"
+            scope.guess(Doubt.ROLE, "i", text, tree.span)
     return None
 
 

@@ -29,6 +29,8 @@ def product(tree: t.Product, scope: Scope) -> Expr:
     while at < len(tree.factors):
         is_beside = at + 1 < len(signs) and not signs[at + 1]
         factor, taken = _factor(tree.factors[at : at + 1 + is_beside], scope)
+        if is_beside and taken == 1 and not scope.reading.open:
+            _refuse_digits_on_letter(*tree.factors[at : at + 2])
         if signs[at] == "/":
             if factor is None:
                 raise refuse(tree, "an ellipsis cannot divide")
@@ -40,6 +42,16 @@ def product(tree: t.Product, scope: Scope) -> Expr:
     if len(dots) == 1 and None not in done:
         return Dotted(_whole(done[: dots[0]], tree, scope), _whole(done[dots[0] :], tree, scope))
     return _whole(done, tree, scope)
+
+
+def _refuse_digits_on_letter(first: Tree, second: Tree) -> None:
+    touch = first.span.end == second.span.start == first.span.start + 1
+    if touch and isinstance(first, t.Name) and isinstance(second, t.Number):
+        letter, digits = first.text, second.text
+        advice = (
+            rf"write ${letter}_{{{digits}}}$ for a name or ${letter} \cdot {digits}$ for a product"
+        )
+        raise ReadError(f"{letter}{digits} is not clear: {advice}", *t.spanning(first, second))
 
 
 def _whole(factors: list[Expr | None], tree: Tree, scope: Scope) -> Expr:

@@ -58,6 +58,8 @@ def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
         return scope.variable(whole)
     if found.primes == 1 and primes_transpose(scope) and not scope.is_taken(found.name):
         body: Expr = n.Transpose(names.mentioned(replace(found, primes=0), tree, scope))
+    elif found.primes and found.stem in scope.differentiable and not scope.is_taken(found.name):
+        body = calculus.primed(scope.variable(found.stem), found.primes, tree, scope)
     elif found.primes and found.stem in scope.arguments:
         arguments = [*map(scope.read, scope.arguments[found.stem])]
         body = calculus.primed_call(found, arguments, tree, scope)
@@ -98,7 +100,7 @@ def _primed(body: Expr, tree: t.Script, scope: Scope) -> Expr:
     has_matrix = any(x is not None and scope.is_matrix(x.stem) for x in found)
     if tree.primes == 1 and (has_matrix or primes_transpose(scope)):
         return n.Transpose(body)
-    return calculus.primed(body, tree, scope)
+    return calculus.primed(body, tree.primes, tree, scope)
 
 
 def _entry(body: Expr, sub: Tree, scope: Scope) -> Expr:

@@ -17,7 +17,7 @@ from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.names import call
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse
-from symcheck.latex.survey import SUMS, summed_letters
+from symcheck.latex.survey import SUMS, pair_of, summed_letters
 from symcheck.latex.tree import Tree
 
 _RISING = ("<", r"\le")
@@ -180,11 +180,9 @@ def _add_relation(
             low = side
         return
     if not found.ends and not waiting:
-        first = summed_letters(part)[:1]
-        other = letter_of(sides[1])
-        is_spare = other not in scope.bound and other not in scope.survey.free_indices
-        is_second = letter and other and is_spare and other in index_letters(tree.body, scope)
-        waiting += [*first, other] if other and is_second else first
+        waiting += summed_letters(part)[:1]
+        taken = scope.survey.free_indices.union(scope.bound)
+        waiting += [x for x in pair_of(part)[1:] if x not in taken and x in letters_in(tree.body)]
     found.conditions.append(part)
 
 

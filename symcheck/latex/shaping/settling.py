@@ -167,6 +167,9 @@ class Settled:
             return Variable("I")
         return ZERO if isinstance(node, n.Zeros) else ONE
 
+    def _antiderivative(self, node: d.Antiderivative) -> Expr:
+        raise Unsupported(r"this integral needs both its limits, as in $\int_a^b$")
+
     def _later(self, node: d.Later) -> Expr:
         return self.scope.builders[int(node.number)](*map(self, node.parts))
 
@@ -192,6 +195,7 @@ _RULES: dict[type, Callable[[Settled, Any], Expr]] = {
     d.Bars: Settled._bars,
     d.ToTheT: Settled._to_the_t,
     d.Dotted: Settled._dotted,
+    d.Antiderivative: Settled._antiderivative,
     d.Later: Settled._later,
     d.Indexed: lambda self, node: self(self._resolved(node)),
     **dict.fromkeys([n.Identity, n.Ones, n.Zeros], Settled._filled),
