@@ -58,14 +58,14 @@ def _definition(head: Head, scope: Scope) -> Definition | None:
 def _plain(tree: Tree, scope: Scope) -> list[Fact]:
     if isinstance(tree, Described):
         return memberships.described(tree, scope)
-    if not isinstance(tree, t.Chain) or not tree.signs:
-        advice = r"write one such as $x > 0$, $x \in \mathbb{R}^n$ or A: symmetric"
-        raise refuse(tree, f"this given states nothing: {advice}")
-    first = tree.signs[0].text
+    first = tree.signs[0].text if isinstance(tree, t.Chain | t.Listing) and tree.signs else ""
     for notation in scope.notations:
         rule = notation.statements.get(first)
         if rule and (facts := rule(tree, scope)) is not None:
             return facts
+    if not isinstance(tree, t.Chain) or not first:
+        advice = r"write one such as $x > 0$, $x \in \mathbb{R}^n$ or A: symmetric"
+        raise refuse(tree, f"this given states nothing: {advice}")
     if first == r"\in":
         return memberships.membership(tree, scope)
     sides = [[*map(scope.read, memberships.subjects_of(side))] for side in tree.sides]

@@ -71,6 +71,8 @@ def _head(clause: Clause, scope: Scope) -> Head | None:
     key, found = key_of(left), mention(t.factors(t.unbraced(left))[0])
     if key is None or found is None or (found.sup is not None and not scope.is_taken(*key)):
         return None
+    if any(notation.owns and notation.owns(left, scope) for notation in scope.notations):
+        return None
     known = scope.known(*key)
     if known is not None and known.domain.is_integer and not isinstance(body, t.Number):
         return None

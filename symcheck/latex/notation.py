@@ -20,14 +20,16 @@ class Notation:
     )
     # By the type of the tree.
     trees: Mapping[type, Callable[[Any, "Scope"], Expr | None]] = field(default_factory=dict)
-    # For a given, by its first sign.
-    statements: Mapping[str, Callable[[Chain, "Scope"], list[Fact] | None]] = field(
+    # For a given, by its first sign: a chain, or a list parted by `\mid`.
+    statements: Mapping[str, Callable[[Any, "Scope"], list[Fact] | None]] = field(
         default_factory=dict
     )
     # For a link of a claim or a given, by its sign: the drafts of its sides, and its whole chain.
     links: Mapping[str, Callable[[Expr, Expr, Chain, "Scope"], Claim | None]] = field(
         default_factory=dict
     )
+    # Whether the left side of an equation is this notation's own, and so not being defined.
+    owns: Callable[[Tree, "Scope"], bool] | None = None
     # Before anything is read, with every tree; and after, before shapes are inferred.
     begin: Callable[[Sequence[Tree], "Scope"], None] | None = None
     end: Callable[["Scope"], None] | None = None

@@ -182,7 +182,8 @@ class _Parser(Cursor):
     def _at_differential(self, ahead: int = 0) -> bool:
         following = self.peek(ahead + 1)
         is_name = (following.isalpha() and following != WORDS) or following in v.LETTERS
-        return self.peek(ahead) == "d" and (is_name or following in v.ACCENTS)
+        is_list = following == "(" and self.peek(ahead + 3) == "," and self.integrating
+        return self.peek(ahead) == "d" and (is_name or is_list or following in v.ACCENTS)
 
     def factor(self) -> Tree:
         first, tree = self.at, self._deeper(self._primary)
@@ -408,7 +409,12 @@ class _Parser(Cursor):
         else:
             body, variable = differential_above(self._signed(self.infix))
         self.integrating = outside
-        return t.Integral(self.since(first), body, variable, sub, sup)
+        integral = t.Integral(self.since(first), body, variable, sub, sup)
+        # One sign may serve several differentials, unless an outer sign is waiting for the next.
+        while variable and not outside and sub is None and self._at_differential():
+            variable = self._variable_of_integration()
+            integral = t.Integral(self.since(first), integral, variable)
+        return integral
 
     def _differential_follows(self) -> bool:
         for ahead in self.level():
