@@ -147,7 +147,8 @@ def test_citations():
 
 
 def test_any_words_are_read():
-    pieces = r"""$A$ $x_1,\dots,x_n$ $(i,j)$ $n\times p$ $$a=b$$ $\frac{$ B is are a the matrix entry of
+    pieces = r"""$A$ $x_1,\dots,x_n$ $(i,j)$ $n\times p$ $$a=b$$ $\frac{$ B is are a the
+    matrix entry of
     independent with mean , . and not x 2 的 是 第 行 列 元素 矩阵 维 向量 其 ： ？ - # """.split()
     pieces.append("\n\n")
     choose = random.Random(2)

@@ -65,6 +65,7 @@ def notebook(*cells):
         ("```math\na\n```\n~~~ math\nb\n~~~", ["a", "b"]),
         ("```{math}\n:label: one\na\n```\n{math}`b` and $`c`$", ["a", "b", "c"]),
         ("````{note}\n$a$\n```python\n$b$\n```\n$c$\n````", ["a", "c"]),
+        ("```{math}\na\n\nb\n```", ["a", "b"]),
         ("::: {.callout-note}\n$a$\n:::", ["a"]),
         ("> $$\n> a\n> > b\n> $$", ["a b"]),
         ("$$\na\n> b\n$$", ["a > b"]),
@@ -103,6 +104,7 @@ def test_markdown_formulas(text, found):
         (r"\begin{document}$a$\end{document}$b$", ["a"]),
         (r"one\\[2pt] two\\\(a\)", ["a"]),
         (r"\newcommand{\f}{$a$} $b$", ["b"]),
+        (r"\date{$a$} \begin{document} $b \pause \uncover<2->{+ c}$", ["b {+ c}"]),
         (r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be a \ee", [r"\be a \ee"]),
         (r"\newcommand\eq[1]{\begin{align}#1\end{align}} \eq{a} b", [r"\eq{a}"]),
         (r"\newenvironment{e}{\[}{\]} \begin{e}a\end{e}", [r"\begin{e}a\end{e}"]),
@@ -245,7 +247,8 @@ def test_a_huge_note_is_refused():
     assert trouble.fatal and "longer than" in trouble.message
 
 
-PIECES = r"""$ $$ \( \) \[ \] \\ \ { } ` ``` ```math ```{proof} ::: :::{math} > - # % <!-- --> x 5 中
+PIECES = r"""$ $$ \( \) \[ \] \\ \ { } ` ``` ```math ```{proof} ::: :::{math} > - # % <!-- -->
+x 5 中
 \begin{align} \end{align} \begin{proof} \end{proof} \def\v \v \newcommand \input{a} \section \item
 \iffalse \fi \text{ symcheck: given ignore **Proof.** --- === <code> \title \begin{document} &lt;
 """.split()

@@ -36,6 +36,7 @@ class Fence:
     quotes: int
     is_code: bool = False
     is_maths: bool = False
+    is_directive: bool = False
     division: Division | None = None
     label: str = ""
     inside: Range = (0, 0)
@@ -130,7 +131,7 @@ class _Reader:
         fence.is_maths = name == "math"
         fence.is_code = not (holds_prose or fence.is_maths or fence.division)
         fence.inside = (end, end)
-        self.takes_options = info.startswith("{")
+        self.takes_options = fence.is_directive = info.startswith("{")
         self.found.hidden.append((fence.start, end))
         self.open.append(fence)
         if fence.is_maths or fence.division:

@@ -146,7 +146,14 @@ class MarkdownScanner(Scanner):
         fence = self._fences[found.start()]
         if fence.division:
             return self.boundary(fence.division, *found.span(), found.start() == fence.start)
-        return self.formula((fence.start, fence.end), fence.inside, True, fence.label)
+        self.hide(*found.span())
+        start, end = fence.inside
+        # In a directive, a blank line parts two equations.
+        gaps = PARAGRAPH_BREAK.finditer(self.text.string, start, end) if fence.is_directive else ()
+        for stop in [*(gap.start() for gap in gaps), end]:
+            self.formula((start, stop), (start, stop), True, fence.label)
+            start = stop
+        return self.hide(end, fence.end)
 
     def on_heading(self, found: re.Match[str]) -> int:
         start = found.start("title")

@@ -8,7 +8,7 @@ from symcheck.notes.documents.parts import Division
 from symcheck.notes.documents.project import INCLUDE, includes
 from symcheck.notes.documents.scanner import Findings, Scanner, sign_pattern
 from symcheck.notes.documents.tex_comments import typeset
-from symcheck.notes.documents.text import blank
+from symcheck.notes.documents.text import blank, without
 
 _LEVELS = {
     **dict.fromkeys([r"\part", r"\chapter"], 1),
@@ -29,6 +29,8 @@ _MARKUP = re.compile(
       | \\[A-Za-z@]++\*? (?:<[\d+,-]++>)? | \\[\\,;:! ] | \\(?=[%&$\#_]) | [{}~]""",
     re.VERBOSE,
 )
+# These only say on which slide of a frame a part of a formula appears.
+_OVERLAY = re.compile(r"\\(?:pause|onslide|uncover|visible|alert)(?![A-Za-z])(?:<[\d+,. -]*+>)?")
 _BODY = re.compile(r"\\begin\s*\{document\}")
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)")
 
@@ -54,6 +56,10 @@ class TexScanner(Scanner):
 
     def without_markup(self, words: str) -> str:
         return _MARKUP.sub(lambda found: found["kept"] or blank(found.group()), words)
+
+    def maths_at(self, start: int, end: int) -> str:
+        is_typeset = start >= self._body
+        return without(_OVERLAY, self.text.string[start:end]) if is_typeset else ""
 
     def end_words(self, end: int) -> None:
         self.hide(0, min(end, self._body))
