@@ -1,6 +1,5 @@
 """The Python API. Users import it from `symcheck`."""
 
-from symcheck.core.verdict import Verdict
 from symcheck.derivation.constructors import (
     Cov,
     E,
@@ -20,6 +19,7 @@ from symcheck.derivation.derivation import Derivation
 from symcheck.derivation.lines import Line
 from symcheck.derivation.modules import run_module
 from symcheck.derivation.single import verify
+from symcheck.derivation.verdicts import Verdict
 
 __all__ = [
     "Cov",

@@ -19,13 +19,16 @@ SIGNS = {
 PROPERTIES = (*map(str, Property), *SIGNS)
 _WORDS = re.compile(r"[A-Za-z. -]*[a-z]{4}[A-Za-z. -]*")
 
+# Takes sides that are equal, and returns each as an expression.
+Read = Callable[..., list[Expr]]
+
 
 def as_arguments(value: object) -> tuple[object, ...]:
     """Where one value stands for a statement, a tuple holds its several arguments."""
     return value if isinstance(value, tuple) else (value,)
 
 
-def statement(arguments: Sequence[object], read: Callable[[object], Expr]) -> Statement:
+def statement(arguments: Sequence[object], read: Read) -> Statement:
     """From `left, right`, from one relation such as `x > 0`, or from `subject, "property"`."""
     match arguments:
         case [bool() | BooleanAtom() as evaluated]:
@@ -34,14 +37,17 @@ def statement(arguments: Sequence[object], read: Callable[[object], Expr]) -> St
                 "write the two sides of an equation apart, as in (left, right)"
             )
         case [relation] if type(relation) in RELATIONS:
-            return adopt_relation(relation)
+            claim = adopt_relation(relation)
+            (left,), (right,) = read(claim.left), read(claim.right)
+            return Claim(left, claim.relation, right)
         case [_, *_, str(words)] if words in PROPERTIES or _WORDS.fullmatch(words):
-            return has(words, [*map(read, arguments[:-1])])
-        case [left, right]:
-            return Claim(read(left), Relation.EQ, read(right))
+            return has(words, [read(subject)[0] for subject in arguments[:-1]])
+        case [_, _]:
+            left, right = read(*arguments)
+            return Claim(left, Relation.EQ, right)
     raise TypeError(
         "a statement is two equal sides (left, right), a relation (x > 0), "
-        'or a subject and its property (A, "symmetric")'
+        'a subject and its property (A, "symmetric"), or LaTeX'
     )
 
 

@@ -56,10 +56,12 @@ class Context:
         statements = (fact.statement for fact in self.definitions_behind([part]))
         return Unfolder({s.name: s for s in statements if isinstance(s, Definition)})(part)
 
-    def assumption(self, statement: Statement, label: str) -> Fact:
+    def assumption(self, fact: Fact) -> Fact:
         """It holds for every value of an index that stands in a subscript."""
-        indices = free_indices(statement.parts)
-        return Fact(statement, label, tuple(map(self._range, indices)))
+        spans = {index: Range(index) for index in free_indices(fact.statement.parts)}
+        spans |= {span.variable: span for span in fact.over}
+        over = (self._range(name) if span == Range(name) else span for name, span in spans.items())
+        return replace(fact, over=tuple(over))
 
     def consequence(self, statement: Statement, label: str) -> Fact:
         """It holds for every value of an index of which nothing was assumed but its range."""

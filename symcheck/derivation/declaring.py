@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from symcheck.core.adopt import adopt, latex_name
+from symcheck.core.adopt import latex_name
 from symcheck.core.errors import IllFormed
 from symcheck.core.nodes import ONE, Domain, Expr, Role, Variable
 from symcheck.core.printing import latex
@@ -31,15 +31,15 @@ def spelling(name: object) -> str:
     return latex_name(name) if name.isalnum() else name.strip()
 
 
-def length(value: object) -> Expr:
-    written = size(adopt(value))
+def length(value: Expr) -> Expr:
+    written = size(value)
     if written.is_Integer and written < 1:
         raise ValueError(f"a size is at least 1, not {value}")
     return written
 
 
 def declared(
-    name: str, rows: object, columns: object, role: Role, properties: Sequence[str]
+    name: str, rows: Expr, columns: Expr, role: Role, properties: Sequence[str]
 ) -> tuple[Variable, list[str]]:
     """The variable, and those of its properties that are left to assume."""
     for words in properties:
@@ -49,7 +49,7 @@ def declared(
         raise ValueError(f"declare only one of {', '.join(domains)}, and assume the other")
     random = not {_RANDOM, "independent", "i.i.d."}.isdisjoint(properties)
     domain = domains[0] if domains else Domain.REAL
-    variable = Variable(spelling(name), length(rows), length(columns), domain, role, random)
+    variable = Variable(spelling(name), rows, columns, domain, role, random)
     return variable, [words for words in properties if words not in (*_DOMAINS, _RANDOM)]
 
 
