@@ -125,7 +125,7 @@ def _pointer(edit: Edit, source: str) -> Pointer:
 
 
 def declarations(texts: Sequence[str]) -> str:
-    """Such as "Let $w, b \\in R$ and $X \\in R$ (random).": names in one set are listed together."""
+    """Such as "Let $w, b \\in R$ and $X \\in R$ (random).", with like names together."""
     parts = []
     split = [re.fullmatch(r"\$(.*?) \\in (.*?\$)(?:, (.*))?", text) or text for text in texts]
     for key, group in groupby(split, lambda s: s if isinstance(s, str) else (s[2], s[3])):
