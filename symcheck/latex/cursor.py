@@ -74,6 +74,10 @@ def closes(text: str) -> bool:
     return text in v.CLOSING or text.startswith(r"\end{")
 
 
+def unknown_command(text: str) -> str:
+    return rf"{text} is not known: if it is your macro, define it with \newcommand"
+
+
 def _complaint(token: Token) -> str:
     text = token.text
     if token.is_prose:
@@ -86,7 +90,6 @@ def _complaint(token: Token) -> str:
         return f"{text} closes nothing, or something is missing before it"
     if text == r"\quad":
         return r"\quad parts two formulas here: give them one at a time, or write \cdot"
-    known = v.RELATIONS | v.ARROWS | v.INFIX_SIGNS | v.MARKS | v.PRODUCT_SIGNS | {r"\mid", r"\|"}
-    if text[1:].isalpha() and text[0] == "\\" and text not in known:
-        return rf"{text} is not known: if it is your macro, define it with \newcommand"
-    return f"{text if text.isprintable() else ascii(text)} was not expected here"
+    if v.is_unknown(text):
+        return unknown_command(text)
+    return f"{text if text.isprintable() else ascii(text)} is not read here"

@@ -34,6 +34,13 @@ class Indexed(n.Node):
     entries: tuple[Expr, ...]
 
 
+class MaybeIdentity(n.Node):
+    """The `I` of a note: the identity, unless it turns out to be a scalar called I."""
+
+    size: Expr
+    own: Expr
+
+
 class Antiderivative(n.Node):
     """An integral with no limits, which only a whole equation can give a meaning."""
 

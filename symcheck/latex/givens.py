@@ -87,6 +87,7 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
             continue
         by = {found.name: x for x in map(_unpowered, variables) if (found := mention(x))}
         called = usual.get(name, ())
+        by = by or {name_of(x) or "": x for x in called} or survey.gradients
         scope.arguments[name] = called if called and all(map(name_of, called)) else (*by.values(),)
         text = f"${name}$ was taken to be a function of ${', '.join(by)}$"
         scope.guess(Doubt.ROLE, name, text)

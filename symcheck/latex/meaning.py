@@ -12,7 +12,6 @@ from symcheck.core.shapes import Shape
 from symcheck.core.statements import Claim, Definition, Fact
 from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
-from symcheck.latex import vocabulary as v
 from symcheck.latex.clauses import clauses_of
 from symcheck.latex.givens import read_givens
 from symcheck.latex.notations import NOTATIONS
@@ -22,6 +21,7 @@ from symcheck.latex.rules.conditions import link
 from symcheck.latex.scope import Scope, attempt
 from symcheck.latex.shaping.constraints import Constraints, is_capital
 from symcheck.latex.shaping.settling import Settled
+from symcheck.latex.spelling import respelling
 from symcheck.latex.survey import Survey
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Span, Tree
@@ -43,12 +43,12 @@ def sides_of(tree: Tree) -> tuple[Tree, ...]:
 
 class Meaning:
     def __init__(self, trees: Sequence[Tree], reading: Reading, givens: Sequence[Given]) -> None:
-        self._trees = trees = [*trees] if reading.bold else [*map(_unbolded, trees)]
-        if not reading.bold:
-            givens = [replace(given, tree=_unbolded(given.tree)) for given in givens]
+        self._respelt = respelling([*trees, *(x.tree for x in givens), *reading.context], reading)
+        self._trees = trees = [*map(self._respelt, trees)]
+        givens = [replace(given, tree=self._respelt(given.tree)) for given in givens]
         clauses = [clauses_of(given) for given in givens]
         stated = [clause.tree for group in clauses for clause in group]
-        survey = Survey.of([*stated, *trees, *reading.context])
+        survey = Survey.of([*stated, *trees, *map(self._respelt, reading.context)])
         self._scope = scope = Scope(reading, survey, NOTATIONS)
         for notation in NOTATIONS:
             if notation.begin:
@@ -175,7 +175,7 @@ class Meaning:
         return _unless_refused(_unless_refused(attempt(self._again, link, link))[1][0])
 
     def _again(self, tree: Tree) -> tuple[tuple[Expr, ...], list[Claim | ReadError]]:
-        tree = tree if self._scope.reading.bold else _unbolded(tree)
+        tree = self._respelt(tree)
         scope = self._scope.fork()
         drafts = [scope.read(side) for side in sides_of(tree)]
         links = _links(tree, drafts, scope)
@@ -198,9 +198,3 @@ def _links(tree: Tree, sides: Sequence[Expr | ReadError], scope: Scope) -> list[
         return link(left, right, tree, at, scope)
 
     return [attempt(claim, at, tree) for at in range(len(sides) - 1)]
-
-
-def _unbolded(tree: Tree) -> Tree:
-    if isinstance(tree, t.Name):
-        return replace(tree, font="") if tree.font == v.BOLD else tree
-    return t.rebuild(tree, _unbolded)

@@ -244,7 +244,7 @@ class _Parser(Cursor):
             return _PRIMARIES[text]
         if (text.isascii() and text.isdigit()) or (text == "." and self.peek(1).isdigit()):
             return _Parser._number
-        if text.isascii() and text[:1].isalpha():
+        if (text.isascii() and text[:1].isalpha()) or v.is_unknown(text):
             return _Parser._name
         return _Parser._environment if text.startswith(r"\begin{") else None
 

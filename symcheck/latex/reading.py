@@ -37,6 +37,8 @@ class Reading:
     context: tuple[Tree, ...] = ()
     # Guesses, from an earlier meaning, that are to be decided the other way.
     otherwise: frozenset["Guess"] = frozenset()
+    # Stems whose letter superscripts are indices, as in `w^t`: see `spelling.numbered_stems`.
+    numbered: frozenset[str] = frozenset()
     # Whether a bold letter differs from the plain one.
     bold: bool = True
     # Whether a factor that cannot be read becomes an unknown function of the names in it.

@@ -6,6 +6,7 @@ A draft is an expression whose variables are placeholders, with no shape, domain
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from itertools import count
 from typing import Any, TypeVar
 
 from symcheck.core.errors import IllFormed, Unsupported
@@ -143,6 +144,11 @@ class Scope:
             yield
         finally:
             self.bound = outer
+
+    def spare_index(self) -> str:
+        """A letter that the formulas do not use."""
+        letters = (letter + "'" * primes for primes in count() for letter in "ijklrs")
+        return next(x for x in letters if x not in self.survey.letters and x not in self.bound)
 
     def size(self, key: Hashable = None) -> Variable:
         """A count to be inferred: the same one for the same key, and a new one for none."""

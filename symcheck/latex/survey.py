@@ -36,6 +36,7 @@ class Survey:
     ranges: dict[str, tuple[Tree, Tree]] = field(default_factory=dict)
     continuous: set[str] = field(default_factory=set)  # differentiated or integrated by
     dependent: dict[str, list[Tree]] = field(default_factory=dict)  # the y and the x of dy/dx
+    gradients: dict[str, Tree] = field(default_factory=dict)  # what a nabla is seen to vary
     letters: set[str] = field(default_factory=set)
 
     @classmethod
@@ -65,16 +66,31 @@ class Survey:
                 self._visit(part, bound)
 
     def _special(self, tree: Tree, bound: frozenset[str]) -> None:
-        if isinstance(tree, t.Terms | t.Listing):
+        if isinstance(tree, t.Terms | t.Listing | t.Matrix):
             self._ellipsis(t.children(tree))
         elif isinstance(tree, t.Integral) and tree.variable is not None:
             self.continuous.update(letters_in(tree.variable)[:1])
         elif isinstance(tree, t.Derivative):
+            self._gradient(tree)
             varied = [found for by in tree.variables if (found := mention(by))]
             self.continuous.update(by.name for by in varied)
             body = mention(tree.body)
-            if body and body.sup is None and all(body.stem != by.stem for by in varied):
+            if (
+                body
+                and (body.sup is None or not varied)
+                and all(body.stem != by.stem for by in varied)
+            ):
                 self.dependent.setdefault(body.name, []).extend(tree.variables)
+
+    def _gradient(self, tree: t.Derivative) -> None:
+        head, *rest = t.factors(tree.body)
+        group = bracket_of(rest[0]) if rest and not tree.variables else None
+        for by in (group.body,) if group else tree.variables:
+            if tree.sign == r"\nabla" and (found := mention(by)):
+                self.gradients[found.name] = by
+                self.continuous.add(found.name)
+        if not tree.variables and group is None and (found := mention(head)):
+            self.dependent.setdefault(found.name, [])
 
     def _script(self, tree: t.Script, bound: frozenset[str]) -> None:
         self._visit(tree.base, bound)

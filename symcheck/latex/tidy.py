@@ -193,13 +193,32 @@ class _Tidier:
             )
             return
         stream = Stream(raw)
+        pieces: list[list[Token]] = []  # words and maths by turns
         while stream:
-            words = [t for t in stream.until("$") if t.text not in v.SPACES]
-            if all(not t.text.isalpha() and t.text != r"\eqref" for t in words):
-                self.emit(*self.inner(words))
-            else:
-                self.emit(Token(spelt(words), token.start, self.stream.end, font=PROSE))
-            self.emit(*self.inner(stream.until("$")))
+            pieces += [[t for t in stream.until("$") if t.text not in v.SPACES], stream.until("$")]
+        has_words = any(t.text.isalpha() or t.text == r"\eqref" for x in pieces[::2] for t in x)
+        if has_words and raw[0].text == "(" and raw[-1].text == ")":
+            pieces = [raw]
+        for at, piece in enumerate(pieces):
+            if at % 2 or not has_words:
+                self.emit(*self.inner(piece))
+            elif piece:
+                self.emit(Token(spelt(piece), token.start, self.stream.end, font=PROSE))
+
+    def substack(self, token: Token) -> None:
+        """Conditions one above another are a list."""
+        for part in self.inner(self.raw_argument()):
+            if part.text != "\\\\":
+                self.emit(part)
+            elif self.done and self.done[-1].text not in (",", ":"):
+                self.emit(replace(part, text=","))
+
+    def subscript(self, token: Token) -> None:
+        r"""`x_{\setminus i}` and `x_{\neg i}` are `x_{-i}`."""
+        self.emit(token)
+        opening, first, *rest = self.argument()
+        is_without = first.text in (r"\setminus", r"\neg")
+        self.emit(opening, replace(first, text="-") if is_without else first, *rest)
 
     def space(self, token: Token) -> None:
         self.gap = Gap.SHOWN
@@ -320,6 +339,8 @@ _RULES: dict[str, Callable[[_Tidier, Token], None]] = {
     **dict.fromkeys([r"\overset", r"\underset"], _Tidier.stacked),
     **dict.fromkeys([r"\overbrace", r"\underbrace"], _Tidier.brace),
     "^": _Tidier.superscript,
+    "_": _Tidier.subscript,
+    r"\substack": _Tidier.substack,
     "{": _Tidier.group,
     "\\\\": _Tidier.new_row,
     r"\sqrt": _Tidier.root,

@@ -48,6 +48,8 @@ ALIASES = _spellings(
         "^": "**",
         "/": r"\div ÷ ∕ ⁄",
         "-": "− – — ‐",
+        **{name[0]: "\\" + name for name in ("Alpha", "Beta", "Epsilon", "Zeta", "Iota", "Kappa")},
+        **{name[0]: "\\" + name for name in ("Mu", "Nu", "Omicron", "Tau")},
         "'": "’ ′ ‘",
         ",": "、",
         ".": "。",
@@ -211,7 +213,7 @@ UNSEEN = {
         _commands(
             """! limits nolimits displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag
             mathop mathrel mathbin mathord mathnormal ensuremath boxed smash mathclap mathllap
-            mathrlap substack middle hline relax strut mathstrut allowbreak displaybreak qedhere
+            mathrlap middle hline relax strut mathstrut allowbreak displaybreak qedhere
             tiny scriptsize footnotesize small normalsize large Large hfill xspace protect
             checkmark negthinspace boldmath cancel bcancel"""
         ),
@@ -240,3 +242,23 @@ ENVIRONMENTS_WITH_ARGUMENT = frozenset({"array", "subarray", "alignat", "aligned
 LABEL_WORDS = frozenset({"new", "old", "opt", "ML", "MLE", "MAP", "OLS", "LS", "obs", "EM"})
 # Letters that are functions when a bracket follows, unless they are also used alone.
 FUNCTION_LETTERS = frozenset("fghFGLJ") | _commands("ell phi varphi psi Phi Gamma")
+
+# Commands of TeX's own that are not read, and that must never pass for an author's macro.
+_UNREAD = _commands(
+    """oint oiint coprod bigoplus bigodot bigvee bigwedge biguplus bigsqcup mod pmod not centernot
+    lesssim gtrsim lessgtr gtrless asymp models vdash dashv ni nsim ncong nmid nleq ngeq nless ngtr
+    subsetneq supsetneq nsubseteq sqsubset sqsubseteq succcurlyeq preccurlyeq leadsto triangle
+    hookrightarrow rightsquigarrow longmapsto nRightarrow Uparrow Downarrow ominus uplus diamond
+    square blacksquare qed because angle atop left right begin end tag label eqref quad gcd deg
+    dim ker indep independent nexists prime mid"""
+)
+_KNOWN = frozenset().union(
+    *(LETTERS, SYMBOLS, RELATIONS, ARROWS, TERM_SIGNS, INFIX_SIGNS, PRODUCT_SIGNS, MARKS, _UNREAD),
+    *(OPENING, CLOSING, ACCENTS, BIG_OPERATORS, FUNCTIONS, ARGUMENT_COUNTS),
+    _commands("int nabla arg dots sqrt underbrace"),
+)
+
+
+def is_unknown(text: str) -> bool:
+    """Whether a token is a command that can only be a macro with no definition in sight."""
+    return text[:1] == "\\" and text[1:].isalpha() and text not in _KNOWN

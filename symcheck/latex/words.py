@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from unicodedata import category
 
 from symcheck.latex.tokens import PROSE, Gap, Token
 from symcheck.latex.vocabulary import CONNECTIVES, GREEK, OPERATOR_WORDS, UPRIGHT
@@ -23,6 +24,12 @@ def with_words(tokens: list[Token], keyboard: bool) -> list[Token]:
     start = 0
     while start < len(tokens):
         end = start + 1
+        if _is_foreign(tokens[start]):
+            while end < len(tokens) and _is_foreign(tokens[end]):
+                end += 1
+            done.append(joined(tokens[start:end], spelt(tokens[start:end]), PROSE))
+            start = end
+            continue
         if is_letter(tokens[start]) and not tokens[start].font:
             while end < len(tokens) and _continues(tokens[end]):
                 end += 1
@@ -32,6 +39,11 @@ def with_words(tokens: list[Token], keyboard: bool) -> list[Token]:
         )
         start = end
     return done
+
+
+def _is_foreign(token: Token) -> bool:
+    """Chinese and the like are prose even with no command to say so."""
+    return len(token.text) == 1 and not token.is_prose and category(token.text) == "Lo"
 
 
 def _continues(token: Token) -> bool:

@@ -1,16 +1,17 @@
-"""Numbers, signs, fractions, brackets and written-out matrices."""
+"""Numbers, fractions, roots and brackets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import sympy
 
 from symcheck.core import nodes as n
-from symcheck.core.nodes import ONE, ZERO, Expr
+from symcheck.core.nodes import ONE, Expr
 from symcheck.core.shapes import shape
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Bars
 from symcheck.latex.printer import source
 from symcheck.latex.rules.conditions import condition
+from symcheck.latex.rules.matrices import table, zeros
 from symcheck.latex.scope import Scope, refuse
 
 _INFIX = {r"\otimes": n.Kronecker, r"\odot": n.Hadamard, r"\circ": n.Hadamard}
@@ -24,20 +25,6 @@ def number(tree: t.Number, scope: Scope) -> Expr:
     whole, _, places = tree.text.partition(".")
     digits = sympy.Integer(int(whole + places))
     return n.Decimal(digits / 10 ** len(places), len(places)) if places else digits
-
-
-def zeros(scope: Scope) -> Expr:
-    return n.Zeros(scope.size(), scope.size())
-
-
-def signed(tree: t.Signed, scope: Scope) -> Expr:
-    return with_sign(tree.sign, scope.read(tree.body))
-
-
-def with_sign(sign: t.Sign, body: Expr) -> Expr:
-    if sign.text not in ("+", "-"):
-        raise refuse(sign, f"${sign.text}$ makes two statements in one: write each by itself")
-    return n.Negative(body) if sign.text == "-" else body
 
 
 def infix(tree: t.Infix, scope: Scope) -> Expr:
@@ -82,7 +69,7 @@ def group(tree: t.Group, scope: Scope) -> Expr:
         return condition(tree.body, scope)
     parts = t.items(tree.body)
     if len(parts) > 1 and tree.opening + tree.closing in ("()", "[]"):
-        return _table(tree, [parts], scope)
+        return table(tree, [parts], scope)
     return scope.read(tree.body)
 
 
@@ -99,19 +86,6 @@ def _angled(tree: t.Group, scope: Scope) -> Expr:
 def _inner_product(flipped: Expr, right: Expr) -> Expr:
     product = n.Times(flipped, right)
     return product if shape(right).cols == ONE else n.Trace(product)
-
-
-def matrix(tree: t.Matrix, scope: Scope) -> Expr:
-    return _table(tree, tree.rows, scope)
-
-
-def _table(tree: t.Tree, rows: Sequence[Sequence[t.Tree]], scope: Scope) -> Expr:
-    if any(isinstance(cell, t.Dots) for row in rows for cell in row):
-        raise refuse(tree, "a matrix with an ellipsis is not read: name it, and give its entries")
-    if any(len(row) != len(rows[0]) for row in rows):
-        raise refuse(tree, "every row of a matrix needs the same number of cells")
-    cells = [scope.read(cell) for row in rows for cell in row]
-    return n.Block(len(rows[0]), *(zeros(scope) if cell == ZERO else cell for cell in cells))
 
 
 def words(tree: t.Words, scope: Scope) -> Expr:

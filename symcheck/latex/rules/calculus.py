@@ -27,9 +27,9 @@ _TWO = sympy.Integer(2)
 
 def derivative(tree: t.Derivative, scope: Scope) -> Expr:
     order = _order(tree.order)
-    if tree.sign == r"\nabla" and (shorter := _of_first_call(tree)):
+    if tree.sign == r"\nabla" and (shorter := _of_first_call(tree, scope)):
         return scope.read(shorter)
-    variables = list(tree.variables) or [_variable_of_gradient(tree)]
+    variables = list(tree.variables) or [_variable_of_gradient(tree, scope)]
     if tree.sign == r"\nabla" or (len(variables) == 1 and not _is_power(variables[0])):
         variables *= order
     elif order > len(variables):
@@ -57,35 +57,45 @@ def _is_power(tree: Tree) -> bool:
 def _repeated(variable: Tree) -> list[Tree]:
     if not isinstance(variable, t.Script) or not _is_power(variable):
         return [variable]
-    is_scripted = variable.sub is not None or variable.primes
-    return [replace(variable, sup=None) if is_scripted else variable.base] * _order(variable.sup)
+    return [_unraised(variable)] * _order(variable.sup)
 
 
-def _of_first_call(tree: t.Derivative) -> Tree | None:
-    r"""`\nabla f(x)^T d` is a product of the gradient."""
-    if not isinstance(tree.body, t.Product) or tree.body.signs[0].text:
+def _of_first_call(tree: t.Derivative, scope: Scope) -> Tree | None:
+    r"""`\nabla f(x)^T d` and `\nabla f^T d` are products of the gradient."""
+    is_product = isinstance(tree.body, t.Product) and not tree.body.signs[0].text
+    parts = tree.body.factors if isinstance(tree.body, t.Product) and is_product else (tree.body,)
+    signs = tree.body.signs if isinstance(tree.body, t.Product) and is_product else ()
+    found, group = mention(parts[0]), bracket_of(parts[1]) if parts[1:] else None
+    if found is None or (group is None and found.name not in scope.survey.called):
         return None
-    head, after, *rest = tree.body.factors
-    group = bracket_of(after)
-    is_transposed = isinstance(after, t.Script) and after.sup and is_transpose(after.sup)
-    if (
-        group is None
-        or mention(head) is None
-        or not (is_transposed or (rest and not tree.variables))
-    ):
+    taken = 1 if group is None else 2
+    last, rest = parts[taken - 1], parts[taken:]
+    is_transposed = isinstance(last, t.Script) and last.sup is not None and is_transpose(last.sup)
+    if not (is_transposed or (rest and not tree.variables)):
         return None
-    gradient: Tree = t.Group(tree.span, "{", replace(tree, body=t.product((head, group))), "}")
-    if isinstance(after, t.Script):
-        gradient = replace(after, base=gradient)
-    return t.product((gradient, *rest), tree.body.signs[1:])
+    if isinstance(last, t.Script) and group is None:
+        body = _unraised(last) if is_transposed else last
+    else:
+        body = parts[0] if group is None else t.product((parts[0], group))
+    gradient: Tree = t.Group(tree.span, "{", replace(tree, body=body), "}")
+    if isinstance(last, t.Script) and (group or is_transposed):
+        gradient = t.Script(last.span, gradient, last.sub if group else None, last.sup)
+    return t.product((gradient, *rest), signs[taken - 1 :])
 
 
-def _variable_of_gradient(tree: t.Derivative) -> Tree:
-    group = bracket_of(t.factors(tree.body)[-1])
-    arguments = arguments_of(group.body) if group and len(t.factors(tree.body)) == 2 else ()
-    if len(arguments) != 1 or name_of(arguments[0]) is None:
-        raise refuse(tree, r"say what the gradient is taken by, as in $\nabla_x$")
-    return arguments[0]
+def _unraised(tree: t.Script) -> Tree:
+    return tree.base if tree.sub is None and not tree.primes else replace(tree, sup=None)
+
+
+def _variable_of_gradient(tree: t.Derivative, scope: Scope) -> Tree:
+    """The function's one argument, or else what the other gradients are taken by."""
+    head, *rest = t.factors(t.unbraced(tree.body))
+    group = bracket_of(rest[0]) if len(rest) == 1 else None
+    usual = scope.arguments.get(source(head), ()) if not rest else ()
+    for found in (arguments_of(group.body) if group else usual, scope.survey.gradients.values()):
+        if len(found) == 1 and name_of(*found) is not None:
+            return next(iter(found))
+    raise refuse(tree, r"say what the gradient is taken by, as in $\nabla_x$")
 
 
 def _by(body: Expr, variable: Tree, scope: Scope, is_only: bool) -> Expr:

@@ -2,63 +2,82 @@
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
-from itertools import combinations, count
+from itertools import combinations, count, takewhile
 
 import sympy
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role, Variable
-from symcheck.core.scope import rebuild, rename
+from symcheck.core.scope import free_variables, rebuild, rename
 from symcheck.latex.drafts import Dotted, Indexed, is_size
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
 
 MOST_OCCURRENCES = 6
+LONGEST_CHECK = 12
 _STARTS = [sympy.Integer(value) for value in range(10)]
 _LARGEST_EXPONENT = 64
 _SMALLEST_ENDLESS_RUN = 3
+
+
+@dataclass(frozen=True)
+class Run:
+    """The pattern at each index from low to high, or the other way if it `falls`."""
+
+    pattern: Expr
+    index: Variable
+    low: Expr
+    high: Expr
+    falls: bool
 
 
 def filled(
     parts: Sequence[Expr | None], kind: type[n.Ranged], tree: Tree, scope: Scope
 ) -> list[Expr]:
     """The terms or factors, with each ellipsis (`None`) and the run around it made one."""
-    done: list[Expr] = []
+    # A product's pattern may span several factors, as in x_1 y_1 \cdots x_n y_n.
+    found = runs(parts, tree, scope, widest=2 if kind is n.Product else 1)
+    return [kind(x.pattern, x.index, x.low, x.high) if isinstance(x, Run) else x for x in found]
+
+
+def runs(
+    parts: Sequence[Expr | None], tree: Tree, scope: Scope, widest: int = 1
+) -> list[Expr | Run]:
+    done: list[Expr | Run] = []
     rest = list(parts)[::-1]
     while rest:
         part = rest.pop()
         if part is not None:
             done.append(part)
             continue
-        after = [x for x in rest[::-1] if x is not None] if rest and rest[-1] is not None else []
-        letter = next((x for x in "ikjlrs" if x not in scope.survey.letters), "i''")
-        with scope.binding(letter) as index:
-            run = _run(done, after, index, is_product=kind is n.Product)
-        if run is None:
-            sign = r"\sum" if kind is n.Sum else r"\prod"
-            raise refuse(tree, f"the pattern around this ellipsis is not clear: write ${sign}$")
-        pattern, low, high, before, behind = run
-        done[len(done) - before :] = [kind(pattern, index, low, high)]
+        before = [*takewhile(lambda x: not isinstance(x, Run), reversed(done))]
+        after = [*takewhile(lambda x: x is not None, reversed(rest))]
+        with scope.binding(scope.spare_index()) as index:
+            found = next(_candidates(before, after, index, widest), None)
+        if found is None:
+            advice = r"write $\sum$ or $\prod$, or give the general entry"
+            raise refuse(tree, f"the pattern around this ellipsis is not clear: {advice}")
+        run, taken, behind = found
+        done[len(done) - taken :] = [run]
         del rest[len(rest) - behind :]
     return done
 
 
-def _run(
-    before: list[Expr], after: list[Expr], index: Variable, is_product: bool
-) -> tuple[Expr, Expr, Expr, int, int] | None:
-    """The pattern, its ends, and how many parts it takes from each side of the ellipsis."""
-    # A product's pattern may span several factors, as in x_1 y_1 \cdots x_n y_n.
-    for width in (1, 2) if is_product else (1,):
-        first = _grouped(before[::-1], width, backwards=True)
-        last = _grouped(after, width, backwards=False)
-        model = last[0] if last else first[0] if first else None
-        for pattern, end in _patterns(model, index) if first and model is not None else ():
-            found = _ends(pattern, index, first, last, end)
-            if found is not None:
-                low, high, taken, behind = found
-                return pattern, low, high, taken * width, behind * width
-    return None
+def _candidates(
+    before: list[Expr], after: list[Expr], index: Variable, widest: int
+) -> Iterator[tuple[Run, int, int]]:
+    """Each run that fits, and how many parts it takes from each side, counting outwards."""
+    for width in range(1, widest + 1):
+        first = _grouped(before[:LONGEST_CHECK], width, backwards=True)
+        last = _grouped(after[:LONGEST_CHECK], width, backwards=False)
+        if not first or (after and not last):
+            continue
+        for pattern, end in _patterns((last or first)[0], index):
+            if found := _ends(pattern, index, first, last, end):
+                run, taken, behind = found
+                yield run, taken * width, behind * width
 
 
 def _grouped(parts: list[Expr], width: int, backwards: bool) -> list[Expr]:
@@ -68,7 +87,7 @@ def _grouped(parts: list[Expr], width: int, backwards: bool) -> list[Expr]:
 
 def _ends(
     pattern: Expr, index: Variable, first: list[Expr], last: list[Expr], end: Expr
-) -> tuple[Expr, Expr, int, int] | None:
+) -> tuple[Run, int, int] | None:
     def fits(term: Expr, value: Expr) -> bool:
         return bool(_plain(rename(pattern, {index: value})) == _plain(term))
 
@@ -83,7 +102,7 @@ def _ends(
     if start is None:
         return None
     falls = length(first, start, 1) > 1 and length(first, start, -1) == 1
-    ends_lower = bool(last) and start.is_Integer and end.is_Integer and end < start
+    ends_lower = bool(last) and end.is_Integer and (not start.is_Integer or end < start)
     step = -1 if falls or ends_lower else 1
     taken = length(first, start, -step)
     skips = first[taken:] and any(fits(first[taken], x) for x in _STARTS)
@@ -91,10 +110,8 @@ def _ends(
         return None
     behind = length(last, end, step)
     ends = _moved(start, -step * (taken - 1)), _moved(end, step * (behind - 1))
-    if last and end.is_Integer and not start.is_Integer:
-        step = -1
     low, high = ends[::step] if last else (ends[0], n.INFINITY)
-    return low, high, taken, behind
+    return Run(pattern, index, low, high, step < 0), taken, behind
 
 
 def _moved(value: Expr, by: int) -> Expr:
@@ -105,8 +122,9 @@ def _moved(value: Expr, by: int) -> Expr:
 
 def _patterns(model: Expr, index: Variable) -> Iterator[tuple[Expr, Expr]]:
     """The model with the index in place of some occurrences of one letter or number."""
-    leaves = [x for x in n.walk(model) if x.is_Integer or _is_letter(x)]
-    for leaf in sorted(leaves, key=lambda x: bool(x.is_Integer)):
+    free = free_variables(model)
+    leaves = [x for x in n.walk(model) if x.is_Integer or (_is_letter(x) and x in free)]
+    for leaf in sorted(leaves, key=lambda x: bool(x.is_Integer))[:LONGEST_CHECK]:
         places = range(_occurrences(model, leaf))
         for size in reversed(places if len(places) <= MOST_OCCURRENCES else places[-1:]):
             for chosen in combinations(places, size + 1):
@@ -165,6 +183,8 @@ def _plain(node: Expr) -> Expr:
         return _plain(node.own)
     if isinstance(node, Variable):
         return sympy.Symbol(node.name)
+    if isinstance(node, n.Identity | n.Ones | n.Zeros) and is_size(node.args[0]):
+        return sympy.Symbol(type(node).__name__)
     if isinstance(node, n.Entry):
         node = n.Member(*node.args)
     if not isinstance(node, n.Node):

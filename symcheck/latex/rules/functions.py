@@ -9,6 +9,7 @@ from symcheck.core.nodes import ZERO, Expr, Role
 from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
+from symcheck.latex.rules.matrices import column
 from symcheck.latex.rules.moments import unconditional
 from symcheck.latex.rules.scripts import raised
 from symcheck.latex.scope import Scope, refuse
@@ -93,6 +94,8 @@ def function(tree: t.Function, scope: Scope) -> Expr:
 
 def _built(builders: Builders, body: Tree, scope: Scope) -> Expr | None:
     parts = t.items(body)
+    if builders.get(1) is n.Diag and any(isinstance(part, t.Dots) for part in parts):
+        return n.Diag(column(parts, body, scope))
     build = builders.get(len(parts), builders.get(0) if len(parts) > 1 else None)
     return None if build is None else build(*map(scope.read, parts))
 

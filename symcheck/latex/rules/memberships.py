@@ -15,7 +15,6 @@ from symcheck.latex.rules.conditions import interval, multiplied
 from symcheck.latex.rules.names import sizes_of
 from symcheck.latex.rules.sums import counts_up
 from symcheck.latex.scope import Scope, refuse
-from symcheck.latex.shaping.solver import as_size
 from symcheck.latex.tree import Tree
 
 _POSITIVE = ("+ +", "+ *", "+*", "++", "> 0", ">0")
@@ -111,16 +110,7 @@ def _space(tree: Tree, scope: Scope) -> tuple[Tree, list[Expr]]:
     if not isinstance(tree, t.Script) or tree.sup is None or isinstance(tree.sup, t.Sign):
         return tree, []
     lengths = sizes_of(tree.sup, scope)
-    if len(lengths) > 2 or _has_three(tree.sup):
-        raise refuse(tree.sup, "arrays with more than two sizes are not supported")
-    for length in lengths:
-        if (size := as_size(length)) is None or size == ZERO or isinstance(size, n.Negative):
-            raise refuse(tree.sup, "a size is made of letters and whole numbers above 0")
     return (tree.base if tree.sub is None else replace(tree, sup=None)), lengths
-
-
-def _has_three(sup: Tree) -> bool:
-    return isinstance(sup, t.Product) and sum(sign.text == r"\times" for sign in sup.signs) > 1
 
 
 def _parts(space: Tree) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """What a name stands for: a variable, a constant, a member of a sequence or an entry."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from sympy import S
 
@@ -8,9 +9,11 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, SLOT, Domain, Expr, Relation, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.drafts import Indexed
+from symcheck.latex.cursor import unknown_command
+from symcheck.latex.drafts import Indexed, MaybeIdentity
 from symcheck.latex.naming import (
     Mention,
+    letter_of,
     letters_in,
     lowered,
     mention,
@@ -20,8 +23,11 @@ from symcheck.latex.naming import (
 )
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
+from symcheck.latex.rules.opaque import opaque
 from symcheck.latex.rules.subscripts import index_letters, indices_of, line_of, split
 from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.shaping.solver import as_size
+from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
@@ -32,6 +38,10 @@ def name(tree: t.Name, scope: Scope) -> Expr:
         return n.INFINITY
     if tree.text == r"\%":
         return n.Ratio(ONE, 100)
+    if v.is_unknown(tree.text):
+        if not scope.reading.opaque:
+            raise refuse(tree, unknown_command(tree.text))
+        return opaque(tree, scope)
     found = mention(tree)
     if found is None:
         raise refuse(tree, f"${tree.text}$ has no value here")
@@ -119,22 +129,39 @@ def _equal(parts: list[Tree], scope: Scope) -> tuple[Expr, Relation, Expr]:
 
 def _identity(found: Mention, scope: Scope) -> Expr | None:
     if found.sub is None:
-        return n.Identity(scope.size())
+        size, own = scope.size(), scope.variable(found.name)
+        return MaybeIdentity(size, own) if scope.reading.open else n.Identity(size)
     if scope.is_taken(found.stem, Role.SEQUENCE) or _has_bound_index(found, scope):
         return None
-    rows, *cols = sizes_of(found.sub, scope)
-    return n.Identity(rows) if cols in ([], [rows]) else None
+    try:
+        rows, *cols = sizes_of(found.sub, scope)
+    except ReadError:
+        return None
+    if cols not in ([], [rows]):
+        return None
+    own = scope.variable(found.name)
+    return MaybeIdentity(rows, own) if scope.reading.open else n.Identity(rows)
 
 
 def sizes_of(script: Tree, scope: Scope) -> list[Expr]:
     r"""The one or two sizes in a script such as `n`, `n \times p` or `n, p`."""
-    if isinstance(script, t.Product):
-        cuts = [at + 1 for at, sign in enumerate(script.signs) if sign.text == r"\times"]
-        if len(cuts) == 1:
-            at = cuts[0]
-            rows = t.product(script.factors[:at], script.signs[: at - 1])
-            return [scope.read(rows), scope.read(t.product(script.factors[at:], script.signs[at:]))]
-    return [scope.read(item) for item in t.items(script)]
+    parts = _between_crosses(script) if isinstance(script, t.Product) else t.items(script)
+    drafts = [scope.read(part) for part in parts]
+    sizes = [size for size in map(as_size, drafts) if size is not None]
+    if len(sizes) < len(parts) or any(x == 0 or isinstance(x, n.Negative) for x in sizes):
+        raise refuse(script, "a size is made of letters and whole numbers above 0")
+    if len(sizes) > 2:
+        raise refuse(script, "arrays with more than two sizes are not supported")
+    return drafts
+
+
+def _between_crosses(tree: t.Product) -> list[Tree]:
+    """On a keyboard the cross is the letter x."""
+    if len(tree.factors) == 3 and letter_of(tree.factors[1]) == "x":
+        return [tree.factors[0], tree.factors[2]]
+    cuts = [at + 1 for at, sign in enumerate(tree.signs) if sign.text == r"\times"]
+    ends = pairwise([0, *cuts, len(tree.factors)])
+    return [t.product(tree.factors[start:end], tree.signs[start : end - 1]) for start, end in ends]
 
 
 def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
@@ -153,7 +180,9 @@ def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
 
 def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
     stem, above = found.primed, []
-    if found.upper is not None:
+    if found.upper is not None and _is_label(found.upper, scope):
+        stem = raised(stem, f"({source(found.upper)})")
+    elif found.upper is not None:
         above = [scope.read(item) for item in t.items(found.upper)]
         stem = raised(stem, f"({', '.join([SLOT] * len(above))})")
     whole = n.Member(scope.variable(stem, Role.SEQUENCE), *above) if above else scope.variable(stem)
@@ -180,6 +209,13 @@ def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
     if len(indices) > 1 and not above:
         entries.append(n.Entry(_member(stem, indices[:1], scope), *indices[1:]))
     return Indexed(own, *entries)
+
+
+def _is_label(upper: Tree, scope: Scope) -> bool:
+    r"""The X of `\Sigma^{(X)}` is a matrix or a random variable, and no index."""
+    letters = (x for x in letters_in(upper) if x not in scope.bound)
+    used = scope.survey.bare - scope.survey.counts
+    return any(scope.is_matrix(x) or (x in used and not x.islower()) for x in letters)
 
 
 def _own(found: Mention, stem: str, above: list[Expr], indices: list[Expr], scope: Scope) -> Expr:

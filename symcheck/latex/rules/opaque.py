@@ -3,6 +3,7 @@
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role
 from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
 from symcheck.latex.drafts import LOCAL
 from symcheck.latex.naming import letters_in
 from symcheck.latex.printer import source
@@ -17,8 +18,10 @@ def opaque(tree: Tree, scope: Scope) -> Expr:
     It may depend on names that it does not show, so it takes every variable of a derivative.
     """
     text = source(tree)
-    shown = {source(part) for part in t.walk(tree) if isinstance(part, t.Name | t.Accent)}
-    varying = {x for x in (*letters_in(tree), *shown) if x in scope.bound} | scope.survey.continuous
+    names = [part for part in t.walk(tree) if isinstance(part, t.Name | t.Accent)]
+    is_macro = any(v.is_unknown(source(name)) for name in names)
+    shown = scope.bound if is_macro else (*letters_in(tree), *map(source, names))
+    varying = {name for name in shown if name in scope.bound} | scope.survey.continuous
     scope.guess(Doubt.OPAQUE, text, f"${text}$ was taken as an unknown quantity", tree.span)
     if not varying:
         return scope.variable(text)

@@ -10,7 +10,7 @@ from symcheck.latex.drafts import Dotted
 from symcheck.latex.naming import Mention, is_transpose, lowered, mention, name_of, raised
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
-from symcheck.latex.rules import calculus, moments, names, scripts
+from symcheck.latex.rules import calculus, matrices, moments, names, scripts
 from symcheck.latex.rules.conditions import multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.opaque import opaque
@@ -92,7 +92,7 @@ def _applied(head: Tree, group: t.Group, following: Tree, scope: Scope) -> Expr 
         return applied
     if not _is_call(found, t.product((head, following)), group, scope):
         return None
-    arguments = [scope.read(argument) for argument in arguments_of(group.body)]
+    arguments = matrices.arguments(arguments_of(group.body), group, scope)
     if found.primes and not scope.is_taken(found.name, Role.FUNCTION):
         call = calculus.primed_call(found, arguments, head, scope)
     elif found.sup is not None and source(found.sup) == "-1" and not _is_matrix_valued(found):

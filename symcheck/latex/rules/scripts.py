@@ -7,7 +7,7 @@ from symcheck.core.nodes import ONE, Expr, Role
 from symcheck.core.scope import free_variables, fresh
 from symcheck.core.shapes import shape
 from symcheck.latex import tree as t
-from symcheck.latex.drafts import ToTheT
+from symcheck.latex.drafts import Indexed, ToTheT
 from symcheck.latex.naming import Mention, is_transpose, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
@@ -15,6 +15,7 @@ from symcheck.latex.rules import calculus, names
 from symcheck.latex.rules.conditions import condition, is_condition
 from symcheck.latex.rules.subscripts import line_of, split
 from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.shaping.solver import as_size
 from symcheck.latex.tree import Tree
 
 _NORMS = {"1": "1", "2": "2", "F": "F", r"\infty": "inf", "Fro": "F", "fro": "F"}
@@ -107,7 +108,16 @@ def _entry(body: Expr, sub: Tree, scope: Scope) -> Expr:
     if isinstance(sub, t.Chain):
         return calculus.at(body, sub, scope)
     line = line_of(body, sub, scope)
-    return n.Entry(body, *map(scope.read, split(sub, pair=True))) if line is None else line
+    if line is not None:
+        return line
+    indices = [scope.read(part) for part in split(sub, pair=True)]
+    if len(indices) > 2 or not all(map(_may_index, indices)):
+        raise refuse(sub, "a subscript on brackets is read only as one or two indices")
+    return n.Entry(body, *indices)
+
+
+def _may_index(draft: Expr) -> bool:
+    return as_size(draft) is not None or isinstance(draft, Indexed | n.Member)
 
 
 def _subscripted(base: Tree, sub: Tree, scope: Scope) -> Expr | None:
@@ -123,8 +133,6 @@ def _subscripted(base: Tree, sub: Tree, scope: Scope) -> Expr | None:
     sizes = names.sizes_of(sub, scope)
     if len(sizes) == 1 and isinstance(sizes[0], n.Times) and len(sizes[0].factors) == 2:
         sizes = list(sizes[0].factors)
-    if len(sizes) > 2:
-        raise refuse(sub, "a matrix has two sizes")
     return (n.Ones if base.text == "1" else n.Zeros)(*[*sizes, ONE][:2])
 
 

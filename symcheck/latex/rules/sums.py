@@ -11,9 +11,9 @@ from symcheck.latex.naming import letter_of, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.latex.rules import calculus
-from symcheck.latex.rules.arithmetic import zeros
 from symcheck.latex.rules.conditions import condition, multiplied
 from symcheck.latex.rules.ellipses import filled
+from symcheck.latex.rules.matrices import zeros
 from symcheck.latex.rules.names import call
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse

@@ -29,6 +29,7 @@ class Constraints:
         self.varied: set[Variable] = set()
         self.partitions: list[tuple[Size, list[Size]]] = []
         self.spacious: list[Size] = []  # the sizes of identities and of ones
+        self.identities: list[tuple[Size, Size]] = []  # a size that is likely to be another
         self._signatures: dict[tuple[Variable, int], Dims] = {}
         self._done: dict[Expr, Dims] = {}
         self._numbers = count()
@@ -170,6 +171,11 @@ class Constraints:
             self.spacious.append(lengths[0])
         return Dims(lengths[0], lengths[-1])
 
+    def _maybe_identity(self, node: d.MaybeIdentity) -> Dims:
+        length = self.unknown()
+        self.identities.append((length, self.length(node.size)))
+        return Dims(length, length)
+
     def _block(self, node: n.Block) -> Dims:
         grid = [[*map(self.dims, row)] for row in node.grid]
         for row in grid:
@@ -282,6 +288,7 @@ _RULES: dict[type, Callable[[Constraints, Any], Dims]] = {
     n.Diag: Constraints._diag,
     n.Where: Constraints._where,
     n.Derivative: Constraints._derivative,
+    d.MaybeIdentity: Constraints._maybe_identity,
     d.Bars: Constraints._bars,
     d.Indexed: Constraints._indexed,
     d.Later: Constraints._later,

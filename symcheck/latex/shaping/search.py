@@ -62,7 +62,7 @@ class Search:
         start.propagate(lenient=True)
         start = if_possible(start, self._evident(start))
         usual = if_possible(start, self._usual(start))
-        for sizes in (usual, start):
+        for sizes in (usual, if_possible(start, self._identities()), start):
             self.dead_ends = 0
             if found := self._search(sizes):
                 return found
@@ -84,12 +84,18 @@ class Search:
         for name, dims in self._undecided(sizes):
             if not is_capital(name) and not self._is_defined(name):
                 yield partial(equal, dims.cols, ONE)
+        yield from self._identities()
         for node in self.of.indexed:
             holder = node.entries[0].body if node.entries else None
             if holder in self.of.varied and not isinstance(node.own, Variable):
                 form = (True, len(node.entries[0].indices) == 2)
                 own, whole = self.of.dims(node.own), self.of.dims(holder)
                 yield lambda s, o=own, w=whole, f=form: s.match(o, SCALAR) and _formed(w, f, s)
+
+    def _identities(self) -> Iterator[Rule]:
+        for length, stated in self.of.identities:
+            yield partial(equal, length, stated)
+            yield partial(_wide, length)
 
     def _is_defined(self, name: Variable) -> bool:
         return (name.name, name.role) in self.scope.defined

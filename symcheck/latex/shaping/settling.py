@@ -85,7 +85,7 @@ class Settled:
         letters = chain("" if scope.reading.open else "nmpqrsd", (f"d_{{{k}}}" for k in count(1)))
         spare = (Variable(letter) for letter in letters if letter not in taken)
         counts = [unknown for name, unknown in self.of.unknowns.items() if name in scope.counts]
-        for length in (*chain(*self.of.names.values()), *self.of.spacious, *counts):
+        for length in chain(*self.of.names.values(), self.of.spacious, *self.of.identities, counts):
             if isinstance(self.sizes.find(length), int):
                 is_free = self.sizes.is_wide(length) or length in counts
                 self.invented += [next(spare)] if is_free else []
@@ -163,9 +163,13 @@ class Settled:
         lengths = [self._length(self.of.length(part)) for part in node.args]
         if any(length is not ONE for length in lengths):
             return type(node)(*lengths)
-        if isinstance(node, n.Identity) and self.scope.reading.open and d.is_size(node.size):
-            return Variable("I")
         return ZERO if isinstance(node, n.Zeros) else ONE
+
+    def _maybe_identity(self, node: d.MaybeIdentity) -> Expr:
+        length = self._length(self.of.dims(node).rows)
+        if length is ONE:
+            return self(node.own)
+        return n.Identity(length if d.is_size(node.size) else self(node.size))
 
     def _antiderivative(self, node: d.Antiderivative) -> Expr:
         raise Unsupported(r"this integral needs both its limits, as in $\int_a^b$")
@@ -196,6 +200,7 @@ _RULES: dict[type, Callable[[Settled, Any], Expr]] = {
     d.ToTheT: Settled._to_the_t,
     d.Dotted: Settled._dotted,
     d.Antiderivative: Settled._antiderivative,
+    d.MaybeIdentity: Settled._maybe_identity,
     d.Later: Settled._later,
     d.Indexed: lambda self, node: self(self._resolved(node)),
     **dict.fromkeys([n.Identity, n.Ones, n.Zeros], Settled._filled),

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, Expr
+from symcheck.core.scope import rebuild
 from symcheck.core.sizes import size
+from symcheck.latex.drafts import Dotted, Indexed
 
 Size = int | Expr  # a number names an unknown
 
@@ -215,7 +217,21 @@ def combined(kind: type[n.Plus | n.Times], parts: Sequence[Size], total: Size) -
 
 
 def as_size(draft: Expr) -> Expr | None:
+    draft = _without_entries(draft)
+    if any(isinstance(part, n.Node) and not isinstance(part, _IN_SIZES) for part in n.walk(draft)):
+        return None
     try:
         return size(draft)
     except Unsupported:
         return None
+
+
+_IN_SIZES = n.Plus | n.Negative | n.Times | n.Power
+
+
+def _without_entries(draft: Expr) -> Expr:
+    if isinstance(draft, Indexed):
+        return draft.own
+    if isinstance(draft, Dotted):
+        draft = n.Times(*draft.args)
+    return rebuild(draft, _without_entries)

@@ -1,0 +1,85 @@
+"""Matrices that are written out, with or without ellipses."""
+
+from collections.abc import Sequence
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import ONE, ZERO, Expr
+from symcheck.core.scope import free_variables
+from symcheck.latex import tree as t
+from symcheck.latex.rules.ellipses import Run, runs
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.shaping.solver import as_size
+from symcheck.latex.tree import Tree
+
+Grid = Sequence[Sequence[Tree]]
+
+
+def zeros(scope: Scope) -> Expr:
+    return n.Zeros(scope.size(), scope.size())
+
+
+def matrix(tree: t.Matrix, scope: Scope) -> Expr:
+    rows = [t.items(row[0]) if len(row) == 1 else row for row in tree.rows]
+    return table(tree, rows, scope)
+
+
+def table(tree: Tree, rows: Grid, scope: Scope) -> Expr:
+    if any(isinstance(cell, t.Dots) for row in rows for cell in row):
+        return _of_any_size(tree, rows, scope)
+    if any(len(row) != len(rows[0]) for row in rows):
+        raise refuse(tree, "every row of a matrix needs the same number of cells")
+    cells = [scope.read(cell) for row in rows for cell in row]
+    return n.Block(len(rows[0]), *(zeros(scope) if cell == ZERO else cell for cell in cells))
+
+
+def _is_gap(cell: Tree) -> bool:
+    return isinstance(cell, t.Dots) or (isinstance(cell, t.Words) and not cell.text)
+
+
+def _of_any_size(tree: Tree, rows: Grid, scope: Scope) -> Expr:
+    if len(rows) > 1 and _is_diagonal(rows):
+        return n.Diag(column([row[at] for at, row in enumerate(rows)], tree, scope))
+    with scope.binding(scope.spare_index()):
+        lines = [None if all(map(_is_gap, row)) else _line(row, tree, scope) for row in rows]
+    return _joined(runs(lines, tree, scope), tree, across=False)
+
+
+def _is_diagonal(rows: Grid) -> bool:
+    others = [cell for at, row in enumerate(rows) for cell in (*row[:at], *row[at + 1 :])]
+    is_square = all(len(row) == len(rows) for row in rows)
+    return is_square and all(_is_gap(x) or x == t.Number(x.span, "0") for x in others)
+
+
+def _cells(cells: Sequence[Tree], tree: Tree, scope: Scope) -> list[Expr | Run]:
+    return runs([None if isinstance(x, t.Dots) else scope.read(x) for x in cells], tree, scope)
+
+
+def _line(cells: Sequence[Tree], tree: Tree, scope: Scope) -> Expr:
+    return _joined(_cells(cells, tree, scope), tree, across=True)
+
+
+def column(cells: Sequence[Tree], tree: Tree, scope: Scope) -> Expr:
+    return _joined(_cells(cells, tree, scope), tree, across=False)
+
+
+def arguments(cells: Sequence[Tree], tree: Tree, scope: Scope) -> list[Expr]:
+    r"""In `f(x_1, \dots, x_n)` the run is one argument: a column, or else a row for each."""
+    parts = _cells(cells, tree, scope)
+    return [n.Transpose(_spread(x, tree, True)) if isinstance(x, Run) else x for x in parts]
+
+
+def _joined(parts: list[Expr | Run], tree: Tree, across: bool) -> Expr:
+    cells = [_spread(part, tree, across) if isinstance(part, Run) else part for part in parts]
+    return cells[0] if len(cells) == 1 else n.Block(len(cells) if across else 1, *cells)
+
+
+def _spread(run: Run, tree: Tree, across: bool) -> Expr:
+    """The sum of each cell times the row or the column of the identity that puts it in place."""
+    offset = n.difference(ONE, run.low)
+    length = as_size(n.Plus(run.high, offset))
+    if length is None or run.falls or run.index in free_variables(length):
+        raise refuse(tree, "the size of this matrix is not clear: name it, and give its entries")
+    place = run.index if run.low == ONE else n.Plus(run.index, offset)
+    unit = (n.Row if across else n.Column)(n.Identity(length), place)
+    term = n.Times(run.pattern, unit) if across else n.Times(unit, run.pattern)
+    return n.Sum(term, run.index, run.low, run.high)

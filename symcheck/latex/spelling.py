@@ -1,0 +1,66 @@
+"""One spelling for the names that a note writes in several ways."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
+from symcheck.latex.naming import is_transpose, is_usual_index, letter_of, letters_in, mention
+from symcheck.latex.reading import Reading
+from symcheck.latex.tree import Tree
+
+
+def respelling(trees: Iterable[Tree], reading: Reading) -> Callable[[Tree], Tree]:
+    """Drops bold if the reading says so, and brackets the superscripts that are indices."""
+    numbered = set(reading.numbered)
+    if reading.open:
+        numbered.update(stem for tree in trees for stem in numbered_stems(tree))
+
+    def respelt(tree: Tree) -> Tree:
+        if isinstance(tree, t.Name):
+            return replace(tree, font="") if tree.font == v.BOLD and not reading.bold else tree
+        tree = t.rebuild(tree, respelt)
+        if isinstance(tree, t.Script) and tree.sup is not None and _stem(tree) in numbered:
+            is_first = isinstance(tree.sup, t.Number) and tree.sup.text in ("0", "1")
+            if is_first or _is_index(tree.sup):
+                return replace(tree, sup=t.Group(tree.sup.span, "(", tree.sup, ")"))
+        return tree
+
+    return respelt if numbered or not reading.bold else lambda tree: tree
+
+
+def _stem(tree: Tree) -> str | None:
+    found = mention(tree)
+    return found.stem if found and found.sup is not None and found.stem != "e" else None
+
+
+def _is_index(sup: Tree) -> bool:
+    if isinstance(sup, t.Terms) and len(sup.terms) == 2:
+        first, shift = sup.terms
+        return _is_index(first) and isinstance(shift, t.Signed) and isinstance(shift.body, t.Number)
+    letter = letter_of(sup)
+    return letter is not None and letter[0] != "\\" and not is_transpose(sup)
+
+
+def numbered_stems(tree: Tree) -> set[str]:
+    """Nobody differentiates by, sums over or solves for a power with a letter as its exponent."""
+    places: list[Tree] = []
+    for part in t.walk(tree):
+        if isinstance(part, t.Derivative):
+            places += part.variables
+        elif isinstance(part, t.BigOperator) and part.sub is not None:
+            places.append(part.sub)
+        elif isinstance(part, t.Chain) and _is_iteration(part):
+            places.append(part.sides[0])
+    scripts = (x for x in places if isinstance(x, t.Script) and x.sup and _is_index(x.sup))
+    return {stem for stem in map(_stem, scripts) if stem is not None}
+
+
+def _is_iteration(chain: t.Chain) -> bool:
+    """`w^{t+1} = w^t - g`, where a power would be multiplied."""
+    left, right = chain.sides[0], chain.sides[-1]
+    if not (isinstance(left, t.Script) and isinstance(left.sup, t.Terms)):
+        return False
+    is_step = any(map(is_usual_index, letters_in(left.sup)))
+    first = right.terms[0] if isinstance(right, t.Terms) else None
+    return is_step and first is not None and _stem(first) == _stem(left)
