@@ -122,6 +122,11 @@ def hostile():
 
 
 @pytest.fixture
+def harmless():
+    return everywhere("a + b")
+
+
+@pytest.fixture
 def extreme():
     return showing(EXTREME)
 

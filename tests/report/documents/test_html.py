@@ -4,7 +4,6 @@ from html.parser import HTMLParser
 import pytest
 from playwright.sync_api import sync_playwright
 
-from symcheck.core.results import FileResult, Trouble
 from symcheck.report.documents import write_report
 from symcheck.report.jupyter import result_html, verdict_html
 
@@ -120,9 +119,8 @@ def test_users_text_adds_no_element_or_attribute(hostile, derivation, allowed_pa
 
 
 @pytest.fixture
-def allowed_page(every_formula, derivation, tmp_path):
-    unread = FileResult("a.md", troubles=(Trouble("is not UTF-8"),))
-    write_report([every_formula, derivation, unread], tmp_path / "allowed.html")
+def allowed_page(every_formula, derivation, harmless, tmp_path):
+    write_report([every_formula, derivation, harmless], tmp_path / "allowed.html")
     page = Page((tmp_path / "allowed.html").read_text())
     assert not page.tags & {"script", "img", "link", "iframe"}
     return page
