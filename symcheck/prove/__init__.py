@@ -7,7 +7,8 @@ from functools import cache
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, children
 from symcheck.core.statements import Problem
-from symcheck.prove.certificate import BadCertificate, Checker
+from symcheck.prove.certificate import BadCertificate
+from symcheck.prove.checker import Checker
 from symcheck.prove.folding import Spelling, without_definitions
 from symcheck.prove.proof import Proof, explained
 from symcheck.prove.search.strategy import Search

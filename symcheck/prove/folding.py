@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symcheck.core import nodes as n
+from symcheck.core.conditions import conditions
 from symcheck.core.definitions import Unfolder, definitions_in
 from symcheck.core.nodes import Expr, Relation, Variable
 from symcheck.core.scope import free_variables, in_order, is_random, varied
@@ -15,7 +16,7 @@ from symcheck.core.statements import Claim, Definition, Fact, Problem
 
 
 class Spelling(NamedTuple):
-    """`problem` has no definitions. `originals` are the facts of `source` that its own stand for."""
+    """`problem` has no definitions. Its facts stand for the `originals`, which are from `source`."""
 
     source: Problem
     problem: Problem
@@ -38,10 +39,15 @@ def _spelling(
     problem: Problem, unfolded: dict[Variable, Definition], explained: set[Variable]
 ) -> Spelling:
     unfold = Unfolder(unfolded)
-    facts, originals = [], []
+    facts: list[Fact] = []
+    originals: list[Fact] = []
     for fact in problem.facts:
         statement = fact.statement
         if isinstance(statement, Definition):
+            if statement.name not in unfolded and not statement.parameters:
+                needed = conditions(unfold(statement.body))
+                facts += needed
+                originals += [fact] * len(needed)
             if statement.name not in explained:
                 continue
             statement = Claim(statement.name, Relation.EQ, statement.body)

@@ -6,14 +6,13 @@ from typing import Any
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Relation
-from symcheck.core.scope import free_variables
 from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim, Fact, Has
 from symcheck.prove import lemmas
 from symcheck.prove.factors import is_square
 from symcheck.prove.normal.algebra import Algebra, Sort, extent
 from symcheck.prove.normal.labelling import leading
-from symcheck.prove.normal.polynomial import NEGATIVE, POSITIVE, Atom, Poly, product, ratio
+from symcheck.prove.normal.polynomial import NEGATIVE, NIL, POSITIVE, Atom, Poly, product, ratio
 from symcheck.prove.normal.powers import ABS, cleared, factored
 from symcheck.prove.normal.substitution import opened
 from symcheck.prove.normal.summation import SUM, with_deltas_applied
@@ -23,15 +22,19 @@ from symcheck.prove.theory import Theory, needed
 
 @dataclass(frozen=True, eq=False)
 class Hypothesis:
-    """`poly` is zero for all values of `variables`, as `reason` holds by the fact `source`."""
+    """`poly` has one of `signs` for all values of `variables`.
+
+    `reason` holds by the fact at position `source`, or is a rule in words.
+    """
 
     poly: Poly
     variables: tuple[Atom, ...]
-    reason: Fact
+    reason: Fact | str
     source: int | None
+    signs: int = NIL
 
 
-def hypotheses(theory: Theory, properties: Properties) -> list[Hypothesis]:
+def equations(theory: Theory, properties: Properties) -> list[Hypothesis]:
     found: dict[tuple[Poly, tuple[Atom, ...]], Hypothesis] = {}
     for fact, source in dict(_equations(theory, properties)).items():
         with theory.algebra.optional():
@@ -57,10 +60,9 @@ def _equations(theory: Theory, properties: Properties) -> Iterator[tuple[Fact, i
             yield Fact(claim, over=fact.over), source
             if wants_determinants and is_square(claim.left) and not is_scalar(claim.left):
                 yield Fact(claim.map(n.Determinant), over=fact.over), source
-    bound = {node.variable for node in theory.nodes if isinstance(node, n.Binder)}
     for node in theory.nodes:
         rule = _NODE_LEMMAS.get(type(node))
-        if rule and bound.isdisjoint(free_variables(node)) and theory.is_defined(node):
+        if rule and theory.is_closed(node):
             claims = []
             with theory.algebra.optional():
                 claims = list(rule(node, properties))

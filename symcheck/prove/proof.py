@@ -11,16 +11,23 @@ from symcheck.core.printing import describe, latex
 from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Definition, Fact, Has, Problem
 from symcheck.prove.certificate import (
-    Accepted,
     Certificate,
     Clear,
+    Exponentiate,
     Gram,
+    Induct,
     Move,
     Multiply,
     Replace,
+    Rescale,
+    Square,
+    Step,
     Subtract,
 )
+from symcheck.prove.checker import Accepted
 from symcheck.prove.folding import Spelling, definitions_behind
+from symcheck.prove.hypotheses import Hypothesis
+from symcheck.prove.normal.algebra import variable_of
 from symcheck.prove.theory import Theory, side_conditions
 
 
@@ -43,13 +50,14 @@ def explained(accepted: Accepted, spelling: Spelling, theory: Theory) -> Proof:
         for fact in problem.facts
         if fact in used or (isinstance(fact.statement, Definition) and fact.statement.name in names)
     ]
-    stated = {Fact(f.statement, over=f.over) for f in (*problem.facts, *theory.problem.facts)}
     unfold = Unfolder(definitions)
+    plain = [Fact(f.statement, over=f.over) for f in problem.facts]
+    stated = {f.map(unfold) for f in plain if not isinstance(f.statement, Definition)}
     conditions = [
         condition
         for own in (Fact(problem.goal), *facts)
         for condition in side_conditions(own)
-        if stated.isdisjoint([condition, condition.map(unfold)])
+        if condition.map(unfold) not in stated
         and theory.evident.isdisjoint([condition, condition.map(unfold)])
         and not _is_about_position(condition)
     ]
@@ -79,15 +87,8 @@ def _is_about_position(condition: Fact) -> bool:
 
 def _lines(certificate: Certificate, problem: Problem) -> Iterator[str]:
     yield from map(_move, certificate.moves)
-    steps = [step for script in certificate.scripts for step in script]
-    for reason in dict.fromkeys(s.hypothesis.reason for s in steps if isinstance(s, Replace)):
-        yield f"substitute from {describe(reason)}"
-    if any(isinstance(step, Clear) for step in steps):
-        yield "clear the denominators and the non-zero factors"
-    rows = (row for step in steps if isinstance(step, Subtract) for row in step.rows)
-    for reason, count in Counter(row.hypothesis.reason for row in rows).items():
-        multiples = "a multiple" if count == 1 else f"{count} multiples"
-        yield f"subtract {multiples} of {describe(reason)}"
+    steps = (step for script in certificate.scripts for step in script)
+    yield from dict.fromkeys(line for step in steps for line in _step(step))
     goal = problem.goal
     if isinstance(goal, Has) and not certificate.scripts:
         yield "by the rules on rank and definiteness"
@@ -95,6 +96,30 @@ def _lines(certificate: Certificate, problem: Problem) -> Iterator[str]:
         yield "expanded, the difference of the two sides has the sign claimed"
     else:
         yield "expanded entry by entry, the difference of the two sides is 0"
+
+
+def _reason(hypothesis: Hypothesis) -> str:
+    reason = hypothesis.reason
+    return reason if isinstance(reason, str) else describe(reason)
+
+
+def _step(step: Step) -> Iterator[str]:
+    match step:
+        case Subtract():
+            for reason, count in Counter(_reason(row.hypothesis) for row in step.rows).items():
+                yield f"subtract {'a multiple' if count == 1 else f'{count} multiples'} of {reason}"
+        case Replace():
+            yield f"substitute from {_reason(step.hypothesis)}"
+        case Clear():
+            yield "clear the denominators and the non-zero factors"
+        case Square():
+            yield "square both sides, whose signs are known"
+        case Exponentiate():
+            yield "take the exponential of both sides"
+        case Rescale():
+            yield f"write ${variable_of(step.name).name}$ as {step.factor} times a new variable"
+        case Induct():
+            yield f"by induction on ${variable_of(step.name).name}$, whose first case holds"
 
 
 def _move(move: Move) -> str:

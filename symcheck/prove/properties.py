@@ -45,17 +45,19 @@ class Properties:
     def has(self, wanted: Property, node: Expr) -> bool:
         if wanted is Property.FULL_ROW_RANK:
             return self.has(INJECTIVE, transposed(node))
+        if wanted not in (*self._rules, INVERTIBLE):
+            return False
         if wanted is INVERTIBLE:
             either = self.has(INJECTIVE, node) or self.has(INJECTIVE, transposed(node))
             return is_square(node) and either
         stated = self._stated
-        goal = wanted, self._key(node)
+        goal = wanted, self.key(node)
         if goal in stated:
             self._theory.cite(stated[goal])
             return True
         if goal in self._shown:
             return True
-        if wanted not in self._rules or (wanted, node) in self._tried or self._depth > DEEPEST:
+        if (wanted, node) in self._tried or self._depth > DEEPEST:
             return False
         if not self._depth:
             self._tried.clear()  # what failed only for running in a circle may now succeed
@@ -69,7 +71,8 @@ class Properties:
             self._shown.add(goal)
         return holds
 
-    def _key(self, node: Expr) -> Atom | Expr:
+    def key(self, node: Expr) -> Atom | Expr:
+        """Equal only for equal matrices."""
         if node not in self._keys:
             key = node
             with self._theory.algebra.optional():
@@ -77,7 +80,9 @@ class Properties:
                 if _has_divisor(key):
                     self._fractions.append(node)
                 others = self._keys if _has_divisor(key) else self._fractions
-                key = next((self._keys[o] for o in others if o != node and self._cancels(node, o)), key)
+                key = next(
+                    (self._keys[o] for o in others if o != node and self._cancels(node, o)), key
+                )
             self._keys[node] = key
         return self._keys[node]
 
@@ -88,9 +93,7 @@ class Properties:
         return not any(cleared(poly) for _, poly in self._theory.cells(n.difference(left, right)))
 
     def _same(self, left: Expr, right: Expr) -> bool:
-        return left == right or (
-            shape(left) == shape(right) and self._key(left) is self._key(right)
-        )
+        return left == right or (shape(left) == shape(right) and self.key(left) is self.key(right))
 
     @cached_property
     def _stated(self) -> dict[tuple[Property, Atom | Expr], int | None]:
@@ -98,7 +101,7 @@ class Properties:
         for fact, source in self._theory.known.items():
             if isinstance(fact.statement, Has) and not fact.over:
                 for wanted, node in _consequences(fact.statement):
-                    found.setdefault((wanted, self._key(node)), source)
+                    found.setdefault((wanted, self.key(node)), source)
         return found
 
     @cached_property
@@ -110,11 +113,11 @@ class Properties:
             if is_equation and not fact.over and not is_scalar(claim.parts[0]):
                 for sides in (claim.parts, tuple(map(transposed, claim.parts))):
                     for side, other in (sides, sides[::-1]):
-                        found[self._key(side)].append((other, source))
+                        found[self.key(side)].append((other, source))
         return dict(found)
 
     def _by_equation(self, wanted: Property, node: Expr) -> bool:
-        for other, source in self._equal.get(self._key(node), ()):
+        for other, source in self._equal.get(self.key(node), ()):
             if self.has(wanted, other):
                 self._theory.cite(source)
                 return True

@@ -7,7 +7,7 @@ from symcheck.core import nodes as n
 from symcheck.core.conditions import conditions
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Relation, Role, Variable
-from symcheck.core.scope import in_order
+from symcheck.core.scope import free_variables, in_order
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Has, Problem, Property, Range
 from symcheck.prove.factors import is_square, square_factors
@@ -94,6 +94,15 @@ class Theory:
 
     def is_defined(self, node: Expr) -> bool:
         return all(condition in self.known for condition in conditions(node))
+
+    def is_closed(self, node: Expr) -> bool:
+        """Whether a part of the problem has a value, and the same one wherever it stands."""
+        return self._bound.isdisjoint(free_variables(node)) and self.is_defined(node)
+
+    @cached_property
+    def _bound(self) -> set[Variable]:
+        bound = {node.variable for node in self.nodes if isinstance(node, n.Binder)}
+        return bound | {span.variable for fact in self.problem.facts for span in fact.over}
 
     def general(self, over: tuple[Range, ...]) -> tuple[At, tuple[Atom, ...]]:
         """A place where these variables, and the outcome, stand for any of their values."""

@@ -32,10 +32,11 @@ class Sort(IntEnum):
     INTEGER = 1
     REAL = 2
     OUTCOME = 3  # of all the random variables: to sum over it is to take the mean
+    BETWEEN = 4  # real, with the ends left out
 
 
 class Extent(NamedTuple):
-    """The values of an index, ends included; `None` is no end."""
+    """The values of an index, ends included as a rule; `None` is no end."""
 
     sort: Sort
     low: Poly | None = None
@@ -152,7 +153,7 @@ class Algebra:
         own = extent(index) if index is not None and is_index else None
         if own == values:
             return True
-        if values.sort is Sort.OUTCOME or (own and own.sort is Sort.OUTCOME):
+        if values.sort in (Sort.OUTCOME, Sort.BETWEEN) or (own and own.sort is Sort.OUTCOME):
             return False
         if values.sort is Sort.INTEGER and not value.is_integer:
             return False

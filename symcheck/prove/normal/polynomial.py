@@ -253,6 +253,11 @@ def split(monomial: Monomial, symbols: Iterable[Atom]) -> tuple[Monomial, Monomi
     )
 
 
+def coefficient_of(atom: Atom, poly: Poly, exponent: Number = 1) -> Poly:
+    terms = ((m, c) for m, c in poly if dict(m).get(atom, 0) == exponent)
+    return Poly({tuple(factor for factor in m if factor[0] is not atom): c for m, c in terms})
+
+
 def nested_atoms(poly: Poly) -> list[Atom]:
     """Every atom at any depth, once, outer ones first."""
     found = dict.fromkeys(poly.atoms)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Domain
 from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Sort, extent, variable_of
+from symcheck.prove.normal.balls import sign_of_number
 from symcheck.prove.normal.entries import DELTA, ENTRIES, LABEL
 from symcheck.prove.normal.polynomial import (
     ANY_SIGN,
@@ -19,6 +20,7 @@ from symcheck.prove.normal.polynomial import (
     Monomial,
     Number,
     Poly,
+    coefficient_of,
     nested_atoms,
     quotient,
     ratio,
@@ -26,7 +28,7 @@ from symcheck.prove.normal.polynomial import (
 from symcheck.prove.normal.powers import factored
 from symcheck.prove.normal.substitution import is_bound_name, substitute, substitute_extent
 
-DEPTH, MOST_INSTANCES = 3, 16
+DEPTH, MOST_INSTANCES, MOST_TERMS_COMPLETED = 3, 16, 10
 
 
 class Known(NamedTuple):
@@ -138,6 +140,8 @@ class Signs:
             possible = atom.kind.sign(atom) if atom.kind.sign else ANY_SIGN
         if possible.bit_count() == 1:
             return possible
+        if not poly.free and (exact := sign_of_number(poly)) != ANY_SIGN:
+            return exact
         relevant = list(self._relevant(poly))
         for known in relevant:
             if known.poly.terms.keys() == poly.terms.keys():
@@ -153,7 +157,19 @@ class Signs:
             possible &= flipped(self._from_bounds(-poly, DEPTH, atom))
         if possible.bit_count() > 1 and len(poly) > 1:
             possible &= self._factorwise(poly)
+        if possible.bit_count() > 1 and 2 < len(poly) <= MOST_TERMS_COMPLETED:
+            possible &= self._as_quadratic(poly)
         return possible
+
+    def _as_quadratic(self, poly: Poly) -> int:
+        """By completing the square: 4a (a x^2 + b x + c) = (2 a x + b)^2 + (4 a c - b^2)."""
+        for atom in poly.atoms:
+            if {dict(monomial).get(atom, 0) for monomial in poly.terms} != {0, 1, 2}:
+                continue
+            c, b, a = (coefficient_of(atom, poly, exponent) for exponent in range(3))
+            if len(a) == 1 and self.of(a) in (POSITIVE, NEGATIVE):
+                return _times(self.of(a), _plus(NONNEGATIVE, self.of(a * c * 4 - b * b)))
+        return ANY_SIGN
 
     def _note(self, known: Known) -> None:
         if known.source is not None:
@@ -227,7 +243,8 @@ class Signs:
                 _, low, high = extent(atom)
                 gaps = [] if low is None else [atom.poly - low]
                 gaps += [] if high is None else [high - atom.poly]
-                yield from (Known(gap, NONNEGATIVE) for gap in gaps)
+                signs = POSITIVE if extent(atom).sort is Sort.BETWEEN else NONNEGATIVE
+                yield from (Known(gap, signs) for gap in gaps)
             elif atom.kind is LABEL:
                 yield Known(atom.args[0] - atom.poly, NONNEGATIVE)
                 yield Known(atom.poly - 1, NONNEGATIVE)

@@ -66,7 +66,7 @@ def _sum_of_term(algebra: Algebra, indices: list[Atom], monomial: Monomial) -> P
 def _cancelled(
     algebra: Algebra, indices: list[Atom], monomial: Monomial
 ) -> tuple[list[Atom], Poly] | None:
-    """Take first an inner sum that the term also divides by. Gives the other indices, and the body."""
+    """Take first an inner sum that the term also divides by: the other indices, and their body."""
     divisors = [atom for atom, exponent in split(monomial, indices)[1] if exponent < 0]
     for divisor in divisors:
         for wanted in divisor.args[0].atoms if divisor.kind is DIVISOR else [divisor]:

@@ -20,11 +20,15 @@ from symcheck.prove.scope import Deferred
 MOMENTS = (n.Expectation, n.Variance, n.Covariance)
 
 
-def _over_range(node: n.Ranged, at: At) -> tuple[Atom, Poly]:
+def index_of(node: n.Sum | n.Product, at: At) -> Atom:
     low, high = at.scalars([node.low, node.high])
     if not (low.is_integer and high.is_integer):
         raise Unsupported("the ends of a sum or product are not known to be integers")
-    index = at.algebra.index(Extent(Sort.INTEGER, low, high))
+    return at.algebra.index(Extent(Sort.INTEGER, low, high))
+
+
+def _over_range(node: n.Sum | n.Product, at: At) -> tuple[Atom, Poly]:
+    index = index_of(node, at)
     return index, at.within(at.scope.binding(node.variable, index.poly))(node.body)
 
 

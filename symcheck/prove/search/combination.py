@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 
-from symcheck.prove.certificate import BadCertificate, Checker, Row
+from symcheck.prove.certificate import BadCertificate, Row
+from symcheck.prove.normal.algebra import Algebra
 from symcheck.prove.normal.polynomial import Monomial, Number, Poly, ratio
 from symcheck.prove.search.rows import Pattern, Target, weight
+from symcheck.prove.steps import row_value
 
 Vector = dict[Monomial, Number]
 Recipe = dict[int, Number]  # how much of each row
@@ -22,15 +24,15 @@ def _add(into: dict, other: dict, scale: Number) -> None:  # type: ignore[type-a
 class Combination:
     """Rows that shrink what is left of the form come first; then those that stray least."""
 
-    def __init__(self, checker: Checker, patterns: list[Pattern], poly: Poly) -> None:
+    def __init__(self, algebra: Algebra, patterns: list[Pattern], poly: Poly) -> None:
         self.left: Vector = dict(poly.terms)
-        self._checker = checker
+        self._algebra = algebra
         self._patterns = patterns
         self._recipe: Recipe = {}
         self._rows: list[Row] = []
         self._pivots: dict[Monomial, tuple[Vector, Recipe]] = {}
         self._rank = cache(lambda monomial: (weight(monomial), monomial))
-        self._target = cache(lambda monomial: Target(checker.algebra, monomial))
+        self._target = cache(lambda monomial: Target(algebra, monomial))
         self._cost: dict[Monomial, float] = dict.fromkeys(poly.terms, 0)
         self._unopened = [(0.0, self._rank(monomial)) for monomial in poly.terms]
         heapq.heapify(self._unopened)
@@ -83,7 +85,7 @@ class Combination:
         for row in target.rows(pattern):
             self._tried += 1
             try:
-                poly = self._checker.value(row)
+                poly = row_value(self._algebra, row)
             except BadCertificate:
                 continue
             self._insert(row, dict(poly.terms))
@@ -109,7 +111,7 @@ class Combination:
         while known := [monomial for monomial in vector if monomial in self._pivots]:
             pivot = max(known, key=self._rank)
             other, its_recipe = self._pivots[pivot]
-            self._checker.algebra.spend(1 + (len(other) + len(its_recipe)) // 4)
+            self._algebra.spend(1 + (len(other) + len(its_recipe)) // 4)
             scale = -ratio(vector[pivot], other[pivot])
             _add(vector, other, scale)
             _add(recipe, its_recipe, scale)

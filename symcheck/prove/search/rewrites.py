@@ -1,0 +1,48 @@
+"""Steps that need no hypothesis, where the look of a goal suggests them."""
+
+from collections.abc import Iterator
+from math import lcm
+
+from symcheck.prove.certificate import Exponentiate, Goal, Induct, Rescale, Square, Step
+from symcheck.prove.normal.algebra import NAME
+from symcheck.prove.normal.entries import ENTRIES
+from symcheck.prove.normal.exponentials import LOG
+from symcheck.prove.normal.functions import COS, SIN
+from symcheck.prove.normal.polynomial import NIL, Atom, Poly, nested_atoms
+from symcheck.prove.normal.powers import ABS
+
+MOST_TERMS_SQUARED = 12
+
+
+def rewrites(goal: Goal) -> Iterator[Step]:
+    poly = goal.poly
+    kinds = {atom.kind for atom in poly.atoms}
+    if ABS in kinds and len(poly) <= MOST_TERMS_SQUARED:
+        yield from map(Square, dict.fromkeys(_left_sides(poly)))
+    if LOG in kinds:
+        yield Exponentiate()
+    angles = [atom.args[0] for atom in nested_atoms(poly) if atom.kind in (SIN, COS)]
+    for name in (symbol for symbol in sorted(poly.free) if symbol.kind is NAME):
+        scales = [c.denominator for angle in angles if name in angle.free for _, c in angle]
+        if lcm(*scales) > 1:
+            yield Rescale(name, lcm(*scales))
+        if goal.signs == NIL and name.poly.is_integer:
+            for kind in ("sum", "product", "gamma"):
+                if any(_grows_with(atom, name, kind) for atom in poly.atoms):
+                    yield Induct(name, kind)
+
+
+def _grows_with(atom: Atom, name: Atom, kind: str) -> bool:
+    """Induction pays for a summand that is a formula, and not for unknown entries."""
+    if atom.kind.name != kind or name not in atom.free:
+        return False
+    return len(atom.bound) <= 1 and not any(
+        inner.kind in ENTRIES for inner in nested_atoms(atom.poly)
+    )
+
+
+def _left_sides(poly: Poly) -> Iterator[Poly]:
+    """The terms that are added; or all but those with a root that are taken away."""
+    yield Poly({m: c for m, c in poly if c > 0})
+    yield Poly({m: c for m, c in poly if c > 0 or all(atom.kind is not ABS for atom, _ in m)})
+    yield Poly({m: c for m, c in poly if c > 0 and any(atom.kind is ABS for atom, _ in m)})
