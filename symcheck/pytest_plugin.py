@@ -65,7 +65,7 @@ class Check(pytest.Item):
             pytest.fail(_shown(self._result), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self._line - 1, f"{self.path.name}::{self.name}"
+        return self.path, self._line - 1, f"{self.path.name}, line {self._line}"
 
 
 def _passes(step: Step) -> bool:

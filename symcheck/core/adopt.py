@@ -14,7 +14,7 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.functions import FUNCTIONS
 from symcheck.core.nodes import Domain, Expr, Relation, Role
-from symcheck.core.scope import rebuild
+from symcheck.core.scope import free_variables, fresh, rebuild, substitute
 from symcheck.core.statements import Claim
 
 RELATIONS = {
@@ -25,6 +25,7 @@ RELATIONS = {
     sympy.Gt: Relation.GT,
     sympy.Ge: Relation.GE,
 }
+_DUMMY = "\0"  # in the name of a Dummy, until the sum that binds it gives it a letter
 _FUNCTION_NAMES = {function.stock: name for name, function in FUNCTIONS.items()}
 _DOMAINS = [
     (sympy.Symbol("x", **assumptions).assumptions0, domain)
@@ -43,7 +44,10 @@ _DOMAINS = [
 
 def adopt(value: object) -> Expr:
     """The same expression, in nodes that never evaluate."""
-    return _adopt(n.expression(value))
+    adopted = _adopt(n.expression(value))
+    if any(_DUMMY in name.name for name in free_variables(adopted)):
+        raise Unsupported("a Dummy is supported only under its sum or integral: use a Symbol")
+    return adopted
 
 
 def adopt_relation(relation: object) -> Claim:
@@ -145,7 +149,11 @@ def _ranged(kind: type[n.Ranged], node: Any) -> Expr:
     for limit in node.limits:
         if len(limit) != 3:
             raise Unsupported(f"give {limit[0]} a lower and an upper bound")
-        result = kind(result, *map(_adopt, limit))
+        bound, *ends = map(_adopt, limit)
+        if isinstance(limit[0], sympy.Dummy):
+            named = fresh(bound.but(name="j"), free_variables(result))
+            result, bound = substitute(result, {bound: named}), named
+        result = kind(result, bound, *ends)
     return result
 
 
@@ -211,6 +219,7 @@ def _folded(kind: type[n.Node]) -> Callable[[Any], Expr]:
 
 _RULES: dict[type, Callable[[Any], Expr]] = {
     sympy.Symbol: lambda node: n.Variable(latex_name(node.name), domain=_domain(node)),
+    sympy.Dummy: lambda node: n.Variable(f"{_DUMMY}{node.dummy_index}"),
     sympy.MatrixSymbol: lambda node: n.Variable(latex_name(node.name), *map(_adopt, node.shape)),
     sympy.Float: _decimal,
     type(sympy.S.NegativeInfinity): lambda node: n.Negative(sympy.oo),

@@ -1,13 +1,17 @@
 """What is in force at one place in a derivation, and which of it a step is judged under."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symcheck.core.conditions import conditions
 from symcheck.core.definitions import Unfolder
-from symcheck.core.nodes import ONE, Expr, Relation, Variable
+from symcheck.core.errors import IllFormed
+from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Plus, Relation, Variable
 from symcheck.core.scope import free_indices, free_variables, in_order
+from symcheck.core.shapes import positions
 from symcheck.core.statements import Claim, Definition, Fact, Range, Statement
+from symcheck.derivation.declaring import from_zero
 from symcheck.derivation.lines import Line
 
 
@@ -58,10 +62,11 @@ class Context:
 
     def assumption(self, fact: Fact) -> Fact:
         """It holds for every value of an index that stands in a subscript."""
-        spans = {index: Range(index) for index in free_indices(fact.statement.parts)}
-        spans |= {span.variable: span for span in fact.over}
-        over = (self._range(name) if span == Range(name) else span for name, span in spans.items())
-        return replace(fact, over=tuple(over))
+        parts = fact.statement.parts
+        indices = [*(span.variable for span in fact.over), *free_indices(parts)]
+        spans = {index: self._range(index, parts) for index in indices}
+        spans |= {span.variable: span for span in fact.over if span != Range(span.variable)}
+        return replace(fact, over=tuple(spans.values()))
 
     def consequence(self, statement: Statement, label: str) -> Fact:
         """It holds for every value of an index of which nothing was assumed but its range."""
@@ -82,9 +87,15 @@ class Context:
             found.append(Fact(condition.statement, label, over))
         return found
 
-    def _range(self, index: Variable) -> Range:
-        last = self.last_values.get(index)
-        return Range(index) if last is None else Range(index, ONE, last)
+    def _range(self, index: Variable, parts: Sequence[Expr] = ()) -> Range:
+        if index in self.last_values:
+            return Range(index, ONE, self.last_values[index])
+        with suppress(IllFormed):  # which is reported when the statement is judged
+            for entry in from_zero(index, parts):
+                length = dict(positions(entry))[Plus(index, ONE)]
+                first = ONE if index.domain is Domain.NATURAL else ZERO
+                return Range(index, first, Plus(length, -ONE))
+        return Range(index)
 
 
 def _free(parts: Iterable[Expr]) -> frozenset[Variable]:

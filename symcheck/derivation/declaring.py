@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 
 from symcheck.core.adopt import latex_name
-from symcheck.core.errors import IllFormed
-from symcheck.core.nodes import ONE, Domain, Expr, Role, Variable
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import ONE, Domain, Entry, Expr, Plus, Role, Variable, walk
 from symcheck.core.printing import latex
 from symcheck.core.scope import free_variables, in_order
 from symcheck.core.sizes import size
@@ -63,6 +63,19 @@ def declaration(variable: Variable) -> str:
         name = rf"{latex(variable[1])}, {latex(variable[2])}, \ldots"
     remarks = [str(variable.domain)] * (variable.domain not in (*_SETS, Domain.REAL))
     return ", ".join([rf"${name} \in {space}$", *remarks, *[_RANDOM] * variable.random])
+
+
+def check_positions(part: Expr) -> None:
+    """A letter that is not declared an integer would start at 1, and miss SymPy's first entry."""
+    for name in in_order([part]):
+        if not name.domain.is_integer and from_zero(name, [part]):
+            raise Unsupported(f"declare the index ${name.name}$ with integer=True")
+
+
+def from_zero(index: Variable, parts: Sequence[Expr]) -> list[Entry]:
+    """The entries in which the index counts from 0, as in SymPy's own."""
+    entries = (node for part in parts for node in walk(part) if isinstance(node, Entry))
+    return [entry for entry in entries if Plus(index, ONE) in entry.indices]
 
 
 def check_parameters(definition: Definition, indices: Collection[Variable]) -> None:

@@ -25,8 +25,8 @@ def verify(*claim: object, given: Iterable[object] = ()) -> Verdict:
         return public(overall(verify_latex(texts[0], texts[1:])))
     writer = Writer(Numbered())
     try:
-        for stated in (claim, *map(as_arguments, givens)):
-            writer.meet(stated)
+        for arguments in (claim, *map(as_arguments, givens)):
+            writer.meet(arguments)
         for stated in givens:
             assumed = writer.assume(as_arguments(stated)).verdict
             if assumed.is_error:

@@ -18,7 +18,7 @@ from symcheck.latex.reading import Given, Reading
 from symcheck.latex.tokens import ReadError
 
 _NOWHERE = t.Span(0, 0)
-_OTHER_SIDE = r"\otherside"
+_OTHER_SIDE = "otherside"
 
 
 class Reader:

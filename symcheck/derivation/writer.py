@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from sympy.core.relational import Relational
+import sympy
 
 from symcheck.core.adopt import adopt
 from symcheck.core.errors import Unsupported
@@ -15,7 +15,7 @@ from symcheck.core.statements import Claim, Definition, Fact, Range, Statement
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.derivation.arguments import statement
 from symcheck.derivation.context import Context
-from symcheck.derivation.declaring import declaration
+from symcheck.derivation.declaring import check_positions, declaration
 from symcheck.derivation.judging import conclusions, judge_claim, judge_given
 from symcheck.derivation.lines import Line
 from symcheck.derivation.places import Place, caller
@@ -64,12 +64,13 @@ class Writer:
     def meet(self, arguments: Sequence[object]) -> None:
         """Learn the symbols of a statement ahead of LaTeX that speaks of them."""
         for argument in arguments:
-            for part in argument.args if isinstance(argument, Relational) else [argument]:
-                if isinstance(part, Expr):
+            for part in argument.args if isinstance(argument, sympy.Rel) else [argument]:
+                if isinstance(part, sympy.Expr):
                     self._adopt(part)
 
     def _adopt(self, value: object) -> Expr:
         part = adopt(value)
+        check_positions(part)
         for name in in_order([part]):
             if name in self._ended:
                 raise ValueError(f"${name.name}$ belongs to a case that has ended")
