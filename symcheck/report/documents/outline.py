@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from symcheck.core.results import FileResult, Prose, Step
-from symcheck.core.verdict import Citation, Kind, Verdict
+from symcheck.core.verdict import Kind
 from symcheck.report.documents import wording
+from symcheck.report.documents.reasons import Reasons, word
 from symcheck.report.excerpt import line_starts, source_of
 from symcheck.report.summary import CHECKED, is_caught, is_finding, summary, tally
 from symcheck.report.typeset.reading import read
@@ -30,7 +31,7 @@ class Entry:
     @property
     def word(self) -> str:
         """For its mark: the verdict, or what kind of given it is."""
-        return _word(self.step.verdict)
+        return word(self.step.verdict)
 
     @property
     def mistake(self) -> str:
@@ -168,8 +169,7 @@ def outline(results: Sequence[FileResult], prefix: str = "") -> Report:
 
 def _blocks(result: FileResult, prefix: str) -> list[Block]:
     steps = [step for step in result.steps if not _is_declaration(step)]
-    uses = Counter(step.label for step in steps if step.label)
-    numbers = {s.label: n for n, s in enumerate(steps, 1) if uses[s.label] == 1}
+    reasons = Reasons(steps, prefix)
     blocks: list[Block] = []
     count = 0
     for item in result.items:
@@ -181,12 +181,10 @@ def _blocks(result: FileResult, prefix: str) -> list[Block]:
             _notation(blocks).texts.append(item.text)
         else:
             remarks = tuple(wording.remarks(item, source_of(result, item.span)))
-            if item.mistake and (not count or steps[count - 1].mistake != item.mistake):
-                recorded = wording.Remark("Recorded mistake", wording.sentence(item.mistake))
-                remarks = (recorded, *remarks)
             count += 1
-            reason = _reason(item, numbers, prefix)
-            entry = Entry(item, f"{prefix}{count}", reason, _source(result, item), remarks)
+            entry = Entry(
+                item, f"{prefix}{count}", reasons.of(item), _source(result, item), remarks
+            )
             if isinstance(last, Chain) and _continues(last.entries[-1].step, item):
                 last.entries.append(entry)
             else:
@@ -237,33 +235,6 @@ def _is_given(block: Block) -> bool:
 def _leads_to_given(blocks: list[Block]) -> bool:
     ahead = (block for block in blocks if not isinstance(block, Prose) or block.heading)
     return _is_given(next(ahead, Caption("")))
-
-
-def _word(verdict: Verdict) -> str:
-    named = verdict.kind is Kind.GIVEN and verdict.message in ("definition", "assumption")
-    return verdict.message if named else verdict.kind
-
-
-def _reason(step: Step, numbers: dict[str, int], prefix: str) -> str:
-    verdict = step.verdict
-    if verdict.kind is Kind.GIVEN:
-        brief = len(verdict.message.split()) <= 6 and verdict.message != _word(verdict)
-        return verdict.message if brief else ""
-    cited = _cited(verdict.facts, numbers, prefix)
-    if not verdict.holds:
-        return f"even with {cited}" if cited and verdict.is_error else ""
-    parts = [f"by {cited}" if cited else "", wording.conditions(verdict)]
-    if verdict.kind is Kind.TESTED and verdict.sampling:
-        parts = [f"under {cited}" if cited else "", parts[1], wording.sampling(verdict.sampling)]
-    if verdict.kind is Kind.PROVED and not any(parts):
-        parts = ["an identity" if step.relation == "=" else "with nothing assumed"]
-    return "; ".join(filter(None, [*parts, *verdict.notes]))
-
-
-def _cited(facts: Sequence[Citation], numbers: dict[str, int], prefix: str) -> str:
-    numbered = wording.references({numbers[f.label] for f in facts if f.label in numbers}, prefix)
-    spelt = dict.fromkeys(fact.text for fact in facts if fact.label not in numbers)
-    return ", ".join([*numbered, *spelt])
 
 
 def _source(result: FileResult, step: Step) -> str:

@@ -1,12 +1,12 @@
 """A verdict and its evidence in sentences: prose with `$maths$`, the same for every format."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from symcheck.core.results import Span, Step
-from symcheck.core.verdict import Edit, Kind, Point, Sampling, Value, Verdict
+from symcheck.core.verdict import Edit, Kind, Point, Sampling, Value
 from symcheck.report.summary import Tally, counted, is_missed
 
 MEANINGS = {
@@ -76,7 +76,8 @@ def outcome(count: Tally) -> str:
     if not proved + tested:
         return "Every recorded mistake is caught." if count.caught else "Nothing was checked."
     if unchecked := count.kinds[Kind.UNCHECKED]:
-        return f"No mistake was found, but {counted(unchecked, 'step')} could not be checked."
+        none = "No unrecorded mistake" if count.caught else "No mistake"
+        return f"{none} was found, but {counted(unchecked, 'step')} could not be checked."
     verdict = "Every step is proved or tested" if tested else "Every step is proved"
     return verdict + (", and every recorded mistake is caught." if count.caught else ".")
 
@@ -88,15 +89,11 @@ def complaint(step: Step) -> str:
     return sentence(step.verdict.message)
 
 
-def conditions(verdict: Verdict) -> str:
-    """Such as "needs $A$ invertible and $n \\ne 0$"."""
-    short = [re.sub(r"^(\$[^$]*\$) is ", r"\1 ", text) for text in verdict.conditions]
-    return f"needs {listing(short)}" if short else ""
-
-
 def remarks(step: Step, source: str) -> Iterator[Remark]:
     """What must be seen with a step that does not simply hold."""
     verdict = step.verdict
+    if step.mistake:
+        yield Remark("Recorded mistake", sentence(step.mistake))
     if is_missed(step):
         yield Remark("Not caught", complaint(step))
     if verdict.holds or verdict.kind is Kind.GIVEN:
@@ -135,15 +132,6 @@ def declarations(texts: Sequence[str]) -> str:
             names = ", ".join(found[1] for found in group)
             parts.append(rf"${names} \in {key[0]}" + (f" ({key[1]})" if key[1] else ""))
     return f"Let {listing(parts)}."
-
-
-def references(places: Iterable[int], prefix: str) -> list[str]:
-    """Steps' numbers, with three or more in a row as a range."""
-    written = []
-    for _, group in groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0]):
-        run = [f"({prefix}{number})" for _, number in group]
-        written += [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
-    return written
 
 
 def evidence(step: Step) -> Iterator[Remark]:

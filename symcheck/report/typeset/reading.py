@@ -172,7 +172,7 @@ class _Reader:
         if token == r"\begin":
             return self.environment()
         if token == r"\substack" and self.accept("{"):
-            return (Table(self.rows("}"), "c"),)
+            return (Table(tuple((sum(cells, ()),) for cells in self.rows("}")), "c", small=True),)
         return self.unknown(token)
 
     def unknown(self, token: str) -> Row:

@@ -56,6 +56,7 @@ class Table:
 
     rows: tuple[tuple["Row", ...], ...]
     columns: str
+    small: bool = False  # one column, in a script
 
 
 Node = Symbol | Words | Group | Command | Scripted | Fence | Table

@@ -74,6 +74,8 @@ class Writer:
         body = r" \\ ".join("{}" + row if row.startswith("[") else row for row in rows)
         if not table.columns:
             name, columns = "aligned", ""
+        elif table.small:
+            name, columns = "subarray", "{c}"
         elif set(table.columns) == {"c"} and len(table.columns) <= _MATRIX_COLUMNS:
             name, columns = "matrix", ""
         else:

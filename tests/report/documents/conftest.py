@@ -142,6 +142,7 @@ def allowed():
         *(rf"\begin{{{name}}}{{cc}} a & b \\ [c] & d \end{{{name}}}" for name in v.TABLES),
         *(rf"\begin{{{name}}}{{1}} a &= b \\ &= d \end{{{name}}}" for name in sorted(v.ALIGNMENTS)),
         *v.ABBREVIATIONS,
+        r"\sum_{\substack{i = 1 \\ g_i & = k}} x_i",
     ]
 
 

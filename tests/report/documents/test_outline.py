@@ -56,10 +56,6 @@ def test_a_formula_that_was_not_read_is_shown_as_typed():
     assert (entry.source, entry.place) == ("a + b", "cell 2, line 2")
 
 
-def test_consecutive_numbers_are_cited_as_a_range():
-    assert wording.references({7, 1, 2, 4, 5, 6}, "2.") == ["(2.1)", "(2.2)", "(2.4)–(2.7)"]
-
-
 def test_names_in_one_set_are_declared_together():
     texts = [r"$w \in R$", r"$b \in R$", r"$X \in R$, random"]
     assert wording.declarations(texts) == r"Let $w, b \in R$ and $X \in R$ (random)."
@@ -71,3 +67,18 @@ def test_a_mend_points_at_the_source_that_it_changes():
     result = FileResult("a.md", (wrong,), sources=("Text\n$a = b + c$\nMore",))
     (entry,) = outline([result]).chapters[0].entries
     assert entry.remarks[-1].pointer == wording.Pointer("$a = b ", "+", " c$")
+
+
+@pytest.mark.parametrize(
+    ("given", "reason"),
+    [
+        ("assumption", "by (1), (2), (4)–(6); needs $A$ and $B$ invertible, $n > 1$"),
+        ("definition", "by the definitions; needs $A$ and $B$ invertible, $n > 1$"),
+    ],
+)
+def test_a_long_reason_is_shortened(given, reason):
+    givens = [replace(step(None, label=n), verdict=Verdict(Kind.GIVEN, given)) for n in "123456"]
+    facts = tuple(Citation("", label) for label in "65421")
+    conditions = ("$B$ is invertible", "$n > 1$", "$A$ is invertible")
+    last = replace(step(None), verdict=Verdict(Kind.PROVED, "", None, facts, conditions))
+    assert outline([FileResult("a.py", (*givens, last))]).chapters[0].entries[-1].reason == reason
