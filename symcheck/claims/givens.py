@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from symcheck.core.statements import Property
 from symcheck.latex import tree as t
 from symcheck.latex.cursor import closes, opens
+from symcheck.latex.lexer import lex
 from symcheck.latex.macros import Macros
 from symcheck.latex.parser import parse
 from symcheck.latex.reading import Described, Given
@@ -75,11 +76,24 @@ def read_tokens(text: str, macros: Macros | None = None, offset: int = 0) -> lis
     text = _TYPED_FOR.sub(lambda words: "for".ljust(len(words[0])), text)
     try:
         tokens = tokenize(text, macros)
+        _check_braces(text)
     except ReadError as error:
         raise ReadError(error.message, error.offset + offset, error.end + offset) from None
     if not tokens:
         raise ReadError("there is no formula here", offset)
     return [replace(x, start=x.start + offset, end=x.end + offset) for x in tokens]
+
+
+def _check_braces(text: str) -> None:
+    """Tidying closes whatever is left open, which suits a note but not a claim."""
+    opened: list[Token] = []
+    for token in lex(text):
+        if token.text == "{":
+            opened.append(token)
+        elif token.text == "}" and opened:
+            opened.pop()
+    if opened:
+        raise ReadError("{ is never closed", opened[-1].start, opened[-1].end)
 
 
 def read_described(text: str, macros: Macros | None = None, offset: int = 0) -> list[t.Tree]:

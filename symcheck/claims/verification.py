@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from symcheck.claims.givens import quantified, read_described, read_given, read_tokens
+from symcheck.claims.mend import Written
+from symcheck.claims.mend.claim import mend_claim
 from symcheck.core.errors import Unsupported
 from symcheck.core.printing import describe, latex
 from symcheck.core.results import FileResult, Span, Step, Trouble
-from symcheck.core.statements import Fact
+from symcheck.core.statements import Claim, Definition, Fact, Statement
 from symcheck.core.supervision import checkpoint
-from symcheck.core.verdict import Kind, Verdict
+from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
 from symcheck.latex.clauses import statements
@@ -46,7 +48,8 @@ def _span(text: str, start: int, end: int) -> Span:
     def place(offset: int) -> tuple[int, int]:
         return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
 
-    return Span(*place(start), *place(end - 1)[:1], place(end - 1)[1] + 1)
+    line, column = place(end - 1)
+    return Span(*place(start), line, column + 1)
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,7 @@ class _Verification:
             for given in read_given(line, f"given {number}", self.macros, offset)
         ]
         assumed += parts.premises
+        self.hints = [given.tree for given in assumed if not isinstance(given.tree, Described)]
         self.meaning: Meaning = interpret(
             parts.chains, givens=[*assumed, *map(Given, parts.properties)]
         )
@@ -121,37 +125,55 @@ class _Verification:
         self.notes = tuple(guess.text for guess in self.meaning.guesses)
 
     def steps(self) -> Iterator[Step]:
-        links = [
-            (chain, at, self.meaning.link(number, at))
+        # All is read before anything is judged, so that a refusal comes at once.
+        claims = [
+            [self.meaning.link(number, at) for at in range(len(chain.signs))]
             for number, chain in enumerate(self.parts.chains)
-            for at in range(len(chain.signs))
         ]
-        for chain, at, claim in links:
-            left, sign, right = chain.sides[at], chain.signs[at], chain.sides[at + 1]
-            link = t.Chain(t.spanning(left, right), (left, right), (sign,))
-            yield Step(
-                _span(self.text, sign.span.start, right.span.end),
-                self._judged(claim, link, at),
-                source(left),
-                sign.text,
-                source(right),
-                continues=at > 0,
-                read_as=f"{latex(claim.left)} {claim.relation} {latex(claim.right)}",
-            )
+        for chain, links in zip(self.parts.chains, claims, strict=True):
+            yield from self._chain(chain, links)
         for tree, goals in zip(self.parts.properties, self.goals, strict=True):
             if not goals:
                 raise ReadError("that is a declaration: make it a given", *tree.span)
             for goal in goals:
-                verdict = self._judged(goal.statement, None, 0)
+                assert not isinstance(goal.statement, Definition)
+                verdict = self._judged(goal.statement)
                 yield Step(_span(self.text, *tree.span), verdict, text=describe(goal))
 
-    def _judged(self, goal: object, link: t.Chain | None, at: int) -> Verdict:
+    def _chain(self, chain: t.Chain, claims: list[Claim]) -> Iterator[Step]:
+        is_vouched_for = False
+        for claim, sign, sides in zip(claims, chain.signs, pairwise(chain.sides), strict=True):
+            verdict = self._judged(claim)
+            if verdict.is_error:
+                link = t.Chain(t.spanning(*sides), sides, (sign,))
+                verdict = replace(verdict, mend=self._mend(link, is_vouched_for))
+            is_vouched_for = verdict.holds
+            yield Step(
+                _span(self.text, sign.span.start, sides[1].span.end),
+                verdict,
+                source(sides[0]),
+                sign.text,
+                source(sides[1]),
+                continues=sign is not chain.signs[0],
+                read_as=f"{latex(claim.left)} {claim.relation} {latex(claim.right)}",
+            )
+
+    def _judged(self, goal: Statement) -> Verdict:
         try:
             checkpoint()
             verdict = judge(goal, self.facts)
         except Unsupported as error:
             verdict = Verdict(Kind.UNCHECKED, str(error))
         return replace(verdict, notes=(*verdict.notes, *self.notes))
+
+    def _mend(self, link: t.Chain, keep_left: bool) -> Mend | None:
+        """A search that has to be given up costs the mend, and not the verdict."""
+        written, editable = Written(self.claim, self.macros), (1,) if keep_left else (0, 1)
+        try:
+            checkpoint()
+            return mend_claim(link, written, self.meaning, editable, self.hints)
+        except Unsupported:
+            return None
 
 
 def _only_defines_macros(line: str) -> bool:

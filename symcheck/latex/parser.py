@@ -190,7 +190,8 @@ class _Parser(Cursor):
         for _ in range(DEEPEST_NESTING):
             if self.peek() in ("_", "^", "'"):
                 sub, sup, primes = self._scripts()
-                tree = t.Script(self.since(first), tree, sub, sup, primes)
+                if sub or sup or primes:
+                    tree = t.Script(self.since(first), tree, sub, sup, primes)
             elif self.peek() == "!":
                 self._factorial()
                 tree = t.Factorial(self.since(first), tree)
@@ -212,9 +213,9 @@ class _Parser(Cursor):
             mark = self.take()
             if mark.text == "'":
                 primes += 1
-            elif self.peek(1) in (r"\prime", "'"):
+            elif self.peek() == "{" and self.peek(1) in (r"\prime", "'"):
                 primes += self._primes()
-            elif self.peek(1) == "}":
+            elif (self.peek(), self.peek(1)) == ("{", "}"):
                 self.at += 2
             elif mark.text in found:
                 raise ReadError(
@@ -259,6 +260,8 @@ class _Parser(Cursor):
     def _number(self) -> Tree:
         first, font = self.at, self.token().font
         text = self.take().text
+        if font and text == "1" and self.peek() == "1":  # two vectors of ones
+            return t.Number(self.since(first), text, font)
         while self.token().gap is Gap.NONE and self.token().font == font:
             is_point = self.peek() == "." and self.peek(1).isdigit() and "." not in text
             if not (is_point or (self.peek().isascii() and self.peek().isdigit())):
@@ -266,7 +269,7 @@ class _Parser(Cursor):
             text += self.take().text
             if len(text) > LONGEST_NUMBER:
                 raise ReadError(f"a number has at most {LONGEST_NUMBER} digits", *self.since(first))
-        if self.peek().isdigit() and self.token().font == font:
+        if self.peek().isdigit() and self.token().font == font and not text == self.peek() == "1":
             raise ReadError(
                 r"two numbers stand side by side: join them, or write \cdot", *self.since(first)
             )

@@ -17,9 +17,11 @@ from symcheck.latex.words import in_font, is_letter, joined, spelt, with_words
 DEEPEST_NESTING = 40
 
 _SCRIPTS = ("^", "_", "'")
+_NO_ARGUMENT = ("", "}", "&", "\\\\")
 _FRACTIONS = {r"\over": r"\frac", r"\choose": r"\binom"}
 _OPERATORS = v.BIG_OPERATORS | v.FUNCTIONS | {r"\int", r"\nabla", r"\partial"}
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
+_DELIMITERS = (v.OPENING | v.CLOSING | {*v.BARS, *_ANGLES, ".", "/", r"\mid"}) - {"{", "}"}
 _UNSEEN_END = r"\right."
 
 
@@ -95,6 +97,8 @@ class _Tidier:
         return found
 
     def argument(self) -> list[Token]:
+        if self.stream.peek() in _NO_ARGUMENT:
+            return []
         start = self.stream.end
         return self.braced(self.inner(self.raw_argument()), start)
 
@@ -111,11 +115,15 @@ class _Tidier:
     def superscript(self, token: Token) -> None:
         """On a keyboard `x^10`, `x^-1` and `e^(a+b)` mean more than TeX would raise."""
         self.emit(token)
+        if self.stream.peek() in _NO_ARGUMENT:
+            return
         start = self.stream.end
         raised = [self.stream.take()] if self.stream.peek() == "-" else []
         if self.stream.peek() == "(":
             inside = self._parenthesised()
-            raised += inside[1:-1] if not raised and inside[-1].text == ")" else inside
+            raised += (
+                inside[1:-1] if not raised and inside[2:] and inside[-1].text == ")" else inside
+            )
         elif self.stream.peek().isdigit():
             raised += self._digits()
         elif not raised or (self.keyboard and self.stream.peek().isalpha()):
@@ -216,9 +224,10 @@ class _Tidier:
     def subscript(self, token: Token) -> None:
         r"""`x_{\setminus i}` and `x_{\neg i}` are `x_{-i}`."""
         self.emit(token)
-        opening, first, *rest = self.argument()
-        is_without = first.text in (r"\setminus", r"\neg")
-        self.emit(opening, replace(first, text="-") if is_without else first, *rest)
+        script = self.argument()
+        if script and script[1].text in (r"\setminus", r"\neg"):
+            script[1] = replace(script[1], text="-")
+        self.emit(*script)
 
     def space(self, token: Token) -> None:
         self.gap = Gap.SHOWN
@@ -279,17 +288,17 @@ class _Tidier:
         self.emit(*self.braced(body, token.end))
 
     def _delimiter(self, token: Token) -> Token:
-        if not self.stream:
+        text = v.ALIASES.get(self.stream.peek(), self.stream.peek())
+        if text not in _DELIMITERS:
             return token
         bracket = self.stream.take()
-        text = v.ALIASES.get(bracket.text, bracket.text)
         return joined([token, bracket], _ANGLES.get(text, text))
 
     def sized(self, token: Token) -> None:
         bracket = self._delimiter(token)
         if bracket.text in v.BARS and token.text[-1] in "lr":
             bracket = replace(bracket, text=v.BARS[bracket.text][token.text[-1] == "r"])
-        if bracket.text != ".":
+        if bracket is not token and bracket.text != ".":
             self.emit(bracket)
 
     def left(self, token: Token) -> None:

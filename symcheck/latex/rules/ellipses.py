@@ -13,6 +13,7 @@ from symcheck.core.nodes import Expr, Role, Variable
 from symcheck.core.scope import free_variables, rebuild, rename
 from symcheck.latex.drafts import Dotted, Indexed, is_size
 from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.shaping.solver import as_size
 from symcheck.latex.tree import Tree
 
 MOST_OCCURRENCES = 6
@@ -117,7 +118,8 @@ def _ends(
 def _moved(value: Expr, by: int) -> Expr:
     if value.is_Integer or not by:
         return value + by if by else value
-    return n.Plus(value, sympy.Integer(by) if by > 0 else n.Negative(-by))
+    moved = n.Plus(value, sympy.Integer(by) if by > 0 else n.Negative(-by))
+    return moved if (size := as_size(moved)) is None else size
 
 
 def _patterns(model: Expr, index: Variable) -> Iterator[tuple[Expr, Expr]]:

@@ -29,6 +29,8 @@ def product(tree: t.Product, scope: Scope) -> Expr:
     while at < len(tree.factors):
         is_beside = at + 1 < len(signs) and not signs[at + 1]
         factor, taken = _factor(tree.factors[at : at + 1 + is_beside], scope)
+        if _is_ones(tree, at, scope):
+            factor = n.Ones(scope.size(), n.ONE)
         if is_beside and taken == 1 and not scope.reading.open:
             _refuse_digits_on_letter(*tree.factors[at : at + 2])
         if signs[at] == "/":
@@ -42,6 +44,16 @@ def product(tree: t.Product, scope: Scope) -> Expr:
     if len(dots) == 1 and None not in done:
         return Dotted(_whole(done[: dots[0]], tree, scope), _whole(done[dots[0] :], tree, scope))
     return _whole(done, tree, scope)
+
+
+def _is_ones(tree: t.Product, at: int, scope: Scope) -> bool:
+    """Nobody sets the number 1 beside a matrix, as in `X^T 1`."""
+    factor = tree.factors[at]
+    if factor != t.Number(factor.span, "1") or not scope.survey.has_transposes:
+        return False
+    if any(isinstance(other, t.Dots) for other in tree.factors):
+        return False
+    return any(not sign.text for sign in tree.signs[max(at - 1, 0) : at + 1])
 
 
 def _refuse_digits_on_letter(first: Tree, second: Tree) -> None:

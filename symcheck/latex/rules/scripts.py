@@ -34,6 +34,10 @@ def script(tree: t.Script, scope: Scope) -> Expr:
     if isinstance(base, t.Accent) and tree.sub is not None:
         lowered = replace(base, body=t.Script(tree.span, base.body, tree.sub))
         return scripted(scope.read(lowered), replace(tree, sub=None), scope)
+    if source(base) in ("1", "11") and tree.sub is None and tree.sup and is_transpose(tree.sup):
+        ones = n.Ones(scope.size(), ONE)
+        row = n.Transpose(ones)
+        return row if source(base) == "1" else n.Times(ones, row)
     special = None if tree.sub is None else _subscripted(base, tree.sub, scope)
     if special is not None:
         return scripted(special, replace(tree, sub=None), scope)
