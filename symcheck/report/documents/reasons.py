@@ -29,7 +29,7 @@ class Reasons:
             return verdict.message if brief and verdict.message != word(verdict) else ""
         cited = self._cited(verdict.facts)
         if not verdict.holds:
-            return f"even with {cited}" if cited and verdict.is_error else ""
+            return f"under {cited}" if cited and verdict.is_error else ""
         proved = verdict.kind is Kind.PROVED
         parts = [cited and f"{'by' if proved else 'under'} {cited}", _needs(verdict.conditions)]
         if not proved and verdict.sampling:
