@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
 from symcheck.claims.mend import building as b
-from symcheck.claims.mend.kinds import RELATIONS, SLIPS, Size, Slip
+from symcheck.claims.mend.kinds import INEQUALITIES, RELATIONS, SLIPS, SLIPS_OF_BOUNDS, Size, Slip
 from symcheck.claims.mend.sites import Material, Site, leaves, size
 from symcheck.latex import tree as t
 from symcheck.latex.tree import Tree
@@ -31,12 +31,14 @@ class Candidate:
     link: t.Chain
     description: str
     size: Size
+    rank: int  # its size, and one more for a left side, which is what the right was made from
     side: int | None = None
     changes: tuple[Change, ...] = ()
 
 
 @dataclass(frozen=True)
 class _Plan:
+    size: Size
     rarity: int
     side: int
     changes: tuple[Change, ...]
@@ -46,32 +48,34 @@ class _Plan:
 def candidates(
     link: t.Chain, editable: Sequence[int] = (0, 1), hints: Sequence[Tree] = ()
 ) -> Iterator[Candidate]:
-    """By size. None makes the link say nothing, as `x = x` or `x - x = 0` does."""
+    """By rank. None makes the link say nothing, as `x = x` or `x - x = 0` does."""
     if size(link) > LARGEST_LINK:
         return
-    materials = {
-        side: Material(link.sides[side], link.sides[:side] + link.sides[side + 1 :], hints)
-        for side in sorted(editable, reverse=True)
-        if side < len(link.sides)
-    }
     seen = {link}
+    for candidate in _in_order(link, [s for s in editable if s < len(link.sides)], hints):
+        if candidate.link not in seen and not _says_nothing(candidate):
+            seen.add(candidate.link)
+            yield candidate
+
+
+def _in_order(link: t.Chain, editable: list[int], hints: Sequence[Tree]) -> Iterator[Candidate]:
+    sides = link.sides
+    materials = {s: Material(sides[s], sides[:s] + sides[s + 1 :], hints) for s in editable}
+    is_bound = any(sign.text in INEQUALITIES for sign in link.signs)
     waiting: dict[int, list[_Plan]] = defaultdict(list)
-    for wanted in Size:
-        for slip in (slip for slip in SLIPS if slip.size is wanted):
-            for side, material in materials.items():
-                plans = list(islice(_plans(slip, side, material), MOST_OPTIONS_OF_A_KIND))
-                waiting[wanted] += plans
-                waiting[wanted + 1] += _repeated(plans)
-        relations = list(_relations(link, wanted))
-        yield from relations if wanted is not Size.LARGE else ()
-        for plan in sorted(waiting[wanted], key=lambda plan: plan.rarity):
-            sides = list(link.sides)
-            sides[plan.side] = applied(sides[plan.side], plan.changes)
-            edited = replace(link, sides=tuple(sides))
-            if edited not in seen and not _says_nothing(edited, plan):
-                seen.add(edited)
-                yield Candidate(edited, plan.description, wanted, plan.side, plan.changes)
-        yield from relations if wanted is Size.LARGE else ()
+    for rank in range(Size.TINY, Size.LARGE + 2):
+        yield from _relations(link, rank)
+        for side, material in materials.items():
+            later = side < max(editable)
+            for slip in SLIPS_OF_BOUNDS if is_bound else SLIPS:
+                if slip.size + later == rank:
+                    plans = list(islice(_plans(slip, side, material), MOST_OPTIONS_OF_A_KIND))
+                    waiting[rank] += plans
+                    waiting[rank + 1] += _repeated(plans) if slip.size < Size.LARGE else ()
+        for plan in sorted(waiting[rank], key=lambda plan: (plan.rarity, -plan.side)):
+            new = applied(sides[plan.side], plan.changes)
+            edited = replace(link, sides=(*sides[: plan.side], new, *sides[plan.side + 1 :]))
+            yield Candidate(edited, plan.description, plan.size, rank, plan.side, plan.changes)
 
 
 def applied(node: Tree, changes: Sequence[Change]) -> Tree:
@@ -94,7 +98,7 @@ def _plans(slip: Slip, side: int, material: Material) -> Iterator[_Plan]:
         for new, description in slip.options(site, material):
             if new != site.node:
                 rarity = slip.rarity + 4 * copied + _strangeness(site.node, new, material)
-                yield _Plan(rarity, side, (Change(site, new),), description)
+                yield _Plan(slip.size, rarity, side, (Change(site, new),), description)
 
 
 def _is_in_a_copy(site: Site, material: Material) -> bool:
@@ -131,24 +135,28 @@ def _repeated(plans: list[_Plan]) -> Iterator[_Plan]:
             )
             changes = tuple(plan.changes[0] for plan in chosen)
             description = f"{chosen[0].description}, in {len(chosen)} places"
-            yield _Plan(rarity, chosen[0].side, changes, description)
+            yield _Plan(Size(chosen[0].size + 1), rarity, chosen[0].side, changes, description)
 
 
-def _relations(link: t.Chain, wanted: Size) -> Iterator[Candidate]:
+def _relations(link: t.Chain, rank: int) -> Iterator[Candidate]:
+    has_decimal = any(isinstance(node, t.Number) and "." in node.text for node in t.walk(link))
     for sign in link.signs:
         for other, how_large in RELATIONS.get(sign.text, ()):
-            if how_large is wanted:
+            is_last_resort = how_large is Size.LARGE
+            if how_large + is_last_resort == rank and (has_decimal or other != r"\approx"):
                 edited = replace(link, signs=(replace(sign, text=other),))
-                yield Candidate(edited, f"with ${other}$ here", wanted)
+                yield Candidate(edited, f"with ${other}$ here", how_large, rank)
 
 
-def _says_nothing(link: t.Chain, plan: _Plan) -> bool:
-    if len(link.sides) == 2 and _bare(link.sides[0]) == _bare(link.sides[1]):
+def _says_nothing(candidate: Candidate) -> bool:
+    sides = candidate.link.sides
+    if len(sides) == 2 and _bare(sides[0]) == _bare(sides[1]):
         return True
-    for change in plan.changes:
+    for change in candidate.changes:
         for above in islice(change.site.lineage(), 6):
-            could_cancel = isinstance(above.node, t.Terms | t.Fraction) and not _cancels(above.node)
-            if could_cancel and _cancels(applied(above.node, plan.changes)):
+            is_compound = isinstance(above.node, t.Terms | t.Fraction | t.Product)
+            could_cancel = is_compound and not _cancels(above.node)
+            if could_cancel and _cancels(applied(above.node, candidate.changes)):
                 return _is_all_there_is(above)
     return False
 
@@ -164,6 +172,8 @@ def _bare(tree: Tree) -> Tree:
 def _cancels(tree: Tree) -> bool:
     match tree:
         case t.Fraction(numerator=top, denominator=bottom):
+            return top == bottom
+        case t.Product(factors=(top, bottom), signs=(t.Sign(text="/"),)):
             return top == bottom
         case t.Terms(terms=(first, t.Signed(sign=t.Sign(text="-"), body=second))):
             return first == second

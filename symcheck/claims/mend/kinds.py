@@ -55,6 +55,16 @@ SLIPS = (
     Slip(structure.term_added, Size.LARGE, 2),
 )
 
+INEQUALITIES = frozenset({"<", ">", r"\le", r"\ge"})
+# Any edit that loosens a bound enough makes it hold, so few are tried and none is good evidence.
+SLIPS_OF_BOUNDS = (
+    Slip(marks.sign_of_term, Size.LARGE, 0),
+    Slip(marks.script_dropped, Size.LARGE, 1),
+    Slip(marks.square_added, Size.LARGE, 1),
+    Slip(structure.two_added, Size.LARGE, 1),
+    Slip(structure.turned_over, Size.LARGE, 2),
+)
+
 # The signs that each relation may have been meant as.
 RELATIONS = {
     r"\le": [(r"\ge", Size.TINY)],

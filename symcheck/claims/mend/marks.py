@@ -16,6 +16,7 @@ Options = Iterator[tuple[Tree, str]]
 
 _OPPOSITE = {"+": "-", "-": "+"}
 _MINUS_ONE = b.signed("-", b.ONE)
+_UNSIGNED_PARTS = (t.Fraction, t.BigOperator, t.Listing, t.Root, t.Chain, t.Binomial, t.Factorial)
 _LONGEST_NUMBER = 12
 
 
@@ -36,11 +37,16 @@ def sign(site: Site, material: Material) -> Options:
         yield b.signed("-", node), "with a minus sign here"
 
 
+def sign_of_term(site: Site, material: Material) -> Options:
+    if isinstance(site.node, t.Signed):
+        yield from sign(site, material)
+
+
 def _takes_sign(site: Site) -> bool:
     """Not where the sign could as well stand further out, nor on the `x` of `f(x)`."""
     if isinstance(site.parent, t.Group):
         return not is_name(site.node)
-    return not isinstance(site.parent, t.Fraction | t.BigOperator | t.Listing | t.Root | t.Chain)
+    return not isinstance(site.parent, _UNSIGNED_PARTS)
 
 
 def opposite(site: Site, material: Material) -> Options:
@@ -68,7 +74,9 @@ def number(site: Site, material: Material) -> Options:
     texts = [text for text in texts if "." in node.text or "." not in text]
     is_power = node is getattr(site.parent, "sup", None) and site.zone is Zone.EXPONENT
     for other in (*map(b.number, texts), *(material.numbers if site.zone is Zone.VALUE else ())):
-        is_void = source(other) == "0" and site.zone in (Zone.VALUE, Zone.EXPONENT)
+        is_void = source(other) == "0" and (
+            site.is_term or isinstance(site.parent, t.Signed) or site.is_factor
+        )
         if not is_void and not (is_power and other == b.ONE):
             yield instead(other, node)
 
@@ -172,6 +180,10 @@ def name(site: Site, material: Material) -> Options:
         others = [] if node in material.indices else material.limits
     else:
         others = [other for other in material.names if material.are_used_alike(site, other)]
+        # To put the identity for a factor is to drop it.
+        others = [
+            o for o in others if not (source(o) == "I" and isinstance(site.parent, t.Product))
+        ]
     yield from (instead(other, node) for other in others)
 
 

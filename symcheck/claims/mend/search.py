@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from symcheck.claims.mend.candidates import Candidate, candidates
-from symcheck.claims.mend.kinds import Size
+from symcheck.claims.mend.kinds import INEQUALITIES, Size
 from symcheck.claims.mend.writing import Written, written_out
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.verdict import Mend, Verdict
+from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.tokens import ReadError
@@ -33,24 +33,31 @@ def find_mend(
     mend may take a name, a factor or a term. A mend is `unique` only if the search saw every
     other edit of its size, and none that says something else passed.
     """
-    found: tuple[Candidate, Mend] | None = None
+    best: Candidate | None = None
+    mend: Mend | None = None
     confirmations = MOST_CONFIRMED
     for candidate in candidates(link, editable, hints):
-        if candidate.size > (found[0].size if found else largest):
+        most = best.size if best else largest
+        if candidate.rank > most + 1:
             break
-        if found and _says_the_same(candidate, found[0]):
+        if candidate.size > most or (best and _says_the_same(candidate, best)):
             continue
         if not (budget and confirmations):
-            return found[1] if found else None
+            return mend
         budget -= 1
-        if not _passes(screen, candidate.link):
-            continue
-        confirmations -= 1
-        mend = _confirmed(candidate, link, written, confirm)
-        if mend and found:
-            return found[1]
-        found = (candidate, mend) if mend else found
-    return replace(found[1], unique=True) if found else None
+        if _passes(screen, candidate.link):
+            confirmations -= 1
+            found = _confirmed(candidate, link, written, confirm)
+            if found and mend:
+                return mend
+            best, mend = (candidate, found) if found else (best, mend)
+    return replace(mend, unique=not _loosens(best)) if best and mend else None
+
+
+def _loosens(candidate: Candidate) -> bool:
+    """An inequality that is only made to hold could as well have been mended in other ways."""
+    is_bound = any(sign.text in INEQUALITIES for sign in candidate.link.signs)
+    return is_bound and candidate.size is Size.LARGE
 
 
 def _says_the_same(one: Candidate, other: Candidate) -> bool:
@@ -77,6 +84,6 @@ def _confirmed(
         verdict = confirm(edited)
     except (ReadError, IllFormed, Unsupported):
         return None
-    if not verdict.holds:
+    if not verdict.holds or (_loosens(candidate) and verdict.kind is not Kind.PROVED):
         return None
     return Mend(candidate.description, edits, source(edited), verdict.kind, unique=False)

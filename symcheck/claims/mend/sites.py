@@ -12,6 +12,7 @@ from symcheck.latex.tree import Tree
 from symcheck.latex.vocabulary import BOLD
 
 _NOT_NAMES = frozenset({r"\infty", r"\partial"})
+_IDLE_FACTORS = frozenset({"0", "I", "E"}) | _NOT_NAMES
 _NOT_OPERANDS = (t.Terms, t.Signed, t.Listing, t.Chain, t.Dots, t.Words, t.Sign)
 _LARGEST_BORROWED = 14  # nodes in a factor or a term that is copied from elsewhere
 _SMALLEST_COPY = 5  # nodes of an expression that is taken to be copied, if it is on both sides
@@ -100,7 +101,7 @@ def leaves(tree: Tree) -> list[Tree]:
 def is_name(tree: Tree) -> bool:
     if isinstance(tree, t.Accent):
         return is_name(tree.body)
-    return isinstance(tree, t.Name) and tree.text not in _NOT_NAMES
+    return isinstance(tree, t.Name) and tree.text not in _NOT_NAMES and tree.font != r"\mathbb"
 
 
 def may_be_matrix(tree: Tree) -> bool:
@@ -193,7 +194,8 @@ class Material:
         factors = _distinct(s for s in self._all if s.is_factor and not _is_call_part(s))
         calls = [call for site in self._near for call in _calls(site.node)]
         found = [*factors, *dict.fromkeys(calls), *self.names, *self.limits]
-        return [f for f in dict.fromkeys(found) if size(f) <= _LARGEST_BORROWED]
+        useful = (f for f in dict.fromkeys(found) if getattr(f, "text", "") not in _IDLE_FACTORS)
+        return [factor for factor in useful if size(factor) <= _LARGEST_BORROWED]
 
     @cached_property
     def terms(self) -> list[Tree]:

@@ -86,7 +86,11 @@ def factor_added(site: Site, material: Material) -> Options:
         is_ordered = material.has_matrices and may_be_matrix(new) and not is_divisor
         for at in range(last + 1) if is_ordered else [int(isinstance(factors[0], t.Number))]:
             yield _times(new, node, at), words
-        if not has_fraction and (new in material.limits or not is_ordered):
+        if (
+            not has_fraction
+            and not isinstance(new, t.Fraction)
+            and (new in material.limits or not is_ordered)
+        ):
             reciprocal = t.Fraction(b.NOWHERE, b.ONE, b.unbracketed(new))
             yield _times(reciprocal, node), f"with a factor ${source(reciprocal)}$ here"
 

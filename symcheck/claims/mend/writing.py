@@ -1,7 +1,7 @@
 """From an edited tree to the smallest edits of the author's own text that read as it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import pairwise, product
@@ -22,6 +22,7 @@ _PIECE = re.compile(rf"(?:{_SIZED})?(?:\\[A-Za-z]+|\\.|\S)", re.DOTALL)
 _LAYOUT = re.compile(r"&|\\(?:[\\,;:! ]|q?quad|nonumber|notag|limits)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _MOST_ATTEMPTS = 16
+_SHORTEST_KEPT = 8  # pieces between two differences
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def written_out(
     side, meant = link.sides[candidate.side], _skeleton(candidate.link.sides[candidate.side])
     speller = _Speller(side, written)
     for edits in speller.attempts(candidate.changes):
-        read = _reread(side.span, edits, written)
+        read = _reread(_extent(side), edits, written)
         if read is not None and _skeleton(read) == meant:
             sides = list(link.sides)
             sides[candidate.side] = read
@@ -72,22 +73,30 @@ class _Speller:
                 edits = [
                     edit
                     for node, text in zip(nodes.values(), texts, strict=True)
-                    for edit in _differences(
-                        self.written.text, node.span, form.format(text), keep_layout
-                    )
+                    for edit in self._edits(_extent(node), form.format(text), keep_layout)
                 ]
                 edits.sort(key=lambda edit: edit.start)
                 if edits and all(a.end <= b.start for a, b in pairwise(edits)):
                     yield edits
 
+    def _edits(self, span: Span, new: str, keep_layout: bool) -> Iterable[Edit]:
+        text = self.written.text
+        return _differences(text, span, new) if keep_layout else [_spaced(Edit(*span, new), text)]
+
     def _quoting(self, tree: Tree, keep_layout: bool) -> Tree:
         """With the author's own spelling for each part that is unchanged."""
         if id(tree) in self.quotable:
-            text = self.written.text[slice(*tree.span)]
+            text = self.written.text[slice(*_extent(tree))]
             has_layout = "&" in text or "\\\\" in text
             if (keep_layout or not has_layout) and _parsed(text, self.written.macros) == tree:
                 return t.Name(NOWHERE, text)
         return t.rebuild(tree, lambda child: self._quoting(child, keep_layout))
+
+
+def _extent(tree: Tree) -> Span:
+    """Its span may start or end in a macro's argument, short of the macro's use."""
+    spans = [node.span for node in t.walk(tree)]
+    return Span(min(span.start for span in spans), max(span.end for span in spans))
 
 
 def _parsed(text: str, macros: Macros) -> Tree | None:
@@ -97,34 +106,38 @@ def _parsed(text: str, macros: Macros) -> Tree | None:
         return None
 
 
-def _differences(text: str, span: Span, new: str, keep_layout: bool) -> Iterator[Edit]:
+def _differences(text: str, span: Span, new: str) -> Iterator[Edit]:
     """Edits that turn a span of the text into `new`, leaving alone what the two have in common."""
-    before = list(_PIECE.finditer(text, *span))
-    after = list(_PIECE.finditer(new))
-    if not keep_layout:
-        yield _spaced(Edit(*span, new), text)
-        return
-    old_pieces, new_pieces = [[piece.group() for piece in pieces] for pieces in (before, after)]
-    matcher = SequenceMatcher(None, old_pieces, new_pieces, autojunk=False)
-    for action, i, j, k, m in matcher.get_opcodes():
-        while i < j and _LAYOUT.fullmatch(before[i].group()) and (k == m or j - i > 1):
-            i += 1
-        if action == "equal" or (i == j and k == m):
-            continue
+    before, after = list(_PIECE.finditer(text, *span)), list(_PIECE.finditer(new))
+    old_pieces, new_pieces = ([piece.group() for piece in pieces] for pieces in (before, after))
+    for i, j, k, m in _stretches(old_pieces, new_pieces):
         inserted = new[after[k].start() : after[m - 1].end()] if k < m else ""
         if i < j:
-            end = before[j - 1].end()
-            has_gaps = not inserted and text[before[i].start() - 1 : before[i].start()] == " "
-            yield _spaced(
-                Edit(before[i].start(), end + (has_gaps and text[end : end + 1] == " "), inserted),
-                text,
-            )
-        elif k and inserted[0] in "+-" and new[after[k].start() - 1] == " ":
+            start, end = before[i].start(), before[j - 1].end()
+            if not inserted and text[start - 1 : start] == " " and text[end : end + 1] in " )}":
+                start -= 1
+            yield _spaced(Edit(start, end, inserted), text)
+        elif i and k and inserted[0] in "+-" and new[after[k].start() - 1] == " ":
             yield Edit(before[i - 1].end(), before[i - 1].end(), " " + inserted)
         else:
             clings = i == len(before) or (i and inserted[0] in "^_')}")
             at = before[i - 1].end() if clings else before[i].start()
             yield _spaced(Edit(at, at, inserted), text)
+
+
+def _stretches(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
+    """Where the two differ, apart from layout. Differences close together are one."""
+    found: list[tuple[int, int, int, int]] = []
+    for action, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        while i < j and _LAYOUT.fullmatch(old[i]):
+            i += 1
+        if action == "equal" or (i == j and k == m):
+            continue
+        between = old[found[-1][1] : i] if found else []
+        if found and len(between) <= _SHORTEST_KEPT and not any(map(_LAYOUT.fullmatch, between)):
+            i, _, k, _ = found.pop()
+        found.append((i, j, k, m))
+    return found
 
 
 def _spaced(edit: Edit, text: str) -> Edit:

@@ -1,0 +1,63 @@
+"""Mending a link under a fixed meaning of its names, and fixed facts."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from symcheck.claims.mend.search import find_mend
+from symcheck.claims.mend.writing import Written
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import Role
+from symcheck.core.prepare import prepare
+from symcheck.core.scope import in_order
+from symcheck.core.statements import Claim, Fact, Problem
+from symcheck.core.verdict import Mend
+from symcheck.judge import judge
+from symcheck.latex import tree as t
+from symcheck.latex.meaning import Meaning
+from symcheck.latex.tokens import ReadError
+from symcheck.numeric import Screen
+
+MOST_SCREENS = 4
+
+
+class Screens:
+    """Tests claims at points that are drawn anew only when a claim brings a new name."""
+
+    def __init__(self, facts: Sequence[Fact]) -> None:
+        self._facts = tuple(facts)
+        self._screens: list[tuple[set[tuple[str, Role]], Screen]] = []
+
+    def passes(self, claim: Claim) -> bool:
+        """Raises `IllFormed` or `Unsupported`."""
+        names = _names(Problem(claim))
+        screen = next((screen for known, screen in self._screens if names <= known), None)
+        if screen is None and len(self._screens) < MOST_SCREENS:
+            problem = prepare(claim, self._facts)
+            screen = Screen(problem)
+            self._screens.append((names | _names(problem), screen))
+        return screen is not None and screen.passes(claim)
+
+
+def _names(problem: Problem) -> set[tuple[str, Role]]:
+    return {(variable.name, variable.role) for variable in in_order(problem.parts)}
+
+
+def mend_claim(
+    link: t.Chain,
+    written: Written,
+    meaning: Meaning,
+    editable: Sequence[int] = (0, 1),
+    hints: Sequence[t.Tree] = (),
+) -> Mend | None:
+    """Every name keeps the shape and the role that it has in `meaning`."""
+    screens = Screens(meaning.all_facts)
+    with suppress(ReadError, IllFormed, Unsupported):
+        screens.passes(meaning.link_again(link))  # it has the most names, so its points serve most
+    return find_mend(
+        link,
+        written,
+        lambda edited: screens.passes(meaning.link_again(edited)),
+        lambda edited: judge(meaning.link_again(edited), meaning.all_facts),
+        editable=editable,
+        hints=hints,
+    )
