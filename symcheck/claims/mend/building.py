@@ -91,6 +91,8 @@ def with_child(parent: Tree, old: Tree, new: Tree) -> Tree:
         return product_of([(sign, new if f is old else f) for sign, f in factors])
     if isinstance(parent, t.Fraction) and old is parent.denominator and new == ONE:
         return parent.numerator
+    if isinstance(parent, t.Fraction) and isinstance(new, t.Number) and new in t.children(parent):
+        return ONE if new != old else parent
     if isinstance(parent, t.Terms):
         return sum_of([new if term is old else term for term in parent.terms])
     if isinstance(parent, t.Script) and old is parent.base:

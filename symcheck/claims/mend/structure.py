@@ -158,7 +158,11 @@ def operation(site: Site, material: Material) -> Options:
         for at, term in enumerate(node.terms[1:]):
             before = node.terms[at]
             body = before.body if isinstance(before, t.Signed) else before
-            if isinstance(term, t.Signed) and term.sign.text == "+":
+            if (
+                isinstance(term, t.Signed)
+                and term.sign.text == "+"
+                and b.ONE not in (body, term.body)
+            ):
                 joined = b.product_of([(b.BESIDE, body), (b.BESIDE, term.body)])
                 joined = replace(before, body=joined) if isinstance(before, t.Signed) else joined
                 yield (
