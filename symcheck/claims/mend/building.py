@@ -6,6 +6,8 @@ from dataclasses import replace
 from symcheck.latex import tree as t
 from symcheck.latex.tree import Span, Tree
 
+OPERATORS = (t.BigOperator, t.Integral, t.Derivative)
+
 NOWHERE = Span(0, 0)
 BESIDE = t.Sign(NOWHERE, "")
 ONE = t.Number(NOWHERE, "1")

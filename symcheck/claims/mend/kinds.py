@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from symcheck.claims.mend import marks, structure
+from symcheck.claims.mend import marks, reach, structure
 from symcheck.claims.mend.marks import Options
 from symcheck.claims.mend.sites import Material, Site
 
@@ -35,19 +35,19 @@ SLIPS = (
     Slip(structure.two_added, Size.TINY, 2),
     Slip(marks.opposite, Size.SMALL, 0),
     Slip(structure.turned_over, Size.SMALL, 0),
-    Slip(structure.function_dropped, Size.SMALL, 0),
-    Slip(structure.power_moved, Size.SMALL, 0),
+    Slip(reach.function_dropped, Size.SMALL, 0),
+    Slip(reach.power_moved, Size.SMALL, 0),
     Slip(structure.constant_dropped, Size.SMALL, 0),
     Slip(structure.factor_dropped, Size.SMALL, 1),
-    Slip(structure.brackets_dropped, Size.SMALL, 1),
-    Slip(structure.brackets_added, Size.SMALL, 1),
+    Slip(reach.brackets_dropped, Size.SMALL, 1),
+    Slip(reach.brackets_added, Size.SMALL, 1),
     Slip(structure.operation, Size.SMALL, 1),
     Slip(structure.order, Size.SMALL, 1),
     Slip(marks.off_by_one, Size.SMALL, 2),
     Slip(marks.subscript, Size.SMALL, 2),
-    Slip(structure.function_shared, Size.SMALL, 0),
-    Slip(structure.root_added, Size.SMALL, 3),
-    Slip(structure.function_added, Size.SMALL, 2),
+    Slip(reach.function_shared, Size.SMALL, 0),
+    Slip(reach.root_added, Size.SMALL, 3),
+    Slip(reach.function_added, Size.SMALL, 2),
     Slip(marks.exponent, Size.SMALL, 3),
     Slip(marks.name, Size.SMALL, 3),
     Slip(structure.factor_added, Size.SMALL, 4),

@@ -8,6 +8,8 @@ from functools import cached_property
 
 from symcheck.claims.mend.building import NOWHERE, is_transpose
 from symcheck.latex import tree as t
+from symcheck.latex.naming import is_usual_index
+from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
 from symcheck.latex.vocabulary import BOLD
 
@@ -162,6 +164,8 @@ class Material:
     def are_used_alike(self, site: Site, other: Tree) -> bool:
         """Whether the other name is ever written, as this one is, with or without a subscript."""
         is_indexed = getattr(site.parent, "base", None) is site.node and _has_sub(site.parent)
+        if may_be_matrix(site.node) and may_be_matrix(other):
+            return True
         return any((sub is not None) == is_indexed for sub in self.subscripts.get(other, [None]))
 
     @cached_property
@@ -193,7 +197,8 @@ class Material:
     def factors(self) -> list[Tree]:
         factors = _distinct(s for s in self._all if s.is_factor and not _is_call_part(s))
         calls = [call for site in self._near for call in _calls(site.node)]
-        found = [*factors, *dict.fromkeys(calls), *self.names, *self.limits]
+        sizes = (index for index in self.indices if not is_usual_index(source(index)))
+        found = [*factors, *dict.fromkeys(calls), *self.names, *self.limits, *sizes]
         useful = (f for f in dict.fromkeys(found) if getattr(f, "text", "") not in _IDLE_FACTORS)
         return [factor for factor in useful if size(factor) <= _LARGEST_BORROWED]
 
