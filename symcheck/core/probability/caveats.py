@@ -14,7 +14,7 @@ from symcheck.core.scope import free_variables, varied
 from symcheck.core.statements import Claim, Fact, Statement
 
 
-def of_goal(goal: Statement, ledger: Ledger) -> Iterator[str]:
+def of_goal(goal: Statement, facts: Sequence[Fact], ledger: Ledger) -> Iterator[str]:
     found = terms.unknowns(*goal.parts)
     for node in terms.within(goal.parts):
         if isinstance(node, Total) and not _is_arbitrary(node):
@@ -24,9 +24,9 @@ def of_goal(goal: Statement, ledger: Ledger) -> Iterator[str]:
     yield from _of_outcomes(found)
     if not found or not isinstance(goal, Claim):
         return
-    for side in goal.parts:
-        if not terms.unknowns(side) and side not in (ZERO, ONE):
-            yield f"no formula was found for ${latex(found[0])}$"
+    is_one_sided = any(not terms.unknowns(x) and x not in (ZERO, ONE) for x in goal.parts)
+    if is_one_sided and not any(terms.unknowns(*fact.statement.parts) for fact in facts):
+        yield f"no formula was found for ${latex(found[0])}$"
     names = {terms.folded(part.quantity) for term in found for part in term.asked}
     if goal.relation is not Relation.EQ and not names <= ledger.discrete:
         yield r"it is not said whether these are densities or probabilities: write $P$ or $\sum$"
@@ -48,8 +48,7 @@ def _is_arbitrary(total: Total) -> bool:
 def _runs_over_values(binder: n.Ranged) -> bool:
     parts = (part for term in terms.unknowns(binder.body) for part in term.outcomes)
     return not isinstance(binder, n.Product) and any(
-        terms.mentions(part.value, binder.variable)
-        and not terms.is_own(part)
+        (terms.mentions(part.value, binder.variable) and not terms.is_own(part))
         or part.value == binder.variable
         for part in parts
     )
@@ -78,9 +77,21 @@ def of_facts(goal: Statement, facts: Sequence[Fact], rules: Sequence[Rule]) -> I
             values[part.quantity].add(part.value)
     has_sums = terms.holds_any(goal.parts, Total)
     is_ordered = isinstance(goal, Claim) and goal.relation is not Relation.EQ
+    if len(rules) == 1 and _is_exhausted(rules[0], found):
+        rules = []
     stated = [(fact, terms.unknowns(*fact.statement.parts)) for fact in facts]
     for fact, own in (*stated, *((rule.source, [rule.head]) for rule in rules)):
         shared = [part for term in own for part in term.outcomes if part.quantity in values]
         is_elsewhere = any(len(values[part.quantity]) > 1 for part in shared)
         if shared and (has_sums or is_ordered or is_elsewhere):
             yield f"{fact.label or 'a fact'} says more about these densities than could be used"
+
+
+def _is_exhausted(rule: Rule, found: Sequence[n.Chance]) -> bool:
+    """Whether the rule builds the joint density of all that is left from free marginals."""
+    covered = {*map(terms.quantity, rule.head.outcomes)}
+    is_general = all(map(rule.is_general, rule.head.outcomes))
+    above, below = terms.factors(rule.body)
+    is_factorised = all(map(terms.is_unknown, [*above, *below]))
+    left = {terms.quantity(part) for term in found for part in term.outcomes}
+    return is_general and is_factorised and left <= covered

@@ -1,5 +1,6 @@
 """Means as totals, totals as means, and the means of named distributions."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from symcheck.core import nodes as n
@@ -7,7 +8,7 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import INFINITY, ONE, Chance, Expr, Law, Outcome, Relation, Total, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import named, terms
-from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY
+from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY, NORMAL
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.terms import mentions
 from symcheck.core.probability.totals import averaged
@@ -105,40 +106,32 @@ def _alike(found: Sequence[Chance], law: Law) -> list[Chance]:
     return [term for term in found if term.asked and terms.usual(term.law) == terms.usual(law)]
 
 
-def as_native(node: Expr, random: dict[str, Variable], laws: set[tuple[Expr, ...]]) -> Expr:
-    """A total against one unknown density, as the expectation that the engines know.
+def as_native(node: Expr, random: dict[str, Variable]) -> Expr:
+    """A total against the usual joint density, as the expectation that the engines know.
 
-    `random` has the random variable for each quantity, and `laws` collects the laws met.
+    `random` has the random variable for each quantity.
     """
     variables, body = [], node
     while isinstance(body, Total):
         variables.append(body.variable)
         body = body.body
     above, below = terms.factors(body)
-    weights = [factor for factor in above if terms.is_unknown(factor)]
-    if not variables or len(weights) != 1 or len(terms.unknowns(body)) != 1:
+    weight = next(filter(terms.is_unknown, above), None)
+    if not variables or weight is None or weight.law != terms.USUAL_LAW or weight.given:
         return node
-    (weight,) = weights
-    rest = terms.product([factor for factor in above if factor != weight], below)
-    fixed = [weight.law, *weight.given]
-    if {part.value for part in weight.asked} != set(variables) or terms.unknowns(rest):
+    above.remove(weight)
+    rest = terms.product(above, below)
+    values = [part.value for part in weight.asked if not part.indices]
+    if len(values) != len(weight.asked) or Counter(values) != Counter(variables):
         return node
-    if len(weight.asked) != len(variables) or any(part.indices for part in weight.asked):
+    inner = [part for part in n.walk(rest) if isinstance(part, MOMENTS)]
+    is_captured = any(mentions(part, x) and not x.random for part in inner for x in variables)
+    if is_captured or terms.unknowns(rest) or set(random_parts(rest)) - set(variables):
         return node
-    if set(random_parts(rest)) - set(variables) or any(
-        mentions(n.Plus(*fixed), v) for v in variables
-    ):
-        return node
-    if any(isinstance(part, MOMENTS) and part.has(*variables) for part in n.walk(rest)):
-        if not all(variable.random for variable in variables):
-            return node
-    laws.add(tuple(fixed))
-    names = {}
-    for part in weight.asked:
-        own = part.value.but(
-            name=part.quantity.upper() if len(part.quantity) == 1 else part.quantity, random=True
-        )
-        names[part.value] = random.setdefault(terms.folded(part.quantity), own)
+    names = {
+        part.value: random.setdefault(terms.folded(part.quantity), part.value.but(random=True))
+        for part in weight.asked
+    }
     return n.Expectation(substitute(rest, names))
 
 
@@ -155,6 +148,8 @@ def degree(node: Expr, name: Expr, linear: Sequence[Expr] = ()) -> int:
         return 0
     if isinstance(node, n.Binder) and node.variable == name:
         return 0
+    if isinstance(node, n.Apply) and node.function == "log":
+        return _degree_of_log(node.arguments[0], name)
     inner = [degree(part, name, linear) for part in n.children(node)]
     if isinstance(node, n.Times):
         return sum(inner)
@@ -164,6 +159,20 @@ def degree(node: Expr, name: Expr, linear: Sequence[Expr] = ()) -> int:
     if isinstance(node, n.Plus | n.Block) or (is_linear and not any(inner[1:])):
         return max(inner)
     return BEYOND_QUADRATIC if any(inner) else 0
+
+
+def _degree_of_log(node: Expr, name: Expr) -> int:
+    if not node.has(name):
+        return 0
+    if isinstance(node, n.Times | n.Ratio):
+        return max(_degree_of_log(part, name) for part in node.args)
+    if isinstance(node, n.Apply) and node.function == "exp":
+        return degree(node.arguments[0], name)
+    if terms.is_named(node) and NORMAL in FAMILIES[node.law.name]:
+        *located, spread = node.outcomes[0].value, *node.law.parameters
+        if not spread.has(name):
+            return 2 * max(degree(part, name) for part in located)
+    return BEYOND_QUADRATIC
 
 
 def _is_norm(node: Expr, name: Expr) -> bool:
@@ -193,6 +202,9 @@ def named_total(node: Expr, ledger: Ledger, by_moments: bool) -> Expr:
     family = law.family
     above, below = terms.factors(node.body)
     above.remove(term)
+    if fixed := [part for part in above if isinstance(part, Chance) and not mentions(part, x)]:
+        inner = terms.product([term, *(part for part in above if part not in fixed)], below)
+        return n.Times(*fixed, named_total(Total(inner, x, node.sign), ledger, by_moments))
     rest = terms.product(above, below)
     known = {law(function): law(mean) for function, mean in family.means.items()}
     if by_moments and family.variance is not None and degree(rest, x, [*known]) < BEYOND_QUADRATIC:

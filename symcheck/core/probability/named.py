@@ -184,6 +184,9 @@ def _density(law: Named, ledger: Ledger, over: tuple[Range, ...], around: Binder
     edges = [edge.map(law) for edge in edges]
     if moving and moving[-1].variable == law.value and isinstance(moving[-1], n.Ranged):
         edges = [edge for edge in edges if not _keeps_within(moving[-1], edge)]
+    if any(map(_is_false, edges)):
+        return ZERO
+    edges = [edge for edge in edges if None in map(literal, edge.parts)]
     inside = [n.Indicator(edge.left, _CLOSED[edge.relation], edge.right) for edge in edges]
     return n.Cases(terms.product(inside), formula, ONE, ZERO) if inside else formula
 

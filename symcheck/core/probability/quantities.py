@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Chance, Expr, Law, Outcome, Role, Variable
 from symcheck.core.probability import terms
-from symcheck.core.probability.totals import offset, slice_name
+from symcheck.core.probability.totals import offset
 from symcheck.core.scope import free_variables, varied
 
 Stretch = tuple[Expr, Expr]  # the first index, and the last
@@ -48,7 +48,7 @@ def discrete_quantities(parts: Sequence[Expr]) -> set[str]:
 
 
 def is_slice(part: Outcome) -> bool:
-    return part.quantity.endswith(slice_name(""))
+    return part.quantity.endswith(terms.slice_name(""))
 
 
 def tiler(parts: Sequence[Expr]) -> Callable[[Expr], Expr]:
@@ -58,7 +58,7 @@ def tiler(parts: Sequence[Expr]) -> Callable[[Expr], Expr]:
         if isinstance(node, Outcome) and is_slice(node):
             pieces[node.quantity][node.indices] = node
         elif isinstance(node, Outcome) and len(node.indices) == 1 and terms.is_own(node):
-            pieces[slice_name(node.quantity)][node.indices * 2] = node
+            pieces[terms.slice_name(node.quantity)][node.indices * 2] = node
 
     def cut(part: Outcome) -> list[Outcome]:
         if not is_slice(part):

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
-from symcheck.core.nodes import ZERO, Chance, Expr, Relation, Role, UpTo, Variable
+from symcheck.core.nodes import ONE, Chance, Expr, Relation, Role, UpTo, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.ledger import Ledger
-from symcheck.core.scope import free_variables, in_order, substitute
+from symcheck.core.scope import free_variables, in_order, subscripts, substitute
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Statement
 
@@ -57,8 +57,13 @@ def with_variables(claim: Claim, ledger: Ledger) -> Claim:
 
 
 def _moving_names(side: Expr) -> list[Variable]:
-    names = in_order([side])
-    return [name for name in names if name.role is not Role.FUNCTION and not name.domain.is_integer]
+    """The free names that are neither sizes, nor indices, nor functions."""
+    counts: list[Expr] = []
+    for node in n.walk(side):
+        counts += [node.rows, node.cols] if isinstance(node, Variable) else []
+        counts += node.args[2:] if isinstance(node, n.Sum | n.Product) else subscripts(node)
+    fixed = in_order(counts)
+    return [x for x in in_order([side]) if x.role is not Role.FUNCTION and x not in fixed]
 
 
 def as_equation(claim: Claim, ledger: Ledger) -> Claim:
@@ -97,10 +102,19 @@ def tightened(claim: Claim, facts: Sequence[Fact], ledger: Ledger) -> tuple[Clai
         gap = n.Plus(left, n.Negative(right))
         goal = Claim(gap, Relation.EQ, copies[0](gap))
     elif kinds == ["", "factor"]:
-        goal = Claim(n.Ratio(left, right), Relation.EQ, copies[0](n.Ratio(left, right)))
+        ratio = n.Ratio(*(_without_evidence(side, copies[0]) for side in (left, right)))
+        goal = Claim(ratio, Relation.EQ, copies[0](ratio))
     else:
         raise Unsupported("an arg min or arg max can only be compared with another")
     return goal, _facts_on_copies(facts, copies, ledger)
+
+
+def _without_evidence(side: Expr, copy: Callable[[Expr], Expr]) -> Expr:
+    """Without a normalising constant that it would take an integral to evaluate."""
+    above, below = terms.factors(side)
+    is_costly = [terms.holds_any([part], n.Integral, n.Total) for part in below]
+    kept = [x for x, costly in zip(below, is_costly, strict=True) if not costly or copy(x) != x]
+    return terms.product(above, kept)
 
 
 def _present(wanted: Sequence[Expr], sides: Expr) -> list[Expr]:
@@ -182,8 +196,7 @@ def _same_optimum(
         n.Ratio(*(n.Plus(side, n.Negative(copy(side))) for side in (left, right)))
         for copy in copies
     )
-    ledger.facts.append(Fact(Claim(near.numerator, Relation.NE, ZERO), "neither is constant"))
-    return Claim(near, Relation.EQ, n.Apply("abs", far))
+    return Claim(n.Ratio(near, n.Apply("abs", far)), Relation.EQ, ONE)
 
 
 def _is_multiplied(side: Expr, parts: Sequence[Expr]) -> bool:

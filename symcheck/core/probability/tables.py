@@ -80,7 +80,9 @@ class _Tables:
         if len(names) > 1:
             raise Unsupported(f"${x.name}$ runs over the values of several quantities at once")
         alphabet = self._alphabet(names[0] if names else self._namesake(x), x)
-        index = self._ledger.fresh(Variable("k", domain=Domain.NATURAL))
+        index = self._ledger.fresh(
+            Variable(f"j_{{{len(self._places) + 1}}}", domain=Domain.NATURAL)
+        )
         if shape(alphabet.values[index]) != shape(x):
             raise Unsupported(f"${x.name}$ has two shapes")
         self._places[alphabet.values[index]] = index

@@ -11,7 +11,7 @@ from symcheck.core.scope import free_variables, rebuild
 
 Quantity = tuple[str, tuple[Expr, ...]]
 USUAL_LAW = Law("p")
-_SPELLINGS = {"P": "p", r"\Pr": "p", "f": "p", "Q": "q"}
+_SPELLINGS = {"P": "p", r"\Pr": "p", "Q": "q"}
 _LETTER = re.compile(r"\\(?!math|bold|hat|bar|tilde|vec)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]+")
 
 
@@ -20,7 +20,14 @@ def outcome(subject: Expr, value: Expr | None = None) -> Outcome:
     value = subject if value is None else value
     if isinstance(subject, n.Member | n.Entry) and isinstance(subject.args[0], Variable):
         return Outcome(subject.args[0].name, value, *subject.indices)
+    if isinstance(subject, n.Call) and subject.function.name.endswith(slice_name("")):
+        return Outcome(subject.function.name, value, *subject.arguments)
     return Outcome(latex(subject), value)
+
+
+def slice_name(name: str) -> str:
+    """What `x_{a:b}` is a call of."""
+    return name + "_{:}"
 
 
 def chance(law: Law, asked: Sequence[Outcome], given: Sequence[Outcome] = ()) -> Chance:

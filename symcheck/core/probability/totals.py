@@ -35,17 +35,12 @@ def _overlaps(body: Expr, value: Expr, owner: Variable) -> bool:
     if isinstance(body, n.Member | n.Entry) and body.args[0] == owner:
         pairs = zip(body.indices, value.indices, strict=False)
         return not any(offset(own, other) for own, other in pairs)
-    if isinstance(body, n.Call) and body.function.name == slice_name(owner.name):
+    if isinstance(body, n.Call) and body.function.name == terms.slice_name(owner.name):
         first, last = (offset(end, value.indices[0]) for end in body.arguments)
         return not ((first or 0) > 0 or (last or 0) < 0)
     if isinstance(body, Variable):
         return terms.folded(body.name) == terms.folded(owner.name)
     return any(_overlaps(part, value, owner) for part in n.children(body))
-
-
-def slice_name(name: str) -> str:
-    """What `x_{a:b}` is a call of."""
-    return name + "_{:}"
 
 
 def offset(left: Expr, right: Expr) -> int | None:

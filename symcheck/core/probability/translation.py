@@ -77,7 +77,7 @@ class _Translation:
         self._settle_named()
         self._settle_relations()
         self._drop_idle_facts()
-        ledger.caveats += caveats.of_goal(self._goal, ledger)
+        ledger.caveats += caveats.of_goal(self._goal, self._facts, ledger)
         ledger.caveats += caveats.of_facts(self._goal, self._facts, self._rules)
         self._note_assumptions()
         return tables.tabulated(self._problem, ledger, _depends_on_order(self._problem))
@@ -184,9 +184,8 @@ class _Translation:
         moments = [node for node in terms.within(self._problem.parts) if isinstance(node, MOMENTS)]
         random = [part for node in moments for x in node.args for part in means.random_parts(x)]
         names = {terms.folded(name.name): name for name in random if isinstance(name, Variable)}
-        laws: set[tuple[Expr, ...]] = set()
-        native = self._problem.map(upwards(lambda node: means.as_native(node, names, laws)))
-        is_native = len(laws) <= 1 and not terms.unknowns(*native.goal.parts)
+        native = self._problem.map(upwards(lambda node: means.as_native(node, names)))
+        is_native = not terms.unknowns(*native.goal.parts)
         if is_native:
             self._goal, self._facts = native.goal, list(native.facts)
         if is_native and not self._has_formula_for_each(moments):

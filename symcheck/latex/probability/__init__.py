@@ -1,0 +1,54 @@
+"""The notation of probability, read as the nodes that `core.probability` translates."""
+
+from collections.abc import Callable
+
+from symcheck.core.nodes import Expr
+from symcheck.latex import tree as t
+from symcheck.latex.notation import Notation
+from symcheck.latex.probability import densities, information, laws, means, relations, totals, usage
+from symcheck.latex.scope import Scope
+from symcheck.latex.survey import bracket_of
+from symcheck.latex.tree import Tree
+
+_OWN_TERMS: tuple[Callable[[Tree, t.Group, Scope], bool], ...] = (
+    densities.is_density,
+    laws.is_named_density,
+    information.is_entropy,
+    information.is_information,
+    information.is_divergence,
+)
+
+
+def _owns(side: Tree, scope: Scope) -> bool:
+    head, *rest = t.factors(t.unbraced(side))
+    group = bracket_of(rest[0]) if len(rest) == 1 else None
+    return group is not None and any(is_own(head, group, scope) for is_own in _OWN_TERMS)
+
+
+def _big_operator(tree: t.BigOperator, scope: Scope) -> Expr | None:
+    return (totals.summed if tree.name.text == r"\sum" else relations.optimum)(tree, scope)
+
+
+NOTATION = Notation(
+    applications={
+        **dict.fromkeys(usage.NAMED_HEADS, laws.named_density),
+        **dict.fromkeys([*usage.LAW_LETTERS, *usage.SPARE_LETTERS], densities.density),
+        **dict.fromkeys(["H", "h"], information.entropy),
+        **dict.fromkeys(["KL", "D"], information.divergence),
+        "I": information.information,
+        "E": means.expectation,
+        "F": densities.distribution_function,
+    },
+    trees={
+        t.Product: laws.words,
+        t.Terms: relations.with_constant,
+        t.Script: means.angled,
+        t.Function: means.spread,
+        t.BigOperator: _big_operator,
+        t.Integral: totals.integrated,
+    },
+    statements={r"\sim": laws.drawn, r"\perp": laws.independent, r"\mid": laws.conditional},
+    links={r"\propto": relations.proportional, r"\sim": laws.follows},
+    owns=_owns,
+    begin=usage.begin,
+)

@@ -1,0 +1,174 @@
+r"""`p(x \mid y)`, `P(A \cup B)`, `\Pr(X \le t)`, `f_X(x)` and `F_X(x)`."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import ONE, ZERO, Expr, Law, Outcome, Role
+from symcheck.core.printing import latex
+from symcheck.core.probability import terms
+from symcheck.core.probability.means import random_parts
+from symcheck.latex import tree as t
+from symcheck.latex.naming import Mention, lowered, mention
+from symcheck.latex.printer import source
+from symcheck.latex.probability import outcomes
+from symcheck.latex.probability.outcomes import Expansion, Item
+from symcheck.latex.probability.usage import (
+    LAW_LETTERS,
+    is_capital,
+    names_quantities,
+    separator,
+    usage,
+)
+from symcheck.latex.rules.subscripts import index_letters
+from symcheck.latex.scope import Scope
+from symcheck.latex.survey import arguments_of
+from symcheck.latex.tree import Tree
+
+_OF_EVENTS = ("P", "Pr", "Prob")
+
+
+def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
+    found, known = mention(head), usage(scope)
+    if found is None or found.sup is not None or found.primes:
+        return False
+    letter, arguments = found.letter.text, arguments_of(group.body)
+    if letter not in (*LAW_LETTERS, *known.laws, "f"):
+        return False
+    is_plain = found.stem == source(found.letter)
+    if separator(group.body) == r"\mid" or (len(letter) > 1 and letter in _OF_EVENTS):
+        return True
+    if names_quantities(found, arguments) and is_plain:
+        return group.opening == "("
+    if letter not in (*LAW_LETTERS, *known.laws) or not is_plain:
+        return False
+    if any(isinstance(argument, t.Chain | t.Infix) for argument in arguments):
+        return letter in _OF_EVENTS or any(
+            not isinstance(x, t.Infix) or _is_of_sets(x) for x in arguments
+        )
+    if not known.is_probability or found.stem in known.functions or scope.is_matrix(found.name):
+        return False
+    if letter == "Q" and not known.laws and found.sub is None and len(arguments) > 1:
+        return False
+    if group.opening != "(" and letter not in _OF_EVENTS:
+        return False
+    return all(_is_value(argument, letter in _OF_EVENTS) for argument in arguments)
+
+
+def _is_of_sets(tree: t.Infix) -> bool:
+    return tree.sign.text in (r"\cap", r"\cup", r"\wedge", r"\vee", r"\setminus")
+
+
+def _is_value(tree: Tree, is_event: bool) -> bool:
+    is_combined = outcomes.expanded([tree], is_event) != {(tree,): 1}
+    is_word = isinstance(tree, t.Dots | t.Words)
+    return is_word or mention(tree) is not None or (is_combined and not isinstance(tree, t.Group))
+
+
+def law_of(found: Mention, scope: Scope, has_quantities: bool = False) -> tuple[str, list[Expr]]:
+    """The name of an unknown law, and drafts of what its subscript makes it depend on."""
+    letter = found.letter.text
+    name = letter if found.stem == source(found.letter) else found.stem
+    name = r"\Pr" if name in _OF_EVENTS[1:] else "p" if name == "f" and has_quantities else name
+    scripts = [found.upper, None if has_quantities else found.sub]
+    parameters: list[Expr] = []
+    for script in filter(None, scripts):
+        is_greek = all(
+            source(x).startswith("\\") and mention(x) and "mathrm" not in source(x)
+            for x in t.items(script)
+        )
+        if isinstance(script, t.Number) or index_letters(script, scope) or is_greek:
+            parameters += map(scope.read, t.items(script))
+        else:
+            name = lowered(name, source(script))
+    return name, parameters
+
+
+def density(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    found = mention(head)
+    if found is None or not is_density(head, group, scope):
+        return None
+    asked, given = outcomes.sides(group.body)
+    quantities = names_quantities(found, [*asked, *given])
+    name, parameters = law_of(found, scope, bool(quantities))
+    if quantities:
+        subjects = [outcomes.quantity(tree, scope) for tree in quantities]
+        items = [*map(Item, subjects, map(scope.read, [*asked, *given]))]
+        return _term(name, parameters, items[: len(asked)], items[len(asked) :], scope)
+    is_event = found.letter.text in _OF_EVENTS
+    if not any(isinstance(tree, t.Dots) for tree in (*asked, *given)):
+        joint, condition = (outcomes.expanded(x, is_event) for x in ([*asked, *given], given))
+        if len(condition) != 1:
+            return n.Ratio(*(_sum(x, (), name, parameters, scope) for x in (joint, condition)))
+        return _sum(
+            outcomes.expanded(asked, is_event), next(iter(condition)), name, parameters, scope
+        )
+    return _term(name, parameters, *(outcomes.items(x, scope) for x in (asked, given)), scope)
+
+
+def _sum(
+    event: Expansion, given: Sequence[Tree], name: str, parameters: list[Expr], scope: Scope
+) -> Expr:
+    parts = []
+    for trees, count in event.items():
+        asked = outcomes.items([tree for tree in trees if tree not in given], scope)
+        term = _term(name, parameters, asked, outcomes.items(given, scope), scope) if asked else ONE
+        term = term if abs(count) == 1 else n.Times(abs(count), term)
+        parts.append(term if count > 0 else n.Negative(term))
+    return n.Plus(*parts) if len(parts) > 1 else (parts or [ZERO])[0]
+
+
+def _term(
+    name: str, parameters: list[Expr], asked: list[Item], given: list[Item], scope: Scope
+) -> Expr:
+    return outcomes.later(partial(_chance, name), [asked, given], parameters, scope)
+
+
+def _chance(name: str, asked: list[Expr], given: list[Expr], *parameters: Expr) -> Expr:
+    law = Law(name, *parameters)
+    if all(isinstance(part, Outcome) for part in (*asked, *given)):
+        return terms.chance(law, asked, given)
+    if terms.usual(law) != terms.USUAL_LAW:
+        raise Unsupported(f"the probability of a relation under ${latex(law)}$ is not supported")
+    known = [part for part in given if isinstance(part, Outcome)]
+    further = [part for part in given if part not in known]
+    chance = _of_relations([*map(_as_indicator, asked), *further], known)
+    return n.Ratio(chance, _of_relations(further, known)) if further else chance
+
+
+def _as_indicator(part: Expr) -> Expr:
+    if not isinstance(part, Outcome):
+        return part
+    raise Unsupported("an equation and an inequality in one probability are not supported")
+
+
+def _of_relations(indicators: list[Expr], known: list[Outcome]) -> Expr:
+    body = terms.product(indicators)
+    if not random_parts(body):
+        raise Unsupported("nothing in this probability is known to be random: declare what is")
+    condition = r" \mid " + ", ".join(map(latex, known)) if known else ""
+    relations = [node for node in n.walk(body) if isinstance(node, n.Indicator)]
+    text = ", ".join(f"{latex(x.left)} {x.relation} {latex(x.right)}" for x in relations)
+    weight = terms.chance(terms.USUAL_LAW, [], known)
+    mean = n.Mean(body, weight) if known else n.Expectation(body)
+    return n.Measure(rf"\Pr({text}{condition})", mean)
+
+
+def distribution_function(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    """Beside the probability of an inequality, `F_X(t)` is one too."""
+    found = mention(head)
+    if found is None or found.sub is None or found.sup is not None or found.primes:
+        return None
+    is_defined = (found.name, Role.FUNCTION) in scope.defined
+    if is_defined or not usage(scope).has_tails or not is_capital(found.sub):
+        return None
+    if isinstance(group.body, t.Listing):
+        return None
+    return scope.later(_below, outcomes.quantity(found.sub, scope), scope.read(group.body))
+
+
+def _below(subject: Expr, value: Expr) -> Expr:
+    if random_parts(value):
+        raise Unsupported("a distribution function at a random point is not supported")
+    return _of_relations([n.Indicator(subject, n.Relation.LE, value)], [])

@@ -1,0 +1,185 @@
+"""Entropy, cross-entropy, mutual information and the Kullback-Leibler divergence."""
+
+from functools import partial
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Chance, Expr, Outcome, Role
+from symcheck.core.printing import latex
+from symcheck.core.probability import terms
+from symcheck.core.probability.families import FAMILIES
+from symcheck.core.probability.terms import USUAL_LAW
+from symcheck.core.probability.totals import averaged
+from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
+from symcheck.latex.naming import mention
+from symcheck.latex.printer import source
+from symcheck.latex.probability import laws, outcomes
+from symcheck.latex.probability.means import mean_under
+from symcheck.latex.probability.usage import is_capital, separator, usage
+from symcheck.latex.scope import Scope
+from symcheck.latex.survey import arguments_of, bracket_of
+from symcheck.latex.tree import Tree
+
+_LAWS = ("p", "q", "P", "Q")
+
+
+def _log(argument: Expr) -> Expr:
+    return n.Apply("log", argument)
+
+
+def _is_free(head: Tree, scope: Scope) -> bool:
+    """Whether the letter is undecorated, and no matrix."""
+    return isinstance(head, t.Name) and not scope.is_matrix(source(head))
+
+
+def _is_variable(tree: Tree) -> bool:
+    subject = tree.sides[0] if isinstance(tree, t.Chain) else tree
+    return isinstance(tree, t.Dots) or (is_capital(subject) and source(subject) not in _LAWS)
+
+
+def _is_law(tree: Tree, scope: Scope) -> bool:
+    found = mention(t.factors(tree)[0])
+    letters = (*_LAWS, *usage(scope).laws)
+    is_named = found is not None and found.stem in FAMILIES and len(t.factors(tree)) == 2
+    is_value = found is not None and len(t.factors(tree)) == 1 and scope.is_taken(found.name)
+    is_whole = len(t.factors(tree)) == 1 or (
+        len(t.factors(tree)) == 2 and bracket_of(t.factors(tree)[1])
+    )
+    return is_named or bool(found and found.letter.text in letters and is_whole and not is_value)
+
+
+def is_entropy(head: Tree, group: t.Group, scope: Scope) -> bool:
+    if not isinstance(head, t.Name) or not _is_free(head, scope):
+        return False
+    if head.text != "H" and (head.text, head.font) != ("h", v.UPRIGHT):
+        return False
+    arguments = arguments_of(group.body)
+    is_marked = bool(head.font) or usage(scope).is_probability
+    if all(map(_is_variable, arguments)):
+        return is_marked or (not scope.is_taken("H") and not scope.is_taken("H", Role.FUNCTION))
+    is_applied = bool(usage(scope).values)
+    return (
+        (bool(head.font) or is_applied or bool(usage(scope).has_divergence))
+        and len(arguments) <= 2
+        and all(_is_law(x, scope) for x in arguments)
+    )
+
+
+def entropy(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    if not is_entropy(head, group, scope):
+        return None
+    assert isinstance(head, t.Name)
+    sign = terms.sign_for(discrete=head.text == "H")
+    arguments = arguments_of(group.body)
+    if not all(map(_is_variable, arguments)):
+        parts = [_law(tree, scope) for tree in arguments]
+        return scope.later(partial(_cross_entropy, head.text, sign), *parts)
+    groups = [outcomes.items(trees, scope) for trees in outcomes.sides(group.body)]
+    return outcomes.later(partial(_entropy, head.text, sign), groups, [], scope)
+
+
+def _entropy(name: str, sign: str, asked: list[Outcome], given: list[Outcome]) -> Expr:
+    term = terms.chance(USUAL_LAW, outcomes.plain(asked), outcomes.plain(given))
+    meaning = n.Negative(_averaged(_log(term), asked, given, sign))
+    return n.Measure(name + latex(term).removeprefix("p"), meaning)
+
+
+def _averaged(body: Expr, asked: list[Outcome], given: list[Outcome], sign: str) -> Expr:
+    """A condition with no value is averaged over too."""
+    open_ended = [part for part in given if terms.outcome(part.value) == part]
+    fixed = [part for part in given if part not in open_ended]
+    return averaged(body, terms.chance(USUAL_LAW, [*asked, *open_ended], fixed), sign)
+
+
+def is_information(head: Tree, group: t.Group, scope: Scope) -> bool:
+    if not isinstance(head, t.Name) or head.text != "I" or head.font not in ("", v.UPRIGHT):
+        return False
+    arguments = arguments_of(group.body)
+    pair = group.body.items[0] if separator(group.body) == r"\mid" else group.body
+    is_pair = isinstance(pair, t.Listing) and len(pair.items) == 2
+    is_plain = is_pair and not any(isinstance(x, t.Chain) for x in arguments_of(pair))
+    return is_plain and all(map(_is_variable, arguments))
+
+
+def information(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    if not is_information(head, group, scope):
+        return None
+    assert isinstance(group.body, t.Listing)
+    pair, *given = group.body.items if separator(group.body) == r"\mid" else [group.body]
+    assert isinstance(pair, t.Listing)
+    sides = [*map(t.items, pair.items), [x for part in given for x in arguments_of(part)]]
+    return outcomes.later(_information, [outcomes.items(x, scope) for x in sides], [], scope)
+
+
+def _information(first: list[Outcome], second: list[Outcome], given: list[Outcome]) -> Expr:
+    both = outcomes.plain([*first, *second])
+    joint, one, other = (terms.chance(USUAL_LAW, part, given) for part in (both, first, second))
+    listed = "; ".join(", ".join(map(latex, part)) for part in (first, second))
+    condition = r" \mid " + ", ".join(map(latex, given)) if given else ""
+    meaning = _averaged(_log(n.Ratio(joint, n.Times(one, other))), both, given, r"\int")
+    return n.Measure(f"I({listed}{condition})", meaning)
+
+
+def is_divergence(head: Tree, group: t.Group, scope: Scope) -> bool:
+    found = mention(head)
+    if found is None or not isinstance(group.body, t.Listing):
+        return False
+    label = source(found.sub).replace(" ", "") if found.sub else ""
+    is_named = found.letter.text == "KL" or (found.letter.text == "D" and "KL" in label)
+    if any(sign.text == r"\|" for sign in group.body.signs):
+        return is_named or (found.letter.text == "D" and not label)
+    pair = t.items(group.body)
+    return is_named and len(pair) == 2 and all(_is_law(x, scope) for x in pair)
+
+
+def divergence(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    if not is_divergence(head, group, scope):
+        return None
+    assert isinstance(group.body, t.Listing)
+    if len(group.body.items) != 2:
+        return None
+    return scope.later(_divergence, *(_law(tree, scope) for tree in group.body.items))
+
+
+def _law(tree: Tree, scope: Scope) -> Expr:
+    """A density, or a law that is yet to be applied."""
+    parts = t.factors(tree)
+    written = laws.law(tree, scope)
+    group = bracket_of(parts[-1]) if len(parts) > 1 else None
+    has_value = group is not None and separator(group.body) in (";", r"\mid")
+    if written is None or has_value or (group is not None and written.name not in FAMILIES):
+        return scope.read(tree)
+    return written.at([], scope)
+
+
+def _applied(first: Expr, second: Expr) -> tuple[Expr, Expr]:
+    """A bare law is applied to the values that the other is."""
+    models = [term for term in terms.chances(first, second) if term.asked]
+
+    def fill(term: Expr) -> Expr:
+        is_bare = isinstance(term, Chance) and not term.asked and models
+        return terms.chance(term.law, models[0].asked, term.given) if is_bare else term
+
+    return fill(first), fill(second)
+
+
+def _shown(*laws_: Expr) -> list[str]:
+    bare = [
+        isinstance(law, Chance) and not law.outcomes and not law.law.parameters for law in laws_
+    ]
+    return [
+        latex(terms.usual(law.law) if is_bare else law)
+        for law, is_bare in zip(laws_, bare, strict=True)
+    ]
+
+
+def _divergence(first: Expr, second: Expr) -> Expr:
+    text = r" \,\|\, ".join(_shown(first, second))
+    first, second = _applied(first, second)
+    return n.Measure(rf"\mathrm{{KL}}({text})", mean_under(first, _log(n.Ratio(first, second))))
+
+
+def _cross_entropy(name: str, sign: str, *parts: Expr) -> Expr:
+    first, second = _applied(parts[0], parts[-1])
+    meaning = n.Negative(mean_under(first, _log(second), sign))
+    return n.Measure(f"{name}({', '.join(_shown(*parts))})", meaning)

@@ -1,0 +1,252 @@
+r"""Named distributions: `\mathcal{N}(x; \mu, \sigma^2)`, and `X \sim \mathrm{Gam}(a, b)`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import ONE, ZERO, Chance, Expr, Law, Relation, Role
+from symcheck.core.printing import latex
+from symcheck.core.probability import terms
+from symcheck.core.probability.families import FAMILIES, MULTIVARIATE_NORMAL
+from symcheck.core.probability.means import random_parts
+from symcheck.core.shapes import is_scalar
+from symcheck.core.statements import Claim, Fact, Has, Property
+from symcheck.latex import drafts as d
+from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
+from symcheck.latex.naming import mention
+from symcheck.latex.printer import source
+from symcheck.latex.probability import densities, outcomes
+from symcheck.latex.probability.outcomes import Item
+from symcheck.latex.probability.usage import LAW_LETTERS, separator, usage
+from symcheck.latex.rules.memberships import subjects_of
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.survey import bracket_of
+from symcheck.latex.tree import Tree
+
+_WORDS = {name for name in FAMILIES if name.isalpha()} | {"Pr", "Prob", "KL"}
+_LONGEST_WORD = max(map(len, _WORDS))
+
+
+@dataclass(frozen=True)
+class Written:
+    """A law with drafts of its parameters, and the items that it is conditional on."""
+
+    name: str
+    parameters: list[Expr]
+    given: Sequence[Item] = ()
+
+    def at(self, values: Sequence[Item], scope: Scope) -> Expr:
+        if self.name in FAMILIES and values:
+            _shape(self, values[0].value or ONE, scope)
+        build = partial(_chance, self.name)
+        return outcomes.later(build, [values, self.given], self.parameters, scope)
+
+
+def _chance(name: str, asked: list[Expr], given: list[Expr], *parameters: Expr) -> Chance:
+    if name in FAMILIES and len(asked) > 1:
+        raise Unsupported("a named density of several values at once is not supported")
+    return terms.chance(Law(name, *parameters), outcomes.plain(asked), outcomes.plain(given))
+
+
+def _shape(law: Written, value: Expr, scope: Scope) -> None:
+    """Tell the reader which parameters are vectors, and of what length."""
+    family, parameters = FAMILIES[law.name][-1], law.parameters
+    if len(parameters) != len(family.parameters):
+        return
+    if family is MULTIVARIATE_NORMAL:
+        if parameters[0] != ZERO:
+            scope.alike(value, parameters[0])
+        if _looks_like_a_matrix(parameters[1]):
+            scope.alike(parameters[1], n.Times(value, n.Transpose(value)))
+    elif not is_scalar(family.value):
+        scope.alike(n.Times(n.Transpose(parameters[-1]), parameters[-1]), ONE)
+        if len(FAMILIES[law.name]) == 1:
+            scope.alike(value, parameters[-1])
+
+
+def _looks_like_a_matrix(draft: Expr) -> bool:
+    if isinstance(draft, n.Identity | n.Block):
+        return True
+    if isinstance(draft, n.Times | d.Dotted | n.Plus | n.Inverse):
+        return any(map(_looks_like_a_matrix, draft.args))
+    name = d.named(draft)
+    return name is not None and terms.letter(d.shown(name)) in (r"\Sigma", r"\Lambda")
+
+
+def with_words(tree: t.Product) -> t.Product:
+    """`Pr`, `KL` and `Bin` in italics are words, where brackets follow."""
+    for end, factor in enumerate(tree.factors):
+        group = bracket_of(factor)
+        for start in range(max(0, end - _LONGEST_WORD), end - 1) if group else ():
+            letters = tree.factors[start:end]
+            word = "".join(x.text if isinstance(x, t.Name) and not x.font else " " for x in letters)
+            touch = all(
+                a.span.end >= b.span.start for a, b in zip(letters, letters[1:], strict=False)
+            )
+            if word in _WORDS and touch and not any(s.text for s in tree.signs[start:end]):
+                name = t.Name(t.spanning(letters[0], letters[-1]), word, v.UPRIGHT)
+                factors = (*tree.factors[:start], name, *tree.factors[end:])
+                signs = tree.signs[:start] + tree.signs[end - 1 :]
+                return with_words(replace(tree, factors=factors, signs=signs))
+    return tree
+
+
+def words(tree: t.Product, scope: Scope) -> Expr | None:
+    joined = with_words(tree)
+    return None if joined is tree else scope.read(joined)
+
+
+def _family(head: Tree, scope: Scope) -> tuple[str, list[Tree]] | None:
+    r"""The name in the table, and the parameter in a subscript such as that of `\chi^2_k`."""
+    found = mention(head)
+    if found is None or (found.name, Role.FUNCTION) in scope.defined:
+        return None
+    name = found.stem if found.letter.font == r"\mathcal" else found.letter.text
+    name += "" if found.sup is None else f"^{source(found.sup)}"
+    if name not in FAMILIES or found.stem != source(found.letter):
+        return None
+    is_counted = len(FAMILIES[name][0].parameters) == 1 and found.sub is not None
+    return name, [found.sub] if is_counted and found.sub else []
+
+
+def is_named_density(head: Tree, group: t.Group, scope: Scope) -> bool:
+    family = _family(head, scope)
+    asked, given = outcomes.sides(group.body)
+    if family is None or len(asked) != 1 or len(given) != len(FAMILIES[family[0]][0].parameters):
+        return False
+    return separator(group.body) == r"\mid" or source(head) not in ("U", r"\Gamma")
+
+
+def named_density(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    family = _family(head, scope)
+    if family is None:
+        return None
+    name, below = family
+    asked, given = outcomes.sides(group.body)
+    if is_named_density(head, group, scope):
+        return Written(name, [*map(scope.read, given)]).at(outcomes.items(asked, scope), scope)
+    is_law = name.startswith(r"\mathcal") or head.span.start in usage(scope).drawn
+    if is_law and not given:
+        parameters = [*map(scope.read, [*below, *asked])]
+        return scope.later(lambda *parts: Law(name, *parts), *parameters)
+    return None
+
+
+def law(tree: Tree, scope: Scope) -> Written | None:
+    """What is known to be a distribution from where it stands."""
+    tree = t.unbraced(tree)
+    head, *rest = t.factors(with_words(tree) if isinstance(tree, t.Product) else tree)
+    group = bracket_of(rest[0]) if len(rest) == 1 else None
+    if rest and group is None:
+        return None
+    asked, given = outcomes.sides(group.body) if group else ([], [])
+    if family := _family(head, scope):
+        return Written(family[0], [*map(scope.read, [*family[1], *(given or asked)])])
+    found = mention(head)
+    if found is None or found.letter.text not in (*LAW_LETTERS, *usage(scope).laws):
+        return None
+    name, parameters = densities.law_of(found, scope)
+    return Written(name, parameters, outcomes.items(given, scope))
+
+
+def drawn(chain: t.Chain, scope: Scope, given: Sequence[Tree] = ()) -> list[Fact]:
+    r"""`X \sim ...` says that X is random, and what its density is."""
+    written = law(chain.sides[1], scope)
+    facts = []
+    for tree in subjects_of(chain.sides[0]):
+        subject = scope.read(tree)
+        outcomes.declare_random(subject, scope)
+        own = [Item(subject, subject)]
+        if written is None:
+            written = Written(source(chain.sides[1]), [])
+        left = Written("p", [], outcomes.items(given, scope)).at(own, scope)
+        if written.name != "p":
+            facts.append(Fact(Claim(left, Relation.EQ, written.at(own, scope))))
+        note = "".join(token.text for token in chain.signs[0].note).replace(".", "").lower()
+        name = d.named(subject)
+        if note.startswith(("iid", "ind")) and name is not None and name.role is Role.SEQUENCE:
+            is_alike = note.startswith("iid") and not any(
+                x.has(*subject.free_symbols) for x in written.parameters
+            )
+            facts.append(Fact(Has(Property.IID if is_alike else Property.INDEPENDENT, (name,))))
+    return facts
+
+
+def follows(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Claim:
+    r"""The claim of a link with `\sim`."""
+    return Claim(scope.later(_density_of, left), Relation.EQ, scope.later(_drawn_from, left, right))
+
+
+def _density_of(subject: Expr) -> Expr:
+    if isinstance(subject, Law):
+        return subject
+    return terms.chance(terms.USUAL_LAW, [terms.outcome(subject)])
+
+
+def _drawn_from(subject: Expr, family: Expr) -> Expr:
+    if not isinstance(family, Law):
+        raise Unsupported(r"only a named distribution is read after $\sim$")
+    if not isinstance(subject, Law) and not random_parts(subject):
+        raise Unsupported(f"nothing in ${latex(subject)}$ is known to be random: declare what is")
+    return family if isinstance(subject, Law) else terms.chance(family, [terms.outcome(subject)])
+
+
+def independent(chain: t.Chain, scope: Scope, given: Sequence[Tree] = ()) -> list[Fact] | None:
+    r"""`X \perp Y`, perhaps given more. Between vectors that are not random, it is no concern here."""
+    if len(chain.sides) != 2:
+        raise refuse(chain.signs[1], r"state one independence at a time")
+    first, second = ([*t.items(_unbracketed(side))] for side in chain.sides)
+    is_pair = len(first) == len(second) == 1 and not given
+    if (
+        is_pair
+        and not usage(scope).is_probability
+        and not all(map(outcomes.is_capital, first + second))
+    ):
+        return None
+    sides = [outcomes.items(trees, scope) for trees in (first, second)]
+    if is_pair and all(isinstance(side[0].subject, n.Variable) for side in sides):
+        for side in sides:
+            outcomes.declare_random(side[0].subject, scope)
+        return [Fact(Has(Property.INDEPENDENT, tuple(side[0].subject for side in sides)))]
+    conditional = Written("p", [], outcomes.items(given, scope))
+    for part in (*sides[0], *sides[1], *conditional.given):
+        if d.named(part.subject) and terms.is_event(d.named(part.subject)):
+            outcomes.declare_random(part.subject, scope)
+    apart = n.Times(*(conditional.at(side, scope) for side in sides))
+    return [Fact(Claim(conditional.at([*sides[0], *sides[1]], scope), Relation.EQ, apart))]
+
+
+def _unbracketed(tree: Tree) -> Tree:
+    return tree.body if isinstance(tree, t.Group) and tree.opening in ("(", r"\{") else tree
+
+
+def conditional(tree: t.Listing, scope: Scope) -> list[Fact] | None:
+    r"""`X \perp Y \mid Z`, or `y \mid x \sim ...`."""
+    if len(tree.items) != 2:
+        return None
+    before, after = ([*t.items(item)] for item in tree.items)
+    at = next((at for at, x in enumerate(before) if isinstance(x, t.Chain)), None)
+    if at is not None and (chain := before[at]).signs[0].text == r"\perp":
+        sides = (
+            _listed([*before[:at], chain.sides[0]]),
+            _listed([chain.sides[1], *before[at + 1 :]]),
+        )
+        return independent(replace(chain, sides=sides), scope, after)
+    last = after[-1]
+    if at is None and isinstance(last, t.Chain) and last.signs[-1].text == r"\sim":
+        condition = (
+            last.sides[0]
+            if len(last.signs) == 1
+            else t.Chain(last.span, last.sides[:-1], last.signs[:-1])
+        )
+        chain = t.Chain(tree.span, (tree.items[0], last.sides[-1]), last.signs[-1:])
+        return drawn(chain, scope, [*after[:-1], condition])
+    return None
+
+
+def _listed(trees: list[Tree]) -> Tree:
+    commas = tuple(t.Sign(tree.span, ",") for tree in trees[1:])
+    return t.Listing(t.spanning(trees[0], trees[-1]), tuple(trees), commas) if commas else trees[0]

@@ -1,0 +1,169 @@
+r"""Means under a law or a condition: `E_q[...]`, `\langle ... \rangle_{p(x)}`, `E[X \mid Y]`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import Chance, Expr, Outcome, Variable
+from symcheck.core.probability import terms
+from symcheck.core.probability.families import FAMILIES
+from symcheck.core.probability.totals import averaged
+from symcheck.core.scope import in_order, substitute
+from symcheck.core.shapes import is_scalar
+from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
+from symcheck.latex.naming import mention
+from symcheck.latex.probability import laws, outcomes
+from symcheck.latex.probability.usage import is_capital, separator, usage
+from symcheck.latex.rules import scripts
+from symcheck.latex.rules.moments import is_expectation
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.survey import bracket_of
+from symcheck.latex.tree import Tree
+
+Average = Callable[[Expr], Expr]
+
+
+def expectation(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    found = mention(head)
+    if found is None or not is_expectation(head, scope):
+        return None
+    if found.sub is None and separator(group.body) != r"\mid":
+        return None
+    mean = _moment([group.body], found.sub, lambda average, body: average(body), scope)
+    return mean if found.sup is None else n.Power(mean, scope.read(found.sup))
+
+
+def angled(tree: t.Script, scope: Scope) -> Expr | None:
+    base = tree.base
+    if not (isinstance(base, t.Group) and base.opening == r"\langle") or tree.sub is None:
+        return None
+    if len(t.items(base.body)) > 1:
+        return None
+    mean = _moment([base.body], tree.sub, lambda average, body: average(body), scope)
+    return mean if tree.sup is None else scripts.scripted(mean, replace(tree, sub=None), scope)
+
+
+def spread(tree: t.Function, scope: Scope) -> Expr | None:
+    """A variance or covariance, by its definition."""
+    if tree.name.text not in (r"\Var", r"\Cov") or tree.sup is not None:
+        return None
+    body = tree.argument.body if isinstance(tree.argument, t.Group) else tree.argument
+    if tree.sub is None and separator(body) != r"\mid":
+        return None
+    return _moment([body], tree.sub, _covariance, scope, is_spread=True)
+
+
+def _covariance(average: Average, *bodies: Expr) -> Expr:
+    left, right = (n.Plus(x, n.Negative(average(x))) for x in (bodies[0], bodies[-1]))
+    return average(n.Times(left, right if is_scalar(right) else n.Transpose(right)))
+
+
+def _moment(
+    trees: Sequence[Tree],
+    sub: Tree | None,
+    build: Callable[..., Expr],
+    scope: Scope,
+    is_spread: bool = False,
+) -> Expr:
+    inside, given = outcomes.sides(trees[0])
+    if len(inside) > 1 + is_spread:
+        raise refuse(trees[0], "a mean is of one thing")
+    bodies = [scope.read(tree) for tree in inside]
+    like = n.Covariance(bodies[0], bodies[-1]) if is_spread else bodies[0]
+    weight = None if sub is None else _weight(sub, trees[0], scope)
+    if weight is not None and given:
+        raise refuse(given[0], "state the condition in the subscript, or drop the subscript")
+    if weight is None and not given:
+        return like if is_spread else n.Expectation(bodies[0])
+    if weight is None:
+        conditions = outcomes.items(given, scope)
+        for tree in filter(is_capital, given):
+            outcomes.quantity(tree, scope)
+        weight = laws.Written("p", [], conditions).at([], scope)
+        bodies = [*map(n.Expectation, bodies)]  # so that the reader finds what is random in them
+
+    def settle(law: Chance, *parts: Expr) -> Expr:
+        plain = [part.body if given else part for part in parts]
+        return build(lambda body: mean_under(law, body), *plain)
+
+    return scope.later(settle, weight, *bodies, like=like)
+
+
+def mean_under(weight: Expr, body: Expr, sign: str = r"\int") -> Expr:
+    if not isinstance(weight, Chance):
+        raise Unsupported("a mean under anything but one distribution is not supported")
+    if not weight.asked:
+        return n.Mean(body, weight)
+    asked = []
+    for part in weight.asked:
+        names = _namesakes(part, body)
+        if names and part.value not in names:
+            part = Outcome(part.quantity, names[0])
+        body = substitute(body, dict.fromkeys(names, part.value))
+        asked.append(part)
+    return averaged(body, terms.chance(weight.law, asked, weight.given), sign)
+
+
+def _namesakes(part: Outcome, body: Expr) -> list[Variable]:
+    """The random `X` that a mean under `p(x)` is over."""
+    if not isinstance(part.value, Variable):
+        return []
+    alike = [x for x in in_order([body]) if x.name.lower() == part.value.name.lower()]
+    return [x for x in alike if x.role is n.Role.VALUE and is_scalar(x) == is_scalar(part.value)]
+
+
+def _weight(sub: Tree, body: Tree, scope: Scope) -> Expr | None:
+    """The law that a subscript names; `None` if it is that of any other mean."""
+    if isinstance(sub, t.Listing) and (joined := _drawn_from(sub)) is not None:
+        sub = joined
+    if isinstance(sub, t.Chain) and [sign.text for sign in sub.signs] == [r"\sim"]:
+        written = laws.law(sub.sides[1], scope)
+        values = t.items(sub.sides[0].body if bracket_of(sub.sides[0]) else sub.sides[0])
+        if all(_occurs(value, body) for value in values):
+            law = written or laws.Written("p", [])
+            return law.at(outcomes.items(values, scope), scope)
+        return _only_subscript(sub, scope)
+    if (written := laws.law(sub, scope)) is not None:
+        is_applied = len(t.factors(sub)) > 1 and written.name not in FAMILIES
+        has_value = (
+            len(t.factors(sub)) > 1
+            and (group := bracket_of(t.factors(sub)[-1]))
+            and separator(group.body) in (";", r"\mid")
+        )
+        return scope.read(sub) if is_applied or has_value else written.at([], scope)
+    asked, given = outcomes.sides(sub)
+    asked = [part for tree in asked for part in t.factors(tree)]
+    if all(_is_latin(tree) and _occurs(tree, body) for tree in asked):
+        return laws.Written("p", [], outcomes.items(given, scope)).at(
+            outcomes.items(asked, scope), scope
+        )
+    return _only_subscript(sub, scope)
+
+
+def _drawn_from(sub: t.Listing) -> t.Chain | None:
+    r"""`x, y \sim p`, where the comma binds less tightly than the sign."""
+    *names, last = t.items(sub)
+    if not names or not isinstance(last, t.Chain):
+        return None
+    values = replace(sub, items=(*names, last.sides[0]))
+    return replace(last, sides=(values, *last.sides[1:]))
+
+
+def _only_subscript(sub: Tree, scope: Scope) -> None:
+    if usage(scope).mean_subscripts - {sub}:
+        raise refuse(sub, r"it is not clear what this mean is over: write $\mathbb{E}_{p(x)}$")
+
+
+def _is_latin(tree: Tree) -> bool:
+    found = mention(tree)
+    return (
+        found is not None and found.letter.text not in v.GREEK and found.letter.font != r"\mathcal"
+    )
+
+
+def _occurs(name: Tree, body: Tree) -> bool:
+    own = mention(name)
+    letters = {node.text.lower() for node in t.walk(body) if isinstance(node, t.Name)}
+    return own is not None and own.letter.text.lower() in letters

@@ -1,0 +1,220 @@
+r"""What stands inside `p(...)`: values, equations, inequalities, runs of a sequence and events."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import Expr, Outcome, Role
+from symcheck.core.probability import terms
+from symcheck.core.probability.means import random_parts
+from symcheck.latex import drafts as d
+from symcheck.latex import tree as t
+from symcheck.latex.naming import mention
+from symcheck.latex.printer import source
+from symcheck.latex.probability.usage import is_capital, separator
+from symcheck.latex.rules.conditions import condition
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.survey import arguments_of
+from symcheck.latex.tree import Tree
+
+MOST_EVENTS = 5
+_COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathrm{C}", r"\complement")
+
+
+@dataclass(frozen=True)
+class Item:
+    """Drafts of a quantity and its value; or, with no value, of an indicator's mean."""
+
+    subject: Expr
+    value: Expr | None
+
+
+def sides(body: Tree) -> tuple[list[Tree], list[Tree]]:
+    """What is asked and what is given. A parameter after a semicolon counts as given."""
+    if separator(body) not in (r"\mid", ";"):
+        return list(t.items(body)), []
+    assert isinstance(body, t.Listing)
+    asked, given = sides(body.items[0])
+    return asked, [*given, *(part for item in body.items[1:] for part in arguments_of(item))]
+
+
+def items(trees: Sequence[Tree], scope: Scope) -> list[Item]:
+    found: list[Item] = []
+    rest = list(trees)
+    while rest:
+        dots = next((at for at, tree in enumerate(rest[:4]) if isinstance(tree, t.Dots)), 0)
+        if dots and len(rest) > dots + 1 and _is_one_sequence([*rest[:dots], rest[dots + 1]]):
+            found.append(_run(rest[0], rest[dots + 1], scope))
+            del rest[: dots + 2]
+        else:
+            found.append(item(rest.pop(0), scope))
+    return found
+
+
+def _is_one_sequence(trees: Sequence[Tree]) -> bool:
+    found = [mention(tree) for tree in trees]
+    return all(x and x.sub for x in found) and len({x.primed for x in found if x}) == 1
+
+
+def _run(first: Tree, last: Tree, scope: Scope) -> Item:
+    start, end = mention(first), mention(last)
+    assert start and start.sub and end and end.sub
+    return _slice(start.primed, start.sub, end.sub, scope)
+
+
+def _slice(name: str, first: Tree, last: Tree, scope: Scope) -> Item:
+    whole = scope.variable(terms.slice_name(name), Role.FUNCTION)
+    run = n.Call(whole, scope.read(first), scope.read(last))
+    return Item(run, run)
+
+
+def item(tree: Tree, scope: Scope) -> Item:
+    found = mention(tree)
+    if found and isinstance(found.sub, t.Listing) and separator(found.sub) == ":":
+        if len(found.sub.items) == 2:
+            return _slice(found.primed, found.sub.items[0], found.sub.items[1], scope)
+    if isinstance(tree, t.Words):
+        word = scope.variable(source(tree))
+        return Item(word, word)
+    if not isinstance(tree, t.Chain):
+        value = scope.read(tree)
+        return Item(value, value)
+    subject = tree.sides[0]
+    if [sign.text for sign in tree.signs] == ["="] and mention(subject):
+        return Item(quantity(subject, scope), _value(tree.sides[1], scope))
+    if len(tree.sides) == 3 and is_capital(tree.sides[1]):
+        subject = tree.sides[1]
+    if is_capital(subject):
+        quantity(subject, scope)
+    return Item(n.Expectation(condition(tree, scope)), None)
+
+
+def _value(tree: Tree, scope: Scope) -> Expr:
+    return scope.variable(source(tree)) if isinstance(tree, t.Words) else scope.read(tree)
+
+
+def quantity(tree: Tree, scope: Scope) -> Expr:
+    """A capital that takes a value is a random variable."""
+    draft = scope.read(tree)
+    if is_capital(tree):
+        declare_random(draft, scope)
+    return draft
+
+
+def declare_random(draft: Expr, scope: Scope) -> None:
+    name = d.named(draft)
+    if name is not None and name.role is not Role.FUNCTION and d.LOCAL not in name.name:
+        scope.declare(name, random=True)
+
+
+def later(
+    build: Callable[..., Expr],
+    groups: Sequence[Sequence[Item]],
+    others: Sequence[Expr],
+    scope: Scope,
+    like: Expr | None = None,
+) -> Expr:
+    """A draft of `build(*groups, *others)`, where each item is an outcome or an indicator."""
+    flat = [part for group in groups for x in group for part in (x.subject, x.value or n.ZERO)]
+
+    def settle(*parts: Expr) -> Expr:
+        pairs = iter(zip(parts[: len(flat) : 2], parts[1 : len(flat) : 2], strict=True))
+        settled = [[_settled(x, *next(pairs)) for x in group] for group in groups]
+        return build(*settled, *parts[len(flat) :])
+
+    return scope.later(settle, *flat, *others, like=like)
+
+
+def _settled(written: Item, subject: Expr, value: Expr) -> Expr:
+    if written.value is None:
+        return subject.body
+    if value != subject and random_parts(value) and random_parts(subject):
+        return n.Indicator(subject, n.Relation.EQ, value)
+    return terms.outcome(subject, value)
+
+
+def plain(parts: Sequence[Expr]) -> list[Outcome]:
+    if not all(isinstance(part, Outcome) for part in parts):
+        raise Unsupported("only values and equations such as $X = x$ are read here")
+    return list(parts)
+
+
+# An event as a sum of intersections, each with its coefficient.
+Expansion = dict[tuple[Tree, ...], int]
+
+
+def expanded(trees: Sequence[Tree], is_event: bool) -> Expansion:
+    """By inclusion and exclusion. Only among events does a bar or a prime mean "not"."""
+    result: Expansion = {(): 1}
+    for tree in trees:
+        result = _both(result, _event(tree, is_event))
+        if len(result) > 2**MOST_EVENTS:
+            raise refuse(tree, f"at most {MOST_EVENTS} events can be combined")
+    return result
+
+
+def _event(tree: Tree, is_event: bool) -> Expansion:
+    if isinstance(tree, t.Group) and tree.opening in ("(", "[", r"\{", "{"):
+        return expanded(t.items(tree.body), is_event)
+    if isinstance(tree, t.Infix) and tree.sign.text in _CONNECTIVES:
+        left, right = (_event(part, True) for part in (tree.left, tree.right))
+        if len(left) * len(right) > 2**MOST_EVENTS:
+            raise refuse(tree, f"at most {MOST_EVENTS} events can be combined")
+        return _CONNECTIVES[tree.sign.text](left, right)
+    if (inner := _negated(tree, is_event)) is not None:
+        return _not(_event(inner, True))
+    if source(tree) == r"\emptyset":
+        return {}
+    if is_event and source(tree) == r"\Omega":
+        return {(): 1}
+    parts = t.factors(tree)
+    if is_event and len(parts) > 1 and all(is_capital(x) or _negated(x, True) for x in parts):
+        return expanded(parts, is_event)
+    return {(tree,): 1}
+
+
+def _negated(tree: Tree, is_event: bool) -> Tree | None:
+    first, *rest = t.factors(tree)
+    if rest and source(first) == r"\neg":
+        return t.product(tuple(rest))
+    if isinstance(tree, t.Script) and tree.sup is not None and source(tree.sup) in _COMPLEMENTS:
+        base = tree.base if tree.sub is None else replace(tree, sup=None)
+        return base if is_event or is_capital(base) else None
+    if isinstance(tree, t.Accent) and tree.accent == r"\bar" and is_event:
+        return tree.body if is_capital(tree.body) or isinstance(tree.body, t.Infix) else None
+    return None
+
+
+def _added(*parts: tuple[int, Expansion]) -> Expansion:
+    total: Expansion = {}
+    for scale, expansion in parts:
+        for events, count in expansion.items():
+            key = next((seen for seen in total if {*seen} == {*events}), events)
+            total[key] = total.get(key, 0) + scale * count
+    return {events: count for events, count in total.items() if count}
+
+
+def _both(left: Expansion, right: Expansion) -> Expansion:
+    return _added(
+        *(
+            (a * b, {(*these, *(x for x in those if x not in these or isinstance(x, t.Dots))): 1})
+            for these, a in left.items()
+            for those, b in right.items()
+        )
+    )
+
+
+def _not(event: Expansion) -> Expansion:
+    return _added((1, {(): 1}), (-1, event))
+
+
+def _either(left: Expansion, right: Expansion) -> Expansion:
+    return _added((1, left), (1, right), (-1, _both(left, right)))
+
+
+_CONNECTIVES: dict[str, Callable[[Expansion, Expansion], Expansion]] = {
+    **dict.fromkeys([r"\cap", r"\wedge"], _both),
+    **dict.fromkeys([r"\cup", r"\vee"], _either),
+    r"\setminus": lambda left, right: _both(left, _not(right)),
+}

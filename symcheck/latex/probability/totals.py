@@ -1,0 +1,102 @@
+r"""`\sum_x` and `\int ... dx`, over all values of a quantity."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import ZERO, Domain, Expr, Relation, Role, Variable
+from symcheck.core.printing import latex
+from symcheck.core.probability.totals import total
+from symcheck.latex import tree as t
+from symcheck.latex.naming import letter_of, letters_in, mention
+from symcheck.latex.printer import source
+from symcheck.latex.probability.usage import usage
+from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.tree import Tree
+
+_EVERYTHING = (r"\Omega", r"\chi", r"\mathbb{R}")
+
+
+def summed(tree: t.BigOperator, scope: Scope) -> Expr | None:
+    if tree.name.text != r"\sum" or tree.sub is None or tree.sup is not None:
+        return None
+    named = [_name_and_set(item) for item in t.items(tree.sub)]
+    if any(mention(name) is None or isinstance(among, t.Group) for name, among in named):
+        return None
+    values = usage(scope).values
+    is_value = [
+        source(name) in values or (among is not None and _is_alphabet(among, name))
+        for name, among in named
+    ]
+    return _total(tree.body, named, r"\sum", scope) if any(is_value) else None
+
+
+def _name_and_set(tree: Tree) -> tuple[Tree, Tree | None]:
+    if isinstance(tree, t.Chain) and [sign.text for sign in tree.signs] == [r"\in"]:
+        return tree.sides[0], tree.sides[1]
+    return tree, None
+
+
+def _is_alphabet(among: Tree, name: Tree) -> bool:
+    r"""`\mathcal{X}` has all values of x, and `\Theta` those of theta."""
+    whole, own = mention(among), mention(name)
+    if whole is None or own is None or whole.letter.text == own.letter.text:
+        return whole is not None and whole.letter.font == r"\mathcal"
+    return whole.letter.text.lower() == own.letter.text.lower() and whole.sub is None
+
+
+def integrated(tree: t.Integral, scope: Scope) -> Expr | None:
+    if tree.variable is None or tree.sup is not None or isinstance(tree.sub, t.Group):
+        return None
+    names = t.items(tree.variable.body if isinstance(tree.variable, t.Group) else tree.variable)
+    is_line = tree.sub is not None and source(tree.sub) == r"\mathbb{R}"
+    is_antiderivative = tree.sub is None and not usage(scope).is_probability
+    if not all(map(mention, names)) or is_line or is_antiderivative:
+        return None
+    among = None if tree.sub is None or tree.sub == tree.variable else _name_and_set(tree.sub)
+    among_set = None if among is None else among[1] or among[0]
+    return _total(tree.body, [(name, among_set) for name in names], r"\int", scope)
+
+
+def _total(body: Tree, named: Sequence[tuple[Tree, Tree | None]], sign: str, scope: Scope) -> Expr:
+    subscripts = {
+        letter
+        for node in t.walk(body)
+        if isinstance(node, t.Script) and node.sub is not None and _is_indexed(node)
+        for letter in letters_in(node.sub)
+    }
+    with ExitStack() as stack:
+        for name, _ in named:
+            letter = letter_of(name)
+            if letter is not None and sign == r"\sum" and letter in subscripts:
+                stack.enter_context(scope.binding(letter, Domain.NATURAL))
+        result = scope.read(body)
+        for name, among in reversed(named):
+            is_all = (
+                among is None or _is_alphabet(among, name) or source(among).startswith(_EVERYTHING)
+            )
+            subset = None if is_all or among is None else source(among)
+            if among is not None and not is_all and _mentions_bound(among, scope):
+                raise refuse(among, "a range that varies with an index needs its ends")
+            build = partial(_settled, sign, subset)
+            result = scope.later(build, result, scope.read(name), like=result)
+    return result
+
+
+def _mentions_bound(tree: Tree, scope: Scope) -> bool:
+    return any(letter in scope.bound for letter in letters_in(tree))
+
+
+def _is_indexed(node: t.Script) -> bool:
+    """Not the subscript of a law or a mean."""
+    found = mention(node)
+    return found is not None and found.letter.text not in ("E", "p", "f", "q")
+
+
+def _settled(sign: str, subset: str | None, body: Expr, value: Expr) -> Expr:
+    if subset is not None:
+        member = n.Call(Variable(subset, role=Role.FUNCTION), value)
+        text = rf"\mathbf{{1}}[{latex(value)} \in {subset}]"
+        body = n.Times(n.Measure(text, n.Indicator(member, Relation.GT, ZERO)), body)
+    return total(body, value, sign)

@@ -1,0 +1,142 @@
+"""Whether the formulas are about probability, and which letters and values they use for it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from symcheck.core.nodes import Role
+from symcheck.core.probability.families import FAMILIES
+from symcheck.latex import tree as t
+from symcheck.latex.naming import Mention, mention, name_of
+from symcheck.latex.printer import source
+from symcheck.latex.scope import Scope
+from symcheck.latex.survey import arguments_of, bracket_of
+from symcheck.latex.tree import Tree
+
+LAW_LETTERS = ("p", "q", "P", "Q", "Pr", "Prob")
+# Other letters are laws only where a divergence or a mean says so.
+SPARE_LETTERS = ("f", "g", "r", "u", r"\pi")
+
+
+NAMED_HEADS = [
+    name.removeprefix(r"\mathcal{").removesuffix("}").partition("^")[0] for name in FAMILIES
+]
+
+
+@dataclass
+class Usage:
+    is_probability: bool = False
+    has_tails: bool = False  # the probability of an inequality
+    has_divergence: bool = False
+    functions: set[str] = field(default_factory=set)  # law letters used as ordinary functions
+    laws: set[str] = field(default_factory=set)  # spare letters used as laws
+    values: set[str] = field(default_factory=set)  # the x of p(x) and of P(X = x)
+    heads: dict[Tree, Tree] = field(default_factory=dict)  # the first side of each side's chain
+    drawn: set[int] = field(default_factory=set)  # where the sides after a \sim start
+    mean_subscripts: set[Tree | None] = field(default_factory=set)
+
+
+def usage(scope: Scope) -> Usage:
+    found: Usage = scope.state[Usage]
+    return found
+
+
+def applications(tree: Tree) -> Iterator[tuple[Mention, t.Group]]:
+    for node in t.walk(tree):
+        if isinstance(node, t.Product):
+            for head, after, sign in zip(node.factors, node.factors[1:], node.signs, strict=False):
+                found, group = mention(head), bracket_of(after)
+                if found and group and not sign.text:
+                    yield found, group
+
+
+def separator(body: Tree) -> str:
+    return body.signs[0].text if isinstance(body, t.Listing) else ""
+
+
+def is_capital(tree: Tree) -> bool:
+    found = mention(tree)
+    is_letter = found is not None and found.sup is None and len(found.letter.text) == 1
+    return is_letter and found is not None and found.letter.text.isupper()
+
+
+def begin(trees: Sequence[Tree], scope: Scope) -> None:
+    scope.state[Usage] = found = Usage(is_probability=scope.reading.open)
+    everything = [*scope.reading.context, *trees]
+    arities: dict[str, set[int]] = {}
+    for tree in everything:
+        if isinstance(tree, t.Chain):
+            for side in tree.sides:
+                found.heads.setdefault(side, tree.sides[0])
+            links = zip(tree.signs, tree.sides[1:], strict=True)
+            found.drawn |= {side.span.start for sign, side in links if sign.text == r"\sim"}
+        for node in t.walk(tree):
+            _look_at(node, found)
+    for tree in everything:
+        for head, group in applications(tree):
+            if head.letter.text in (*LAW_LETTERS, *found.laws, "f"):
+                _look_at_term(head, group, found, scope)
+            if head.letter.text in NAMED_HEADS and separator(group.body) in (";", r"\mid"):
+                found.is_probability = True
+            if head.letter.text in ("p", "H"):
+                arities.setdefault(head.name, set()).add(len(arguments_of(group.body)))
+    found.is_probability |= any(len(counts) > 1 for counts in arities.values())
+
+
+def _look_at(node: Tree, found: Usage) -> None:
+    if isinstance(node, t.Sign) and node.text in (r"\sim", r"\propto"):
+        found.is_probability = True
+    elif isinstance(node, t.Listing) and node.signs[0].text == r"\|":
+        found.is_probability = True
+        found.has_divergence = True
+        found.laws.update(filter(None, map(_spare_letter, node.items)))
+    elif isinstance(node, t.Function) and node.name.text in (r"\log", r"\ln"):
+        found.is_probability |= any(head.stem == "p" for head, _ in applications(node.argument))
+    elif isinstance(node, t.Integral | t.BigOperator) and node.sup is None:
+        letters = {head.letter.text for head, _ in applications(node.body)}
+        found.is_probability |= not letters.isdisjoint(LAW_LETTERS)
+    elif isinstance(node, t.Script) and node.sub is not None and _is_mean(node.base):
+        found.mean_subscripts.add(node.sub)
+        law = node.sub.sides[-1] if isinstance(node.sub, t.Chain) else node.sub
+        found.laws.update(filter(None, [_spare_letter(law)]))
+        found.is_probability = True
+
+
+def _is_mean(base: Tree) -> bool:
+    is_angled = isinstance(base, t.Group) and base.opening == r"\langle"
+    return is_angled or (isinstance(base, t.Name) and base.text == "E")
+
+
+def _spare_letter(tree: Tree) -> str | None:
+    found = mention(t.factors(tree)[0])
+    return found.letter.text if found and found.letter.text in SPARE_LETTERS else None
+
+
+def _look_at_term(head: Mention, group: t.Group, found: Usage, scope: Scope) -> None:
+    arguments = arguments_of(group.body)
+    if head.letter.text == "f" and "f" not in found.laws:
+        if not names_quantities(head, arguments) and separator(group.body) != r"\mid":
+            return
+    for argument in arguments:
+        is_relation = isinstance(argument, t.Chain)
+        found.values.add(source(argument.sides[-1] if isinstance(argument, t.Chain) else argument))
+        if isinstance(argument, t.Chain) and [sign.text for sign in argument.signs] != ["="]:
+            found.has_tails = True
+        found.is_probability |= is_relation
+    is_marked = bool(head.letter.font or names_quantities(head, arguments))
+    is_event = head.letter.text == "P" and all(map(is_capital, arguments))
+    found.is_probability |= is_marked or is_event or separator(group.body) in (r"\mid", ";")
+    is_bare = head.name in scope.survey.bare or scope.is_taken(head.name, Role.VALUE)
+    is_computed = isinstance(group.body, t.Number | t.Terms | t.Signed | t.Fraction)
+    is_own = any(name_of(part) == head.name for part in t.walk(group.body))
+    if not is_marked and (head.primes or (is_computed and not is_bare and not is_own)):
+        found.functions.add(head.stem)
+
+
+def names_quantities(head: Mention, arguments: Sequence[Tree]) -> tuple[Tree, ...]:
+    """The `X` and `Y` of `f_{X,Y}(x, y)`, if the subscript lists the quantities."""
+    if head.sub is None:
+        return ()
+    listed = [part for item in arguments_of(head.sub) for part in t.factors(item)]
+    is_alike = [*map(source, listed)] == [*map(source, arguments)]
+    is_listed = all(map(is_capital, listed)) or (is_alike and head.letter.text != "f")
+    return tuple(listed) if is_listed and len(listed) == len(arguments) else ()
