@@ -1,0 +1,162 @@
+"""`spot_check`: a witness for a goal, or a hunt for a counterexample."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+
+from flint import ctx
+
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import ZERO, Relation
+from symcheck.core.printing import describe
+from symcheck.core.statements import Claim, Fact, Problem
+from symcheck.numeric import trials
+from symcheck.numeric.arrange import Arranged, arranged
+from symcheck.numeric.evaluate.code import evaluate
+from symcheck.numeric.evaluate.failures import NoValue, Undefined
+from symcheck.numeric.evaluate.operations import SIGNS
+from symcheck.numeric.margins import closest_call
+from symcheck.numeric.results import Agreement, Counterexample, NoPoint
+from symcheck.numeric.sample.model import Model, names_in
+from symcheck.numeric.sample.world import Trial
+from symcheck.numeric.search import PRECISION, Finding, Search
+from symcheck.numeric.show import point_of, sampling_of
+from symcheck.numeric.shrink import shrunk
+from symcheck.numeric.weakness import is_degenerate, weakness_of
+
+Result = Agreement | Counterexample | NoPoint
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Stop at `points`; or past `easy_work`, with `fewest` points; or at the other limits."""
+
+    points: int
+    fewest: int
+    easy_work: int
+    trials: int
+    work: int
+
+
+WITNESS = Effort(points=2, fewest=1, easy_work=800, trials=30, work=1_500_000)
+EQUATION = Effort(points=30, fewest=8, easy_work=40_000, trials=90, work=1_000_000)
+INEQUALITY = Effort(points=140, fewest=20, easy_work=100_000, trials=280, work=1_000_000)
+WORK_OF_A_WITNESS = 1_000_000
+WORK_OF_A_POINT = 20_000  # at least; more where the witness took more
+WORK_TO_CONFIRM = 200_000
+
+
+def spot_check(problem: Problem, thorough: bool) -> Result:
+    """Raises `Unsupported` if the problem cannot be evaluated."""
+    with ctx.workprec(PRECISION):
+        parts = arranged(problem)
+        result = _checked(parts, thorough)
+        if isinstance(result, NoPoint) and any(fact.derived for fact in parts.facts):
+            # What was derived from facts that are not here has to be solved for after all.
+            stated = tuple(replace(fact, derived=False) for fact in parts.facts)
+            result = _checked(replace(parts, facts=stated), thorough)
+        if isinstance(result, NoPoint):
+            return result
+        return next(filter(None, map(_contradiction, parts.apart)), result)
+
+
+@lru_cache(maxsize=1000)
+def _contradiction(facts: tuple[Fact, ...]) -> NoPoint | None:
+    """Facts that have nothing to do with the goal must still be possible."""
+    stated = [fact for fact in facts if not fact.derived]
+    search = Search(Model(Claim(ZERO, Relation.EQ, ZERO), stated))
+    return None if any(witnesses(search)) else _no_point(search)
+
+
+def _checked(parts: Arranged, thorough: bool) -> Result:
+    search = Search(Model(parts.goal, parts.facts, parts.defined.values()))
+    agreed: list[Finding] = []
+    for finding in _findings(search, thorough, agreed):
+        if finding.holds:
+            if agreed or search.confirms(finding.world):
+                agreed.append(finding)
+        elif _stands(finding, search, parts):
+            _refuse_unverified(search.model)
+            small = shrunk(finding, search, lambda other: _stands(other, search, parts))
+            return Counterexample(point_of(small, parts.defined))
+    if not agreed:
+        return _no_point(search)
+    witness = next((finding for finding in agreed if not is_degenerate(finding)), agreed[0])
+    weakness = weakness_of(search, agreed) if thorough else None
+    return Agreement(point_of(witness, {}), sampling_of(agreed), weakness)
+
+
+def _findings(search: Search, thorough: bool, agreed: list[Finding]) -> Iterator[Finding]:
+    model = search.model
+    yield from witnesses(search)
+    if not thorough or model.is_closed:
+        return
+    is_order = getattr(model.goal, "relation", None) in SIGNS
+    effort = INEQUALITY if is_order else EQUATION
+    usual = search.budget.spent // max(1, len(agreed))
+    allowance = min(max(WORK_OF_A_POINT, 8 * usual), WORK_OF_A_WITNESS)
+    yield from _within(effort, search, trials.searching(model, search.random), allowance)
+    if is_order and agreed:
+        yield from closest_call(search, agreed, allowance)
+
+
+def witnesses(search: Search) -> Iterator[Finding]:
+    effort = replace(WITNESS, points=1, trials=1) if search.model.is_closed else WITNESS
+    return _within(effort, search, trials.ordinary(search.model, search.random), WORK_OF_A_WITNESS)
+
+
+def _within(
+    effort: Effort, search: Search, kinds: Iterator[Trial], allowance: int
+) -> Iterator[Finding]:
+    start, points = search.budget.spent, 0
+    last: Trial | None = None
+    for trial in islice(kinds, effort.trials):
+        finding = search.attempt(trial, allowance)
+        if finding is None and last is not None and last.sizes != trial.sizes:
+            # The style may suit the facts even if the sizes do not.
+            trial = replace(trial, sizes=last.sizes, outcomes=last.outcomes, noise=last.noise)
+            finding = search.attempt(trial, allowance)
+        if finding is not None:
+            yield finding
+            last = trial if max(trial.sizes.values(), default=2) in range(2, 6) else last
+            points += finding.holds and (effort is not WITNESS or not is_degenerate(finding))
+        spent = search.budget.spent - start
+        is_enough = points >= effort.fewest and spent > effort.easy_work
+        if is_enough or points >= effort.points or spent > effort.work:
+            return
+
+
+def _stands(finding: Finding, search: Search, parts: Arranged) -> bool:
+    """A counterexample must also meet the derived facts, and give each defined name a value."""
+    world = finding.world.copy()
+    search.budget.allow(WORK_TO_CONFIRM)
+    if not search.confirms(world):
+        return False
+    known = names_in(search.model.parts)
+    for value in parts.defined.values():
+        if names_in([value]) <= known:
+            try:
+                evaluate(value, world.scope)
+            except Undefined:
+                return False
+            except (NoValue, Unsupported):
+                continue
+    return True
+
+
+def _refuse_unverified(model: Model) -> None:
+    for requirement in model.others:
+        if requirement.is_sampled and not requirement.drawn:
+            raise Unsupported(
+                f"it fails at a point where {describe(requirement.fact)} could only be sampled"
+            )
+
+
+def _no_point(search: Search) -> NoPoint:
+    if search.exhausted is not None and (not search.failures or search.budget.spent > WITNESS.work):
+        raise search.exhausted
+    reason = search.failures.most_common(1)[0][0] if search.failures else "found no point to try"
+    if reason.startswith("found no values"):
+        return NoPoint(f"{reason} with the other facts: check that they can all hold")
+    return NoPoint(f"{reason}: check that both sides can be defined")

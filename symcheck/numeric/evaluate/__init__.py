@@ -1,0 +1,1 @@
+"""Expressions to numbers: exact rationals where possible, balls that enclose the value elsewhere."""

@@ -1,0 +1,91 @@
+"""Where an integrand may jump, bend, blow up or peak, so that the range can be cut there."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from itertools import pairwise
+
+from flint import arb, fmpq
+
+from symcheck.core import nodes as n
+from symcheck.core.conditions import literal
+from symcheck.core.nodes import Expr, Variable
+from symcheck.core.scope import free_variables, is_random
+from symcheck.core.shapes import is_scalar
+from symcheck.numeric.evaluate.degree import degree
+from symcheck.numeric.evaluate.failures import NoValue
+from symcheck.numeric.evaluate.scalars import ONE, ZERO, Scalar, may_be_zero, real, real_part
+
+GRID = 96
+BISECTIONS = 90
+
+
+class Break(Enum):
+    LINE = auto()  # of degree one: its zero is computed
+    CURVE = auto()  # its zeros are searched for
+
+
+def break_expressions(body: Expr, variable: Variable) -> list[tuple[Break, Expr]]:
+    """Scalars, in the integral's own scope, at whose zeros something may happen."""
+    inner = {part.variable for part in n.walk(body) if isinstance(part, n.Binder)} - {variable}
+    found: dict[Expr, Break] = {}
+    for node in n.walk(body):
+        for part, is_sharp in _suspects(node):
+            names = free_variables(part)
+            if variable not in names or names & inner or not is_scalar(part):
+                continue
+            if is_random(part) and not is_random(body):
+                continue
+            if degree(part, frozenset({variable})) == 1:
+                found[part] = Break.LINE
+            elif is_sharp:
+                found[part] = Break.CURVE
+    return [(kind, part) for part, kind in found.items()]
+
+
+def _suspects(node: Expr) -> Iterator[tuple[Expr, bool]]:
+    """Each with whether the integrand is surely not smooth where it changes sign."""
+    match node:
+        case n.Indicator() if n.INFINITY not in n.walk(node):
+            yield n.difference(node.left, node.right), True
+        case n.Apply(function="max" | "min"):
+            yield n.difference(*node.arguments), True
+        case n.Apply(function="abs" | "sign" | "root"):
+            yield node.arguments[0], True
+        case n.Apply(function="exp" | "log" | "sqrt" | "cosh" | "tanh"):
+            yield node.arguments[0], False
+        case n.Norm():
+            yield node.body, True
+        case n.Ratio():
+            yield node.denominator, False
+        case n.Power():
+            yield node.base, False
+            if literal(node.exponent) is None:
+                yield node.exponent, False
+
+
+def zeros(
+    kind: Break, function: Callable[[Scalar], Scalar], place: Callable[[Scalar], Scalar]
+) -> Iterator[Scalar]:
+    """`place` maps the interval from 0 to 1 onto the range of the integral."""
+    if kind is Break.LINE:
+        start = real(real_part(function(ZERO)))
+        slope = real(real_part(function(ONE))) - start
+        if not may_be_zero(slope):
+            yield -start / slope
+        return
+
+    def is_positive(fraction: Scalar) -> bool | None:
+        try:
+            return bool(real(real_part(function(place(arb(fraction))))) > 0)
+        except NoValue:
+            return None
+
+    ends = [fmpq(1, 10**9), *(fmpq(at, GRID + 1) for at in range(1, GRID + 1)), 1 - fmpq(1, 10**9)]
+    signs = [(at, is_positive(at)) for at in ends]
+    for (low, before), (high, after) in pairwise(signs):
+        if before is None or after is None or before == after:
+            continue
+        for _ in range(BISECTIONS):
+            middle = (low + high) / 2
+            low, high = (middle, high) if is_positive(middle) == before else (low, middle)
+        yield place(arb(low))

@@ -1,0 +1,129 @@
+"""Where an expression is evaluated: a point, and the variables bound on the way down."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, Protocol, TypeAlias
+
+from flint import fmpq
+
+from symcheck.core.nodes import Expr, Variable
+from symcheck.core.scope import free_variables, is_random
+from symcheck.numeric.evaluate.failures import Budget
+from symcheck.numeric.evaluate.matrices import bounded
+from symcheck.numeric.evaluate.scalars import Scalar, Value, integer
+
+Code: TypeAlias = Callable[["Scope"], Value]
+Indices: TypeAlias = tuple[int, ...]
+_OUTCOME = "outcome"
+
+
+class Values(Protocol):
+    """What a point supplies."""
+
+    budget: Budget
+
+    def read(self, variable: Variable, indices: Indices, scope: "Scope") -> Value: ...
+
+    def call(self, function: Variable, arguments: Sequence[Value], scope: "Scope") -> Value: ...
+
+
+class Outcome:
+    """The result of each independent experiment that has been looked at so far."""
+
+    def __init__(self) -> None:
+        self.results: dict[Hashable, int] = {}
+        self._counts: dict[Hashable, int] = {}
+
+    def result(self, experiment: Hashable, count: int) -> int:
+        self._counts[experiment] = count
+        return self.results.setdefault(experiment, 0)
+
+    @property
+    def probability(self) -> Scalar:
+        chance = fmpq(1)
+        for experiment in self.results:
+            chance /= self._counts[experiment]
+        return chance
+
+    def advance(self) -> bool:
+        while self.results:
+            experiment, result = self.results.popitem()
+            if result + 1 < self._counts[experiment]:
+                self.results[experiment] = result + 1
+                return True
+        return False
+
+
+class Scope:
+    """`rate` is what one operation costs here, where numbers may carry slopes."""
+
+    __slots__ = ("binds", "bound", "depth", "known", "outcome", "parent", "rate", "values")
+
+    def __init__(self, values: Values, rate: int = 1) -> None:
+        self.values, self.rate, self.depth = values, rate, 0
+        self.bound: dict[Hashable, Any] = {}
+        self.known: dict[Kept, Value] = {}
+        self.binds: Hashable = None
+        self.parent: Scope | None = None
+        self.outcome = _NO_OUTCOME
+
+    def bind(self, name: Hashable, value: Any) -> "Scope":
+        """A sequence is bound to a function of its indices."""
+        inner = Scope(self.values, self.rate)
+        inner.bound = {**self.bound, name: value}
+        inner.binds, inner.parent, inner.depth = name, self, self.depth + 1
+        inner.outcome = self.outcome
+        return inner
+
+    def outcomes(self) -> Iterator["Scope"]:
+        """One scope for each outcome. What is evaluated in one decides which comes next."""
+        outcome = Outcome()
+        while True:
+            inner = self.bind(_OUTCOME, None)
+            inner.outcome = outcome
+            yield inner
+            if not outcome.advance():
+                return
+
+    def spend(self, work: int) -> None:
+        self.values.budget.spend(work * self.rate)
+
+
+_NO_OUTCOME = Outcome()
+
+
+def value_of(scope: Scope, variable: Variable) -> Value:
+    found = scope.bound.get(variable)
+    return scope.values.read(variable, (), scope) if found is None else found
+
+
+def member_at(scope: Scope, sequence: Variable, indices: Indices) -> Value:
+    found = scope.bound.get(sequence)
+    return scope.values.read(sequence, indices, scope) if found is None else found(indices)
+
+
+def member(scope: Scope, sequence: Variable, *indices: Scalar) -> Value:
+    return member_at(scope, sequence, tuple(map(integer, indices)))
+
+
+def call(scope: Scope, function: Variable, *arguments: Value) -> Value:
+    return scope.values.call(function, arguments, scope)
+
+
+class Kept:
+    """Remembers a subexpression's value for as long as nothing in it is bound anew."""
+
+    def __init__(self, node: Expr) -> None:
+        self.needs = free_variables(node) | ({_OUTCOME} if is_random(node) else set())
+
+    def __call__(self, scope: Scope, code: Code) -> Value:
+        home = scope
+        while home.parent is not None and home.binds not in self.needs:
+            home = home.parent
+        found = home.known.get(self)
+        if found is None:
+            found = home.known[self] = bounded(code(scope))
+        return found
+
+
+kept = lru_cache(maxsize=20_000)(Kept)

@@ -1,0 +1,145 @@
+"""A problem, arranged for sampling."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+from symcheck.core import nodes as n
+from symcheck.core.conditions import conditions, is_finite
+from symcheck.core.nodes import Expr, Relation, Variable
+from symcheck.core.scope import free_variables, in_order, subscripts
+from symcheck.core.statements import Claim, Fact, Property, Statement
+from symcheck.numeric.sample.chance import Chance, is_independence
+from symcheck.numeric.sample.requirements import Requirement, requirements_of
+from symcheck.numeric.sample.traits import bounds_in, traits_of
+
+_INEXACT = (n.Integral, n.Limit, n.Computed)
+_ABOUT_RANK = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
+
+
+class Model:
+    """`facts` hold no definitions. `also` are expressions that may be evaluated at its points."""
+
+    def __init__(self, goal: Statement, facts: Sequence[Fact], also: Iterable[Expr] = ()) -> None:
+        self.goal, self.facts = goal, facts
+        needed = [r for fact in facts if not is_independence(fact) for r in requirements_of(fact)]
+        self.solved = [r for r in needed if not r.fact.derived]
+        self.derived = [r for r in needed if r.fact.derived]
+        self.parts = [*goal.parts, *(part for r in self.solved for part in r.parts)]
+        self.nodes = list(dict.fromkeys(node for part in self.parts for node in nodes_of(part)))
+        ranged = {span.variable for fact in facts for span in fact.over} - names_in(goal.parts)
+        mentioned = in_order([*self.parts, *also, *(p for f in facts for p in f.statement.parts)])
+        self.variables = mentioned
+        self._free = [name for name in in_order(self.parts) if name not in ranged]
+        # Both sides must be defined, so their conditions may narrow the draws too.
+        defined = [fact for part in self.parts for fact in conditions(part) if bounds_in(fact)]
+        self.traits = traits_of(mentioned, [*facts, *defined])
+        self.chance = Chance(mentioned, facts)
+        self.equations = _in_solving_order([r for r in self.solved if r.is_equation])
+        self.others = [r for r in self.solved if not r.is_equation]
+
+    def is_integer(self, variable: Variable) -> bool:
+        return variable.domain.is_integer or self.traits[variable].classes is not None
+
+    @cached_property
+    def lengths(self) -> frozenset[Variable]:
+        """The letters in shapes."""
+        shaped = (x for x in self.nodes if isinstance(x, Variable | n.Ones | n.Zeros | n.Computed))
+        sides = [side for node in shaped for side in (node.rows, node.cols)]
+        return names_in([*sides, *(x.size for x in self.nodes if isinstance(x, n.Identity))])
+
+    @cached_property
+    def sizes(self) -> list[Variable]:
+        """The whole numbers that say how much there is of something."""
+        ranged = (node for node in self.nodes if isinstance(node, n.Sum | n.Product))
+        ends = [node.high for node in ranged]
+        ends += [span.high for r in self.solved for span in r.over if span.high is not None]
+        ends += [traits.classes for traits in self.traits.values() if traits.classes is not None]
+        indices = names_in([index for node in self.nodes for index in subscripts(node)])
+        counts = self.lengths | (names_in(ends) - (indices & self._bounded_indices))
+        is_size = (name.role is n.Role.VALUE and name.domain.is_integer for name in self._free)
+        return [
+            name for name, fits in zip(self._free, is_size, strict=True) if fits and name in counts
+        ]
+
+    @cached_property
+    def _bounded_indices(self) -> frozenset[Variable]:
+        bounds = (bound for traits in self.traits.values() for bound in traits.bounds)
+        return frozenset(bound.subject.variable for bound in bounds if not bound.is_lower)
+
+    @property
+    def is_closed(self) -> bool:
+        return not self._free
+
+    @cached_property
+    def is_inexact(self) -> bool:
+        """Whether some value is estimated, where others are enclosed."""
+        return any(isinstance(node, _INEXACT) or is_endless(node) for node in self.nodes)
+
+    @cached_property
+    def fading(self) -> frozenset[Variable]:
+        """Unknown functions and sequences that are integrated or summed without end."""
+        return frozenset(
+            part.args[0]
+            for node in filter(is_endless, self.nodes)
+            for part in nodes_of(node.body)
+            if isinstance(part, n.Member | n.Call) and node.variable in free_variables(part)
+        )
+
+    @cached_property
+    def ranks_matter(self) -> bool:
+        return (
+            any(isinstance(node, n.Rank | n.Pseudoinverse) for node in self.nodes)
+            or getattr(self.goal, "property", None) in (*_ABOUT_RANK, Property.POSITIVE_DEFINITE)
+            or bool(self.lengths and self.solved)
+        )
+
+    @cached_property
+    def boundary(self) -> Requirement | None:
+        """The equation on whose solutions, and perhaps nowhere else, a strict goal fails."""
+        goal = self.goal
+        if isinstance(goal, Claim):
+            if goal.relation not in (Relation.NE, Relation.LT, Relation.GT):
+                return None
+            equation = replace(goal, relation=Relation.EQ)
+        elif goal.property in (Property.INVERTIBLE, Property.POSITIVE_DEFINITE):
+            equation = Claim(n.Determinant(*goal.parts), Relation.EQ, n.ZERO)
+        else:
+            return None
+        is_infinite = any(n.INFINITY in (side, *side.args) for side in equation.parts)
+        return None if is_infinite else requirements_of(Fact(equation))[0]
+
+
+def names_in(parts: Iterable[Expr]) -> frozenset[Variable]:
+    return frozenset().union(*map(free_variables, parts))
+
+
+@lru_cache(maxsize=5000)
+def nodes_of(part: Expr) -> tuple[Expr, ...]:
+    return tuple(n.walk(part))
+
+
+def is_endless(node: Expr) -> bool:
+    return isinstance(node, n.Ranged) and not is_finite(node)
+
+
+def _in_solving_order(equations: list[Requirement]) -> list[Requirement]:
+    """Those on sizes and those that draws meet come first. One with an unknown of its own is last."""
+    first = [r for r in equations if all(name.domain.is_integer for name in r.names)]
+    first += [r for r in equations if r.drawn and r not in first]
+    rest = [r for r in equations if r not in first]
+    return [*first, *_peeled(rest)]
+
+
+def _peeled(equations: list[Requirement]) -> Iterator[Requirement]:
+    uses = Counter(name for equation in equations for name in equation.names)
+    pending, last = equations[::-1], []
+    while pending:
+        own = (r for r in pending if any(uses[name] == 1 for name in r.assigns))
+        linear = (r for r in pending if any(uses[name] == 1 for name in r.linear_in))
+        chosen = next(own, None) or next(linear, None) or pending[0]
+        pending.remove(chosen)
+        uses.subtract(chosen.names)
+        last.append(chosen)
+    return reversed(last)

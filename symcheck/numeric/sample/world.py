@@ -1,0 +1,241 @@
+"""A point. Its values are drawn when they are first read, and can then be changed."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from random import Random
+from typing import NamedTuple
+
+from flint import acb, fmpq
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Domain, Variable
+from symcheck.numeric.evaluate import matrices
+from symcheck.numeric.evaluate.code import evaluate
+from symcheck.numeric.evaluate.failures import Budget, Undefined
+from symcheck.numeric.evaluate.matrices import entries, like
+from symcheck.numeric.evaluate.scalars import ONE, Dual, Scalar, Value
+from symcheck.numeric.evaluate.scope import Indices, Scope
+from symcheck.numeric.sample import generic
+from symcheck.numeric.sample.chance import Noise, WhiteNoise
+from symcheck.numeric.sample.draws import drawn
+from symcheck.numeric.sample.model import Model
+from symcheck.numeric.sample.requirements import Requirement
+from symcheck.numeric.sample.styles import Style
+
+SOLVER_TAG = 0
+SOLVER_RATE = 4
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What kind of point to draw."""
+
+    style: Style
+    sizes: Mapping[Variable, int] = field(default_factory=dict)
+    outcomes: int = 3  # of each experiment
+    noise: Noise = Noise.NONE
+    low_rank: bool = False
+    on_boundary: bool = False
+
+
+class Part(Enum):
+    MEAN = auto()
+    SPREAD = auto()
+    WHITE = auto()
+
+
+class Slot(NamedTuple):
+    """One stored value. A random variable has one for each outcome, or one for each `Part`."""
+
+    variable: Variable
+    indices: Indices = ()
+    cell: Indices = ()  # the entry, where entries are independent
+    part: int | Part | None = None
+
+
+class Cell(NamedTuple):
+    """One real number that a solver can move."""
+
+    slot: Slot
+    at: int
+    is_imaginary: bool = False
+
+
+class World:
+    """`reach` is the highest index read; facts with no last index are met up to `horizon`."""
+
+    def __init__(self, model: Model, trial: Trial, random: Random, budget: Budget) -> None:
+        self.model, self.trial, self.random, self.budget = model, trial, random, budget
+        self.slots: dict[Slot, Value] = {}
+        self.used: dict[Slot, None] = {}
+        self.probes: dict[Hashable, Value] = {}
+        self.met: set[Requirement] = set()
+        self.scope = Scope(self)
+        self.reach, self.horizon = 0, min(max(trial.sizes.values(), default=1), 8)
+        self.anchor = random.randint(1, 3)
+        self.zeroed: frozenset[Variable] = frozenset()  # solving left these nothing but zeros
+        self._drawing: set[Slot] = set()
+        self._noises: dict[Hashable, WhiteNoise] = {}
+
+    def copy(self) -> "World":
+        twin = copy(self)
+        twin.slots, twin.met, twin.scope = dict(self.slots), set(self.met), Scope(twin)
+        twin.scope.known = dict(self.scope.known)
+        twin.used = {}
+        return twin
+
+    def forget(self) -> None:
+        """Drop whatever was computed, so that it is read and checked afresh."""
+        self.scope, self.met, self.used = Scope(self), set(), {}
+
+    def change(self, values: Mapping[Slot, Value]) -> None:
+        names = {slot.variable for slot in values}
+        if resized := names & self.model.lengths:
+            names |= {
+                x for x in self.model.variables if resized & {*n.walk(x.rows), *n.walk(x.cols)}
+            }
+            self.slots = {slot: x for slot, x in self.slots.items() if slot.variable not in names}
+            self.probes = {}
+        self.slots.update(values)
+        self.met = {requirement for requirement in self.met if names.isdisjoint(requirement.names)}
+        known = self.scope.known
+        self.scope.known = {kept: x for kept, x in known.items() if names.isdisjoint(kept.needs)}
+
+    def dimensions(self, variable: Variable) -> tuple[int, int]:
+        sides = (evaluate(side, self.scope) for side in (variable.rows, variable.cols))
+        return matrices.dimensions(*sides)
+
+    def stored(self, slot: Slot) -> Value:
+        self.used[slot] = None
+        found = self.slots.get(slot)
+        if found is None:
+            if slot in self._drawing:
+                raise Undefined("two bounds depend on each other")
+            self._drawing.add(slot)
+            try:
+                found = self.slots[slot] = self._draw(slot)
+            finally:
+                self._drawing.remove(slot)
+        return found
+
+    def _draw(self, slot: Slot) -> Value:
+        if slot.part not in (Part.SPREAD, Part.WHITE):
+            return drawn(self, slot.variable, slot.indices, slot.cell)
+        count = 1 if slot.cell else self.dimensions(slot.variable)[0]
+        if slot.part is Part.SPREAD:
+            return matrices.identity(count)
+        experiments = self.experiments(slot)
+        owner = {Noise.ENTRIES: slot, Noise.MEMBERS: slot.variable}.get(self.trial.noise)
+        key, outcomes = (owner, *experiments), self.trial.outcomes ** len(experiments)
+        if key not in self._noises:
+            is_simple = self.trial.style.special and self.trial.noise is Noise.ALL
+            self._noises[key] = WhiteNoise(outcomes, self.random, is_simple)
+        self.budget.spend(outcomes * count * 4)
+        return self._noises[key].take(count)
+
+    def read(self, variable: Variable, indices: Indices, scope: Scope) -> Value:
+        if indices and variable not in self.model.fading:
+            self.reach = max(self.reach, *map(abs, indices))
+        if variable.random:
+            return self._realised(variable, indices, scope)
+        return self.stored(Slot(variable, indices))
+
+    def call(self, function: Variable, arguments: Sequence[Value], scope: Scope) -> Value:
+        cells = [cell for argument in arguments for cell in entries(argument)]
+        terms = self.terms(function, len(cells))
+        inner = Scope(self, scope.rate)
+        inner.bound = dict(zip(generic.arguments(len(cells)), cells, strict=True))
+        parts = (
+            self.coefficient(function, (len(cells), at), scope) * evaluate(term, inner)
+            for at, term in enumerate(terms)
+        )
+        return sum(parts, next(parts))
+
+    def terms(self, function: Variable, count: int) -> tuple[n.Expr, ...]:
+        is_bounded = bool(self.model.traits[function].bounds)
+        return generic.terms(count, is_bounded, function in self.model.fading)
+
+    def coefficient(self, function: Variable, place: Indices, scope: Scope) -> Value:
+        if function.random:
+            return self._realised(function, place, scope)
+        return self.stored(Slot(function, place))
+
+    def experiments(self, slot: Slot) -> list[Hashable]:
+        place = slot.indices + ((max(slot.cell),) if 1 in slot.cell else slot.cell)
+        return self.model.chance.experiments(slot.variable, place, self.anchor)
+
+    def is_scaled(self, variable: Variable) -> bool:
+        return self.trial.noise is not Noise.NONE and variable in self.model.chance.scaled
+
+    def pieces(self, variable: Variable, indices: Indices) -> list[Slot]:
+        """The independent parts of a random value, row by row."""
+        if not self.model.chance.is_split_by_entry(variable):
+            return [Slot(variable, indices)]
+        rows, cols = self.dimensions(variable)
+        return [Slot(variable, indices, (r + 1, c + 1)) for r in range(rows) for c in range(cols)]
+
+    def law(self, piece: Slot, part: int | Part) -> Slot:
+        """Where a part of a piece's law is stored. Pieces that are alike share the first one's."""
+        if piece.variable not in self.model.chance.alike:
+            return piece._replace(part=part)
+        return Slot(piece.variable, (1,) * len(piece.indices), (1,) * len(piece.cell), part)
+
+    def _realised(self, variable: Variable, indices: Indices, scope: Scope) -> Value:
+        scope.spend(4)
+        values, count = [], self.trial.outcomes
+        for piece in self.pieces(variable, indices):
+            outcome = 0
+            for experiment in self.experiments(piece):
+                outcome = outcome * count + scope.outcome.result(experiment, count)
+            values.append(self.at_outcome(piece, outcome))
+        return matrices.shaped(values, *self.dimensions(variable)) if piece.cell else values[0]
+
+    def at_outcome(self, piece: Slot, outcome: int) -> Value:
+        if not self.is_scaled(piece.variable):
+            return self.stored(self.law(piece, outcome))
+        mean, spread, white = (self.stored(self.law(piece, part)) for part in Part)
+        return mean + like(mean, spread @ white[:, outcome])
+
+    def number(self, cell: Cell) -> Scalar:
+        value = entries(self.slots[cell.slot])[cell.at]
+        return (value.imag if cell.is_imaginary else value.real) if type(value) is acb else value
+
+    def with_numbers(self, numbers: Mapping[Cell, Scalar]) -> dict[Slot, Value]:
+        """The slots as they would be with these cells changed."""
+        changed = {slot: entries(self.slots[slot]) for slot, _, _ in numbers}
+        for (slot, at, is_imaginary), number in numbers.items():
+            if slot.variable.domain is Domain.COMPLEX:
+                old = acb(changed[slot][at])
+                number = acb(old.real, number) if is_imaginary else acb(number, old.imag)
+            changed[slot][at] = number
+        return {slot: like(self.slots[slot], cells) for slot, cells in changed.items()}
+
+
+class Varying(World):
+    """A view of a world in which every cell of the unknowns carries a slope."""
+
+    def __init__(self, world: World, unknowns: Iterable[Variable]) -> None:
+        vars(self).update(vars(world))
+        self._world, self._unknowns = world, frozenset(unknowns)
+        self._seeded: dict[Slot, Value] = {}
+        self.scope = Scope(self, SOLVER_RATE)
+        known = world.scope.known.items()
+        self.scope.known = {kept: x for kept, x in known if self._unknowns.isdisjoint(kept.needs)}
+
+    def stored(self, slot: Slot) -> Value:
+        value = self._world.stored(slot)
+        if slot.variable not in self._unknowns or slot.part is Part.WHITE:
+            return value
+        if slot not in self._seeded:
+            cells = enumerate(entries(value))
+            self._seeded[slot] = like(value, (_seeded(x, Cell(slot, at)) for at, x in cells))
+        return self._seeded[slot]
+
+
+def _seeded(number: Scalar, cell: Cell) -> Dual:
+    slopes: dict[Hashable, Scalar] = {cell: ONE}
+    if cell.slot.variable.domain is Domain.COMPLEX:
+        slopes[cell._replace(is_imaginary=True)] = acb(0, fmpq(1))
+    return Dual(SOLVER_TAG, number, slopes)

@@ -1,0 +1,80 @@
+"""A quick test of many candidate goals under one problem's facts."""
+
+from contextlib import suppress
+from itertools import islice
+
+from flint import ctx
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import Expr
+from symcheck.core.scope import in_order, rebuild
+from symcheck.core.shapes import shape
+from symcheck.core.statements import Claim, Problem, Statement
+from symcheck.numeric import trials
+from symcheck.numeric.arrange import arranged
+from symcheck.numeric.evaluate.code import walked
+from symcheck.numeric.evaluate.failures import NoValue
+from symcheck.numeric.sample.model import Model
+from symcheck.numeric.sample.world import World
+from symcheck.numeric.search import PRECISION, Search, compared
+from symcheck.numeric.weakness import is_degenerate
+
+POINTS, MOST_TRIALS = 3, 20
+WORK_OF_A_POINT = 200_000
+WORK_OF_A_CANDIDATE = 5000  # and a few times what the problem's own goal took
+
+
+class Screen:
+    """Passing is a hint that a goal is worth judging, and no more."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._worlds: list[World] = []
+        self._allowance = WORK_OF_A_CANDIDATE
+        self._declared = {(name.name, name.role): name for name in in_order(problem.parts)}
+        self._converted: dict[Expr, Expr] = {}
+        with suppress(Unsupported), ctx.workprec(PRECISION):
+            parts = arranged(problem)
+            self._unfold = parts.unfold
+            facts = [*parts.facts, *(fact for group in parts.apart for fact in group)]
+            self._sample(Search(Model(parts.goal, facts, parts.defined.values())))
+
+    def _sample(self, search: Search) -> None:
+        for trial in islice(trials.ordinary(search.model, search.random), MOST_TRIALS):
+            before = search.budget.spent
+            finding = search.attempt(trial, WORK_OF_A_POINT)
+            if finding is not None and not is_degenerate(finding):
+                self._worlds.append(finding.world)
+                self._allowance = WORK_OF_A_CANDIDATE + 4 * (search.budget.spent - before)
+            if len(self._worlds) == POINTS or search.budget.spent > POINTS * WORK_OF_A_POINT:
+                return
+
+    def passes(self, goal: Statement) -> bool:
+        """Whether the goal is well formed, holds at one of the points and fails at none."""
+        held = False
+        with suppress(IllFormed, Unsupported), ctx.workprec(PRECISION):
+            goal = self._fitted(goal.map(self._as_declared)) if self._worlds else goal
+            for world in self._worlds:
+                world.budget.allow(self._allowance)
+                with suppress(NoValue):
+                    if not compared(goal, world, walked).holds:
+                        return False
+                    held = True
+        return held
+
+    def _as_declared(self, node: Expr) -> Expr:
+        """With each variable as `prepare` left it, which may have retyped or resized it."""
+        if node not in self._converted:
+            known = isinstance(node, n.Variable) and self._declared.get((node.name, node.role))
+            self._converted[node] = known or rebuild(node, self._as_declared)
+        return self._converted[node]
+
+    def _fitted(self, goal: Statement) -> Statement:
+        goal = goal.map(self._unfold)
+        if not isinstance(goal, Claim):
+            return goal
+        left, right = map(shape, goal.parts)
+        if left != right and n.ZERO not in goal.parts:
+            raise IllFormed("shape-mismatch", "the two sides differ in shape")
+        fitted = n.Zeros(*(right if goal.left == n.ZERO else left))
+        return goal.map(lambda side: fitted if side == n.ZERO else side)

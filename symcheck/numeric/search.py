@@ -1,0 +1,118 @@
+"""Draws points for one goal, and compares its sides at them, within a budget."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+
+from flint import ctx
+
+from symcheck.core.errors import OutOfBudget, Unsupported
+from symcheck.core.printing import describe
+from symcheck.core.scope import is_random
+from symcheck.core.statements import Statement
+from symcheck.numeric.evaluate.code import evaluate
+from symcheck.numeric.evaluate.failures import Budget, Imprecise, NoValue
+from symcheck.numeric.evaluate.scope import Scope
+from symcheck.numeric.sample.instances import is_met, is_open_ended, tolerance
+from symcheck.numeric.sample.model import Model
+from symcheck.numeric.sample.solve import Unmet, settled
+from symcheck.numeric.sample.truth import Evaluator, holds
+from symcheck.numeric.sample.world import Trial, World
+
+PRECISION, HIGH_PRECISION = 256, 4096
+WORK_OF_A_TRIAL = 60
+FURTHEST_HORIZON = 400
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`scope` holds the outcome at which the goal was last evaluated."""
+
+    world: World
+    holds: bool
+    scope: Scope
+    precision: int
+
+
+class Search:
+    def __init__(self, model: Model) -> None:
+        self.model, self.random, self.budget = model, Random(0), Budget()
+        self.failures: Counter[str] = Counter()
+        self.exhausted: OutOfBudget | None = None
+        self.is_undecided = False  # at an ordinary point, the sides were too close to order
+        self._has_horizon = any(map(is_open_ended, model.solved))
+
+    def attempt(self, trial: Trial, allowance: int) -> Finding | None:
+        return self.examine(World(self.model, trial, self.random, self.budget), allowance)
+
+    def examine(self, world: World, allowance: int) -> Finding | None:
+        """Settles a world and compares the sides there. None if it says nothing."""
+        self.budget.allow(allowance + WORK_OF_A_TRIAL)
+        self.budget.spend(WORK_OF_A_TRIAL)
+        try:
+            return self._examine(world)
+        except Unmet as failure:
+            self.failures[f"found no values for which {describe(failure.fact)}"] += 1
+        except NoValue as failure:
+            self.failures[f"at the points tried, {failure}"] += 1
+        except OutOfBudget as error:
+            self.exhausted = error
+        return None
+
+    def _examine(self, world: World) -> Finding:
+        while True:
+            world = settled(world, self.model.boundary if world.trial.on_boundary else None)
+            finding = self._compared(world)
+            if not self._has_horizon or world.reach <= world.horizon:
+                return finding
+            if world.reach > FURTHEST_HORIZON:
+                raise Unsupported("a fact about a whole sequence cannot be met this far out")
+            world.horizon = world.reach
+            world.forget()
+
+    def _compared(self, world: World) -> Finding:
+        is_exact = not self.model.is_inexact
+        if not (is_exact and self.model.is_closed):
+            try:
+                return compared(self.model.goal, world)
+            except Imprecise:
+                if not is_exact:
+                    raise
+        world.scope = Scope(world, rate=4)
+        try:
+            with ctx.workprec(HIGH_PRECISION):
+                return compared(self.model.goal, world)
+        except Imprecise:
+            self.is_undecided |= not world.trial.style.extreme
+            raise
+
+    def confirms(self, world: World) -> bool:
+        """Whether the derived facts, which were not solved for, are defined and true too."""
+        for requirement in self.model.derived:
+            try:
+                if not is_met(requirement, world):
+                    raise Unmet(requirement.fact)
+            except (Imprecise, Unsupported):
+                continue  # they were proved, and need not be within the evaluator's reach
+            except NoValue:
+                self.failures[f"found no values for which {describe(requirement.fact)}"] += 1
+                return False
+        return True
+
+
+def compared(goal: Statement, world: World, value: Evaluator = evaluate) -> Finding:
+    """A goal with random variables is asserted for every outcome, and must be defined at all."""
+    failed = None
+    for scope in _scopes(goal, world):
+        if not holds(goal, scope, tolerance(world), value):
+            failed = scope
+            break
+    return Finding(world, failed is None, scope, ctx.prec)
+
+
+def _scopes(goal: Statement, world: World) -> Iterator[Scope]:
+    is_joint = getattr(goal, "property", None) == "independent"
+    if any(map(is_random, goal.parts)) and not is_joint:
+        return world.scope.outcomes()
+    return iter([world.scope])

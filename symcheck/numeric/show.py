@@ -1,0 +1,198 @@
+"""A point as the reader sees it: in the author's symbols, as short numbers."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+
+import numpy as np
+import sympy
+from flint import acb, arb, ctx, fmpq
+
+from symcheck.core import nodes as n
+from symcheck.core import verdict
+from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import Expr, Role, Variable
+from symcheck.core.printing import latex
+from symcheck.core.scope import is_random
+from symcheck.core.statements import Claim
+from symcheck.core.verdict import Assignment, Point, Sampling
+from symcheck.numeric.evaluate.code import evaluate
+from symcheck.numeric.evaluate.failures import NoValue
+from symcheck.numeric.evaluate.matrices import entries, matrix
+from symcheck.numeric.evaluate.scalars import Scalar, Value, ball, may_be_zero, tidy
+from symcheck.numeric.sample import generic
+from symcheck.numeric.sample.model import names_in
+from symcheck.numeric.sample.truth import sides
+from symcheck.numeric.sample.world import Slot, World
+from symcheck.numeric.search import Finding
+
+DIGITS, MOST_DIGITS = 6, 60
+LONGEST_EXACT = 50  # bits in a numerator or denominator
+MOST_MEMBERS, MOST_DEFINED = 12, 6
+WORK_TO_SHOW = 2_000_000
+
+
+def point_of(finding: Finding, defined: Mapping[Variable, Expr]) -> Point:
+    world, goal = finding.world, finding.world.model.goal
+    world.budget.allow(WORK_TO_SHOW)
+    with ctx.workprec(finding.precision):
+        if isinstance(goal, Claim):
+            left, right = sides(goal, finding.scope)
+            digits = DIGITS if finding.holds else _digits_to_tell(left, right)
+            shown = _shown(left, digits), _shown(right, digits)
+        else:
+            shown = _shown(evaluate(goal.parts[0], finding.scope)), None
+        listing = _Listing(world)
+        values = [*listing.values(), *_defined_values(world, defined)]
+    notes = listing.notes(finding.scope.outcome.results if any(map(is_random, goal.parts)) else {})
+    return Point(tuple(values), *shown, tuple(notes))
+
+
+def _defined_values(world: World, defined: Mapping[Variable, Expr]) -> Iterator[Assignment]:
+    known = {slot.variable for slot in world.slots}
+    usable = [x for x, body in defined.items() if names_in([body]) <= known and not is_random(body)]
+    for name in [name for name in usable if defined[name] in world.model.nodes][:MOST_DEFINED]:
+        with suppress(NoValue, Unsupported):
+            yield Assignment(name.name, _shown(evaluate(defined[name], world.scope)))
+
+
+class _Listing:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._experiments: dict[Hashable, str] = {}
+        self._notes: list[str] = []
+
+    def values(self) -> Iterator[Assignment]:
+        model, groups = self._world.model, dict[Variable, dict[Slot, None]]()
+        for slot in self._world.slots:
+            groups.setdefault(slot.variable, {})[slot._replace(part=None)] = None
+        for name in sorted(groups, key=lambda x: (x not in model.sizes, x.name, x.role)):
+            slots = sorted(groups[name], key=lambda slot: (slot.indices, slot.cell))
+            if name.role is Role.FUNCTION:
+                self._describe_function(name, slots)
+                continue
+            yield from map(self._assignment, slots[:MOST_MEMBERS])
+            if len(slots) > MOST_MEMBERS:
+                self._notes.append(
+                    f"{len(slots) - MOST_MEMBERS} more values of ${name.name}$ are not shown"
+                )
+
+    def _assignment(self, slot: Slot) -> Assignment:
+        world, head = self._world, slot.variable
+        if slot.indices:
+            head = n.Member(head, *slot.indices)
+        if slot.cell:
+            head = n.Entry(head, *slot.cell[: 1 if head.cols == n.ONE else 2])
+        if not slot.variable.random:
+            return Assignment(latex(head), _shown(world.slots[slot]))
+        experiments = world.experiments(slot)
+        outcomes = range(world.trial.outcomes ** len(experiments))
+        table = np.concatenate([matrix(world.at_outcome(slot, at)) for at in outcomes], axis=1)
+        if slot.variable in world.model.chance.alike:
+            self._notes.append(
+                f"the other members of ${slot.variable.name}$ are independent copies"
+            )
+        return Assignment(
+            f"{latex(head)}({', '.join(map(self._name, experiments))})", _shown(table)
+        )
+
+    def _name(self, experiment: Hashable) -> str:
+        return self._experiments.setdefault(experiment, rf"\omega_{{{len(self._experiments) + 1}}}")
+
+    def _describe_function(self, name: Variable, slots: Sequence[Slot]) -> None:
+        if name.random or not name.rows == name.cols == n.ONE:
+            self._notes.append(f"${name.name}$ is a smooth function that was drawn at random")
+            return
+        for count in dict.fromkeys(slot.indices[0] for slot in slots):
+            terms = enumerate(self._world.terms(name, count))
+            pairs = [(self._world.stored(Slot(name, (count, at))), term) for at, term in terms]
+            parts = [_multiple(weight, term) for weight, term in pairs if not may_be_zero(weight)]
+            head = n.Call(name, *generic.arguments(count))
+            self._notes.append(f"${latex(head)} = {latex(n.Plus(*parts)) if parts else 0}$")
+
+    def notes(self, outcome: Mapping[Hashable, int]) -> list[str]:
+        at = [
+            f"${self._name(experiment)} = {result + 1}$" for experiment, result in outcome.items()
+        ]
+        notes = list(dict.fromkeys(self._notes))
+        if self._experiments:
+            names, count = (
+                [f"${x}$" for x in self._experiments.values()],
+                self._world.trial.outcomes,
+            )
+            who = f"{', '.join(names)} are independent, and each" if len(names) > 1 else names[0]
+            notes.append(f"{who} has {count} equally likely outcomes, listed left to right")
+        return notes + [f"the sides are shown at {', '.join(at)}"] * bool(at)
+
+
+def _multiple(weight: Scalar, term: Expr) -> Expr:
+    if type(weight) is not acb and weight < 0:
+        return n.Negative(_multiple(-weight, term))
+    is_short = type(weight) is fmpq and weight.height_bits() <= LONGEST_EXACT
+    factor = sympy.Rational(int(weight.p), int(weight.q)) if is_short else Variable(_number(weight))
+    return factor if term == n.ONE else term if weight == 1 else n.Times(factor, term)
+
+
+def _digits_to_tell(left: Value, right: Value) -> int:
+    """Enough digits for the sides to look different."""
+    if type(left) is float or type(right) is float:
+        return DIGITS
+    choices = range(DIGITS, MOST_DIGITS, 3)
+    pairs = list(zip(entries(left), entries(right), strict=True))
+    differ = (k for k in choices if any(_rounded(x, k) != _rounded(y, k) for x, y in pairs))
+    return next(differ, DIGITS)
+
+
+def _shown(value: Value, digits: int = DIGITS) -> verdict.Value:
+    return tuple(tuple(_number(cell, digits) for cell in row) for row in matrix(value).tolist())
+
+
+def _number(number: Scalar, digits: int = DIGITS) -> str:
+    if type(number) is float:
+        return "∞" if number > 0 else "-∞"
+    if type(number) is acb:
+        real, imaginary = _number(number.real, digits), _number(number.imag, digits)
+        imaginary = {"1": "", "-1": "-"}.get(imaginary, imaginary) + "i"
+        if may_be_zero(number.imag) or may_be_zero(number.real):
+            return real if may_be_zero(number.imag) else imaginary
+        return f"{real}{'' if imaginary.startswith('-') else '+'}{imaginary}"
+    if type(number) is arb and number.is_finite():
+        number = tidy(number)
+    if type(number) is fmpq and number.height_bits() <= LONGEST_EXACT:
+        return str(number)
+    if may_be_zero(number):
+        return "0"
+    mantissa, _, exponent = _rounded(number, digits).partition("e")
+    return f"{mantissa}...e{exponent.lstrip('+')}" if exponent else f"{mantissa}..."
+
+
+def _rounded(number: Scalar, digits: int) -> str:
+    return str(ball(number).mid().str(digits, radius=False))
+
+
+def sampling_of(agreed: Sequence[Finding]) -> Sampling:
+    model = agreed[0].world.model
+    spans = []
+    for name in model.sizes:
+        if seen := [x for found in agreed if (x := found.world.slots.get(Slot(name))) is not None]:
+            low, high = min(seen), max(seen)
+            spans.append(
+                f"${name.name}$ from {low} to {high}" if low < high else f"${name.name} = {low}$"
+            )
+    return Sampling(len(agreed), ", ".join(spans), _arithmetic(agreed))
+
+
+def _arithmetic(agreed: Sequence[Finding]) -> str:
+    model = agreed[0].world.model
+    if any(isinstance(node, n.Computed) for node in model.nodes):
+        return "floating point, with a margin for rounding"
+    if model.is_inexact:
+        return "numerical estimates, with a margin of error"
+    for finding in agreed[:3]:
+        values = list(finding.world.slots.values())
+        if isinstance(model.goal, Claim):
+            finding.world.budget.allow(WORK_TO_SHOW)
+            with suppress(NoValue):
+                values += sides(model.goal, finding.scope)
+        if any(type(x) in (arb, acb) for value in values for x in entries(value)):
+            return f"interval arithmetic at {max(found.precision for found in agreed)} bits"
+    return "exact rationals"

@@ -1,0 +1,137 @@
+"""Which kinds of point to try, and in what order."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, cycle, permutations, product
+from random import Random
+
+from flint import fmpq
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Variable
+from symcheck.numeric.sample import styles
+from symcheck.numeric.sample.chance import Noise
+from symcheck.numeric.sample.model import Model
+from symcheck.numeric.sample.styles import Style
+from symcheck.numeric.sample.world import Trial
+
+Sizes = dict[Variable, int]
+LARGEST_IN_ORDERS = 5
+MOST_SIZES_IN_EVERY_ORDER = 3
+_ORDINARY = (styles.PLAIN, styles.POSITIVE, styles.UNIT, styles.FRACTIONS, styles.SIGNED_UNIT)
+_GENTLE = (styles.MILD_POSITIVE, styles.MILD, styles.UNIT)
+_NOISES = (Noise.ALL, Noise.ENTRIES, Noise.MEMBERS, Noise.ALL, Noise.NONE)
+
+
+def ordinary(model: Model, random: Random) -> Iterator[Trial]:
+    """Small distinct sizes, and values with nothing special about them."""
+    kinds = cycle(_GENTLE if model.is_inexact else _ORDINARY)
+    orders = _distinct(model.sizes, random)
+    for number in count():
+        # Sizes that suit the facts are rarer than styles that do, so they change faster.
+        style = next(kinds) if number != 1 or len(model.sizes) < 2 else _first(model)
+        yield _trial(model, style, next(orders), number)
+
+
+def _first(model: Model) -> Style:
+    return (_GENTLE if model.is_inexact else _ORDINARY)[0]
+
+
+def searching(model: Model, random: Random) -> Iterator[Trial]:
+    """Every style, among sizes in every order, equal sizes, ones and larger sizes."""
+    kinds = [styles.TIES, styles.FRACTIONS, styles.NEGATIVE, styles.SIGNED_UNIT, styles.POSITIVE]
+    kinds += [styles.TIES, styles.UNIT, styles.PLAIN]
+    if model.is_inexact:
+        kinds[1:1] = [styles.MILD]
+        kinds.append(styles.MILD_POSITIVE)
+    else:
+        kinds += [styles.WIDE, styles.LARGE, styles.TIES, styles.TINY, styles.VAST]
+        kinds += [styles.around(_numbers(model))]
+    orders = _distinct(model.sizes, random)
+    for number, style in enumerate(cycle(kinds)):
+        sizes = _unusual(model, random, number // 3) if number % 3 == 2 else next(orders)
+        low_rank = model.ranks_matter and number % 3 != 2 and number % 4 in (1, 2)
+        on_boundary = model.boundary is not None and number % 4 == 3
+        yield _trial(model, style, sizes, number + 1, low_rank, on_boundary)
+
+
+def smaller(model: Model, found: Trial, sizes: Sizes) -> Iterator[Trial]:
+    """Simple values at sizes no larger than those of a counterexample, the smallest first."""
+    ranges = [_up_to(size) for size in sizes.values()]
+    if len(ranges) > MOST_SIZES_IN_EVERY_ORDER + 1:
+        choices = [tuple(min(size, cap) for size in sizes.values()) for cap in (1, 2, 3)]
+    else:
+        choices = sorted(product(*ranges), key=sum)
+    for choice in choices:
+        for style in (styles.SIMPLEST, styles.SIMPLE, styles.SIMPLEST):
+            wishes = dict(zip(sizes, choice, strict=True))
+            fewer = 2 if style is styles.SIMPLE else min(found.outcomes, 3)
+            outcomes = (
+                fewer if found.noise is Noise.NONE else _square_above(model, wishes, found.noise)
+            )
+            yield Trial(style, wishes, outcomes, found.noise, found.low_rank, found.on_boundary)
+
+
+def _up_to(size: int) -> list[int]:
+    return sorted({*range(1, min(size, 6) + 1), size})
+
+
+def _trial(
+    model: Model,
+    style: Style,
+    sizes: Sizes,
+    number: int,
+    low_rank: bool = False,
+    edge: bool = False,
+) -> Trial:
+    noise = _NOISES[number % len(_NOISES)] if model.chance.scaled else Noise.NONE
+    outcomes = _square_above(model, sizes, noise) if noise is not Noise.NONE else 3
+    if noise is Noise.NONE and model.chance.variables and not model.chance.split:
+        outcomes = max(3, min(max(sizes.values(), default=0) + 1, 6)) + number % 3
+    return Trial(style, sizes, outcomes, noise, low_rank, edge)
+
+
+def _square_above(model: Model, sizes: Sizes, noise: Noise) -> int:
+    """Enough outcomes for the variables that must be uncorrelated."""
+    largest, needed = max(sizes.values(), default=2), 0
+    for variable in model.chance.scaled:
+        is_whole = variable not in model.chance.split
+        is_vector = variable.rows != n.ONE and not model.chance.is_split_by_entry(variable)
+        members = largest + 1 if is_whole and variable.role is n.Role.SEQUENCE else 1
+        entries = int(variable.rows) if variable.rows.is_Integer else largest
+        needed += (members if noise is not Noise.ENTRIES else 1) * (entries if is_vector else 1)
+    return next(root * root for root in count(2) if root * root > needed)
+
+
+def _distinct(names: Sequence[Variable], random: Random) -> Iterator[Sizes]:
+    """Every order of a few sizes; random orders of more."""
+    values = [2 + at % (LARGEST_IN_ORDERS - 1) for at in range(len(names))]
+    if len(names) == 1:
+        yield from ({names[0]: size} for size in cycle((3, 2, 4)))
+    if len(names) <= MOST_SIZES_IN_EVERY_ORDER:
+        for order in permutations(values[::-1]):
+            yield dict(zip(names, order, strict=True))
+    while True:
+        pool = values if random.random() < 0.5 else [*values, LARGEST_IN_ORDERS]
+        yield dict(zip(names, random.sample(pool, len(names)), strict=True))
+
+
+def _unusual(model: Model, random: Random, number: int) -> Sizes:
+    names = model.sizes
+    if number % 4 == 0:
+        return {name: 1 if number == 0 else random.randint(1, 3) for name in names}
+    if number % 4 == 2:
+        return dict.fromkeys(names, 2 + number // 4 % 3)
+    sizes = {name: random.randint(1, 3) for name in names}
+    if names:
+        name = names[number // 2 % len(names)]
+        steps = (6, 7, 9, 12) if name in model.lengths else (7, 12, 31, 8, 101, 300)
+        steps = (4, 5) if model.chance.split or (model.is_inexact and model.lengths) else steps
+        sizes[name] = steps[number // 2 // len(names) % len(steps)]
+    return sizes
+
+
+def _numbers(model: Model) -> list[fmpq]:
+    found = [fmpq(node.p, node.q) for node in model.nodes if node.is_Rational]
+    powers = (node for node in model.nodes if isinstance(node, n.Power) and node.base == 10)
+    exponents = (node.exponent for node in powers if node.exponent.is_Integer)
+    return [fmpq(1), *found, *(fmpq(10) ** int(x) for x in exponents if abs(x) < 100)]

@@ -1,0 +1,65 @@
+"""When agreement at every point tried says little."""
+
+from collections.abc import Iterator, Sequence
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Relation
+from symcheck.core.printing import describe
+from symcheck.core.scope import free_variables
+from symcheck.core.statements import Claim, Property
+from symcheck.numeric.evaluate.operations import SIGNS
+from symcheck.numeric.margins import shrinks
+from symcheck.numeric.sample.model import Model, is_endless, names_in, nodes_of
+from symcheck.numeric.sample.world import Slot
+from symcheck.numeric.search import Finding, Search
+
+FEWEST_POINTS = 3
+_ALMOST_ALWAYS = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
+
+
+def is_degenerate(finding: Finding) -> bool:
+    world = finding.world
+    sizes = [world.slots.get(Slot(name), 2) for name in world.model.sizes]
+    is_tiny = bool(sizes) and max(sizes) <= 1 and world.trial.style.special
+    return is_tiny or not world.zeroed.isdisjoint(names_in(world.model.goal.parts))
+
+
+def weakness_of(search: Search, agreed: Sequence[Finding]) -> str | None:
+    reason = next(_reasons(search, agreed), None)
+    return reason and f"it held at every point tried, but {reason}"
+
+
+def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
+    model, goal = search.model, search.model.goal
+    if model.is_closed:
+        return
+    if all(map(is_degenerate, agreed)):
+        yield "the facts were met only with some variable zero"
+    if len(agreed) < FEWEST_POINTS:
+        yield f"only {len(agreed)} could be found"
+    yield from _of_form(model)
+    for fact in model.chance.overstated:
+        yield f"only with more independence than that {describe(fact)}"
+    if not isinstance(goal, Claim):
+        if goal.property in _ALMOST_ALWAYS:
+            yield "sampled matrices have full rank almost always"
+    elif goal.relation is Relation.NE:
+        yield "sampled values seldom make two sides equal"
+    elif goal.relation in SIGNS:
+        if search.is_undecided:
+            yield "at others the two sides were too close to tell apart"
+        for name in model.sizes:
+            if shrinks(search, agreed[0], name):
+                yield f"the margin shrinks as ${name.name}$ grows, so it may fail further out"
+
+
+def _of_form(model: Model) -> Iterator[str]:
+    for node in (node for part in model.goal.parts for node in nodes_of(part)):
+        if isinstance(node, n.Apply) and node.function in ("floor", "ceiling"):
+            if free_variables(node):
+                yield "a floor or ceiling can hide a difference that shows only at rare values"
+        elif isinstance(node, n.Limit) or is_endless(node):
+            inside = nodes_of(node.body)
+            if isinstance(node, n.Limit) or any(isinstance(x, n.Derivative) for x in inside):
+                if any(isinstance(part, n.Call) for part in inside):
+                    yield "the functions that were sampled behave unusually well far out"
