@@ -19,9 +19,9 @@ def of_goal(goal: Statement, facts: Sequence[Fact], ledger: Ledger) -> Iterator[
     for node in terms.within(goal.parts):
         if isinstance(node, Total) and not _is_arbitrary(node):
             yield f"the values that ${node.variable.name}$ runs over are not given: state the ends"
-        if isinstance(node, n.Ranged) and _runs_over_values(node):
+        if runs_over_values(node):
             yield f"it is not known whether ${node.variable.name}$ runs over all its values"
-    yield from _of_outcomes(found)
+    yield from _of_outcomes(found, ledger)
     if not found or not isinstance(goal, Claim):
         return
     is_one_sided = any(not terms.unknowns(x) and x not in (ZERO, ONE) for x in goal.parts)
@@ -45,21 +45,22 @@ def _is_arbitrary(total: Total) -> bool:
     return is_weighted or not is_computed
 
 
-def _runs_over_values(binder: n.Ranged) -> bool:
-    parts = (part for term in terms.unknowns(binder.body) for part in term.outcomes)
-    return not isinstance(binder, n.Product) and any(
-        (terms.mentions(part.value, binder.variable) and not terms.is_own(part))
-        or part.value == binder.variable
-        for part in parts
-    )
+def runs_over_values(node: Expr) -> bool:
+    """Whether this sums or integrates a density between stated ends."""
+    if not isinstance(node, n.Sum | n.Integral):
+        return False
+    parts = (part for term in terms.unknowns(node.body) for part in term.outcomes)
+    moving = [part for part in parts if terms.mentions(part.value, node.variable)]
+    return any(part.value == node.variable or not terms.is_own(part) for part in moving)
 
 
-def _of_outcomes(found: Sequence[n.Chance]) -> Iterator[str]:
+def _of_outcomes(found: Sequence[n.Chance], ledger: Ledger) -> Iterator[str]:
     members: defaultdict[str, set[terms.Quantity]] = defaultdict(set)
     for part in (part for term in found for part in term.outcomes):
         members[terms.letter(part.quantity).lower()].add(terms.quantity(part))
         if not free_variables(part.value):
-            yield f"the values that ${part.quantity}$ can take are not known"
+            if terms.folded(part.quantity) not in ledger.listed:
+                yield f"the values that ${part.quantity}$ can take are not known"
         elif is_slice(part) or not isinstance(part.value, Variable | n.Member | n.Entry | n.Power):
             yield f"${latex(part.value)}$ was taken for a quantity of its own"
     together = [{*map(terms.quantity, term.outcomes)} for term in found]

@@ -1,27 +1,47 @@
 r"""Claims that something has a distribution, such as `aX + b \sim N(a\mu + b, a^2 \sigma^2)`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Chance, Expr, Law, Relation
 from symcheck.core.printing import latex
-from symcheck.core.probability import families, means, named, terms
+from symcheck.core.probability import families, named, named_means, terms
 from symcheck.core.probability.families import FAMILIES
 from symcheck.core.probability.ledger import Ledger
+from symcheck.core.probability.work import Work
 from symcheck.core.shapes import is_scalar
-from symcheck.core.statements import Claim, Fact, Has, Property, Statement
+from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Statement
+
+_Stated = TypeVar("_Stated", bound=Statement | Definition)
 
 
-def is_about_a_law(goal: Statement) -> bool:
+def compare_parameters(work: Work) -> None:
+    work.goal = _with_value(work.goal)
+    work.facts = [replace(fact, statement=_with_value(fact.statement)) for fact in work.facts]
+    if _is_about_a_law(work.goal):
+        work.goal = _as_parameters(work.goal, work.facts, work.ledger)
+
+
+def _with_value(statement: _Stated) -> _Stated:
+    """`p(x) = N(m, v)` leaves the value out on the right."""
+    left, right = statement.parts[0], statement.parts[-1]
+    if isinstance(left, Chance) and isinstance(right, Law) and len(left.asked) == 1:
+        return statement.map(lambda side: terms.chance(side, left.asked) if side is right else side)  # type: ignore[return-value]
+    return statement
+
+
+def _is_about_a_law(goal: Statement) -> bool:
     if not isinstance(goal, Claim):
         return False
     left, right = goal.parts
     is_drawn = terms.is_named(right) and terms.is_unknown(left) and not left.given
-    return (is_drawn and bool(means.random_parts(left))) or isinstance(right, Law)
+    return (is_drawn and bool(terms.random_parts(left))) or isinstance(right, Law)
 
 
-def as_parameters(goal: Statement, facts: Sequence[Fact], ledger: Ledger) -> Claim:
+def _as_parameters(goal: Statement, facts: Sequence[Fact], ledger: Ledger) -> Claim:
     """Two distributions of one family are equal if their parameters are."""
     left, right = goal.parts
     if isinstance(left, Chance):
@@ -58,7 +78,7 @@ def _stated(facts: Sequence[Fact]) -> list[tuple[Chance, Fact]]:
 
 def _is_drawing(fact: Fact) -> bool:
     claim = fact.statement
-    return isinstance(claim, Claim) and is_about_a_law(claim) and isinstance(claim.left, Chance)
+    return isinstance(claim, Claim) and _is_about_a_law(claim) and isinstance(claim.left, Chance)
 
 
 def _own_law(subject: Expr, facts: Sequence[Fact], ledger: Ledger) -> named.Named | None:
@@ -78,9 +98,9 @@ def _owner(part: Expr) -> Expr:
 
 
 def _is_affine_in_normals(subject: Expr, facts: Sequence[Fact]) -> bool:
-    parts = means.random_parts(subject)
+    parts = terms.random_parts(subject)
     owners = set(map(_owner, parts))
-    drawn = [term for term, _ in _stated(facts) if not means.random_parts(term.law)]
+    drawn = [term for term, _ in _stated(facts) if not terms.random_parts(term.law)]
     normal = {_owner(term.outcomes[0].value) for term in drawn if _is_normal(term.law)}
     apart = [
         set(fact.statement.parts)
@@ -94,4 +114,4 @@ def _is_affine_in_normals(subject: Expr, facts: Sequence[Fact]) -> bool:
     one = n.Variable("?")
     for part in parts:
         subject = terms.upwards(lambda node, part=part: one if node == part else node)(subject)  # type: ignore[misc]
-    return bool(parts) and owners <= normal and is_joint and means.degree(subject, one) == 1
+    return bool(parts) and owners <= normal and is_joint and named_means.degree(subject, one) == 1

@@ -1,8 +1,8 @@
 """What a translation assumes, uses and cannot vouch for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from symcheck.core.nodes import Domain, Variable
+from symcheck.core.nodes import Domain, Expr, Variable
 from symcheck.core.scope import fresh
 from symcheck.core.statements import Fact
 
@@ -19,8 +19,14 @@ class Ledger:
     notes: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)  # why a counterexample may be an artefact
     discrete: set[str] = field(default_factory=set)  # quantities
+    listed: set[str] = field(default_factory=set)  # quantities whose values are all known
+    sizes: dict[str, Expr] = field(default_factory=dict)  # how many values a quantity has
     retyped: dict[Variable, Domain] = field(default_factory=dict)
     _named: dict[Variable, Variable] = field(default_factory=dict)
+
+    def silent(self) -> "Ledger":
+        """For a question whose answer is not used in the step."""
+        return replace(self, notes=[], caveats=[])
 
     def fresh(self, like: Variable) -> Variable:
         made = fresh(like, (name for name in self.taken if name.role is like.role))

@@ -8,13 +8,13 @@ from symcheck.core.nodes import Expr, Measure, Relation
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.ledger import Ledger
+from symcheck.core.probability.work import Work
 from symcheck.core.scope import free_variables, rebuild
 from symcheck.core.statements import Claim, Fact, Statement
 
 
-def with_measures_spelt_out(
-    goal: Statement, facts: Sequence[Fact], ledger: Ledger
-) -> tuple[Statement, list[Fact]]:
+def spell_out(work: Work) -> None:
+    goal, facts, ledger = work.goal, work.facts, work.ledger
     defined: dict[Expr, Fact] = {}
     kept = []
     for fact in facts:
@@ -39,10 +39,11 @@ def with_measures_spelt_out(
         if base is not None:
             return n.Ratio(spelt(node.meaning, inside), base)
         if not any(map(_is_logarithm, terms.within(_without_measures(goal)))):
-            return n.Ratio(spelt(node.meaning, inside), _either_base(ledger))
+            return terms.product([spelt(node.meaning, inside)], [_either_base(ledger)])
         return spelt(node.meaning, inside)
 
-    return goal.map(spelt), [fact.map(spelt) for fact in kept]
+    work.facts = kept
+    work.change(spelt)
 
 
 def _defines(fact: Fact) -> bool:

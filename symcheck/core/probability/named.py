@@ -83,6 +83,15 @@ def require(law: Named, ledger: Ledger, around: Binders = (), over: tuple[Range,
         _assume(statement, law, ledger, around, over)
 
 
+def assume_support(
+    law: Named, ledger: Ledger, around: Binders = (), over: tuple[Range, ...] = ()
+) -> None:
+    for edge in _support(law):
+        _assume(edge, law, ledger, around, over)
+    if law.family.discrete:
+        _retype(law.value, Domain.WHOLE, ledger)
+
+
 def _retype(value: Expr, domain: Domain, ledger: Ledger) -> None:
     name = value.args[0] if isinstance(value, n.Member | n.Entry) else value
     if isinstance(name, Variable) and not name.domain.is_integer:
@@ -171,17 +180,13 @@ def _clipped(node: n.Integral, ledger: Ledger) -> n.Integral:
 def _density(law: Named, ledger: Ledger, over: tuple[Range, ...], around: Binders) -> Expr:
     require(law, ledger, around, over)
     formula = law(law.family.density)
-    edges = list(_support(law))
     moving = [binder for binder in around if terms.mentions(law.value, binder.variable)]
     is_member = isinstance(law.value, n.Member | n.Entry)
     is_data = all(isinstance(binder, n.Sum | n.Product) and is_member for binder in moving)
     if not is_scalar(law.value) or (free_variables(law.value) and is_data):
-        for edge in edges:
-            _assume(edge, law, ledger, around, over)
-        if law.family.discrete:
-            _retype(law.value, Domain.WHOLE, ledger)
+        assume_support(law, ledger, around, over)
         return formula
-    edges = [edge.map(law) for edge in edges]
+    edges = [edge.map(law) for edge in _support(law)]
     if moving and moving[-1].variable == law.value and isinstance(moving[-1], n.Ranged):
         edges = [edge for edge in edges if not _keeps_within(moving[-1], edge)]
     if any(map(_is_false, edges)):

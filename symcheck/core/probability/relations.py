@@ -20,6 +20,10 @@ def is_loose(statement: object) -> bool:
     return isinstance(statement, Claim) and any(isinstance(x, UpTo) for x in statement.parts)
 
 
+def is_optimum(side: Expr) -> bool:
+    return isinstance(side, UpTo) and side.kind in OPTIMA
+
+
 def _body(side: Expr) -> Expr:
     return side.body if isinstance(side, UpTo) else side
 
@@ -42,6 +46,8 @@ def subjects(side: Expr) -> list[Expr]:
 def with_variables(claim: Claim, ledger: Ledger) -> Claim:
     """The claim with what varies in it made explicit, before any name is unfolded."""
     marks = [side for side in claim.parts if isinstance(side, UpTo)]
+    if not marks:
+        raise Unsupported("a constant or an arg min must be a whole side")
     varying = [*dict.fromkeys(part for mark in marks for part in mark.variables)]
     if marks[0].kind in OPTIMA and {*marks[0].variables} != {*marks[-1].variables}:
         raise Unsupported("the two sides are optimised over different variables")
@@ -106,7 +112,7 @@ def tightened(claim: Claim, facts: Sequence[Fact], ledger: Ledger) -> tuple[Clai
         goal = Claim(ratio, Relation.EQ, copies[0](ratio))
     else:
         raise Unsupported("an arg min or arg max can only be compared with another")
-    return goal, _facts_on_copies(facts, copies, ledger)
+    return goal, _facts_on_copies(facts, copies, free_variables(n.Plus(left, right)), ledger)
 
 
 def _without_evidence(side: Expr, copy: Callable[[Expr], Expr]) -> Expr:
@@ -160,7 +166,10 @@ def _copier(parts: Sequence[Expr], ledger: Ledger) -> Callable[[Expr], Expr]:
 
 
 def _facts_on_copies(
-    facts: Sequence[Fact], copies: Sequence[Callable[[Expr], Expr]], ledger: Ledger
+    facts: Sequence[Fact],
+    copies: Sequence[Callable[[Expr], Expr]],
+    names: frozenset[Variable],
+    ledger: Ledger,
 ) -> list[Fact]:
     """A copy obeys the same facts, but for an equation that could pin it to the original."""
     kept: list[Fact] = []
@@ -169,7 +178,11 @@ def _facts_on_copies(
         if moved[0] == fact:
             kept.append(fact)
         elif isinstance(fact.statement, Claim) and fact.statement.relation is Relation.EQ:
-            ledger.caveats.append(f"{fact.label or 'a fact'} ties what varies, and was not used")
+            doubt = f"{fact.label or 'a fact'} ties what varies to other names"
+            held = _moving_names(n.Plus(*fact.statement.parts))
+            if any(name in names and copies[0](name) == name for name in held):
+                raise Unsupported(f"{doubt}: make it a definition")
+            ledger.caveats.append(doubt)
         else:
             kept += [fact, *(replace(other, derived=False) for other in moved)]
     return kept

@@ -167,7 +167,7 @@ class Rewriter:
                 if other.indices and not own.indices and not terms.is_named(term):
                     text = f"${latex(other.value)}$ was taken to have the law of ${own.quantity}$"
                     self._ledger.notes.append(text)
-                if own.value != other.value and not terms.chances(body):
+                if own.value != other.value and not (terms.chances(body) or terms.is_own(other)):
                     self._ledger.caveats.append(
                         f"the formula for ${latex(rule.head)}$ may hold only in part"
                     )

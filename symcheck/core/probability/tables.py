@@ -30,8 +30,11 @@ class Alphabet:
     """All values of a quantity: `values[1]` to `values[size]`."""
 
     size: Expr
-    values: Variable
+    values: Variable | None  # none if they are 1, 2, 3, ...
     weights: Variable | None  # of an integral, where they could matter
+
+    def value(self, index: Expr) -> Expr:
+        return index if self.values is None else self.values[index]
 
 
 def tabulated(problem: Problem, ledger: Ledger, exact_order: bool) -> Problem:
@@ -83,10 +86,11 @@ class _Tables:
         index = self._ledger.fresh(
             Variable(f"j_{{{len(self._places) + 1}}}", domain=Domain.NATURAL)
         )
-        if shape(alphabet.values[index]) != shape(x):
-            raise Unsupported(f"${x.name}$ has two shapes")
-        self._places[alphabet.values[index]] = index
-        body = self._as_sums(substitute(node.body, {x: alphabet.values[index]}))
+        value = alphabet.value(index)
+        if shape(value) != shape(x) or (alphabet.values is None) != (x.domain is Domain.NATURAL):
+            raise Unsupported(f"${x.name}$ runs over values of two kinds")
+        self._places[value] = index
+        body = self._as_sums(substitute(node.body, {x: value}))
         return self._sum(body, index, alphabet)
 
     def _namesake(self, x: Variable) -> str:
@@ -106,15 +110,19 @@ class _Tables:
             return self._alphabets[name]
         ledger, like = self._ledger, like or Variable(name)
         is_discrete = terms.folded(name) in ledger.discrete
-        size = ledger.fresh(Variable(f"n_{{{name}}}", domain=Domain.NATURAL))
-        values = ledger.named(like.but(role=Role.SEQUENCE, random=False))
+        unknown = Variable(f"n_{{{name}}}", domain=Domain.NATURAL)
+        size = ledger.sizes.get(terms.folded(name)) or ledger.fresh(unknown)
+        is_counted = like.domain is Domain.NATURAL
+        values = None if is_counted else ledger.fresh(like.but(role=Role.SEQUENCE, random=False))
         weights = None
         if self._exact_order and not is_discrete:
             width = Variable(rf"\Delta {name}", domain=Domain.POSITIVE, role=Role.SEQUENCE)
             weights = ledger.fresh(width)
         index = ledger.named(Variable("k", domain=Domain.NATURAL))
         for fact in self._ranges:
-            if any(terms.mentions(part, like) for part in fact.statement.parts):
+            if values is not None and any(
+                terms.mentions(part, like) for part in fact.statement.parts
+            ):
                 on_values = fact.map(lambda part: substitute(part, {like: values[index]}))
                 ledger.facts.append(replace(on_values, over=(Range(index, ONE, size),)))
         self._alphabets[name] = Alphabet(size, values, weights)
@@ -134,8 +142,7 @@ class _Tables:
         for name, found in self._values.items():
             is_event = terms.folded(name) in self._ledger.discrete and len(found) == 1
             if self._exact_order and is_event and name not in self._alphabets:
-                values = Variable(name, role=Role.SEQUENCE)
-                self._alphabets[name] = Alphabet(ONE * 2, values, None)
+                self._alphabets[name] = Alphabet(ONE * 2, None, None)
                 self._positions[name, found[0].value] = ONE
         return everything
 
@@ -232,7 +239,7 @@ class _Tables:
         if not is_summed and self._is_observed(name[0]):
             return []
         if not (is_summed and self._is_label(name[0])):
-            return [self._alphabet(name[0]).values[index] if value is None else value]
+            return [self._alphabet(name[0]).value(index) if value is None else value]
         if value is None:
             return [index]
         if value in self._places:

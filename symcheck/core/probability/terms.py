@@ -11,6 +11,8 @@ from symcheck.core.scope import free_variables, rebuild
 
 Quantity = tuple[str, tuple[Expr, ...]]
 USUAL_LAW = Law("p")
+OWN_NODES = (Chance, Law, n.Total, n.Mean, n.Measure, n.UpTo)
+MOMENTS = (n.Expectation, n.Variance, n.Covariance)
 _SPELLINGS = {"P": "p", r"\Pr": "p", "Q": "q"}
 _LETTER = re.compile(r"\\(?!math|bold|hat|bar|tilde|vec)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]+")
 
@@ -155,3 +157,15 @@ def is_own(part: Outcome) -> bool:
 def is_event(name: Variable) -> bool:
     """A capital that is not declared random may be a set, which happens or does not."""
     return letter(name.name)[0].isupper() and not name.random
+
+
+def random_parts(node: Expr) -> list[Expr]:
+    """The random names and members on which the value depends."""
+    if isinstance(node, Variable):
+        return [node] if node.random else []
+    if isinstance(node, n.Member) and node.sequence.random:
+        return [node]
+    if isinstance(node, MOMENTS):
+        return []
+    found = dict.fromkeys(part for child in n.children(node) for part in random_parts(child))
+    return [part for part in found if not (isinstance(node, n.Total) and part == node.variable)]

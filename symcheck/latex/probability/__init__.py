@@ -35,6 +35,7 @@ NOTATION = Notation(
         **dict.fromkeys([*usage.LAW_LETTERS, *usage.SPARE_LETTERS], densities.density),
         **dict.fromkeys(["H", "h"], information.entropy),
         **dict.fromkeys(["KL", "D"], information.divergence),
+        r"\psi": laws.digamma,
         "I": information.information,
         "E": means.expectation,
         "F": densities.distribution_function,

@@ -8,7 +8,7 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, ZERO, Expr, Law, Outcome, Role
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
-from symcheck.core.probability.means import random_parts
+from symcheck.core.probability.terms import random_parts
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention, lowered, mention
 from symcheck.latex.printer import source

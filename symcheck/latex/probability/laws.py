@@ -10,7 +10,7 @@ from symcheck.core.nodes import ONE, ZERO, Chance, Expr, Law, Relation, Role
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.families import FAMILIES, MULTIVARIATE_NORMAL
-from symcheck.core.probability.means import random_parts
+from symcheck.core.probability.terms import random_parts
 from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim, Fact, Has, Property
 from symcheck.latex import drafts as d
@@ -21,6 +21,7 @@ from symcheck.latex.printer import source
 from symcheck.latex.probability import densities, outcomes
 from symcheck.latex.probability.outcomes import Item
 from symcheck.latex.probability.usage import LAW_LETTERS, separator, usage
+from symcheck.latex.reading import Doubt
 from symcheck.latex.rules.memberships import subjects_of
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import bracket_of
@@ -250,3 +251,14 @@ def conditional(tree: t.Listing, scope: Scope) -> list[Fact] | None:
 def _listed(trees: list[Tree]) -> Tree:
     commas = tuple(t.Sign(tree.span, ",") for tree in trees[1:])
     return t.Listing(t.spanning(trees[0], trees[-1]), tuple(trees), commas) if commas else trees[0]
+
+
+def digamma(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    r"""Beside a gamma function, an undefined `\psi` is the derivative of its logarithm."""
+    is_free = not scope.is_taken(r"\psi") and (r"\psi", Role.FUNCTION) not in scope.defined
+    if not (isinstance(head, t.Name) and is_free and usage(scope).has_gamma):
+        return None
+    if isinstance(group.body, t.Listing):
+        return None
+    scope.guess(Doubt.ROLE, head.text, r"$\psi$ was read as the digamma function")
+    return n.Apply("digamma", scope.read(group.body))

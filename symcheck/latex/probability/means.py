@@ -82,13 +82,21 @@ def _moment(
         for tree in filter(is_capital, given):
             outcomes.quantity(tree, scope)
         weight = laws.Written("p", [], conditions).at([], scope)
-        bodies = [*map(n.Expectation, bodies)]  # so that the reader finds what is random in them
+    # With no density to show what is random, the reader finds that out as for any other mean.
+    is_inferred = bool(given) or (not usage(scope).values and _is_bare(sub, scope))
+    if is_inferred:
+        bodies = [*map(n.Expectation, bodies)]
+        like = like if is_spread else bodies[0]
 
     def settle(law: Chance, *parts: Expr) -> Expr:
-        plain = [part.body if given else part for part in parts]
+        plain = [part.body if is_inferred else part for part in parts]
         return build(lambda body: mean_under(law, body), *plain)
 
     return scope.later(settle, weight, *bodies, like=like)
+
+
+def _is_bare(sub: Tree | None, scope: Scope) -> bool:
+    return sub is not None and mention(sub) is not None and laws.law(sub, scope) is not None
 
 
 def mean_under(weight: Expr, body: Expr, sign: str = r"\int") -> Expr:
@@ -136,6 +144,8 @@ def _weight(sub: Tree, body: Tree, scope: Scope) -> Expr | None:
     asked, given = outcomes.sides(sub)
     asked = [part for tree in asked for part in t.factors(tree)]
     if all(_is_latin(tree) and _occurs(tree, body) for tree in asked):
+        for tree in filter(is_capital, asked):
+            outcomes.quantity(tree, scope)
         return laws.Written("p", [], outcomes.items(given, scope)).at(
             outcomes.items(asked, scope), scope
         )

@@ -7,7 +7,7 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Outcome, Role
 from symcheck.core.probability import terms
-from symcheck.core.probability.means import random_parts
+from symcheck.core.probability.terms import random_parts
 from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
 from symcheck.latex.naming import mention

@@ -11,6 +11,7 @@ from symcheck.core.probability.totals import total
 from symcheck.latex import tree as t
 from symcheck.latex.naming import letter_of, letters_in, mention
 from symcheck.latex.printer import source
+from symcheck.latex.probability.outcomes import declare_random
 from symcheck.latex.probability.usage import usage
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
@@ -79,6 +80,9 @@ def _total(body: Tree, named: Sequence[tuple[Tree, Tree | None]], sign: str, sco
             subset = None if is_all or among is None else source(among)
             if among is not None and not is_all and _mentions_bound(among, scope):
                 raise refuse(among, "a range that varies with an index needs its ends")
+            known = usage(scope)
+            if source(name) in known.values & known.averaged:
+                declare_random(scope.read(name), scope)
             build = partial(_settled, sign, subset)
             result = scope.later(build, result, scope.read(name), like=result)
     return result

@@ -27,9 +27,11 @@ class Usage:
     is_probability: bool = False
     has_tails: bool = False  # the probability of an inequality
     has_divergence: bool = False
+    has_gamma: bool = False
     functions: set[str] = field(default_factory=set)  # law letters used as ordinary functions
     laws: set[str] = field(default_factory=set)  # spare letters used as laws
     values: set[str] = field(default_factory=set)  # the x of p(x) and of P(X = x)
+    averaged: set[str] = field(default_factory=set)  # the names inside a plain E[...]
     heads: dict[Tree, Tree] = field(default_factory=dict)  # the first side of each side's chain
     drawn: set[int] = field(default_factory=set)  # where the sides after a \sim start
     mean_subscripts: set[Tree | None] = field(default_factory=set)
@@ -77,6 +79,9 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
                 _look_at_term(head, group, found, scope)
             if head.letter.text in NAMED_HEADS and separator(group.body) in (";", r"\mid"):
                 found.is_probability = True
+            found.has_gamma |= head.letter.text.removeprefix("\\").startswith(("Gam", "Bet", "Dir"))
+            if head.letter.text == "E" and head.sub is None:
+                found.averaged.update(filter(None, map(name_of, t.walk(group.body))))
             if head.letter.text in ("p", "H"):
                 arities.setdefault(head.name, set()).add(len(arguments_of(group.body)))
     found.is_probability |= any(len(counts) > 1 for counts in arities.values())
@@ -91,7 +96,9 @@ def _look_at(node: Tree, found: Usage) -> None:
         found.laws.update(filter(None, map(_spare_letter, node.items)))
     elif isinstance(node, t.Function) and node.name.text in (r"\log", r"\ln"):
         found.is_probability |= any(head.stem == "p" for head, _ in applications(node.argument))
-    elif isinstance(node, t.Integral | t.BigOperator) and node.sup is None:
+    elif isinstance(node, t.Integral | t.BigOperator) and (
+        node.sup is None or r"\infty" in source(node.sup)
+    ):
         letters = {head.letter.text for head, _ in applications(node.body)}
         found.is_probability |= not letters.isdisjoint(LAW_LETTERS)
     elif isinstance(node, t.Script) and node.sub is not None and _is_mean(node.base):

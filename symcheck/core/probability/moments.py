@@ -1,0 +1,86 @@
+"""The stage that makes expectations and totals of one kind, so that they can be compared."""
+
+from collections.abc import Sequence
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import Expr, Relation, Variable
+from symcheck.core.probability import means, named_means, rewriting, terms
+from symcheck.core.probability.rules import Rewriter
+from symcheck.core.probability.terms import MOMENTS, random_parts, upwards
+from symcheck.core.probability.work import Work
+from symcheck.core.scope import free_variables
+from symcheck.core.statements import Claim
+
+
+def settle_moments(work: Work) -> None:
+    """The engines' own expectations serve unless a density is left over, or is known."""
+    moments = [node for node in terms.within(work.parts) if isinstance(node, MOMENTS)]
+    if not moments:
+        return
+    random = random_parts(n.Plus(*(body for node in moments for body in node.args)))
+    names = {terms.folded(name.name): name for name in random if isinstance(name, Variable)}
+    native = work.problem.map(upwards(lambda node: means.as_native(node, names, work.ledger)))
+    if not terms.unknowns(*native.goal.parts):
+        work.goal, work.facts = native.goal, list(native.facts)
+        if not _has_formula_for_each(work):
+            _add_moments(work, [*random, *names.values()])
+            return
+
+    def as_total(node: Expr) -> Expr:
+        is_mean = isinstance(node, n.Expectation)
+        return means.as_total(node.body, terms.USUAL_LAW, ()) if is_mean else node
+
+    work.change(upwards(means.as_expectation))
+    work.change(upwards(as_total))
+    rewriting.rewrite(work)
+    _drop_ties(work)
+
+
+def _has_formula_for_each(work: Work) -> bool:
+    """Whether the rules give the joint density of what each mean in the goal is over."""
+    wanted = [node for node in terms.within(work.goal.parts) if isinstance(node, MOMENTS)]
+    if not wanted or not work.rules:
+        return False
+    for node in wanted:
+        parts = random_parts(n.Plus(*node.args))
+        if any(not free_variables(part) <= free_variables(node) for part in parts):
+            return False
+        joint = terms.marginal(terms.USUAL_LAW, map(terms.outcome, parts))
+        rules, unify = rewriting.all_rules(work, joint)
+        if terms.unknowns(Rewriter(rules, work.ledger.silent())(unify(joint))):
+            return False
+    return True
+
+
+def _add_moments(work: Work, random: Sequence[Expr]) -> None:
+    owners = {terms.folded(terms.outcome(part).quantity) for part in random}
+    for rule in work.rules:
+        subjects = [part for part in rule.head.asked if terms.folded(part.quantity) in owners]
+        if not subjects or terms.is_named(rule.head):
+            continue
+        value = subjects[0].value
+        is_law = terms.is_named(rule.body) and not random_parts(rule.body.law)
+        if is_law and not rule.head.given and random_parts(value) == [value]:
+            work.facts += named_means.moment_facts(rule.body, rule.source, work.ledger)
+            if named_means.is_quadratic(work.goal.parts, value):
+                continue
+        work.ledger.caveats.append(
+            f"{rule.source.label or 'a fact'} says more of ${subjects[0].quantity}$ "
+            "than its mean and variance, which is all that could be used"
+        )
+
+
+def _drop_ties(work: Work) -> None:
+    """What ties random variables together cannot hold of every cell of a positive table."""
+    kept = []
+    for fact in work.facts:
+        statement = fact.statement
+        random = random_parts(n.Plus(*statement.parts))
+        is_bound = isinstance(statement, Claim) and statement.relation is not Relation.EQ
+        if not random or (len(random) == 1 and is_bound):
+            kept.append(fact)
+        elif rule := rewriting.independence(fact):
+            work.rules.append(rule)
+        else:
+            work.set_aside(fact)
+    work.facts = kept

@@ -1,0 +1,88 @@
+"""The stage that applies what the facts say of densities, and the sum rule."""
+
+from collections.abc import Callable
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import INFINITY, Expr, Relation, Total
+from symcheck.core.printing import latex
+from symcheck.core.probability import caveats, named_means, quantities, terms
+from symcheck.core.probability.families import MINUS_INFINITY
+from symcheck.core.probability.rules import Rewriter, Rule, conditioned, rule_from
+from symcheck.core.probability.terms import upwards
+from symcheck.core.probability.totals import cancelled, summed_out
+from symcheck.core.probability.work import Work
+from symcheck.core.statements import Claim, Fact, Has, Property
+
+
+def take_rules(work: Work) -> None:
+    present = [part for term in terms.unknowns(*work.parts) for part in term.outcomes]
+    kept: list[Fact] = []
+    for fact in work.facts:
+        rule = rule_from(fact)
+        if rule is not None:
+            work.rules.append(conditioned(rule, present))
+        elif not _is_always_true(fact):
+            kept.append(fact)
+    work.facts = kept
+
+
+def _is_always_true(fact: Fact) -> bool:
+    """Whether a fact is Bayes' rule or the like, which every joint table obeys."""
+    claim = fact.statement
+    if not isinstance(claim, Claim) or claim.relation is not Relation.EQ:
+        return False
+    ratio = upwards(summed_out)(n.Ratio(*claim.parts))
+    return bool(terms.unknowns(*claim.parts)) and n.ONE == terms.product(
+        *terms.factors(cancelled(ratio))
+    )
+
+
+def independence(fact: Fact) -> Rule | None:
+    statement = fact.statement
+    if not isinstance(statement, Has) or statement.property is not Property.INDEPENDENT:
+        return None
+    parts = [terms.outcome(part) for part in statement.parts]
+    if len(parts) < 2:
+        return None
+    apart = n.Times(*(terms.chance(terms.USUAL_LAW, [part]) for part in parts))
+    return Rule(terms.chance(terms.USUAL_LAW, parts), apart, fact)
+
+
+def all_rules(work: Work, *others: Expr) -> tuple[list[Rule], Callable[[Expr], Expr]]:
+    """With those of independence, and the spelling of quantities that they all use."""
+    rules = [*work.rules, *filter(None, map(independence, work.facts))]
+    unify = quantities.unifier([*work.parts, *others, *(rule.head for rule in rules)])
+    return [Rule(unify(rule.head), unify(rule.body), rule.source) for rule in rules], unify
+
+
+def rewrite(work: Work) -> None:
+    """Apply the rules, and the sum rule, whose results may fit a rule again."""
+    ledger = work.ledger
+    rules, unify = all_rules(work)
+    work.change(unify)
+    has_ends = any(map(caveats.runs_over_values, terms.within(work.goal.parts)))
+    rewriter = Rewriter(rules, ledger)
+    for _ in range(2):
+        work.change(rewriter)
+        work.change(upwards(_over_the_line(work)))
+        work.change(upwards(lambda node: summed_out(named_means.over_support(node, ledger))))
+    ledger.used += [rule.source for rule in rewriter.applied]
+    if rewriter.applied:
+        work.change(upwards(cancelled))
+    for rule in rewriter.applied:
+        if has_ends and not terms.chances(rule.body):
+            text = f"it is not said for which values the formula for ${latex(rule.head)}$ holds"
+            ledger.caveats.append(text)
+
+
+def _over_the_line(work: Work) -> Callable[[Expr], Expr]:
+    """An integral of an unknown density over the whole line, unless another is over a part."""
+    found = [
+        node
+        for node in terms.within(work.goal.parts)
+        if isinstance(node, n.Integral) and terms.unknowns(node.body)
+    ]
+    is_whole = all((node.low, node.high) == (MINUS_INFINITY, INFINITY) for node in found)
+    return lambda node: (
+        Total(node.body, node.variable, r"\int") if is_whole and node in found else node
+    )

@@ -1,0 +1,32 @@
+"""A problem on its way through the stages of the translation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from symcheck.core.nodes import Expr
+from symcheck.core.probability.ledger import Ledger
+from symcheck.core.probability.rules import Rule
+from symcheck.core.statements import Fact, Problem, Statement
+
+
+@dataclass
+class Work:
+    goal: Statement
+    facts: list[Fact]
+    ledger: Ledger
+    rules: list[Rule] = field(default_factory=list)  # facts that are applied, and not passed on
+
+    @property
+    def problem(self) -> Problem:
+        return Problem(self.goal, tuple(self.facts))
+
+    @property
+    def parts(self) -> list[Expr]:
+        return self.problem.parts
+
+    def change(self, change: Callable[[Expr], Expr]) -> None:
+        self.goal = self.goal.map(change)
+        self.facts = [fact.map(change) for fact in self.facts]
+
+    def set_aside(self, fact: Fact) -> None:
+        self.ledger.caveats.append(f"{fact.label or 'a fact'} could not be used")
