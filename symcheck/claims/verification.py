@@ -9,7 +9,7 @@ from symcheck.claims.mend import Written
 from symcheck.claims.mend.claim import mend_claim
 from symcheck.core.errors import Unsupported
 from symcheck.core.printing import describe, latex
-from symcheck.core.results import FileResult, Span, Step, Trouble
+from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
 from symcheck.core.statements import Claim, Definition, Fact, Statement
 from symcheck.core.supervision import checkpoint
 from symcheck.core.verdict import Kind, Mend, Verdict
@@ -21,6 +21,7 @@ from symcheck.latex.meaning import Meaning, interpret
 from symcheck.latex.parser import parse
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Described, Given
+from symcheck.latex.scope import TOO_DEEP
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError, Token
 
@@ -34,14 +35,16 @@ def verify_latex(claim: str, givens: Sequence[str] = ()) -> FileResult:
     text = "\n".join([claim, *givens])
     try:
         checkpoint()
-        steps = tuple(_Verification(claim, givens, text).steps())
+        verification = _Verification(claim, givens, text)
+        items = (*verification.preface(), *verification.steps())
     except ReadError as error:
         trouble = Trouble(error.message, _span(text, error.offset, error.end))
         return FileResult(PATH, troubles=(trouble,), sources=(text,))
-    except Unsupported as error:
-        trouble = Trouble(str(error), _span(text, 0, len(claim)))
+    except (Unsupported, RecursionError) as error:
+        message = str(error) if isinstance(error, Unsupported) else TOO_DEEP
+        trouble = Trouble(message, _span(text, 0, max(len(claim), 1)))
         return FileResult(PATH, troubles=(trouble,), sources=(text,))
-    return FileResult(PATH, steps, sources=(text,))
+    return FileResult(PATH, items, sources=(text,), title="The claim")
 
 
 def _span(text: str, start: int, end: int) -> Span:
@@ -115,6 +118,7 @@ class _Verification:
             for given in read_given(line, f"given {number}", self.macros, offset)
         ]
         assumed += parts.premises
+        self.assumed = assumed
         self.hints = [given.tree for given in assumed if not isinstance(given.tree, Described)]
         self.meaning: Meaning = interpret(
             parts.chains, givens=[*assumed, *map(Given, parts.properties)]
@@ -123,6 +127,10 @@ class _Verification:
         self.facts = (*(x for facts in found[: len(assumed)] for x in facts), *self.meaning.implied)
         self.goals = found[len(assumed) :]
         self.notes = tuple(guess.text for guess in self.meaning.guesses)
+
+    def preface(self) -> Iterator[Prose]:
+        if self.assumed:
+            yield Prose(f"Given {'; '.join(map(_in_words, self.assumed))}.")
 
     def steps(self) -> Iterator[Step]:
         # All is read before anything is judged, so that a refusal comes at once.
@@ -172,8 +180,15 @@ class _Verification:
         try:
             checkpoint()
             return mend_claim(link, written, self.meaning, editable, self.hints)
-        except Unsupported:
+        except (Unsupported, RecursionError):
             return None
+
+
+def _in_words(given: Given) -> str:
+    if isinstance(given.tree, Described):
+        subjects = ", ".join(map(source, given.tree.subjects))
+        return f"${subjects}$ {given.tree.property or 'random'}"
+    return " for ".join(f"${source(tree)}$" for tree in (given.tree, *given.over))
 
 
 def _only_defines_macros(line: str) -> bool:

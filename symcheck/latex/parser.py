@@ -14,6 +14,7 @@ from symcheck.latex.tokens import Gap, ReadError, Token
 from symcheck.latex.tree import Span, Tree
 
 LONGEST_NUMBER = 1000
+MOST_TOKENS = 5000
 
 _RELATIONS = v.RELATIONS | v.ARROWS
 _OPERATORS = v.FUNCTIONS | v.BIG_OPERATORS | {r"\int", r"\nabla", r"\arg"}
@@ -23,6 +24,9 @@ _ITEM_ENDS = frozenset({",", ";", r"\mid", "|"})
 
 def parse(tokens: Sequence[Token]) -> Tree:
     """An expression, a chain or a list. Tags, alignment and closing punctuation are passed over."""
+    if len(tokens) > MOST_TOKENS:
+        message = f"the formula has more than {MOST_TOKENS:,} symbols: name its parts"
+        raise ReadError(message, tokens[MOST_TOKENS].start)
     parser = _Parser(without_layout(tokens))
     if parser.peek() == END:
         raise ReadError("there is no formula here", tokens[0].start if tokens else 0)
@@ -45,6 +49,7 @@ class _Parser(Cursor):
         super().__init__(tokens)
         self.depth = 0
         self.bar = ""  # the bar that would close the innermost brackets
+        self.bars_left: dict[int, int] = {}  # at each bar: how many like it are still to come
         self.integrating = False  # whether a differential ends the present term
 
     def listing(self, level: int = 0) -> Tree:
@@ -176,8 +181,11 @@ class _Parser(Cursor):
         bar = self.peek()
         if bar == self.bar or self.peek(1) in _SCRIPTS:
             return False
-        ahead = [at for at in self.level() if self.peek(at) == bar]
-        return len(ahead) % 2 == 0 and ahead != [0, 1]
+        if self.at not in self.bars_left:
+            places = [self.at + ahead for ahead in self.level() if self.peek(ahead) == bar]
+            self.bars_left |= {at: len(places) - before for before, at in enumerate(places)}
+        left = self.bars_left[self.at]
+        return left % 2 == 0 and not (left == 2 and self.peek(1) == bar)
 
     def _at_differential(self, ahead: int = 0) -> bool:
         following = self.peek(ahead + 1)

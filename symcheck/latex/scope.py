@@ -22,6 +22,7 @@ from symcheck.latex.survey import Survey
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Span, Tree
 
+TOO_DEEP = "the formula is nested too deeply: name its parts"
 _T = TypeVar("_T")
 
 
@@ -38,7 +39,7 @@ def attempt(work: Callable[..., _T], argument: object, where: Tree) -> _T | Read
     except (Unsupported, IllFormed) as error:
         return refuse(where, str(error))
     except RecursionError:
-        return refuse(where, "the formula is nested too deeply: name its parts")
+        return refuse(where, TOO_DEEP)
 
 
 class Scope:

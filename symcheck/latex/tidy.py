@@ -191,7 +191,7 @@ class _Tidier:
     def _set(self, raw: list[Token], font: str, token: Token) -> None:
         inside = with_words(in_font(self.inner(raw, words=False), font), self.keyboard)
         keep = self.stream.peek() in _SCRIPTS and _is_operand(inside)
-        self.splice(inside, token, keep and not all(map(is_letter, inside)))
+        self.splice(inside, token, keep and not all(x.text.isalnum() for x in inside))
 
     def text(self, token: Token) -> None:
         raw = [t for t in self.raw_argument() if t.text not in v.UNSEEN or t.text == "$"]

@@ -45,9 +45,14 @@ def derivative(tree: t.Derivative, scope: Scope) -> Expr:
 def _order(order: Tree | None) -> int:
     if order is None:
         return 1
-    if not isinstance(order, t.Number) or order.text not in map(str, range(1, HIGHEST_ORDER + 1)):
-        raise refuse(order, f"a derivative needs an order from 1 to {HIGHEST_ORDER}")
-    return int(order.text)
+    value = int(order.text) if isinstance(order, t.Number) and order.text.isdigit() else 0
+    _check_order(value, order)
+    return value
+
+
+def _check_order(order: int, where: Tree) -> None:
+    if not 1 <= order <= HIGHEST_ORDER:
+        raise refuse(where, f"a derivative needs an order from 1 to {HIGHEST_ORDER}")
 
 
 def _is_power(tree: Tree) -> bool:
@@ -123,6 +128,7 @@ def primed_call(found: Mention, arguments: list[Expr], tree: Tree, scope: Scope)
     """`f'(u)` is the derivative of f, taken at u."""
     if len(arguments) != 1:
         raise refuse(tree, r"a prime needs a function of one variable: write $\partial$")
+    _check_order(found.primes, tree)
     (argument,) = arguments
     is_plain = isinstance(argument, Variable) and not argument.domain.is_integer
     variable = argument if is_plain else _stand_in(argument, scope)
@@ -143,6 +149,7 @@ def _stand_in(argument: Expr, scope: Scope) -> Variable:
 def primed(body: Expr, order: int, tree: Tree, scope: Scope) -> Expr:
     """`(x^2 + 1)'`."""
     variable = _sole_variable(body, tree, "write $\\frac{d}{dx}$ in place of this prime", scope)
+    _check_order(order, tree)
     for _ in range(order):
         body = n.Derivative(body, variable)
     return body

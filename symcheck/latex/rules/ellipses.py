@@ -19,7 +19,7 @@ from symcheck.latex.tree import Tree
 MOST_OCCURRENCES = 6
 LONGEST_CHECK = 12
 _STARTS = [sympy.Integer(value) for value in range(10)]
-_LARGEST_EXPONENT = 64
+_LARGEST_EXPONENT, _LARGEST_BASE = 64, 10**9
 _SMALLEST_ENDLESS_RUN = 3
 
 
@@ -53,8 +53,8 @@ def runs(
         if part is not None:
             done.append(part)
             continue
-        before = [*takewhile(lambda x: not isinstance(x, Run), reversed(done))]
-        after = [*takewhile(lambda x: x is not None, reversed(rest))]
+        before = [*takewhile(lambda x: not isinstance(x, Run), done[: -LONGEST_CHECK - 1 : -1])]
+        after = [*takewhile(lambda x: x is not None, rest[: -LONGEST_CHECK - 1 : -1])]
         with scope.binding(scope.spare_index()) as index:
             found = next(_candidates(before, after, index, widest), None)
         if found is None:
@@ -71,8 +71,8 @@ def _candidates(
 ) -> Iterator[tuple[Run, int, int]]:
     """Each run that fits, and how many parts it takes from each side, counting outwards."""
     for width in range(1, widest + 1):
-        first = _grouped(before[:LONGEST_CHECK], width, backwards=True)
-        last = _grouped(after[:LONGEST_CHECK], width, backwards=False)
+        first = _grouped(before, width, backwards=True)
+        last = _grouped(after, width, backwards=False)
         if not first or (after and not last):
             continue
         for pattern, end in _patterns((last or first)[0], index):
@@ -164,8 +164,11 @@ def _reindexed(entry: Expr, indices: tuple[Expr, ...]) -> Expr:
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:
-    is_huge = exponent.is_Number and (abs(exponent) > _LARGEST_EXPONENT or len(str(base)) > 99)
-    return sympy.Function("power")(base, exponent) if is_huge else base**exponent
+    numbers = [abs(x.p) * x.q for x in base.atoms(sympy.Rational)]
+    is_small = exponent.is_Rational and abs(exponent.p) * exponent.q <= _LARGEST_EXPONENT
+    if is_small and max(numbers, default=0) <= _LARGEST_BASE:
+        return base**exponent
+    return sympy.Function("power")(base, exponent)
 
 
 _ARITHMETIC: dict[type, Callable[..., Expr]] = {

@@ -51,39 +51,38 @@ def unconditional(body: Tree) -> Tree:
 
 def with_brackets(tree: t.Product, scope: Scope) -> t.Product:
     r"""Put in the brackets that `\mathbb{E} XY` and `E(X - m)^2` leave out."""
-    for at, head in enumerate(tree.factors[:-1]):
-        if tree.signs[at].text or not is_expectation(head, scope):
-            continue
-        end = _reach(tree, at, scope)
-        if end is not None:
-            body = t.product(tree.factors[at + 1 : end], tree.signs[at + 1 : end - 1])
-            factors = (*tree.factors[: at + 1], t.Group(body.span, "[", body, "]"))
-            signs = tree.signs[: at + 1] + tree.signs[end - 1 :]
-            shorter = replace(tree, factors=factors + tree.factors[end:], signs=signs)
-            return with_brackets(shorter, scope)
-    return tree
+    factors, signs = list(tree.factors), list(tree.signs)
+    # From the right, so that the operand of each is complete.
+    for at in reversed(range(len(signs))):
+        is_operator = not signs[at].text and is_expectation(factors[at], scope)
+        count = _reach(factors[at:], signs[at:], scope) if is_operator else 0
+        if count:
+            body = t.product(tuple(factors[at + 1 :][:count]), tuple(signs[at + 1 :][: count - 1]))
+            factors[at + 1 : at + 1 + count] = [t.Group(body.span, "[", body, "]")]
+            del signs[at + 1 : at + count]
+    return replace(tree, factors=tuple(factors), signs=tuple(signs))
 
 
-def _reach(tree: t.Product, at: int, scope: Scope) -> int | None:
-    """Where the operand of the expectation ends, unless that is just at its brackets."""
-    head, first = tree.factors[at], tree.factors[at + 1]
-    end = at + 2
-    while end < len(tree.factors) and not tree.signs[end - 1].text:
-        if is_expectation(tree.factors[end], scope):
+def _reach(factors: list[Tree], signs: list[t.Sign], scope: Scope) -> int:
+    """How many factors the expectation before them takes in; 0 for just its brackets."""
+    head, first = factors[:2]
+    count = 1
+    while count < len(signs) and not signs[count].text:
+        if is_expectation(factors[count + 1], scope) and not is_expectation(factors[count], scope):
             break
-        end += 1
+        count += 1
     group = bracket_of(first)
     if group is None:
         found, operand = mention(head), mention(first)
         known = scope.known(operand.stem) if operand else None
         is_operator = found is not None and found.letter.font in (r"\mathbb", v.UPRIGHT)
-        return end if is_operator or (known is not None and known.random) else None
+        is_nested = is_expectation(first, scope)
+        return count if is_operator or is_nested or (known is not None and known.random) else 0
+    is_paired = count > 1 and bracket_of(factors[2]) is not None
     if group.opening != "(" or not isinstance(group.body, t.Terms):
-        return None
-    is_paired = end > at + 2 and bracket_of(tree.factors[at + 2]) is not None
+        return 0
     if first is group and not is_paired:
-        return None
-    end = at + 3 if is_paired else at + 2
-    whole = t.product(tree.factors[at:end])
-    inside = "the expectation of all that follows"
-    return end if scope.chooses(Doubt.REACH, whole, inside, "ending at the first bracket") else None
+        return 0
+    whole = t.product(tuple(factors[: 2 + is_paired]))
+    inside, outside = "the expectation of all that follows", "ending at the first bracket"
+    return 1 + is_paired if scope.chooses(Doubt.REACH, whole, inside, outside) else 0

@@ -16,11 +16,14 @@ from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.opaque import opaque
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, bracket_of, is_argument_list
+from symcheck.latex.tidy import DEEPEST_NESTING
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 
 def product(tree: t.Product, scope: Scope) -> Expr:
+    if sum(sign.text == "/" for sign in tree.signs) > DEEPEST_NESTING:
+        raise refuse(tree, f"a product has at most {DEEPEST_NESTING} slashes: write one fraction")
     tree = moments.with_brackets(tree, scope)
     signs = ["", *(sign.text for sign in tree.signs)]
     done: list[Expr | None] = []

@@ -36,17 +36,20 @@ def _term(tree: Tree, scope: Scope) -> Expr | None:
 
 def _with_sums_extended(parts: Sequence[Tree], scope: Scope) -> list[Tree]:
     """A sum runs on over the terms after it that use its index."""
-    done, rest = [], list(parts)
-    while rest:
-        term = rest.pop(0)
+    if not any(map(_last_sum, parts[:-1])):
+        return list(parts)
+    last_use = {letter: at for at, term in enumerate(parts) for letter in _unbound(term)}
+    done: list[Tree] = []
+    at = 0
+    while at < len(parts):
+        term, at = parts[at], at + 1
         last = _last_sum(term)
-        letters = set(summed_letters(last.sub)[:1]) if last and last.sub else set()
-        letters -= set(scope.bound)
-        count = max((at + 1 for at, x in enumerate(rest) if letters & _unbound(x)), default=0)
-        if last and count:
-            whole = t.Terms(t.spanning(term, rest[count - 1]), (term, *rest[:count]))
+        letters = set(summed_letters(last.sub)[:1] if last and last.sub else []) - set(scope.bound)
+        more = list(parts[at : max((last_use.get(x, 0) + 1 for x in letters), default=0)])
+        if last and more:
+            whole = t.Terms(t.spanning(term, more[-1]), (term, *more))
             if scope.chooses(Doubt.REACH, whole, "one sum", "a sum and then more terms"):
-                term, rest = _extended(term, last, rest[:count]), rest[count:]
+                term, at = _extended(term, last, more), at + len(more)
         done.append(term)
     return done
 

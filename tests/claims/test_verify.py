@@ -1,0 +1,159 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from symcheck.claims import verify_latex
+from symcheck.claims.context import read_claims, read_declarations, read_expression
+from symcheck.claims.givens import read_given
+from symcheck.core.errors import IllFormed
+from symcheck.core.nodes import Domain, Transpose, Variable
+from symcheck.core.prepare import prepare
+from symcheck.core.verdict import Kind
+from symcheck.latex.meaning import interpret
+from symcheck.latex.parser import parse
+from symcheck.latex.tidy import tokenize
+from symcheck.latex.tokens import ReadError
+
+# Model-labelled claims: true, false or ill-formed.
+CASES = [*map(json.loads, Path(__file__).with_name("claims.jsonl").read_text().splitlines())]
+
+
+def verdicts(line):
+    claim, *givens = line.split(" @ ")
+    result = verify_latex(claim, givens)
+    assert not result.troubles
+    return [step.verdict for step in result.steps]
+
+
+def test_every_case_is_read_and_only_the_ill_formed_ones_clash():
+    for case in CASES:
+        givens = [given for text in case["given"] for given in read_given(text)]
+        meaning = interpret([parse(tokenize(case["claim"]))], givens=givens)
+        assert not any(isinstance(facts, ReadError) for facts in meaning.facts), case["id"]
+        try:
+            prepare(meaning.link(0, 0), meaning.all_facts)
+        except IllFormed:
+            assert case["truth"] == "ill-formed", case["id"]
+        else:
+            assert case["truth"] != "ill-formed" or r"\sum" in case["claim"], case["id"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"\nabla_w \|Xw - y\|^2 = 2X^T(Xw - y)",
+        "$(α + β)² = α² + 2αβ + β²$",
+        "sqrt(x**2) == abs(x)",
+        r"1 + 3 + \cdots + (2n-1) = n^2",
+        r"\frac{d}{dx}(uv) = u \frac{dv}{dx} + v \frac{du}{dx}",
+        r"\frac{d}{dx} f(g(x)) = f'(g(x)) g'(x)",
+        r"y'' + y = 0 @ y = \sin x",
+        r"\frac{\partial}{\partial \sigma^2} \log \sigma^2 = \frac{1}{\sigma^2}",
+        r"\int x e^x dx = x e^x - \int e^x dx",
+        r"S_{n+1} = S_n + x_{n+1} @ S_n = \sum_{i=1}^n x_i",
+        r"Var(\sum_{i=1}^n X_i) = \sum_{i=1}^n Var(X_i) @ X_1, \dots, X_n: independent",
+        r"H 1 = 0 @ H = I_n - \frac1n \mathbf{11}^T",
+        r"(x_1, \dots, x_n)^T = x @ x \in \mathbb{R}^n",
+        r"(a \pm b)^2 = a^2 \pm 2ab + b^2",
+        r"x = \pm 2 @ x^2 = 4",
+        r"x^2 = 4 \Rightarrow |x| = 2",
+        r"\sqrt{x^2} = x \text{ for } x > 0",
+        r"ab < 1 @ 0 < a, b < 1",
+        r"x^2 = x @ x \in \{0, 1\}",
+        r"f(1) + f(-1) = 0 @ \forall z: f(-z) = -f(z)",
+        r"x^T A y = y^T A x @ A is symmetric and invertible",
+        r"\half x + \half x = x @ \newcommand{\half}{\frac12}",
+        "A^T A: symmetric",
+    ],
+)
+def test_true_claims_hold(line):
+    assert [verdict.holds for verdict in verdicts(line)] == [True]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        # Each of these is true of constants or of scalars, which is not what it says.
+        "x^T A y = y^T A x",
+        "tr(AB) = tr(A) tr(B)",
+        "E[XY] = E[X] E[Y]",
+        r"\frac{d}{dx}(uv) = \frac{du}{dx} \frac{dv}{dx}",
+        "(fg)' = f' g'",
+        r"\int x \, dx = x^2 + C",
+        r"(a \pm b)^2 = a^2 \mp 2ab + b^2",
+        r"x_1 > 0 @ x_i > 0, i = 2, \dots, n",
+        "AB: symmetric @ A, B: symmetric",
+    ],
+)
+def test_false_claims_are_refuted(line):
+    assert [verdict.kind for verdict in verdicts(line)] == [Kind.REFUTED]
+
+
+def test_a_chain_is_judged_link_by_link_and_the_bad_link_is_mended():
+    claim = "(a-b)^2 = (a-b)(a-b) = a^2 + 2ab + b^2"
+    first, second = verify_latex(claim, []).steps
+    assert first.verdict.holds and not first.continues
+    assert second.verdict.kind is Kind.REFUTED and second.continues
+    assert claim[second.span.column - 1 : second.span.end_column - 1] == "= a^2 + 2ab + b^2"
+    (edit,) = second.verdict.mend.edits
+    mended = claim[: edit.start] + edit.replacement + claim[edit.end :]
+    assert mended == "(a-b)^2 = (a-b)(a-b) = a^2 - 2ab + b^2"
+
+
+def test_the_answer_says_what_was_inferred():
+    (verdict,) = verdicts(r"(Xw)^T = w^T X^T @ X \in \mathbb{R}^{m \times n}")
+    assert verdict.notes == (r"$w$ was taken to be $n \times 1$",)
+    (verdict,) = verdicts("A c = c A")
+    assert verdict.notes == ("$A$ was taken to be a scalar",)
+
+
+@pytest.mark.parametrize(
+    ("claim", "givens", "line", "column", "reason"),
+    [
+        ("a + b", [], 1, 1, "two sides"),
+        ("x^{2 = x", [], 1, 3, "never closed"),
+        ("A = A", ["x > 0", "A: symetric"], 3, 4, "write symmetric"),
+        ("x = x", ["x + 1"], 2, 1, "states nothing"),
+        ("x = x", [r"x \in \mathbb{H}"], 2, 7, "set is not known"),
+        ("x = x", [r"x \in \mathbb{R}^n", r"x \in \mathbb{R}^m"], 3, 1, "another shape"),
+        ("", [], 1, 1, "no formula"),
+    ],
+)
+def test_a_refusal_points_into_the_claim_or_a_given(claim, givens, line, column, reason):
+    (trouble,) = verify_latex(claim, givens).troubles
+    assert (trouble.span.line, trouble.span.column) == (line, column)
+    assert trouble.fatal and reason in trouble.message
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        ("{" * 10_000 + "x" + "}" * 10_000 + " = x", "nested more than 40"),
+        (r"\def\a{\a\a} \a = 1", "call itself"),
+        ("x" * 60_000, "longer than"),
+        ("x+" * 3000 + "x = 1", "5,000 symbols"),
+        ("x/" * 100 + "x = 1", "slashes"),
+        ("f" + "'" * 100 + "(x) = 1", "order from 1 to 9"),
+        ("x=" * 300 + "x", "200 links"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_input_past_a_limit_is_refused(claim, reason):
+    (trouble,) = verify_latex(claim, []).troubles
+    assert reason in trouble.message
+
+
+def test_huge_values_get_an_answer():
+    assert verdicts("9^{9^{9^9}} = 1")[0].kind in (Kind.UNCHECKED, Kind.REFUTED)
+    assert verdicts("(a+b+c+d)^{500} = 1")[0].kind is Kind.REFUTED
+
+
+def test_latex_among_declared_variables():
+    size = Variable("n", domain=Domain.NATURAL)
+    matrix = Variable("A", size, size)
+    assert read_expression("A^T", [matrix]) == Transpose(matrix)
+    (claim,) = read_claims("x = A y", [matrix])
+    assert claim.left == Variable("x", size)
+    declared, facts = read_declarations(r"b \in \mathbb{R}^n", [matrix])
+    assert Variable("b", size) in declared and not facts
