@@ -40,7 +40,7 @@ def statement(arguments: Sequence[object], read: Read) -> Statement:
             claim = adopt_relation(relation)
             (left,), (right,) = read(claim.left), read(claim.right)
             return Claim(left, claim.relation, right)
-        case [_, *_, str(words)] if words in PROPERTIES or _WORDS.fullmatch(words):
+        case [_, *_, str(words)] if is_words(words):
             return has(words, [read(subject)[0] for subject in arguments[:-1]])
         case [_, _]:
             left, right = read(*arguments)
@@ -49,6 +49,11 @@ def statement(arguments: Sequence[object], read: Read) -> Statement:
         "a statement is two equal sides (left, right), a relation (x > 0), "
         'a subject and its property (A, "symmetric"), or LaTeX'
     )
+
+
+def is_words(value: object) -> bool:
+    """A property, perhaps misspelt, which must not be read as a product of letters."""
+    return isinstance(value, str) and (value in PROPERTIES or bool(_WORDS.fullmatch(value)))
 
 
 def has(words: str, subjects: Sequence[Expr]) -> Statement:

@@ -7,9 +7,9 @@ from symcheck.core.adopt import latex_name
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Domain, Entry, Expr, Plus, Role, Variable, walk
 from symcheck.core.printing import latex
-from symcheck.core.scope import free_variables, in_order
+from symcheck.core.scope import free_variables, fresh, in_order
 from symcheck.core.sizes import size
-from symcheck.core.statements import Definition
+from symcheck.core.statements import Definition, Property
 from symcheck.derivation.arguments import PROPERTIES, check_known
 
 _DOMAINS = {
@@ -18,6 +18,7 @@ _DOMAINS = {
 }
 _SETS = {Domain.INTEGER: "Z", Domain.COMPLEX: "C"}
 _RANDOM = "random"
+_OF_THE_WHOLE = (Property.INDEPENDENT, Property.IID)
 
 
 def spelling(name: object) -> str:
@@ -31,8 +32,11 @@ def spelling(name: object) -> str:
     return latex_name(name) if name.isalnum() else name.strip()
 
 
-def length(value: Expr) -> Expr:
+def length(value: Expr, names: Collection[Variable]) -> Expr:
     written = size(value)
+    for name in in_order([written]):
+        if name in names and name.domain is not Domain.NATURAL:
+            raise ValueError(f"${name.name}$ is not a size: declare it with size()")
     if written.is_Integer and written < 1:
         raise ValueError(f"a size is at least 1, not {value}")
     return written
@@ -43,14 +47,23 @@ def declared(
 ) -> tuple[Variable, list[str]]:
     """The variable, and those of its properties that are left to assume."""
     for words in properties:
+        if not isinstance(words, str):
+            raise TypeError(f"expected a property, not ${words}$: is that one size too many?")
         check_known(words, dict.fromkeys([*PROPERTIES, *_DOMAINS, _RANDOM]))
     domains = [_DOMAINS[words] for words in properties if words in _DOMAINS]
     if len(domains) > 1:
         raise ValueError(f"declare only one of {', '.join(domains)}, and assume the other")
-    random = not {_RANDOM, "independent", "i.i.d."}.isdisjoint(properties)
+    random = not {_RANDOM, *_OF_THE_WHOLE}.isdisjoint(properties)
     domain = domains[0] if domains else Domain.REAL
     variable = Variable(spelling(name), rows, columns, domain, role, random)
     return variable, [words for words in properties if words not in (*_DOMAINS, _RANDOM)]
+
+
+def subject(variable: Variable, words: str, names: Collection[Variable]) -> Expr:
+    """Most properties of a sequence are those of each member."""
+    if variable.role is Role.SEQUENCE and words not in _OF_THE_WHOLE:
+        return variable[fresh(Variable("j", domain=Domain.NATURAL), names)]
+    return variable
 
 
 def declaration(variable: Variable) -> str:

@@ -14,7 +14,8 @@ from symcheck.core.results import FileResult, Prose, Step
 from symcheck.core.scope import in_order, is_random
 from symcheck.core.shapes import SCALAR, shape
 from symcheck.core.statements import Claim, Definition, Fact, Statement
-from symcheck.derivation.declaring import declared, length, spelling
+from symcheck.derivation.arguments import has, is_words
+from symcheck.derivation.declaring import declared, length, spelling, subject
 from symcheck.derivation.lines import Line
 from symcheck.derivation.record import Record, running
 from symcheck.derivation.writer import Citing, Writer
@@ -161,7 +162,9 @@ class Derivation:
         return result_html(FileResult("", tuple(record.items), title=record.title))
 
     def _length(self, value: object) -> Expr:
-        return length(self._writer.read(value)[0])
+        if is_words(value):
+            raise TypeError(f"a size is missing before {value!r}")
+        return length(self._writer.read(value)[0], self._writer.context.names)
 
     def _declare(
         self, name: str, rows: object, columns: object, role: Role, properties: Sequence[str]
@@ -169,8 +172,9 @@ class Derivation:
         lengths = self._length(rows), self._length(columns)
         variable, assumed = declared(name, *lengths, role, properties)
         self._writer.declare(variable)
+        names = self._writer.context.names
         for words in assumed:
-            self.assume(variable, words)
+            self._writer.give(Fact(has(words, [subject(variable, words, names)])))
         return variable
 
 
