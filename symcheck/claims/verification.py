@@ -36,7 +36,7 @@ def verify_latex(claim: str, givens: Sequence[str] = ()) -> FileResult:
     try:
         checkpoint()
         verification = _Verification(claim, givens, text)
-        items = (*verification.preface(), *verification.steps())
+        items: tuple[Prose | Step, ...] = (*verification.preface(), *verification.steps())
     except ReadError as error:
         trouble = Trouble(error.message, _span(text, error.offset, error.end))
         return FileResult(PATH, troubles=(trouble,), sources=(text,))

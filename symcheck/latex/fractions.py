@@ -26,7 +26,7 @@ def derivative(span: t.Span, numerator: Tree, denominator: Tree) -> t.Derivative
     head, body = _without_first(numerator)
     order = None
     if isinstance(head, t.Script) and head.sub is None and not head.primes:
-        head, order = head.base, head.sup
+        order, head = head.sup, head.base
     if differential(head) is None:
         return None
     variables: list[list[Tree]] = []

@@ -84,7 +84,7 @@ def _braces_as_cases(tokens: Sequence[Token]) -> list[Token]:
     return done
 
 
-def in_bars(group: t.Group) -> t.Tree:
+def in_bars(group: t.Group) -> t.Group:
     r"""One spelling for bars: `\lvert x \rvert` is `|x|`, and `||x||` is `\|x\|`."""
     bar = _BARS.get(group.opening, group.opening)
     if bar not in v.BARS:

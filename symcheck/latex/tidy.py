@@ -8,6 +8,7 @@ find, so that they cost only the side that they are in.
 from collections.abc import Callable
 from dataclasses import replace
 
+from symcheck.latex import delimiters
 from symcheck.latex import vocabulary as v
 from symcheck.latex.lexer import check_length, lex
 from symcheck.latex.macros import Macros, Stream, expand
@@ -20,9 +21,6 @@ _SCRIPTS = ("^", "_", "'")
 _NO_ARGUMENT = ("", "}", "&", "\\\\")
 _FRACTIONS = {r"\over": r"\frac", r"\choose": r"\binom"}
 _OPERATORS = v.BIG_OPERATORS | v.FUNCTIONS | {r"\int", r"\nabla", r"\partial"}
-_ANGLES = {"<": r"\langle", ">": r"\rangle"}
-_DELIMITERS = (v.OPENING | v.CLOSING | {*v.BARS, *_ANGLES, ".", "/", r"\mid"}) - {"{", "}"}
-_UNSEEN_END = r"\right."
 
 
 def tokenize(text: str, macros: Macros | None = None) -> list[Token]:
@@ -30,7 +28,7 @@ def tokenize(text: str, macros: Macros | None = None) -> list[Token]:
     check_length(text)
     tokens = expand(lex(text), macros or {})
     keyboard = "\\" not in text
-    return _Tidier(tokens, 0, keyboard).run(words=True)
+    return Tidier(tokens, 0, keyboard).run(words=True)
 
 
 def too_deep(token: Token) -> ReadError:
@@ -38,7 +36,7 @@ def too_deep(token: Token) -> ReadError:
     return ReadError(message, token.start, token.end)
 
 
-class _Tidier:
+class Tidier:
     """Tidies the tokens of one group."""
 
     def __init__(self, tokens: list[Token], depth: int, keyboard: bool) -> None:
@@ -57,14 +55,14 @@ class _Tidier:
             if token.text in v.ALIASES:
                 token = replace(token, text=v.ALIASES[token.text], font="")
             self.gap = max(self.gap, token.gap)
-            _RULES.get(token.text, _Tidier.plain)(self, token)
+            _RULES.get(token.text, Tidier.plain)(self, token)
         for at in reversed(self.lefts):
             if self.done[at].text == r"\left.":
                 del self.done[at]
         return with_words(self.done, self.keyboard) if words else self.done
 
     def inner(self, tokens: list[Token], words: bool = True) -> list[Token]:
-        return _Tidier(tokens, self.depth + 1, self.keyboard).run(words)
+        return Tidier(tokens, self.depth + 1, self.keyboard).run(words)
 
     def emit(self, *tokens: Token) -> None:
         if tokens:
@@ -287,40 +285,6 @@ class _Tidier:
         self.emit(replace(token, text=r"\underbrace", note=tuple(note)))
         self.emit(*self.braced(body, token.end))
 
-    def _delimiter(self, token: Token) -> Token:
-        text = v.ALIASES.get(self.stream.peek(), self.stream.peek())
-        if text not in _DELIMITERS:
-            return token
-        bracket = self.stream.take()
-        return joined([token, bracket], _ANGLES.get(text, text))
-
-    def sized(self, token: Token) -> None:
-        bracket = self._delimiter(token)
-        if bracket.text in v.BARS and token.text[-1] in "lr":
-            bracket = replace(bracket, text=v.BARS[bracket.text][token.text[-1] == "r"])
-        if bracket is not token and bracket.text != ".":
-            self.emit(bracket)
-
-    def left(self, token: Token) -> None:
-        bracket = self._delimiter(token)
-        text = r"\left." if bracket.text == "." else v.BARS.get(bracket.text, [bracket.text])[0]
-        self.lefts.append(len(self.done))
-        self.emit(replace(bracket, text=text))
-
-    def right(self, token: Token) -> None:
-        bracket = self._delimiter(token)
-        text = _UNSEEN_END if bracket.text == "." else v.BARS.get(bracket.text, [bracket.text])[-1]
-        at = self.lefts.pop() if self.lefts else None
-        pair = ("" if at is None else self.done[at].text, text)
-        evaluates = pair == (r"\left.", r"\rvert") and self.stream.peek() in _SCRIPTS
-        if at is not None and pair[0] == r"\left." and not evaluates:
-            del self.done[at]
-            text = r"\mid" if text == r"\rvert" else text
-        elif at is not None and pair == (r"\lvert", _UNSEEN_END):
-            self.done[at] = replace(self.done[at], text=r"\mid")
-        if text != _UNSEEN_END:
-            self.emit(replace(bracket, text=text))
-
 
 def _arity(text: str) -> int:
     takes_one = text in v.FONTS or text in v.TEXT_COMMANDS or text == r"\sqrt"
@@ -334,26 +298,26 @@ def _is_operand(tokens: list[Token]) -> bool:
     return sum((t.text in v.OPENING) - (t.text in v.CLOSING) for t in tokens) == 0
 
 
-_RULES: dict[str, Callable[[_Tidier, Token], None]] = {
-    **dict.fromkeys(v.ARGUMENT_COUNTS, _Tidier.command),
-    **dict.fromkeys(_FRACTIONS, _Tidier.over),
-    **dict.fromkeys(v.FONTS, _Tidier.font),
-    **dict.fromkeys(v.FONT_SWITCHES, _Tidier.font_switch),
-    **dict.fromkeys(v.TEXT_COMMANDS, _Tidier.text),
-    **dict.fromkeys(v.SPACES, _Tidier.space),
-    **dict.fromkeys(v.UNSEEN, _Tidier.unseen),
-    **dict.fromkeys(v.SIZES, _Tidier.sized),
-    **dict.fromkeys(v.REFERENCES, _Tidier.reference),
-    **dict.fromkeys([r"\begin", r"\end"], _Tidier.environment),
-    **dict.fromkeys([r"\overset", r"\underset"], _Tidier.stacked),
-    **dict.fromkeys([r"\overbrace", r"\underbrace"], _Tidier.brace),
-    "^": _Tidier.superscript,
-    "_": _Tidier.subscript,
-    r"\substack": _Tidier.substack,
-    "{": _Tidier.group,
-    "\\\\": _Tidier.new_row,
-    r"\sqrt": _Tidier.root,
-    r"\not": _Tidier.negation,
-    r"\left": _Tidier.left,
-    r"\right": _Tidier.right,
+_RULES: dict[str, Callable[[Tidier, Token], None]] = {
+    **dict.fromkeys(v.ARGUMENT_COUNTS, Tidier.command),
+    **dict.fromkeys(_FRACTIONS, Tidier.over),
+    **dict.fromkeys(v.FONTS, Tidier.font),
+    **dict.fromkeys(v.FONT_SWITCHES, Tidier.font_switch),
+    **dict.fromkeys(v.TEXT_COMMANDS, Tidier.text),
+    **dict.fromkeys(v.SPACES, Tidier.space),
+    **dict.fromkeys(v.UNSEEN, Tidier.unseen),
+    **dict.fromkeys(v.SIZES, delimiters.sized),
+    **dict.fromkeys(v.REFERENCES, Tidier.reference),
+    **dict.fromkeys([r"\begin", r"\end"], Tidier.environment),
+    **dict.fromkeys([r"\overset", r"\underset"], Tidier.stacked),
+    **dict.fromkeys([r"\overbrace", r"\underbrace"], Tidier.brace),
+    "^": Tidier.superscript,
+    "_": Tidier.subscript,
+    r"\substack": Tidier.substack,
+    "{": Tidier.group,
+    "\\\\": Tidier.new_row,
+    r"\sqrt": Tidier.root,
+    r"\not": Tidier.negation,
+    r"\left": delimiters.left,
+    r"\right": delimiters.right,
 }

@@ -1,6 +1,6 @@
 """Named functions and operators."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial, reduce
 
 from symcheck.core import nodes as n
@@ -15,7 +15,7 @@ from symcheck.latex.rules.scripts import raised
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
 
-Builders = dict[int, Callable[..., Expr]]  # by the number of arguments; 0 for any above one
+Builders = Mapping[int, Callable[..., Expr]]  # by the number of arguments; 0 for any above one
 
 
 def _correlation(x: Expr, y: Expr) -> Expr:
@@ -31,12 +31,15 @@ def _diagonal(*parts: Expr) -> Expr:
     return n.Block.of([[parts[i] if i == j else ZERO for j in places] for i in places])
 
 
+def _length(x: Expr) -> Expr:
+    return n.Norm(x, "")
+
+
 def _scalar(name: str) -> Builders:
     return {FUNCTIONS[name].arity: partial(n.Apply, name)}
 
 
 _OPERATORS: dict[str, Builders] = {
-    **{f"\\{name}": _scalar(name) for name in FUNCTIONS},
     r"\ln": _scalar("log"),
     r"\ceil": _scalar("ceiling"),
     r"\Re": _scalar("re"),
@@ -52,6 +55,7 @@ _OPERATORS: dict[str, Builders] = {
     r"\Cov": {1: n.Variance, 2: n.Covariance},
     r"\Corr": {2: _correlation},
 }
+_OPERATORS |= {f"\\{name}": _scalar(name) for name in FUNCTIONS if name not in ("max", "min")}
 _INVERSES = {f"\\{x}": f"\\arc{x}" for x in ("sin", "cos", "tan")} | {
     f"\\{x}": f"\\ar{x}" for x in ("sinh", "cosh", "tanh")
 }
@@ -63,7 +67,7 @@ LETTERS: dict[str, Builders] = {
     "digamma": _scalar("digamma"),
     "factorial": _scalar("factorial"),
     "binomial": _scalar("binomial"),
-    "norm": {1: lambda x: n.Norm(x, "")},
+    "norm": {1: _length},
     "transpose": {1: n.Transpose},
     "inverse": {1: n.Inverse},
 }

@@ -26,6 +26,10 @@ def _formed(dims: Dims, form: Form, sizes: Sizes) -> bool:
     return True
 
 
+def _made_of_entries(entry: Dims, whole: Dims, form: Form, sizes: Sizes) -> bool:
+    return sizes.match(entry, SCALAR) and _formed(whole, form, sizes)
+
+
 def equal(first: Size, second: Size, sizes: Sizes) -> bool:
     sizes.unify(first, second)
     return True
@@ -90,7 +94,7 @@ class Search:
             if holder in self.of.varied and not isinstance(node.own, Variable):
                 form = (True, len(node.entries[0].indices) == 2)
                 own, whole = self.of.dims(node.own), self.of.dims(holder)
-                yield lambda s, o=own, w=whole, f=form: s.match(o, SCALAR) and _formed(w, f, s)
+                yield partial(_made_of_entries, own, whole, form)
 
     def _identities(self) -> Iterator[Rule]:
         for length, stated in self.of.identities:
