@@ -8,7 +8,7 @@ from symcheck.core.shapes import chains, is_scalar, shape
 
 
 def is_square(node: Expr) -> bool:
-    return shape(node).rows == shape(node).cols
+    return bool(shape(node).rows == shape(node).cols)
 
 
 def times(factors: Sequence[Expr]) -> Expr:

@@ -16,7 +16,7 @@ from symcheck.core.statements import Claim, Definition, Fact, Problem
 
 
 class Spelling(NamedTuple):
-    """`problem` has no definitions. Its facts stand for the `originals`, which are from `source`."""
+    """`problem` has no definitions. Its facts stand for the `originals`, of `source`."""
 
     source: Problem
     problem: Problem

@@ -5,6 +5,7 @@ refused, never approximated.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -31,7 +32,8 @@ class Cell(NamedTuple):
     poly: Poly
 
 
-class At(NamedTuple):
+@dataclass(slots=True)
+class At:
     """One entry that is being lowered: what every rule is given besides its node."""
 
     lowering: "Lowering"

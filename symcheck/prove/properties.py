@@ -144,7 +144,7 @@ class Properties:
             case n.Identity() | n.Inverse() | n.Transpose(body=n.Identity() | n.Inverse()):
                 return True
             case n.Ones():
-                return node.cols == n.ONE
+                return bool(node.cols == n.ONE)
             case n.Block() if node.width == 1:
                 return any(self.has(INJECTIVE, cell) for cell in node.cells)
             case n.Kronecker():

@@ -17,19 +17,20 @@ from symcheck.prove.certificate import (
 from symcheck.prove.matching import matches
 from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Extent, Sort, extent, variable_of
 from symcheck.prove.normal.defined import is_defined, is_defined_at
-from symcheck.prove.normal.exponentials import exp
+from symcheck.prove.normal.exponentials import exp, with_exponentials_merged
 from symcheck.prove.normal.polynomial import (
-    NEGATIVE,
     NIL,
     NONNEGATIVE,
     POSITIVE,
     Atom,
+    Monomial,
     Poly,
     coefficient_of,
     constant,
+    quotient,
     total,
 )
-from symcheck.prove.normal.powers import cleared, content, reciprocal
+from symcheck.prove.normal.powers import cleared, cleared_in_order, reciprocal
 from symcheck.prove.normal.signs import fits
 from symcheck.prove.normal.substitution import rewritten, substitute
 from symcheck.prove.normal.summation import summed, with_deltas_applied
@@ -45,7 +46,8 @@ def after(algebra: Algebra, step: Step, goal: Goal) -> Goal:
         case Replace():
             poly = with_deltas_applied(_replaced(algebra, step, poly))
         case Clear():
-            poly = _cleared_in_order(algebra, poly) if goal.is_order else cleared(poly)
+            poly = with_exponentials_merged(algebra, poly)
+            poly = cleared_in_order(algebra, poly) if goal.is_order else cleared(poly)
         case Square():
             sides = step.left, step.left - poly
             require(_may_use(step.left), "that side may not be defined")
@@ -112,19 +114,6 @@ def _subtracted(algebra: Algebra, step: Subtract, goal: Goal) -> Goal:
     return Goal(goal.poly - total(row_value(algebra, row) for row in step.rows), signs)
 
 
-def _cleared_in_order(algebra: Algebra, poly: Poly) -> Poly:
-    """Multiply only by what is positive: an even power, if the sign is not known."""
-    for atom, exponent in content(poly) if poly else ():
-        sign = algebra.sign(atom.poly)
-        if sign == POSITIVE:
-            poly = poly.times(((atom, -exponent),))
-        elif sign == NEGATIVE:
-            poly = poly.times(((atom, -exponent),)) * (-1 if exponent % 2 else 1)
-        elif exponent < 0:
-            poly = poly.times(((atom, -exponent + exponent % 2),))
-    return poly
-
-
 def _replaced(algebra: Algebra, step: Replace, poly: Poly) -> Poly:
     hypothesis, pattern = step.hypothesis, step.atom
     require(hypothesis.signs == NIL, "only an equation can be solved")
@@ -150,8 +139,16 @@ def _induction_step(algebra: Algebra, step: Induct, poly: Poly) -> Poly:
     require(is_defined_at(poly, {step.name: m}), "the claim may not be defined for other counts")
     start, case, following = (substitute(poly, {step.name: at}) for at in (first, m, m + 1))
     require(not cleared(start), "the first case fails")
-    marks = [atom for atom in case.atoms if atom.kind.name == step.kind and m.atom in atom.free]
-    require(bool(marks), "no such atom")
-    a, b = coefficient_of(marks[0], case), coefficient_of(marks[0], following)
+
+    def marks(monomial: Monomial) -> Monomial:
+        return tuple(f for f in monomial if f[0].kind.name == step.kind and m.atom in f[0].free)
+
+    mark = next(filter(None, map(marks, case.terms)), ())
+    a, b = (
+        Poly({quotient(own, mark): c for own, c in form if marks(own) == mark})
+        for form in (case, following)
+    )
+    if a == b:
+        return following - case
     require(algebra.is_nonzero(a), "the next case is not fixed")
     return a * following - b * case

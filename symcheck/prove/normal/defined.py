@@ -22,6 +22,7 @@ _NEEDS: dict[str, Callable[..., bool]] = {
     "binomial": lambda algebra, top, count: count.is_integer,
     "power": _of_power,
     "product": lambda algebra, body: True,
+    "antiderivative": lambda algebra, *parts: True,
     "det": lambda algebra, grid: True,
     "grid": lambda algebra, *cells: True,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from symcheck.core.errors import Unsupported
-from symcheck.prove.normal.algebra import NAME, Algebra
+from symcheck.prove.normal.algebra import INDEX, NAME, Algebra
 from symcheck.prove.normal.entries import CALL, ENTRY, delta, entry, parts
 from symcheck.prove.normal.exponentials import POWER, log, power
 from symcheck.prove.normal.grids import (
@@ -32,7 +32,7 @@ from symcheck.prove.normal.summation import SUM, summed
 
 
 class Differentiation:
-    """By `target`: a name, or an entry of one.
+    """By `target`: a name, an entry of one, or a real index.
 
     The result may divide by each form in `divisors`, which the caller must show non-zero.
     """
@@ -41,7 +41,7 @@ class Differentiation:
         self.divisors: list[Poly] = []
         self._algebra = algebra
         self._target = target
-        self._name = target if target.kind is NAME else parts(target).name
+        self._name = target if target.kind in (NAME, INDEX) else parts(target).name
         self._done: dict[Atom, Poly] = {}
 
     def __call__(self, poly: Poly) -> Poly:
@@ -63,8 +63,10 @@ class Differentiation:
         return self._done[atom].times(quotient(((atom, exponent),), ((atom, 1),))) * exponent
 
     def _of_atom(self, atom: Atom) -> Poly:
-        if atom.kind is NAME:
+        if atom is self._name:
             return ONE
+        if atom.kind.derivative is not None:
+            return atom.kind.derivative(atom, self, self._name)
         if atom.kind.slope is not None:
             return atom.kind.slope(atom) * self(atom.args[0])
         if atom.kind is ENTRY and parts(atom).name is self._name:

@@ -18,12 +18,15 @@ from symcheck.prove.normal.polynomial import (
     Poly,
     constant,
     product,
+    quotient,
     term,
     total,
 )
 from symcheck.prove.normal.powers import (
     ABS,
+    DIVISOR,
     absolute,
+    cleared,
     factored,
     partial_fractions,
     primes,
@@ -88,6 +91,8 @@ def power(algebra: Algebra, base: Poly, exponent: Poly) -> Poly:
         return raised(algebra, base, exponent.value)
     if algebra.is_positive(base):
         return exp(algebra, exponent * log(algebra, base))
+    if not base and algebra.is_positive(exponent):
+        return base
     if not base or not exponent.is_integer:
         return algebra.atom(POWER, base, exponent).poly
     unit, factors = factored(base)
@@ -195,3 +200,21 @@ PRODUCT = Kind(
     sign=_product_sign,
     log=_log_of_product,
 )
+
+
+def with_exponentials_merged(algebra: Algebra, poly: Poly) -> Poly:
+    """Exponents that are fractions have no single normal form, so they are compared by clearing."""
+    inner = (found for atom in poly.atoms if atom.kind is EXP for found in atom.args[0].atoms)
+    if not any(atom.kind is DIVISOR for atom in inner):
+        return poly
+    seen: dict[Monomial, Poly] = {}
+    terms = []
+    for monomial, coefficient in poly:
+        own = tuple(factor for factor in monomial if factor[0].kind is EXP)
+        exponent = total(atom.args[0] * count for atom, count in own)
+        same = (
+            own if own in seen else next((o for o in seen if not cleared(seen[o] - exponent)), own)
+        )
+        seen.setdefault(same, exponent)
+        terms.append(Poly({quotient(monomial, own): coefficient}).times(same))
+    return total(terms)

@@ -157,12 +157,12 @@ def _binomial(algebra: Algebra, top: Poly, count: Poly) -> Poly:
     return algebra.atom(BINOMIAL, top, count).poly
 
 
+DIGAMMA, BINOMIAL, ROOT = _kind("digamma"), _kind("binomial"), _kind("root")
 GAMMA = _kind(
     "gamma",
     lambda a, x: gamma(a, x) * a.atom(DIGAMMA, x).poly,
     sign=lambda atom: POSITIVE if atom.algebra.is_positive(atom.args[0]) else ANY_SIGN,
 )
-DIGAMMA, BINOMIAL, ROOT = _kind("digamma"), _kind("binomial"), _kind("root")
 
 
 # The rest

@@ -28,7 +28,8 @@ class Kind:
 
     `rebuild` gives the normal form of an atom like the given one with new arguments, and new
     bound indices if it binds any. `power` rewrites a power that is not normal. `slope` is the
-    derivative by the only argument. `log` is that of the absolute value.
+    derivative by the only argument. `derivative` is given a way to differentiate the arguments,
+    and the name that varies. `log` is that of the absolute value.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Kind:
     power: Callable[[Atom, Number], Poly | None] | None = None
     sign: Callable[[Atom], int] | None = None
     slope: Callable[[Atom], Poly] | None = None
+    derivative: Callable[[Atom, Callable[[Poly], Poly], Atom], Poly] | None = None
     log: Callable[[Atom], Poly | None] | None = None
     is_integer: Callable[[Atom], bool] | None = None
     symmetric: bool = False  # in its first two arguments

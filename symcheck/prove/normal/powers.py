@@ -10,6 +10,7 @@ from symcheck.core.errors import OutOfBudget, Unsupported
 from symcheck.prove.normal.algebra import Algebra
 from symcheck.prove.normal.labelling import leading, outline
 from symcheck.prove.normal.polynomial import (
+    NEGATIVE,
     NIL,
     NONNEGATIVE,
     POSITIVE,
@@ -119,7 +120,7 @@ def primes(number: Number) -> list[tuple[Poly, Number]]:
 def raised(algebra: Algebra, base: Poly, exponent: Number) -> Poly:
     """A rational power, given that it is defined."""
     bits = max([c.numerator.bit_length() + c.denominator.bit_length() for _, c in base], default=0)
-    if abs(exponent) > HIGHEST_POWER or bits * abs(exponent) > MOST_BITS:
+    if max(exponent, -exponent) > min(HIGHEST_POWER, MOST_BITS // max(bits, 1)):
         raise OutOfBudget("a power is too large to work out")
     if exponent.denominator != 1:
         return absolute(algebra, base, exponent)
@@ -226,4 +227,17 @@ def cleared(poly: Poly) -> Poly:
         before, poly = poly, poly.times(quotient((), common))
         if len(poly) == len(before) and not any(atom.kind.power for atom, _ in common):
             break
+    return poly
+
+
+def cleared_in_order(algebra: Algebra, poly: Poly) -> Poly:
+    """Multiply only by what is positive: an even power, if the sign is not known."""
+    for atom, exponent in content(poly) if poly else ():
+        sign = algebra.sign(atom.poly)
+        if sign == POSITIVE:
+            poly = poly.times(((atom, -exponent),))
+        elif sign == NEGATIVE:
+            poly = poly.times(((atom, -exponent),)) * (-1 if exponent % 2 else 1)
+        elif exponent < 0:
+            poly = poly.times(((atom, -exponent + exponent % 2),))
     return poly

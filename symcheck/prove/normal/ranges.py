@@ -42,7 +42,7 @@ def standard_sum(algebra: Algebra, index: Atom, monomial: Monomial, summed: Summ
         return None
     if not algebra.is_nonnegative(high - low + 1):
         return None
-    is_short = abs(high.offset) <= MOST_TERMS_WRITTEN_OUT and high.value is None
+    is_short = abs(int(high.offset)) <= MOST_TERMS_WRITTEN_OUT and high.value is None
     if low.value is not None and -MOST_TERMS_WRITTEN_OUT < low.value < 1:
         if algebra.is_nonnegative(high - low):
             return at(low) + over(low + 1, high)

@@ -25,7 +25,7 @@ from symcheck.prove.normal.polynomial import (
     quotient,
     ratio,
 )
-from symcheck.prove.normal.powers import factored
+from symcheck.prove.normal.powers import cleared_in_order, factored
 from symcheck.prove.normal.substitution import is_bound_name, substitute, substitute_extent
 
 DEPTH, MOST_INSTANCES, MOST_TERMS_COMPLETED = 3, 16, 10
@@ -109,6 +109,11 @@ class Signs:
         if signs == POSITIVE and poly.is_integer:
             self._known.append(known._replace(poly=poly - 1, signs=NONNEGATIVE))
         self._known.append(known._replace(poly=poly, signs=signs))
+        plain = (
+            poly if signs & NEGATIVE or len(poly) == 1 else cleared_in_order(self._algebra, poly)
+        )
+        if plain != poly:
+            self._known.append(known._replace(poly=plain, signs=signs))
         if not signs & NIL:
             for factor, _ in factored(poly).factors:
                 if factor.atom is not None and factor.atom.kind.name == "abs":

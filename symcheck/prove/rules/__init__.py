@@ -1,6 +1,6 @@
 """The rule that lowers each type of node. Trusted."""
 
 from symcheck.prove.lowering import Rule
-from symcheck.prove.rules import binders, matrices, scalars
+from symcheck.prove.rules import binders, calculus, matrices, scalars
 
-RULES: dict[type, Rule] = scalars.RULES | matrices.RULES | binders.RULES
+RULES: dict[type, Rule] = scalars.RULES | matrices.RULES | binders.RULES | calculus.RULES

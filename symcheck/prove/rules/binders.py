@@ -32,7 +32,7 @@ def _over_range(node: n.Sum | n.Product, at: At) -> tuple[Atom, Poly]:
     return index, at.within(at.scope.binding(node.variable, index.poly))(node.body)
 
 
-def _sum(node: n.Sum, at: At) -> Poly:
+def finite_sum(node: n.Sum, at: At) -> Poly:
     index, body = _over_range(node, at)
     return summed(at.algebra, [index], body)
 
@@ -103,7 +103,6 @@ def _restorer(variable: n.Variable, stand_in: Atom, at: At) -> Callable[[Poly], 
 
 
 RULES: dict[type, Rule] = {
-    n.Sum: _sum,
     n.Product: lambda node, at: multiplied(at.algebra, *_over_range(node, at)),
     n.Expectation: lambda node, at: _mean(at, lambda inside: inside(node.body)),
     n.Variance: _covariance,

@@ -25,7 +25,7 @@ HIGHEST_MATRIX_POWER = 8
 
 def _times(node: n.Times, at: At) -> Poly:
     *scalars, last = chains(node)
-    weights = [_chain(run, at._replace(row=ONE, col=ONE)) for run in scalars]
+    weights = [_chain(run, At(at.lowering, at.scope)) for run in scalars]
     return product([*weights, _chain(last, at)])
 
 

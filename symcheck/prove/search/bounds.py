@@ -112,7 +112,7 @@ class Bounds:
         algebra, is_strict_goal = self._algebra, goal.signs == POSITIVE
         columns: list[dict[Hashable, Number]] = [dict((-goal.poly).terms.items())]
         for poly, row in rows.items():
-            columns.append({**poly.terms, **({STRICT: 1} if is_strict(algebra, row) else {})})
+            columns.append(dict([*poly, *[(STRICT, 1)] * is_strict(algebra, row)]))
         for monomial in dict.fromkeys(m for poly in (goal.poly, *rows) for m in poly.terms):
             possible = algebra.sign(Poly({monomial: 1}))
             for side, wrong in ((1, NEGATIVE), (-1, POSITIVE)):
@@ -143,7 +143,7 @@ def _halves(flat: Monomial) -> Iterator[tuple[Poly, Poly]]:
     choices = islice(combinations(*(shares(*factor) for factor in flat)), 256)
     whole = sum(exponent for _, exponent in flat)
     seen = set()
-    for choice in sorted(choices, key=lambda own: abs(2 * sum(own) - whole)):
+    for choice in sorted(choices, key=lambda own: abs(float(2 * sum(own) - whole))):
         p = tuple((atom, share) for (atom, _), share in zip(flat, choice, strict=True) if share)
         q = quotient(flat, p)
         if p != q and q not in seen:

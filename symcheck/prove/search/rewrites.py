@@ -27,7 +27,7 @@ def rewrites(goal: Goal) -> Iterator[Step]:
         if lcm(*scales) > 1:
             yield Rescale(name, lcm(*scales))
         if goal.signs == NIL and name.poly.is_integer:
-            for kind in ("sum", "product", "gamma"):
+            for kind in ("sum", "product", "exp", "gamma"):
                 if any(_grows_with(atom, name, kind) for atom in poly.atoms):
                     yield Induct(name, kind)
 
@@ -36,9 +36,9 @@ def _grows_with(atom: Atom, name: Atom, kind: str) -> bool:
     """Induction pays for a summand that is a formula, and not for unknown entries."""
     if atom.kind.name != kind or name not in atom.free:
         return False
-    return len(atom.bound) <= 1 and not any(
-        inner.kind in ENTRIES for inner in nested_atoms(atom.poly)
-    )
+    inside = nested_atoms(atom.poly)
+    has_range = kind == "gamma" or any(len(inner.bound) == 1 for inner in inside)
+    return has_range and not any(inner.kind in ENTRIES for inner in inside)
 
 
 def _left_sides(poly: Poly) -> Iterator[Poly]:

@@ -43,7 +43,7 @@ def parts_of(monomial: Monomial) -> list[Part]:
 
 def weight(monomial: Monomial) -> float:
     """How large a term is. Rewriting goes from large to small."""
-    return sum(_weight_of(atom) * abs(exponent) for atom, exponent in monomial)
+    return sum(_weight_of(atom) * abs(float(exponent)) for atom, exponent in monomial)
 
 
 def _weight_of(atom: Atom) -> float:
