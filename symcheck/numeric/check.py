@@ -93,7 +93,7 @@ def _findings(search: Search, thorough: bool, agreed: list[Finding]) -> Iterator
     if not thorough or model.is_closed:
         return
     is_order = getattr(model.goal, "relation", None) in SIGNS
-    effort = INEQUALITY if is_order else EQUATION
+    effort = INEQUALITY if is_order or model.has_cases else EQUATION
     usual = search.budget.spent // max(1, len(agreed))
     allowance = min(max(WORK_OF_A_POINT, 8 * usual), WORK_OF_A_WITNESS)
     yield from _within(effort, search, trials.searching(model, search.random), allowance)

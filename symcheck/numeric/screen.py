@@ -7,9 +7,9 @@ from flint import ctx
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.nodes import Expr
+from symcheck.core.nodes import Expr, Relation
 from symcheck.core.scope import in_order, rebuild
-from symcheck.core.shapes import shape
+from symcheck.core.shapes import SCALAR, shape
 from symcheck.core.statements import Claim, Problem, Statement
 from symcheck.numeric import trials
 from symcheck.numeric.arrange import arranged
@@ -74,6 +74,8 @@ class Screen:
         if not isinstance(goal, Claim):
             return goal
         left, right = map(shape, goal.parts)
+        if goal.relation not in (Relation.EQ, Relation.NE) and not left == right == SCALAR:
+            raise Unsupported("an order between matrices is not supported")
         if left != right and n.ZERO not in goal.parts:
             raise IllFormed("shape-mismatch", "the two sides differ in shape")
         fitted = n.Zeros(*(right if goal.left == n.ZERO else left))

@@ -1,1 +1,1 @@
-"""Expressions to numbers: exact rationals where possible, balls that enclose the value elsewhere."""
+"""Expressions to numbers: exact rationals where possible, and else balls that enclose it."""

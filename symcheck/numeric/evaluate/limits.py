@@ -8,7 +8,7 @@ from symcheck.core.nodes import Variable
 from symcheck.numeric.evaluate.convergence import as_balls, size_of, with_error
 from symcheck.numeric.evaluate.failures import Diverges, Imprecise, Undefined, Unsettled
 from symcheck.numeric.evaluate.matrices import entries
-from symcheck.numeric.evaluate.scalars import Scalar, Value, is_complex, may_be_zero, sign
+from symcheck.numeric.evaluate.scalars import Scalar, Value, is_complex, may_be_zero, primal, sign
 from symcheck.numeric.evaluate.scope import Code, Scope
 
 # Odd and even, and with no period in common, so that what oscillates does not seem to settle.
@@ -49,7 +49,7 @@ def _one_sided(scope: Scope, body: Code, variable: Variable, places: list[Scalar
     error = max(changes[-2:])
     if error <= max(size_of(values[-1]), size_of(values[0])) * AGREEMENT:
         return with_error(values[-1], error)
-    if any(may_be_zero(cell) and not cell.is_zero() for cell in entries(values[-1])):
+    if any(may_be_zero(cell) and primal(cell).rad() > 0 for cell in entries(values[-1])):
         raise Imprecise
     raise _failure(values)
 

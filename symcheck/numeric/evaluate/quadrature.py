@@ -16,7 +16,7 @@ from symcheck.core.nodes import Variable
 from symcheck.numeric.evaluate.breaks import Break, zeros
 from symcheck.numeric.evaluate.convergence import size_of, with_error
 from symcheck.numeric.evaluate.failures import Imprecise, Unsettled
-from symcheck.numeric.evaluate.scalars import ZERO, Dual, Scalar, Value, ball, may_be_zero, real
+from symcheck.numeric.evaluate.scalars import ZERO, Scalar, Value, ball, may_be_zero, real
 from symcheck.numeric.evaluate.scope import Code, Scope
 
 Integrand = Callable[[Scalar], Value]
@@ -93,7 +93,7 @@ def _piece(function: Integrand, low: Scalar, high: Scalar) -> Value:
         raise Unsupported("an integral cannot start and end at the same infinity")
     endless = type(low) is float or type(high) is float
     width = None if endless else high - low
-    if width is not None and type(width) is not Dual and width.is_zero():
+    if width == 0:
         return function(low) * ZERO
 
     def term(t: float) -> Value:

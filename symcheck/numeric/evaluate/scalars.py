@@ -87,7 +87,7 @@ def may_be_zero(x: Scalar) -> bool:
 def is_zero(x: Scalar) -> bool:
     if not may_be_zero(x):
         return False
-    if primal(x).is_zero():
+    if primal(x) == 0:  # `fmpq.is_zero` is always False in python-flint 0.9
         return True
     raise Imprecise
 

@@ -10,13 +10,14 @@ from flint import acb, fmpq
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Role, Variable
+from symcheck.core.statements import Property
 from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import NoValue, Undefined
 from symcheck.numeric.evaluate.functions import power
 from symcheck.numeric.evaluate.scalars import Scalar, Value, integer, real
 from symcheck.numeric.evaluate.scope import Indices, Scope
-from symcheck.numeric.sample.structured import Form, Matrices, Structure
+from symcheck.numeric.sample.structured import FULL_RANK, Form, Matrices, Structure
 from symcheck.numeric.sample.traits import Subject
 
 if TYPE_CHECKING:
@@ -47,17 +48,15 @@ def drawn(world: "World", variable: Variable, indices: Indices, cell: Indices = 
     rows, cols = world.dimensions(variable)
     world.budget.spend(rows * cols)
     has = _structures(world, variable, indices)
-    if world.trial.low_rank and min(rows, cols) > 1 and world.random.random() < 0.7:
-        if has or not (world.model.traits[variable].bounds or variable.domain is not Domain.REAL):
-            has.append(Form.LOW_RANK)
-    if has and not (variable.domain is not Domain.REAL and set(has) <= _LEFT_TO_CHANCE):
+    is_free = variable.domain is Domain.REAL and not world.model.traits[variable].bounds
+    may_be_low = world.trial.low_rank and min(rows, cols) > 1 and (has or is_free)
+    if may_be_low and world.random.random() < 0.7:
+        has.append(Form.LOW_RANK)
+    if has and (is_free or not set(has) <= FULL_RANK - {Property.POSITIVE_DEFINITE}):
         world.budget.spend(rows * cols * max(rows, cols))
         return Matrices(world.trial.style, world.random).having(has, rows, cols)
     places = ((r + 1, c + 1) for r in range(rows) for c in range(cols))
     return matrices.shaped((_scalar(world, variable, indices, at) for at in places), rows, cols)
-
-
-_LEFT_TO_CHANCE = {"invertible", "full column rank", "full row rank"}
 
 
 def _structures(world: "World", variable: Variable, indices: Indices) -> list[Structure]:

@@ -38,7 +38,7 @@ def eliminated(
 
 
 def proportional(rows: Sequence[Row], world: World) -> dict[Cell, Scalar] | None:
-    """The least step, with each cell moving in proportion to its size, which tends to keep signs."""
+    """The least step that moves each cell in proportion to its size, which tends to keep signs."""
     world.budget.spend(len(rows) * sum(len(slopes) for _, slopes in rows))
     moves = [{cell: x * abs(world.number(cell)) for cell, x in row.items()} for _, row in rows]
 

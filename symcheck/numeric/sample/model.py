@@ -15,6 +15,7 @@ from symcheck.numeric.sample.requirements import Requirement, requirements_of
 from symcheck.numeric.sample.traits import bounds_in, traits_of
 
 _INEXACT = (n.Integral, n.Limit, n.Computed)
+_WITH_CASES = ("abs", "sign", "max", "min", "sqrt", "root", "arcsin", "arccos", "arctan", "arcosh")
 _ABOUT_RANK = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
 
 
@@ -78,6 +79,12 @@ class Model:
         return any(isinstance(node, _INEXACT) or is_endless(node) for node in self.nodes)
 
     @cached_property
+    def has_cases(self) -> bool:
+        """Whether the goal may follow one formula in one region, and another elsewhere."""
+        nodes = [node for part in self.goal.parts for node in nodes_of(part)]
+        return any(map(_has_cases, nodes))
+
+    @cached_property
     def fading(self) -> frozenset[Variable]:
         """Unknown functions and sequences that are integrated or summed without end."""
         return frozenset(
@@ -120,12 +127,20 @@ def nodes_of(part: Expr) -> tuple[Expr, ...]:
     return tuple(n.walk(part))
 
 
+def _has_cases(node: Expr) -> bool:
+    if isinstance(node, n.Apply):
+        return node.function in _WITH_CASES
+    if isinstance(node, n.Power):
+        return isinstance(node.base, n.Power) and not node.exponent.is_Integer
+    return isinstance(node, n.Indicator) and node.relation is not Relation.EQ
+
+
 def is_endless(node: Expr) -> bool:
     return isinstance(node, n.Ranged) and not is_finite(node)
 
 
 def _in_solving_order(equations: list[Requirement]) -> list[Requirement]:
-    """Those on sizes and those that draws meet come first. One with an unknown of its own is last."""
+    """Those on sizes, and those that draws meet, come first; those with an own unknown last."""
     first = [r for r in equations if all(name.domain.is_integer for name in r.names)]
     first += [r for r in equations if r.drawn and r not in first]
     rest = [r for r in equations if r not in first]

@@ -24,7 +24,7 @@ class Form(Enum):
 Structure = Property | Form
 _DEFINITE = {Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE}
 _ORTHONORMAL = {Property.ORTHOGONAL, Form.ORTHONORMAL_COLUMNS, Form.ORTHONORMAL_ROWS}
-_FULL_RANK = {
+FULL_RANK = {
     *(Property.INVERTIBLE, Property.POSITIVE_DEFINITE),
     *(Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK),
 }
@@ -45,7 +45,7 @@ class Matrices:
             return self._with_known_eigenvalues(has, rows, cols)
         if has & _DEFINITE:
             return self._gram(has, rows)
-        if Form.LOW_RANK in has and not has & _FULL_RANK:
+        if Form.LOW_RANK in has and not has & FULL_RANK:
             return self._low_rank(has, rows, cols)
         plain = self._plain(rows, cols)
         if Property.SKEW_SYMMETRIC in has:
@@ -71,7 +71,7 @@ class Matrices:
         return left @ self._plain(rank, cols)
 
     def _gram(self, has: set[Structure], size: int) -> Matrix:
-        is_singular = not has & _FULL_RANK and (Form.LOW_RANK in has or self._style.special)
+        is_singular = not has & FULL_RANK and (Form.LOW_RANK in has or self._style.special)
         factor = self._plain(size, (self._rank_below(size) or 1) if is_singular else size)
         if is_singular:
             return factor @ factor.T
@@ -83,11 +83,11 @@ class Matrices:
     def _spectrum(self, has: set[Structure], size: int) -> Matrix:
         """A diagonal matrix."""
         if Property.IDEMPOTENT in has:
-            is_full = has & (_FULL_RANK | _ORTHONORMAL) or self._random.random() < 0.15
+            is_full = has & (FULL_RANK | _ORTHONORMAL) or self._random.random() < 0.15
             rank = size if is_full else self._rank_below(size)
             return diagonal_matrix(self._random.sample([ONE] * rank + [ZERO] * (size - rank), size))
         cells = [self._eigenvalue(has) for _ in range(size)]
-        if Form.LOW_RANK in has and not has & (_FULL_RANK | _ORTHONORMAL):
+        if Form.LOW_RANK in has and not has & (FULL_RANK | _ORTHONORMAL):
             cells[self._random.randrange(size)] = ZERO
         return diagonal_matrix(cells)
 

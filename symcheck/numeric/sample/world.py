@@ -7,7 +7,7 @@ from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
 
-from flint import acb, fmpq
+from flint import acb
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Variable
@@ -98,7 +98,9 @@ class World:
             }
             self.slots = {slot: x for slot, x in self.slots.items() if slot.variable not in names}
             self.probes = {}
-        self.slots.update(values)
+        for slot, value in values.items():
+            is_complex = slot.variable.domain is Domain.COMPLEX
+            self.slots[slot] = matrices.each(acb, value) if is_complex else value
         self.met = {requirement for requirement in self.met if names.isdisjoint(requirement.names)}
         known = self.scope.known
         self.scope.known = {kept: x for kept, x in known.items() if names.isdisjoint(kept.needs)}
@@ -237,5 +239,5 @@ class Varying(World):
 def _seeded(number: Scalar, cell: Cell) -> Dual:
     slopes: dict[Hashable, Scalar] = {cell: ONE}
     if cell.slot.variable.domain is Domain.COMPLEX:
-        slopes[cell._replace(is_imaginary=True)] = acb(0, fmpq(1))
+        slopes[cell._replace(is_imaginary=True)] = acb(0, 1)
     return Dual(SOLVER_TAG, number, slopes)
