@@ -10,6 +10,7 @@ import sympy
 from symcheck.core import nodes as n
 from symcheck.core.functions import FUNCTIONS
 from symcheck.core.nodes import Expr, Relation
+from symcheck.core.scope import is_random
 from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Range
 
 
@@ -38,6 +39,11 @@ def describe(statement: Claim | Has | Definition | Fact) -> str:
     match statement:
         case Fact(over=over):
             return ", ".join([describe(statement.statement), *map(_for_all, over)])
+        case Claim(
+            n.Chance(asked=(own,)) as left, Relation.EQ, n.Chance(law=law, outcomes=(same,))
+        ) if own.value == same.value and law.parameters and is_random(own.value):
+            subject = r" \mid ".join(filter(None, [latex(own), _list(left.given)]))
+            return rf"${subject} \sim {latex(n.Law(law.name))}{_fence(_list(law.parameters))}$"
         case Claim():
             return f"${latex(statement.left)} {statement.relation} {latex(statement.right)}$"
         case Definition():

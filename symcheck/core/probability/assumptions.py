@@ -1,15 +1,19 @@
-"""The independences that would make a failing step hold."""
+"""The natural assumptions, such as an independence, that would make a failing step hold."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from symcheck.core import nodes as n
-from symcheck.core.nodes import Chance, Outcome, Relation
+from symcheck.core.conditions import literal
+from symcheck.core.nodes import Chance, Expr, Outcome, Relation
 from symcheck.core.printing import latex
 from symcheck.core.probability import quantities, terms
+from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact, Statement
 
 MOST_RESCUES = 8
+_PAIRS = ((0, 1), (-1, 1), (1, 2))
 
 
 def rescues(goal: Statement) -> list[Fact]:
@@ -26,7 +30,24 @@ def rescues(goal: Statement) -> list[Fact]:
         if large.law == small.law and (large in left) != (small in left)
         for fact in kind(large, small)
     )
-    return list(dict.fromkeys(found))[:MOST_RESCUES]
+    return [*_two_valued(goal), *dict.fromkeys(found)][:MOST_RESCUES]
+
+
+def _two_valued(goal: Statement) -> Iterator[Fact]:
+    values: defaultdict[str, set[Expr | None]] = defaultdict(set)
+    for term in terms.unknowns(*goal.parts):
+        for part in term.outcomes:
+            values[part.quantity].add(literal(part.value))
+    for name, seen in values.items():
+        for low, high in _PAIRS:
+            if seen - {None} == {low, high}:
+                alike = (
+                    x for x in in_order(goal.parts) if x.name == name and x.role is n.Role.VALUE
+                )
+                subject = next(alike, n.Variable(name))
+                gaps = n.Times(*(n.Plus(subject, -x) for x in (low, high)))
+                label = f"${name}$ takes only the values {low} and {high}"
+                yield Fact(Claim(gaps, Relation.EQ, n.ZERO), label)
 
 
 def _dropped_conditions(large: Chance, small: Chance) -> Iterator[Fact]:
