@@ -21,7 +21,8 @@ class Cursor:
         return self._tokens[min(self.at + ahead, len(self._tokens) - 1)]
 
     def peek(self, ahead: int = 0) -> str:
-        return self._texts[min(self.at + ahead, len(self._texts) - 1)]
+        at = self.at + ahead
+        return self._texts[at] if at < len(self._texts) else END
 
     def take(self) -> Token:
         token = self.token()

@@ -1,6 +1,6 @@
 """One spelling for the names that a note writes in several ways."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from symcheck.latex import tree as t
@@ -10,7 +10,7 @@ from symcheck.latex.reading import Reading
 from symcheck.latex.tree import Tree
 
 
-def respelling(trees: Iterable[Tree], reading: Reading) -> Callable[[Tree], Tree]:
+def respelling(trees: Sequence[Tree], reading: Reading) -> Callable[[Tree], Tree]:
     """Drops bold if the reading says so, and brackets the superscripts that are indices."""
     numbered = set(reading.numbered)
     if reading.open:
@@ -24,9 +24,21 @@ def respelling(trees: Iterable[Tree], reading: Reading) -> Callable[[Tree], Tree
             is_first = isinstance(tree.sup, t.Number) and tree.sup.text in ("0", "1")
             if is_first or _is_index(tree.sup):
                 return replace(tree, sup=t.Group(tree.sup.span, "(", tree.sup, ")"))
+        if reading.open and isinstance(tree, t.Script) and _is_block(tree):
+            assert isinstance(tree.sup, t.Number)
+            return replace(tree, sup=t.Name(tree.sup.span, tree.sup.text, v.UPRIGHT))
         return tree
 
-    return respelt if numbered or not reading.bold else lambda tree: tree
+    has_blocks = reading.open and any(_is_block(x) for tree in trees for x in t.walk(tree))
+    return respelt if numbered or has_blocks or not reading.bold else lambda tree: tree
+
+
+def _is_block(tree: Tree) -> bool:
+    r"""`\Sigma^{12}` is a block of the inverse."""
+    if not (isinstance(tree, t.Script) and isinstance(tree.sup, t.Number)):
+        return False
+    found = mention(tree) if tree.sup.text in ("11", "12", "21", "22") else None
+    return found is not None and found.letter.text.lstrip("\\")[0].isupper()
 
 
 def _stem(tree: Tree) -> str | None:

@@ -170,7 +170,7 @@ class Survey:
 
     def _sum(self, tree: t.BigOperator, bound: frozenset[str]) -> None:
         indices = summed_letters(tree.sub) if tree.sub is not None else []
-        if tree.sub is None:
+        if tree.sub is None or isinstance(tree.sub, t.Number):
             indices = [x for x in letters_in(tree.body) if is_usual_index(x)]
         self.summed.update(indices)
         self.letters.update(indices)

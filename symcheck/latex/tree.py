@@ -6,6 +6,8 @@ they turn out to be. Trees are equal if they read alike, wherever they stand.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from symcheck.latex.tokens import Token
@@ -21,6 +23,21 @@ class Span(NamedTuple):
 @dataclass(frozen=True)
 class Tree:
     span: Span = field(compare=False, repr=False)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__match_args__}
+
+    # A note's trees are walked again for every step that uses them.
+    @cached_property
+    def _children(self) -> tuple["Tree", ...]:
+        found: list[Tree] = []
+        _collect(tuple(self.fields.values()), found)
+        return tuple(found)
+
+    @cached_property
+    def _descendants(self) -> tuple["Tree", ...]:
+        return tuple(x for child in self._children for x in (child, *child._descendants))
 
 
 @dataclass(frozen=True)
@@ -244,10 +261,7 @@ class Annotated(Tree):
 
 def children(tree: Tree) -> list[Tree]:
     """The subtrees, signs included, in the order of the fields."""
-    found: list[Tree] = []
-    for value in vars(tree).values():
-        _collect(value, found)
-    return found
+    return list(tree._children)
 
 
 def _collect(value: object, found: list[Tree]) -> None:
@@ -260,11 +274,7 @@ def _collect(value: object, found: list[Tree]) -> None:
 
 def walk(tree: Tree) -> Iterator[Tree]:
     """Every subtree, parents first."""
-    pending = [tree]
-    while pending:
-        current = pending.pop()
-        yield current
-        pending.extend(reversed(children(current)))
+    return chain((tree,), tree._descendants)
 
 
 def rebuild(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
@@ -275,7 +285,7 @@ def rebuild(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
             return change(value)
         return tuple(map(changed, value)) if type(value) is tuple else value
 
-    return replace(tree, **{name: changed(value) for name, value in vars(tree).items()})
+    return replace(tree, **{name: changed(value) for name, value in tree.fields.items()})
 
 
 def spanning(first: Tree, last: Tree) -> Span:

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, lru_cache, reduce
 from itertools import combinations, count, takewhile
 
 import sympy
@@ -163,12 +163,15 @@ def _reindexed(entry: Expr, indices: tuple[Expr, ...]) -> Expr:
     return n.Entry(holder, *indices[at:])
 
 
+_function = cache(sympy.Function)
+
+
 def _power(base: Expr, exponent: Expr) -> Expr:
     numbers = [abs(x.p) * x.q for x in base.atoms(sympy.Rational)]
     is_small = exponent.is_Rational and abs(exponent.p) * exponent.q <= _LARGEST_EXPONENT
     if is_small and max(numbers, default=0) <= _LARGEST_BASE:
         return base**exponent
-    return sympy.Function("power")(base, exponent)
+    return _function("power")(base, exponent)
 
 
 _ARITHMETIC: dict[type, Callable[..., Expr]] = {
@@ -182,6 +185,7 @@ _ARITHMETIC: dict[type, Callable[..., Expr]] = {
 }
 
 
+@lru_cache(maxsize=4096)
 def _plain(node: Expr) -> Expr:
     """In stock SymPy, which knows that `x^1` is `x`. Only for comparing terms."""
     if isinstance(node, Indexed):
@@ -200,4 +204,4 @@ def _plain(node: Expr) -> Expr:
         return sympy.factorial(parts[0])
     if isinstance(node, n.Indicator | n.Norm):
         label += "".join(str(part) for part in node.args if not isinstance(part, sympy.Expr))
-    return _ARITHMETIC.get(type(node), sympy.Function(label))(*parts)
+    return (_ARITHMETIC.get(type(node)) or _function(label))(*parts)

@@ -141,8 +141,8 @@ def _over_listed_values(tree: t.BigOperator, scope: Scope) -> Expr | None:
 
 def _range(tree: t.BigOperator, scope: Scope) -> _Range:
     found, sub = _Range(), tree.sub
-    if sub is None:
-        found.ends[_unstated_index(tree, scope)] = None, tree.sup
+    if sub is None or isinstance(sub, t.Number):
+        found.ends[_unstated_index(tree, scope)] = sub, tree.sup
         return found
     parts = list(t.items(sub))
     if isinstance(sub, t.Listing) and sub.signs[0].text != ",":

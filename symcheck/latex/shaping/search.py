@@ -10,7 +10,7 @@ from symcheck.latex import vocabulary as v
 from symcheck.latex.shaping.constraints import Constraints, is_capital
 from symcheck.latex.shaping.solver import SCALAR, Clash, Dims, Rule, Size, Sizes
 
-MOST_DEAD_ENDS = 60
+MOST_DEAD_ENDS = 100
 
 # Whether there is more than one row, and more than one column.
 Form = tuple[bool, bool]

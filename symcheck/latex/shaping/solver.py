@@ -134,6 +134,11 @@ def product(factors: Sequence[Dims], result: Dims) -> Rule:
         matrices = [dims for dims in factors if not sizes.is_scalar(dims)]
         if len(matrices) <= 1:
             return sizes.match(result, matrices[0] if matrices else SCALAR)
+        # No run that starts with several rows, or ends with several columns, closes.
+        if sizes.is_wide(matrices[0].rows):
+            sizes.unify(result.rows, matrices[0].rows)
+        if sizes.is_wide(matrices[-1].cols):
+            sizes.unify(result.cols, matrices[-1].cols)
         if not all(map(sizes.is_decided, matrices)):
             return False
         runs: list[Dims] = []
