@@ -119,6 +119,10 @@ def test_a_fact_knows_its_place_and_its_standing():
         ("Let $a$ and $b$, so $c$. $d$", ["DEFINE", "DEFINE", "HENCE", ""]),
         ("If $a$, then\n\n$$b$$\n\nwhere $c$.", ["CONDITION", "HENCE", "WHERE"]),
         ("Define\n\n$$a$$\n\nand\n\n$$b$$\n\nNow $c$", ["DEFINE", "DEFINE", ""]),
+        (
+            "So the slope for $a$ is $$b$$ with $c$ and $d$",
+            ["CONDITION", "HENCE", "WHERE", "WHERE"],
+        ),
         ("Suppose this. $$a$$", ["ASSUME"]),
         ("Substituting $a$ gives $$b$$", ["SUBSTITUTE", "HENCE SUBSTITUTE"]),
         ("Set the slope to zero: $$a$$ and solve: $$b$$", ["SET_ZERO", "SOLVE"]),

@@ -66,6 +66,7 @@ def notebook(*cells):
         ("```{math}\n:label: one\na\n```\n{math}`b` and $`c`$", ["a", "b", "c"]),
         ("````{note}\n$a$\n```python\n$b$\n```\n$c$\n````", ["a", "c"]),
         ("```{math}\na\n\nb\n```", ["a", "b"]),
+        ("{% highlight r %}\n$a$\n{% endhighlight %} $b$", ["b"]),
         ("::: {.callout-note}\n$a$\n:::", ["a"]),
         ("> $$\n> a\n> > b\n> $$", ["a b"]),
         ("$$\na\n> b\n$$", ["a > b"]),
@@ -182,6 +183,7 @@ def test_each_formula_has_the_macros_of_its_place():
     assert expanded(scan("a.md", text, macros=r"\def\w{d}")) == ["a", "b", "c", "d"]
     text = r"\def\v{a} \begin{frame}\def\v{b} $\v$ \end{frame} $\v$"
     assert expanded(scan("a.tex", text)) == ["b", "a"]
+    assert expanded(scan("a.tex", r"\NewDocumentCommand{\v}{m m}{#2#1} $\v{a}{b}$")) == ["ba"]
     text = "---\nmath:\n  '\\v': 'a+#1'\nheader-includes:\n  - \\def\\w{c}\n---\n$\\v{b}\\w$"
     assert expanded(scan("a.md", text)) == ["a+bc"]
 

@@ -27,6 +27,7 @@ def roles_of(words: str) -> frozenset[Role]:
 
 def roles_in(lead: str) -> frozenset[Role]:
     """As `roles_of`, for a stretch of a passage that ends with the formula."""
+    lead = lead.lstrip()
     last: dict[Role, tuple[int, int]] = {}
     for language in languages_of(lead):
         for role, pattern in language.before.items():
@@ -34,6 +35,8 @@ def roles_in(lead: str) -> frozenset[Role]:
                 last[role] = max(last.get(role, (0, 0)), (found.end(), -found.start()))
     moods = sorted(MOODS & last.keys(), key=lambda mood: (last[mood], mood.value))
     roles = last.keys() - moods[:-1]
+    if Role.SET_ZERO in roles:
+        roles.discard(Role.DEFINE)
     # In "that was wrong, so ...", what follows is not denied.
     if {Role.DENIED, Role.HENCE} <= roles and "," in lead[
         last[Role.DENIED][0] : last[Role.HENCE][0]

@@ -39,19 +39,20 @@ ENGLISH = Language(
         Role.DEFINE: r"""\b(?:let(?!'s| us| me)|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|put
             |(?<!can )(?<!may )(?<!re-)writ(?:e|ing)(?= <F>|~:?~<F>)|introduc(?:e|ing)|call
             |(?<!data )(?<!the )(?<!\ba )set(?:ting)?(?=~<F>)|abbreviat(?:e|ing))\b""",
-        Role.WHERE: r"\b(?:where|in which|here|with(?! respect))\b",
+        Role.WHERE: r"\b(?:where|in which|here)\b|\bwith(?=~(?:<F>(?:,|,? and) )*<F>$)",
         Role.ASSUME: r"""\b(?:assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|consider|fix|model
             (?:led)? as
-            |given(?! by| as| in)|take(?=~<F>)|choos(?:e|ing)|hypothesis)\b""",
+            |^given|given that|take(?=~<F>)|choos(?:e|ing)|hypothesis)\b""",
         Role.CONDITION: r"""\b(?:if|iff|when(?:ever)?|unless|provided|subject to|such that
             |s\.t|in case
             |constraints?|satisf(?:y|ies|ying)|requir(?:e|es|ing)|must|as long as
-            |(?<!solve )(?<!solving )for(?: all| any| every| each| some)?(?=~<M>))\b""",
+            |(?<!solve )(?<!solving )for(?=~<F>$)|for (?:all|any|every|each|some))\b""",
         Role.HENCE: r"""\b(?:hence|thus|therefore|so|then|consequently|it follows|impl(?:y|ies|ying)
             |gives?|giving|yield(?:s|ing)?|leads? to|leading to|becomes?|results? in|arrive at
             |(?:we|one|to) (?:[a-z]+ ){0,2}(?:gets?|obtains?|finds?|have(?! used)|has|see|conclude)
             |(?:simplif|reduc)(?:y|e|ies|es) to|equivalent(?:ly| to)|which means|this means
-            |(?:re)?written as|that is|i\.e)\b""",
+            |(?:(?:re)?written|expressed) as|(?:reformulated|developed|transformed) into
+            |that is|i\.e)\b""",
         Role.RECALL: r"""\b(?:recall(?:ing)?|remember|by definition|(?:is|are) given by|we know
             |(?:well[ -]known|it is known)|(?:have used|using|use|uses)(?: the fact)?(?= that|~<F>)
             |states that|since|because)\b""",

@@ -56,7 +56,10 @@ def definition_at(text: Text, start: int, after_command: int) -> Definition | No
         else:
             return None
         arguments.append(text.string[first:last])
-    return Definition(start, at, command, tuple(arguments), text.string[start:at])
+    spelt = text.string[start:at]
+    if command.endswith("DocumentCommand") and not arguments[1].replace("m", "").strip():
+        spelt = rf"\newcommand{{{arguments[0]}}}[{arguments[1].count('m')}]{{{arguments[2]}}}"
+    return Definition(start, at, command, tuple(arguments), spelt)
 
 
 class Definitions:

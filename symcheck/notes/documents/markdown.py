@@ -16,7 +16,8 @@ from symcheck.notes.documents.text import PARAGRAPH_BREAK, Range, blanked, witho
 # Stands in the prose for a fence, so that the scan comes upon it in its turn.
 _FENCE_MARK = "\0"
 _CODE_TAGS = {
-    tag: re.compile(rf"</{tag}>", re.IGNORECASE) for tag in ("pre", "code", "script", "style")
+    **{tag: re.compile(rf"</{tag}>", re.IGNORECASE) for tag in ("pre", "code", "script", "style")},
+    **{tag: re.compile(rf"\{{%-?[ ]*end{tag}[ ]*-?%\}}") for tag in ("highlight", "comment")},
 }
 _COMMENT_END = re.compile("-->")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
@@ -28,7 +29,9 @@ _MARKUP = re.compile(
 )
 _QUOTED = re.compile(r"[ \t]*>")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|nbsp);")
-_LABEL_AFTER = re.compile(r"[ ]*(?:\{#([\w:.-]+)[^{}\n]*\}|\(([\w:.-]+)\)(?=[ ]*$))", re.MULTILINE)
+_LABEL_AFTER = re.compile(
+    r"[ ]*(?:\{#([\w:.-]+)[^{}\n]*\}|[(（]([\w:.-]+)[)）](?=[ ]*$))", re.MULTILINE
+)
 _TITLE = re.compile(r"^title:[ ]*(.*)", re.MULTILINE)
 _YAML_MACRO = re.compile(
     r"""^[ ]+(['"]?)\\{1,2}([A-Za-z]+)\1:[ ]*(['"])(.*)\3[ ]*$""", re.MULTILINE
@@ -55,7 +58,7 @@ class MarkdownScanner(Scanner):
             "item": r"^[ \t]*+(?:(?:[-+*•]|\d{1,9}[.)])(?=[ \t])|\|)",
             "line_comment": r"^[ ]*+(?:%|\[(?://|comment)\]:[ ]*(?:\#|<>))(?P<remark>.*)",
             "comment": "<!--",
-            "code_tag": rf"<(?P<tag>(?i:{'|'.join(_CODE_TAGS)}))\b[^<>]*+>",
+            "code_tag": rf"(?:<|\{{%-?[ ]*)(?P<tag>(?ai:{'|'.join(_CODE_TAGS)}))\b[^<>{{}}]*+[>}}]",
             "markup": rf"{_TAG} | {_LINK_TARGET} | https?://[!-\#%-;=?-\[\]-~]++",
             "include": r"\{\{<[ ]*include[ ]+(?P<file>[^\s<>]+)[ ]*>\}\}",
             "role": r"(?:\{math\}|\$)`(?P<maths>[^`\n]++)`\$?",
@@ -186,7 +189,7 @@ class MarkdownScanner(Scanner):
         return self.hide(found.start(), end.end())
 
     def on_code_tag(self, found: re.Match[str]) -> int:
-        end = self.text.next(_CODE_TAGS.get(found["tag"].lower(), _COMMENT_END), found.end())
+        end = self.text.next(_CODE_TAGS[found["tag"].lower()], found.end())
         return self.hide(found.start(), (end or found).end())
 
     def on_markup(self, found: re.Match[str]) -> int:
