@@ -7,6 +7,7 @@ from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.parser import parse
 from symcheck.latex.tokens import ReadError, Token
+from symcheck.notes.documents import Formula
 from symcheck.notes.rows import (
     COLUMN,
     PUNCTUATION,
@@ -28,6 +29,7 @@ _ASIDES = (r"\eqref", r"\because")
 class Side:
     """`tree` is None if the side could not be read, and then `error` says why."""
 
+    formula: Formula
     tokens: tuple[Token, ...]
     tree: t.Tree | None
     error: ReadError | None = None
@@ -61,7 +63,7 @@ class _Piece:
     lead: list[Token]
 
 
-def chains_of(tokens: Sequence[Token]) -> list[Chain]:
+def chains_of(formula: Formula, tokens: Sequence[Token]) -> list[Chain]:
     chains: list[Chain] = []
     main: Chain | None = None  # what a row that starts with a sign continues
     lead: list[Token] = []
@@ -69,11 +71,12 @@ def chains_of(tokens: Sequence[Token]) -> list[Chain]:
     for row in rows_of(tokens):
         labels += row.labels
         in_row: list[Chain] = []
-        for piece in _pieces(row.tokens):
+        stated, aside = _before_aside(row.tokens)
+        for piece in _pieces(stated):
             lead += piece.lead
             if not piece.tokens:
                 continue
-            chain = _chain(piece.tokens)
+            chain = _chain(formula, piece.tokens)
             before = in_row[-1] if in_row else main
             if chain.is_open and before is not None:
                 before.sides += chain.sides
@@ -90,9 +93,22 @@ def chains_of(tokens: Sequence[Token]) -> list[Chain]:
         if in_row:
             main = _main(in_row)
             main.labels += labels
-            main.remarks += [token for token in lead if token.text not in v.ARROWS]
+            main.remarks += [token for token in lead if token.text not in v.ARROWS] + aside
             lead, labels = [token for token in lead if token.text in v.ARROWS], []
     return [chain for chain in chains if chain.sides]
+
+
+def _before_aside(row: list[Token]) -> tuple[list[Token], list[Token]]:
+    """Parts a row from a remark in brackets at its end, which may have maths in it."""
+    for at, (token, depth) in enumerate(with_depths(row)):
+        if at and depth == 0 and token.is_prose and token.text.startswith(("(", "[")):
+            return row[:at], row[at:]
+        is_apart = at > 1 and is_among(row[at - 1], (*SPACING, *PUNCTUATION))
+        if is_apart and depth == 1 and is_among(token, ("(", "[")) and has_relation(row[:at]):
+            is_remark = any(x.is_prose or x.text in _ASIDES for x in row[at + 1 : at + 3])
+            if is_remark and not is_among(content(row[:at])[-1], _JOINING):
+                return row[:at], row[at:]
+    return row, []
 
 
 def _main(in_row: list[Chain]) -> Chain:
@@ -173,7 +189,7 @@ def _is_enumeration(tokens: list[Token]) -> bool:
     return bool(tokens) and (tokens[0].text.isdigit() or tokens[0].text == r"\dots")
 
 
-def _chain(tokens: list[Token]) -> Chain:
+def _chain(formula: Formula, tokens: list[Token]) -> Chain:
     chain = Chain()
     side: list[Token] = []
     for token, depth in with_depths(tokens):
@@ -181,21 +197,21 @@ def _chain(tokens: list[Token]) -> Chain:
             chain.named, side = True, []
         elif depth == 0 and is_among(token, v.RELATIONS):
             if side:
-                chain.sides.append(side_of(side))
+                chain.sides.append(side_of(formula, side))
             if side or not chain.signs:
                 chain.signs.append(token)
             side = []
         else:
             side.append(token)
     if side:
-        chain.sides.append(side_of(side))
+        chain.sides.append(side_of(formula, side))
     elif chain.signs:
         chain.signs.pop()
     return chain
 
 
-def side_of(tokens: Sequence[Token]) -> Side:
+def side_of(formula: Formula, tokens: Sequence[Token]) -> Side:
     try:
-        return Side(tuple(tokens), parse(tokens))
+        return Side(formula, tuple(tokens), parse(tokens))
     except ReadError as error:
-        return Side(tuple(tokens), None, error)
+        return Side(formula, tuple(tokens), None, error)

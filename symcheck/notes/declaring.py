@@ -1,0 +1,76 @@
+"""What a note simply states: shapes, ranges, properties and laws."""
+
+from collections.abc import Iterator, Sequence
+
+from symcheck.claims.givens import read_given, read_tokens
+from symcheck.latex import tree as t
+from symcheck.latex.macros import Macros
+from symcheck.latex.naming import mention
+from symcheck.latex.parser import parse
+from symcheck.latex.reading import Given
+from symcheck.latex.tree import Tree
+from symcheck.notes.keeping import Keeper, tree_of
+from symcheck.notes.links import EQUALS, Link
+from symcheck.notes.page import Entry
+from symcheck.notes.premises import Premise, head_of
+from symcheck.notes.trials import link_of
+from symcheck.notes.usage import FORMS
+
+_BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
+_KINDS = (r"\in", r"\sim")
+
+
+def stated(text: str, label: str, macros: Macros, entry: Entry | None, keeper: Keeper) -> list[Premise]:
+    """The premises in a given. Raises `ReadError`."""
+    names, _, kind = text.rpartition(":")
+    if kind.strip() in (*FORMS, "constant"):
+        for subject in t.items(parse(read_tokens(names, macros))):
+            keeper.usage.note_kind(subject, kind.strip())
+        return []
+    premises = [keeper.premise(given, entry) for given in read_given(text, label, macros)]
+    for premise in premises:
+        premise.stated = True
+    return premises
+
+
+def is_declaration(entry: Entry) -> bool:
+    """A chain such as `0 < p < 1` or `x \\in \\mathbb{R}^n`, in which nothing is worked out."""
+    assert entry.chain is not None
+    signs = {sign.text for sign in entry.chain.signs}
+    if not signs or tree_of(entry.chain) is None:
+        return False
+    if signs <= {*_KINDS, r"\perp", r"\ne", r"\succ", r"\succeq"}:
+        return True
+    return signs <= set(_BOUNDS) and all(map(_is_simple, entry.trees))
+
+
+def _is_simple(side: Tree) -> bool:
+    if isinstance(side, t.Listing | t.Terms | t.Signed | t.Fraction):
+        return all(map(_is_simple, t.children(side)))
+    if isinstance(side, t.Group):
+        return _is_simple(side.body)
+    is_leaf = isinstance(side, t.Number | t.Name | t.Sign | t.Dots)
+    return is_leaf or mention(side) is not None
+
+
+def declared(entry: Entry, label: str, keeper: Keeper) -> Premise:
+    assert entry.chain is not None
+    tree = tree_of(entry.chain)
+    assert tree is not None
+    premise = keeper.premise(Given(tree, label, tuple(filter(None, map(tree_of, entry.over)))), entry)
+    premise.stated = True
+    return premise
+
+
+def declared_in(links: Sequence[Link], labels: Sequence[str], keeper: Keeper) -> Iterator[Premise]:
+    r"""What a chain such as `x = a + b \in \mathbb{R}^n` or `v = x^2 > 0` says of its first side."""
+    subject = links[0].left.tree
+    for link in links:
+        if link.sign.text in EQUALS:
+            continue
+        is_about_name = subject is not None and (link.at == 0 or head_of(subject) is not None)
+        if link.is_given and link.is_read and is_about_name and link.sign.text in (*_KINDS, *_BOUNDS):
+            assert subject is not None
+            tree = link_of(subject, link.tree.signs[0], link.tree.sides[1])
+            yield keeper.premise(Given(tree, labels[link.at]), link.entry)
+        return

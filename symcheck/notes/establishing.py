@@ -1,0 +1,162 @@
+"""The search for premises and a reading under which a link holds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from symcheck.core.verdict import Kind
+from symcheck.latex import tree as t
+from symcheck.latex.reading import Reading
+from symcheck.notes.conventions import conventions, hats
+from symcheck.notes.differences import Difference, alike, within
+from symcheck.notes.premises import Ledger, Premise
+from symcheck.notes.selection import Circumstances, Selection
+from symcheck.notes.trials import Trial, attempt, equation, reading_for
+from symcheck.notes.usage import Usage
+
+MOST_TRIALS = 24  # for one link, its parts included
+MOST_PARTS = 4
+
+
+@dataclass
+class Outcome:
+    """`trial` is the one that held, or else the one that tells most about why none did."""
+
+    trial: Trial
+    selection: Selection
+    tried: list[Trial] = field(default_factory=list)
+    parts: list["Outcome"] = field(default_factory=list)  # if only where the sides differ was judged
+
+    @property
+    def holds(self) -> bool:
+        return self.trial.holds
+
+    @property
+    def unheeded(self) -> list[Premise]:
+        """What bears on the link, but could not be judged together with it."""
+        bearing = (*self.selection.needed, *self.selection.cited, *self.selection.pertinent)
+        return [premise for premise in bearing if premise not in self.trial.premises]
+
+
+class Establisher:
+    def __init__(self, ledger: Ledger, usage: Usage) -> None:
+        self.ledger = ledger
+        self.usage = usage
+        self._trials_left = 0
+
+    def establish(self, link: t.Chain, circumstances: Circumstances) -> Outcome:
+        self._trials_left = MOST_TRIALS
+        whole = self._as_a_whole(link, circumstances)
+        is_decided = whole.holds or (whole.trial.verdict.is_error and not whole.trial.unread)
+        if is_decided or link.signs[0].text != "=" or circumstances.alone:
+            return whole
+        parts = self._in_parts(Difference(*link.sides, circumstances.varying), circumstances)
+        worst = min(parts, key=lambda part: (part.holds, part.trial.verdict.kind is Kind.PROVED), default=None)
+        if worst is None or not (worst.holds or (worst.trial.fails and not worst.trial.unread)):
+            return whole
+        return replace(worst, parts=parts)
+
+    def outright(self, link: t.Chain, circumstances: Circumstances) -> Outcome:
+        """From definitions alone."""
+        self._trials_left = MOST_TRIALS
+        selection = Selection(link, self.ledger, circumstances)
+        tried: list[Trial] = []
+        self._try_each(iter([selection.needed]), selection, tried)
+        return Outcome(tried[0], selection, tried)
+
+    def _in_parts(self, whole: Difference, circumstances: Circumstances) -> list[Outcome]:
+        """An outcome for each of the largest differences that can be judged; none if one cannot."""
+        found: list[Outcome] = []
+        parts = within(whole)
+        if len(parts) > MOST_PARTS:
+            return []
+        for part in parts:
+            while len(inner := within(part)) == 1 and _is_wrapped(part, inner[0]):
+                part = inner[0]
+            if self._trials_left <= 0:
+                return []
+            around = replace(circumstances, varying=part.varying)
+            outcome = self._as_a_whole(equation(part.left, part.right), around)
+            is_decided = outcome.holds or (outcome.trial.fails and not outcome.trial.unread)
+            deeper = [outcome] if is_decided else self._in_parts(part, circumstances)
+            if not deeper:
+                return []
+            found += deeper
+        return found
+
+    def _as_a_whole(self, link: t.Chain, circumstances: Circumstances) -> Outcome:
+        selection = Selection(link, self.ledger, circumstances)
+        tried: list[Trial] = []
+        held = self._try_each(selection.first_choices(), selection, tried)
+        if not held and tried[0].claim is not None:
+            held = self._try_each(self._further_choices(selection, tried), selection, tried)
+        best = held or max(tried, key=_telling)
+        if not held and best.claim is not None:
+            best = self._read_otherwise(best) or best
+        return Outcome(best, selection, tried)
+
+    def _further_choices(self, selection: Selection, tried: list[Trial]) -> Iterator[list[Premise]]:
+        yield selection.everything
+        # What fails under all the premises fails under fewer.
+        is_settled = tried[-1].fails and set(selection.everything) <= set(tried[-1].premises)
+        yield from () if is_settled else selection.fallbacks()
+        base = max(tried, key=_telling).premises
+        trees = [selection.link, *(premise.given.tree for premise in base)]
+        customary = conventions(trees, self.ledger, self.usage)
+        if customary:
+            yield selection.with_definitions([*base, *customary]) if base else [*selection.needed, *customary]
+        yield from selection.alternatives()
+
+    def _try_each(
+        self, choices: Iterator[list[Premise]], selection: Selection, tried: list[Trial]
+    ) -> Trial | None:
+        link, circumstances = selection.link, selection.circumstances
+        seen = selection.__dict__.setdefault("seen", set())
+        for chosen in choices:
+            others = [premise.given.tree for premise in chosen] if circumstances.alone else []
+            renamed = hats(link, others, self.ledger)
+            premises = [*dict.fromkeys([*chosen, *renamed, *selection.declarations(chosen)])]
+            key = frozenset(premise.given.tree for premise in premises)
+            if key in seen or (tried and self._trials_left <= 0):
+                continue
+            seen.add(key)
+            reading = reading_for([link], premises, self.usage, circumstances.context)
+            tried.append(self._attempt(link, premises, reading))
+            if tried[-1].holds:
+                return tried[-1]
+        return None
+
+    def _read_otherwise(self, failed: Trial) -> Trial | None:
+        for reading in _other_readings(failed):
+            if self._trials_left > 0:
+                trial = self._attempt(failed.link, failed.premises, reading)
+                if trial.holds:
+                    return trial
+        return None
+
+    def _attempt(self, link: t.Chain, premises: Sequence[Premise], reading: Reading) -> Trial:
+        self._trials_left -= 1
+        return attempt(link, premises, reading)
+
+
+def _telling(trial: Trial) -> tuple[bool, bool, int]:
+    """A failure under many premises says most; otherwise the reason that owes least to them."""
+    count = len(trial.premises)
+    return trial.fails, trial.is_misshapen, count if trial.fails else -count
+
+
+def _is_wrapped(outer: Difference, inner: Difference) -> bool:
+    """Whether the outer difference says no more than the inner, and so need not be judged."""
+    return isinstance(outer.left, t.Signed | t.Group) and not alike(inner.left, inner.right)
+
+
+def _other_readings(trial: Trial) -> Iterator[Reading]:
+    reading = trial.reading
+    choices = [guess for guess in trial.meaning.guesses if guess.reversible]
+    for guess in choices[:2]:
+        yield replace(reading, otherwise=frozenset([guess]))
+    if len(choices) > 1:
+        yield replace(reading, otherwise=frozenset(choices))
+    trees = [trial.link, *(premise.given.tree for premise in trial.premises)]
+    letters = {(x.text, x.font) for tree in trees for x in t.walk(tree) if isinstance(x, t.Name)}
+    if any((text, "") in letters for text, font in letters if font == r"\mathbf"):
+        yield replace(reading, bold=False)

@@ -1,0 +1,173 @@
+"""What a chain or a given leaves behind for the steps after it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from symcheck.core.statements import Property
+from symcheck.latex import tree as t
+from symcheck.latex.naming import letter_of, mention
+from symcheck.latex.reading import Described, Given
+from symcheck.latex.tree import Tree
+from symcheck.notes.chains import Chain
+from symcheck.notes.cues import Role
+from symcheck.notes.documents import Division
+from symcheck.notes.links import EQUALS, Link
+from symcheck.notes.page import Entry
+from symcheck.notes.premises import Head, Ledger, Premise, Sort, head_of
+from symcheck.notes.symbols import family, mentions, spelling
+from symcheck.notes.trials import equation
+from symcheck.notes.usage import Usage
+
+_LAWS = ("p", "P", "q", "Pr")
+_OF_RANDOM = (None, Property.INDEPENDENT, Property.IID)
+_SETTING_UP = {Role.DEFINE, Role.WHERE, Role.ASSUME}
+
+
+class Keeper:
+    def __init__(self, ledger: Ledger, usage: Usage, trees: Sequence[Tree]) -> None:
+        self.ledger = ledger
+        self.usage = usage
+        self._laws = _letters_for_laws(trees)
+
+    def definable(self, tree: Tree) -> Head | None:
+        """`p(x)` is no function of x if `p(y)` is another one."""
+        head = head_of(tree)
+        is_law = head and head.arguments is not None and head.name.name in self._laws
+        return None if is_law or (head and r"\mid" in spelling(tree)) else head
+
+    def premise(self, given: Given, entry: Entry | None, solved: bool = False) -> Premise:
+        tree, alphabet = given.tree, self.ledger.alphabet
+        premise = Premise(given, Sort.DECLARATION, self.ledger.now, alphabet.symbols(tree))
+        if isinstance(tree, t.Chain) and all(sign.text in EQUALS for sign in tree.signs):
+            head = self.definable(tree.sides[0])
+            key = self.ledger.key(head) if head else ""
+            if head is None or self._is_circular(head, tree.sides[1]):
+                premise.sort, premise.given = Sort.EQUATION, replace(given, defines=False)
+            else:
+                premise.sort, premise.defines = Sort.SOLUTION if solved else Sort.DEFINITION, key
+        if entry is not None:
+            premise.source, premise.local = entry, _is_local(tree, entry)
+            premise.labels = tuple(entry.chain.labels) if entry.chain else ()
+        return premise
+
+    def keep(self, premise: Premise) -> None:
+        tree = premise.given.tree
+        if isinstance(tree, Described) and tree.property in _OF_RANDOM:
+            for subject in tree.subjects:
+                self.usage.note_random(subject)
+        elif isinstance(tree, t.Chain) and tree.signs[0].text == r"\sim":
+            for subject in t.items(tree.sides[0]):
+                self.usage.note_random(subject)
+        elif premise.defines and not premise.defines.endswith("("):
+            self.usage.note_definition(family(premise.defines), premise.sides[1])
+        self.ledger.add(premise)
+
+    def _is_circular(self, head: Head, body: Tree) -> bool:
+        symbol = self.ledger.alphabet.symbol
+        return any(symbol(found) == symbol(head.name) for found in mentions(body))
+
+    def keep_chain(self, links: Sequence[Link], labels: Sequence[str]) -> None:
+        first = links[0]
+        head = self.definable(first.left.tree) if first.left.tree else None
+        is_redefined = first.is_given and first.restated is None and first.sign.text in EQUALS
+        premises = list(self._of_chain(links, labels))
+        if head and is_redefined and self.ledger.definitions(self.ledger.key(head)):
+            self.ledger.withdraw(self.ledger.alphabet.symbol(head.name))
+        for premise in premises:
+            self.keep(premise)
+
+    def _of_chain(self, links: Sequence[Link], labels: Sequence[str]) -> Iterator[Premise]:
+        """For each run of equal signs: what its first side is at the start, and at the end."""
+        for run in _runs(links):
+            first, entry = run[0], run[0].entry
+            assert first.left.tree is not None
+            over = tuple(filter(None, map(tree_of, entry.over)))
+            pairs = [(first.left.tree, link) for link in dict.fromkeys([first, run[-1]])]
+            for subject, link in pairs:
+                assert link.right.tree is not None
+                so_far = run[: run.index(link) + 1]
+                given = Given(equation(subject, link.right.tree), labels[link.at], over)
+                yield self._of_links(given, so_far)
+            for link in run:
+                if link.is_given and link.right.tree and self._introduces(link.right.tree, link):
+                    assert link.left.tree is not None
+                    turned = equation(link.right.tree, link.left.tree)
+                    yield self._of_links(Given(turned, labels[link.at], over), [link])
+                elif link.at and link.is_given and link is not first:
+                    yield self._of_links(Given(link.tree, labels[link.at], over), [link])
+
+    def _introduces(self, tree: Tree, link: Link) -> bool:
+        head = self.definable(tree)
+        is_new = head is not None and not self.ledger.definitions(self.ledger.key(head))
+        return is_new and link.left.tree is not None and not self.definable(link.left.tree)
+
+    def _of_links(self, given: Given, links: Sequence[Link]) -> Premise:
+        first = links[0]
+        used = [x for link in links if link.holds and link.outcome for x in link.outcome.trial.used]
+        used += [first.restated] if first.restated and first.holds else []
+        is_solved = not first.is_given and (first.restated is None or first.restated.sort is not Sort.DEFINITION)
+        premise = self.premise(given, first.entry, is_solved)
+        premise.stated = all(link.is_given for link in links)
+        premise.checked = all(x.holds or x.is_given for x in links) and all(x.checked for x in used)
+        premise.local |= any(x.local for x in used)
+        is_general = not any(x.sort in (Sort.EQUATION, Sort.SOLUTION) for x in used)
+        if premise.sort is Sort.EQUATION and is_general and all(link.holds for link in links):
+            premise.sort = Sort.IDENTITY
+        return premise
+
+
+def _runs(links: Sequence[Link]) -> Iterator[list[Link]]:
+    run: list[Link] = []
+    for link in links:
+        is_equation = link.sign.text in EQUALS
+        if run and (not is_equation or link.imposed):
+            yield from _readable(run)
+            run = []
+        run += [link] * is_equation
+    yield from _readable(run)
+
+
+def _readable(run: list[Link]) -> Iterator[list[Link]]:
+    """From the first side that was read to the last."""
+    while run and run[0].left.tree is None:
+        run = run[1:]
+    while run and not _is_value(run[-1].right.tree):
+        run = run[:-1]
+    if run and _is_value(run[0].left.tree) and _is_value(run[0].right.tree):
+        yield run
+
+
+def _is_value(tree: Tree | None) -> bool:
+    inside = tree.body if isinstance(tree, t.Group) and tree.opening in ("(", "[", r"\{") else tree
+    return tree is not None and not isinstance(inside, t.Listing | t.Dots | t.Words)
+
+
+def tree_of(chain: Chain) -> Tree | None:
+    sides = [side.tree for side in chain.sides if side.tree]
+    if chain.is_open or len(sides) < len(chain.sides):
+        return None
+    signs = tuple(t.Sign(t.Span(x.start, x.end), x.text, x.note) for x in chain.signs)
+    return t.Chain(t.spanning(sides[0], sides[-1]), tuple(sides), signs) if signs else sides[0]
+
+
+def _is_local(tree: Tree, entry: Entry) -> bool:
+    """Said under an "if", or a number that is put in for a name in passing."""
+    if not isinstance(tree, t.Chain) or tree.signs[0].text in (r"\in", r"\sim"):
+        return False
+    if Role.CONDITION in entry.roles or Role.EXAMPLE in entry.roles:
+        return entry.setting.division is not Division.THEOREM
+    is_value = mention(tree.sides[0]) and not any(mentions(tree.sides[-1]))
+    is_passing = not entry.is_display and not entry.roles & _SETTING_UP and entry.chain is not None
+    return tree.signs[0].text == "=" and bool(is_value) and is_passing
+
+
+def _letters_for_laws(trees: Sequence[Tree]) -> set[str]:
+    arguments: dict[str, set[str]] = {}
+    for product in (x for tree in trees for x in t.walk(tree) if isinstance(x, t.Product)):
+        for first, after in zip(product.factors, product.factors[1:], strict=False):
+            found = mention(first)
+            if found and found.letter.text in _LAWS and isinstance(after, t.Group):
+                inside = spelling(after.body)
+                if letter_of(after.body) or isinstance(after.body, t.Listing | t.Chain):
+                    arguments.setdefault(found.name, set()).update([inside, *["|"] * (r"\mid" in inside or "=" in inside)])
+    return {name for name, seen in arguments.items() if len(seen) > 1}

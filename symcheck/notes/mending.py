@@ -1,0 +1,56 @@
+"""The small edit that makes a failing link hold, which is the best evidence of a slip."""
+
+from dataclasses import dataclass, replace
+
+from symcheck.claims.mend import Screens, Size, Written, find_mend
+from symcheck.core.verdict import Mend, Verdict
+from symcheck.judge import judge
+from symcheck.latex import tree as t
+from symcheck.notes.links import Link
+from symcheck.notes.premises import Sort
+
+_BUDGET = 250
+
+
+@dataclass(frozen=True)
+class Mended:
+    mend: Mend
+    link: t.Chain
+    side: int | None  # which was edited
+
+
+def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Mended | None:
+    assert link.outcome is not None
+    trial, formula = link.outcome.trial, link.right.formula
+    if link.restated or link.left.formula is not formula or link.left.span.start == link.left.span.end:
+        sides = tuple(side for side in sides if side)
+    if not sides or trial.claim is None:
+        return None
+    # A restatement may well be mended into the very words of what it restates.
+    is_renamed = link.restated is not None and not link.outcome.parts
+    shown = link.tree if is_renamed else trial.link
+    confirmed: list[t.Chain] = []
+
+    def meant(edited: t.Chain) -> t.Chain:
+        return replace(edited, sides=(trial.link.sides[0], edited.sides[1])) if is_renamed else edited
+
+    def confirm(edited: t.Chain) -> Verdict:
+        verdict = judge(trial.meaning.link_again(meant(edited)), trial.facts)
+        confirmed.extend([meant(edited)] * verdict.holds)
+        return verdict
+
+    screens = Screens(trial.facts)
+    mend = find_mend(
+        shown,
+        Written(formula.text, formula.macros, formula.start),
+        lambda edited: screens.passes(trial.meaning.link_again(meant(edited))),
+        confirm,
+        editable=sides,
+        hints=[trial.link.sides[0], *(x.given.tree for x in trial.premises if x.symbols and x.sort is not Sort.DECLARATION)],
+        largest=largest,
+        budget=_BUDGET,
+    )
+    if mend is None:
+        return None
+    changed = [at for at in (0, 1) if confirmed[0].sides[at] != trial.link.sides[at]]
+    return Mended(mend, confirmed[0], changed[0] if changed else None)

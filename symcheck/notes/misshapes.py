@@ -1,0 +1,69 @@
+"""Shapes that clash. They are a finding only if the note itself gave them."""
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import ONE, Role, Variable
+from symcheck.core.prepare import prepare
+from symcheck.core.shapes import is_scalar
+from symcheck.core.statements import Claim, Definition
+from symcheck.latex import tree as t
+from symcheck.notes.premises import Ledger, Premise, Sort
+from symcheck.notes.symbols import family
+from symcheck.notes.trials import Trial
+
+
+def is_plainly_misshapen(trial: Trial, ledger: Ledger) -> bool:
+    culprit = _culprit(trial)
+    if culprit is None or _may_be_shorthand(culprit):
+        return False
+    defined = {x.statement.name: x.statement for x in trial.facts if isinstance(x.statement, Definition)}
+    declared = {
+        symbol
+        for premise in trial.premises
+        if _gives_shape(premise) and (premise.lasting or premise.setting.section == ledger.now.section)
+        for symbol in ledger.alphabet.symbols(premise.sides[0])
+    }
+    pending, seen = list(_parts(culprit)), set()
+    while pending:
+        for name in (x for x in n.walk(pending.pop()) if isinstance(x, Variable) and x not in seen):
+            seen.add(name)
+            is_declared = _symbol(name) in declared or family(name.name) in declared
+            if name in defined and not is_declared:
+                pending.append(defined[name].body)
+            elif not is_declared and (name.rows, name.cols) != (ONE, ONE):
+                return False
+    return any(_symbol(name) in declared for name in seen)
+
+
+def _symbol(name: Variable) -> str:
+    return name.name + "_{#}" * (name.role is Role.SEQUENCE)
+
+
+def _gives_shape(premise: Premise) -> bool:
+    tree = premise.given.tree
+    return premise.sort is Sort.DECLARATION and isinstance(tree, t.Chain) and tree.signs[0].text == r"\in"
+
+
+def _culprit(trial: Trial) -> n.Expr | Claim | None:
+    """What is ill-formed in the link itself, whatever the facts."""
+    assert trial.claim is not None
+    try:
+        prepare(trial.claim)
+    except IllFormed as error:
+        return error.culprit if isinstance(error.culprit, n.AsWritten | Claim) else None
+    except Unsupported:
+        return None
+    return None
+
+
+def _parts(culprit: n.Expr | Claim) -> tuple[n.Expr, ...]:
+    return culprit.parts if isinstance(culprit, Claim) else (culprit,)
+
+
+def _may_be_shorthand(culprit: n.Expr | Claim) -> bool:
+    """Authors apply functions entry by entry, and add a number to every entry."""
+    if isinstance(culprit, n.Plus):
+        return any(map(is_scalar, culprit.terms))
+    if isinstance(culprit, Claim):
+        return any(x.is_Rational or isinstance(x, n.Derivative) for x in culprit.parts)
+    return not isinstance(culprit, n.Times | n.Inverse | n.Trace | n.Determinant | n.Block)

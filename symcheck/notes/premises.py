@@ -1,0 +1,166 @@
+"""What a note has said so far, and which of it is still in force."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from symcheck.latex import tree as t
+from symcheck.latex.naming import Mention, mention
+from symcheck.latex.reading import Given
+from symcheck.latex.survey import arguments_of
+from symcheck.latex.tree import Tree
+from symcheck.notes.page import Setting
+from symcheck.notes.symbols import Alphabet, family, is_operator, mentions, spelling
+
+MOST_REMEMBERED = 40  # for one name: older premises are forgotten, which keeps the cost linear
+
+
+class Sort(Enum):
+    DECLARATION = auto()  # a shape, a range, a property or a law
+    DEFINITION = auto()
+    SOLUTION = auto()  # the value that an unknown was found to have
+    EQUATION = auto()
+    IDENTITY = auto()  # an equation that was shown to need nothing but definitions
+
+
+@dataclass(eq=False)
+class Premise:
+    given: Given
+    sort: Sort
+    setting: Setting = field(default_factory=Setting)
+    symbols: frozenset[str] = frozenset()
+    defines: str = ""  # a symbol; "(" ends that of a function
+    labels: tuple[str, ...] = ()
+    checked: bool = True  # given outright, or established from premises that were
+    stated: bool = False  # given outright
+    local: bool = False  # said under an "if", and so in force only nearby
+    lasting: bool = False  # said to symcheck, and so never overruled by the page
+    convention: bool = False
+    withdrawn: bool = False  # a name in it has since been given another meaning
+    source: object = None  # the entry that it came from
+    order: int = 0
+
+    @property
+    def families(self) -> frozenset[str]:
+        return frozenset(map(family, self.symbols))
+
+    @property
+    def sides(self) -> tuple[Tree, ...]:
+        tree = self.given.tree
+        return tree.sides if isinstance(tree, t.Chain) else ()
+
+
+@dataclass(frozen=True)
+class Head:
+    """A side that is only a name, with any indices and arguments, and so can be defined."""
+
+    name: Mention
+    arguments: tuple[Mention, ...] | None = None
+
+
+def head_of(tree: Tree) -> Head | None:
+    first, *rest = t.factors(t.unbraced(tree))
+    name = mention(first)
+    if name is None or is_operator(name):
+        return None
+    is_square = isinstance(name.sup, t.Number) and name.sup.text == "2"
+    is_inverse = name.sup is not None and spelling(name.sup) == "-1"
+    if not rest:
+        return Head(name) if name.sup is None or is_square else None
+    group = rest[0]
+    if len(rest) > 1 or not isinstance(group, t.Group) or group.opening not in "([":
+        return None
+    arguments = [mention(argument) for argument in arguments_of(group.body)]
+    if None in arguments or name.letter.text == "E" or (name.sup is not None and not is_inverse):
+        return None
+    return Head(name, tuple(filter(None, arguments)))
+
+
+class Ledger:
+    def __init__(self, alphabet: Alphabet) -> None:
+        self.alphabet = alphabet
+        self.now = Setting()
+        self._count = 0
+        self._by_family: defaultdict[str, list[Premise]] = defaultdict(list)
+        self._by_head: defaultdict[str, list[Premise]] = defaultdict(list)
+        self._by_subject: defaultdict[str, list[Premise]] = defaultdict(list)
+        self._by_label: defaultdict[str, list[Premise]] = defaultdict(list)
+        self._lasting: defaultdict[str, list[Premise]] = defaultdict(list)
+
+    def add(self, premise: Premise) -> None:
+        self._count += 1
+        premise.order = self._count
+        shelves = self._lasting if premise.lasting else self._by_family
+        lists = [shelves[name] for name in premise.families]
+        lists += [self._by_label[label] for label in premise.labels]
+        if premise.defines:
+            lists.append(self._by_head[premise.defines])
+        if premise.sort is not Sort.DECLARATION and premise.sides:
+            lists.append(self._by_subject[spelling(premise.sides[0])])
+        for premises in lists:
+            premises.append(premise)
+            if not premise.lasting:
+                del premises[:-MOST_REMEMBERED]
+
+    def withdraw(self, symbol: str) -> None:
+        """The name has a new meaning, so what was worked out with the old one is void."""
+        for premise in self._by_family[family(symbol)]:
+            is_worked_out = premise.sort is not Sort.DECLARATION and not premise.stated
+            if symbol in premise.symbols and is_worked_out:
+                premise.withdrawn = True
+
+    def in_force(self, premise: Premise) -> bool:
+        return not premise.withdrawn and (not premise.local or self.is_near(premise))
+
+    def is_near(self, premise: Premise) -> bool:
+        then, now = premise.setting, self.now
+        return then.section == now.section and now.passage <= then.passage + 1
+
+    def key(self, head: Head) -> str:
+        inverse = "^{-1}" if head.arguments is not None and head.name.sup is not None else ""
+        return self.alphabet.symbol(head.name) + inverse + ("" if head.arguments is None else "(")
+
+    def definitions(self, key: str) -> list[Premise]:
+        """The nearest first."""
+        return self._current(self._by_head.get(key, ()))
+
+    def meanings(self, found: Mention) -> list[Premise]:
+        """The definitions of a name as it is mentioned, the nearest first."""
+        for symbol in self.alphabet.spellings(found):
+            keys = [symbol, symbol + "("]
+            if found.sup is not None and spelling(found.sup) == "-1":
+                keys.insert(0, symbol + "^{-1}(")
+            if known := self.definitions(keys[0]) if len(keys) > 2 else []:
+                return known
+            if known := self._current(x for key in keys for x in self._by_head.get(key, ())):
+                return known
+        return []
+
+    def versions(self, subject: Tree) -> list[Premise]:
+        """The equations that have this left side, the nearest first."""
+        return self._current(self._by_subject.get(spelling(subject), ()))
+
+    def labelled(self, labels: Iterable[str]) -> list[Premise]:
+        """What is cited is in force, wherever it was said."""
+        found = [premise for label in labels for premise in self._by_label.get(label, ())]
+        return sorted(set(found), key=lambda premise: -premise.order)
+
+    def about(self, families: Iterable[str], lapsed: bool = False) -> list[Premise]:
+        """The premises that mention one of these, the nearest first."""
+        shelves = (self._lasting, self._by_family)
+        found = {x for name in families for shelf in shelves for x in shelf.get(name, ())}
+        wanted = (x for x in found if self.in_force(x) != lapsed)
+        return sorted(wanted, key=lambda premise: (not premise.lasting, -premise.order))
+
+    def _current(self, premises: Iterable[Premise]) -> list[Premise]:
+        return sorted(filter(self.in_force, premises), key=lambda premise: -premise.order)
+
+
+def used_by(premise: Premise) -> Iterator[Mention]:
+    """The names that a premise rests on: for a definition, those in its body but its parameters."""
+    if not premise.defines:
+        return mentions(premise.given.tree)
+    head = head_of(premise.sides[0])
+    parameters = frozenset(x.name for x in head.arguments or ()) if head else frozenset()
+    return mentions(premise.sides[1], parameters)

@@ -1,0 +1,230 @@
+"""Which premises a link is tried with. Few are cheaper, safer and more telling than many."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from symcheck.latex import tree as t
+from symcheck.latex.naming import Mention
+from symcheck.latex.reading import Described
+from symcheck.latex.tree import Tree
+from symcheck.notes.premises import Ledger, Premise, Sort, used_by
+from symcheck.notes.symbols import family, mentions, moment_bodies, spelling
+
+MOST_DEFINITIONS = 12
+MOST_EQUATIONS = 6
+MOST_DECLARATIONS = 16
+_MOST_RECENT = 3
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """An equation that stands `alone` may follow from those before it; a link in a chain seldom does."""
+
+    alone: bool = False
+    cited: tuple[Premise, ...] = ()
+    barred: frozenset[Premise] = frozenset()
+    varying: frozenset[str] = frozenset()  # names that no premise may fix
+    context: tuple[Tree, ...] = field(default=(), compare=False)
+
+
+class Selection:
+    def __init__(self, link: t.Chain, ledger: Ledger, circumstances: Circumstances) -> None:
+        self.link = link
+        self.ledger = ledger
+        self.alphabet = ledger.alphabet
+        self.circumstances = circumstances
+
+    @cached_property
+    def required(self) -> list[Premise]:
+        """A defined name is no constant, so under a derivative it must be unfolded."""
+        bodies = [x.body for x in t.walk(self.link) if isinstance(x, t.Derivative)]
+        names = [found for body in bodies for found in mentions(body)]
+        names += [found for found in mentions(self.link) if found.primes]
+        varied = {
+            self.alphabet.symbol(found)
+            for part in t.walk(self.link)
+            if isinstance(part, t.Derivative)
+            for variable in part.variables
+            for found in mentions(variable)
+        }
+        return self.closure(names, spared=frozenset(varied))
+
+    @cached_property
+    def needed(self) -> list[Premise]:
+        """With the definitions of the names that only one side has, until there are none."""
+        sides = [{self.alphabet.symbol(x): x for x in mentions(side)} for side in self.link.sides]
+        chosen: list[Premise] = []
+        while len(chosen) < MOST_DEFINITIONS:
+            options = [
+                (premise, symbol, side)
+                for side, other in (sides, sides[::-1])
+                for symbol, found in side.items()
+                if symbol not in other
+                and (premise := self._meaning(found)) is not None
+                and premise not in chosen
+                and not any(_mentions(premise, x.defines) and _mentions(x, premise.defines) for x in chosen)
+            ]
+            if not options:
+                break
+            premise, symbol, side = max(options, key=lambda option: option[0].order)
+            chosen.append(premise)
+            del side[symbol]
+            side |= {self.alphabet.symbol(x): x for x in used_by(premise)}
+        return _distinct([*self.required, *chosen])
+
+    @cached_property
+    def defined(self) -> list[Premise]:
+        return self.with_definitions(self.needed)
+
+    def with_definitions(self, premises: Sequence[Premise]) -> list[Premise]:
+        names = [*mentions(self.link), *(x for premise in premises for x in used_by(premise))]
+        taken = frozenset(premise.defines for premise in premises)
+        more = (x for x in self.closure(names) if x.defines not in taken)
+        return _distinct([*self.required, *premises, *more])
+
+    def closure(self, names: Iterable[Mention], spared: frozenset[str] = frozenset()) -> list[Premise]:
+        chosen: list[Premise] = []
+        pending = list(names)
+        while pending and len(chosen) < MOST_DEFINITIONS:
+            premise = self._meaning(pending.pop(0))
+            is_new = premise is not None and premise not in chosen and premise.defines not in spared
+            if premise and is_new and premise.sort is Sort.DEFINITION:
+                chosen.append(premise)
+                pending += used_by(premise)
+        return chosen
+
+    def _meaning(self, found: Mention) -> Premise | None:
+        return next(filter(self.allows, self.ledger.meanings(found)[:1]), None)
+
+    def allows(self, premise: Premise) -> bool:
+        if premise in self.circumstances.barred:
+            return False
+        varying = self.circumstances.varying
+        if premise.sort is Sort.DEFINITION:
+            return premise.defines not in varying
+        return premise.sort is Sort.DECLARATION or varying.isdisjoint(premise.symbols)
+
+    @cached_property
+    def cited(self) -> list[Premise]:
+        """Of each cited chain, only where it ended."""
+        last = {spelling(x.sides[0]): x for x in reversed(self.circumstances.cited) if x.sides}
+        return [x for x in last.values() if self.allows(x) and x.sort is not Sort.DECLARATION]
+
+    @cached_property
+    def families(self) -> frozenset[str]:
+        return self.alphabet.families(self.link).union(*(x.families for x in self.defined))
+
+    @cached_property
+    def _equations(self) -> list[Premise]:
+        """The nearest for each left side."""
+        nearest: dict[object, Premise] = {}
+        for premise in self.ledger.about(self.families):
+            if premise.sort in (Sort.EQUATION, Sort.SOLUTION) and premise not in self.defined:
+                left = premise.sides[0]
+                nearest.setdefault(premise if isinstance(left, t.Number) else spelling(left), premise)
+        return list(filter(self.allows, nearest.values()))
+
+    @cached_property
+    def pertinent(self) -> list[Premise]:
+        """The equations that give a value to something that the link has in it."""
+        trees = [self.link, *(premise.sides[1] for premise in self.defined)]
+        text = " ".join(map(spelling, trees))
+        averaged = {x for tree in trees for body in moment_bodies(tree) for x in self.alphabet.families(body)}
+        found = []
+        for premise in self._equations:
+            moments = {x for body in moment_bodies(premise.sides[0]) for x in self.alphabet.families(body)}
+            sides = [spelling(side) for side in premise.sides if self.alphabet.symbols(side)]
+            is_named = premise.sort is Sort.EQUATION and any(len(x) > 2 and x in text for x in sides)
+            if is_named or (moments and moments <= averaged) or premise.lasting:
+                found.append(premise)
+        return found[:MOST_EQUATIONS]
+
+    @cached_property
+    def recent(self) -> list[Premise]:
+        """The last equations that are about much the same names."""
+        found = []
+        for premise in self._equations:
+            shared = len(premise.families & self.families)
+            is_here = premise.setting.section == self.ledger.now.section
+            if self.circumstances.alone and is_here and 2 * shared >= len(premise.families):
+                found.append(premise)
+            elif premise.sort is Sort.EQUATION and shared == len(premise.families):
+                found.append(premise)
+        return found[:_MOST_RECENT]
+
+    @cached_property
+    def everything(self) -> list[Premise]:
+        equations = _distinct([*self.cited, *self.pertinent, *self.recent])[:MOST_EQUATIONS]
+        return self.with_definitions(_one_for_each_name([*self.needed, *equations]))
+
+    def first_choices(self) -> Iterator[list[Premise]]:
+        yield self.needed
+        if self.cited:
+            yield self.with_definitions(_one_for_each_name([*self.cited, *self.needed]))
+        if self.circumstances.alone and self.recent:
+            yield self.with_definitions(self.recent[:1])
+
+    def fallbacks(self) -> Iterator[list[Premise]]:
+        """For when everything together could not be judged."""
+        yield self.required
+        yield self.defined
+        yield self.with_definitions([*self.needed, *self.pertinent])
+        if self.circumstances.alone:
+            yield self.with_definitions([*self.cited, *self.recent[:1]])
+            yield self.with_definitions(self.recent[:2])
+        for premise in _distinct([*self.cited, *self.pertinent[:2], *self.recent]):
+            yield [*self.required, premise]
+
+    def alternatives(self) -> Iterator[list[Premise]]:
+        """With an earlier meaning for a name that only one side has, or with none."""
+        for premise in [x for x in self.needed if x not in self.required or x.sort is Sort.DEFINITION][:3]:
+            rest = [x for x in self.needed if x is not premise]
+            for earlier in filter(self.allows, self.ledger.definitions(premise.defines)[1:3]):
+                yield self.with_definitions([earlier, *rest])
+
+    def declarations(self, premises: Sequence[Premise]) -> list[Premise]:
+        """The nearest of each kind for each name, and those of the sizes that they bring in."""
+        symbols = self.alphabet.symbols(self.link).union(*(x.symbols for x in premises))
+        return declarations_of(symbols, self.ledger)
+
+
+def declarations_of(symbols: frozenset[str], ledger: Ledger) -> list[Premise]:
+    families = frozenset(map(family, symbols))
+    nearest: dict[object, Premise] = {}
+    for premise in ledger.about(families):
+        if premise.sort is Sort.DECLARATION:
+            subjects = _subjects(premise, ledger)
+            is_about = {family(x) for x in subjects} <= families
+            if subjects and is_about:
+                nearest.setdefault((subjects, _kind(premise.given.tree)), premise)
+    return list(nearest.values())[:MOST_DECLARATIONS]
+
+
+def _subjects(premise: Premise, ledger: Ledger) -> frozenset[str]:
+    tree = premise.given.tree
+    if isinstance(tree, t.Chain) and tree.signs[0].text in (r"\in", r"\sim"):
+        return ledger.alphabet.symbols(tree.sides[0])
+    return premise.symbols
+
+
+def _kind(tree: Tree) -> object:
+    if isinstance(tree, Described):
+        return tree.property
+    sign = tree.signs[0].text if isinstance(tree, t.Chain) else ""
+    return sign if sign in (r"\in", r"\sim") else "bound"
+
+
+def _mentions(premise: Premise, key: str) -> bool:
+    return key.removesuffix("(") in premise.symbols
+
+
+def _distinct(premises: Iterable[Premise]) -> list[Premise]:
+    return list(dict.fromkeys(premises))
+
+
+def _one_for_each_name(premises: Iterable[Premise]) -> list[Premise]:
+    first: dict[object, Premise] = {}
+    for premise in premises:
+        first.setdefault(premise.defines or premise, premise)
+    return list(first.values())

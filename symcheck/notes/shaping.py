@@ -1,0 +1,86 @@
+"""The shapes in formulas that claim nothing, and the shapes that formulas show their names to have."""
+
+from collections.abc import Sequence
+
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.prepare import prepare
+from symcheck.core.statements import Claim, Fact
+from symcheck.core.verdict import Kind, Verdict
+from symcheck.latex import tree as t
+from symcheck.latex.meaning import interpret
+from symcheck.latex.reading import Given
+from symcheck.latex.tree import Tree
+from symcheck.notes.links import EQUALS, Link
+from symcheck.notes.misshapes import is_plainly_misshapen
+from symcheck.notes.oddities import unbalanced
+from symcheck.notes.page import Entry
+from symcheck.notes.premises import Ledger, Premise, Sort, head_of
+from symcheck.notes.selection import Circumstances, Selection, declarations_of
+from symcheck.notes.trials import attempt, equation, link_of, reading_for
+from symcheck.notes.usage import Usage
+
+
+class Shaper:
+    def __init__(self, ledger: Ledger, usage: Usage) -> None:
+        self.ledger = ledger
+        self.usage = usage
+
+    def learn_from(self, entry: Entry) -> None:
+        """A name that is a matrix anywhere in a chain is one all through it, and after it."""
+        assert entry.chain is not None
+        sides = entry.trees
+        if len(sides) < 2 or any(sign.text not in EQUALS for sign in entry.chain.signs):
+            return
+        chain = t.Chain(sides[0].span, tuple(sides), (t.Sign(sides[0].span, "="),) * (len(sides) - 1))
+        known = declarations_of(self.ledger.alphabet.symbols(chain), self.ledger)
+        reading = reading_for([chain], known, self.usage)
+        meaning = interpret([chain], reading, [premise.given for premise in known])
+        self.usage.note_shapes(meaning.variables)
+
+    def of_lone_side(self, entry: Entry) -> Verdict | None:
+        assert entry.chain is not None
+        side = entry.chain.sides[0]
+        if side.tree is None:
+            return unbalanced([side], side) if entry.is_display else None
+        return self._clash(equation(side.tree, side.tree)) if self._has_shapes(side.tree) else None
+
+    def check_givens(self, links: Sequence[Link]) -> None:
+        for link in links:
+            if not (link.is_given and link.is_read and self._has_shapes(link.tree)):
+                continue
+            left, right = link.tree.sides
+            if link.sign.text in EQUALS:
+                link.verdict = self._clash(link.tree) or link.verdict
+            elif link.sign.text == r"\in" and link.at and not head_of(left):
+                link.verdict = self._is_not_in(left, link.tree) or link.verdict
+
+    def _has_shapes(self, tree: Tree) -> bool:
+        if not any(isinstance(part, t.Product | t.Terms | t.Script) for part in t.walk(tree)):
+            return False
+        known = declarations_of(self.ledger.alphabet.symbols(tree), self.ledger)
+        return any(x.sides and isinstance(x.sides[-1], t.Script) for x in known)
+
+    def _is_not_in(self, value: Tree, membership: t.Chain) -> Verdict | None:
+        space = membership.sides[1]
+        member = t.Name(space.span, r"\text{a member}")
+        tree = link_of(member, membership.signs[0], space)
+        symbols = self.ledger.alphabet.symbols(tree)
+        premise = Premise(Given(tree), Sort.DECLARATION, self.ledger.now, symbols)
+        return self._clash(equation(value, member), premise)
+
+    def _clash(self, link: t.Chain, *more: Premise) -> Verdict | None:
+        selection = Selection(link, self.ledger, Circumstances())
+        premises = [*selection.declarations([]), *more]
+        trial = attempt(link, premises, reading_for([link], premises, self.usage), _shapes_only)
+        is_finding = trial.is_misshapen and not trial.unread
+        return trial.verdict if is_finding and is_plainly_misshapen(trial, self.ledger) else None
+
+
+def _shapes_only(claim: Claim, facts: Sequence[Fact]) -> Verdict:
+    try:
+        prepare(claim, facts)
+    except IllFormed as error:
+        return Verdict(Kind.ILL_FORMED, str(error), error.code)
+    except Unsupported as error:
+        return Verdict(Kind.UNCHECKED, str(error))
+    return Verdict(Kind.GIVEN, "")

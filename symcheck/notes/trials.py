@@ -1,0 +1,129 @@
+"""One link, judged under one choice of premises and one reading."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import ZERO, Relation, Variable
+from symcheck.core.prepare import prepare
+from symcheck.core.statements import Claim, Fact
+from symcheck.core.verdict import Kind, Verdict
+from symcheck.judge import judge
+from symcheck.latex import tree as t
+from symcheck.latex.meaning import Meaning, interpret
+from symcheck.latex.naming import name_of
+from symcheck.latex.reading import UNKNOWN, Doubt, Given, Guess, Reading
+from symcheck.latex.tokens import ReadError
+from symcheck.latex.tree import Tree
+from symcheck.notes.premises import Premise, head_of
+from symcheck.notes.symbols import mentions, spelling
+from symcheck.notes.usage import Usage
+
+_TRIVIAL = Claim(ZERO, Relation.EQ, ZERO)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`premises` are those that could be read. `claim` is None if the link could not."""
+
+    link: t.Chain
+    premises: tuple[Premise, ...]
+    verdict: Verdict
+    meaning: Meaning
+    reading: Reading
+    claim: Claim | None = None
+    facts: tuple[Fact, ...] = ()
+    unread: str = ""  # why some part of it had to be taken as an unknown quantity
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict.holds
+
+    @property
+    def fails(self) -> bool:
+        return self.verdict.kind is Kind.REFUTED or self.verdict.code == "unbound-index"
+
+    @property
+    def is_misshapen(self) -> bool:
+        return self.verdict.kind is Kind.ILL_FORMED and not self.fails
+
+    @property
+    def used(self) -> list[Premise]:
+        labels = {citation.label for citation in self.verdict.facts}
+        return [premise for premise in self.premises if premise.given.label in labels]
+
+    def guesses(self, *doubts: Doubt) -> list[Guess]:
+        return [guess for guess in self.meaning.guesses if guess.doubt in doubts]
+
+
+def link_of(left: Tree, sign: t.Sign, right: Tree) -> t.Chain:
+    return t.Chain(t.spanning(left, right), (left, right), (sign,))
+
+
+def equation(left: Tree, right: Tree) -> t.Chain:
+    return link_of(left, t.Sign(right.span, "="), right)
+
+
+def reading_for(
+    trees: Sequence[Tree], premises: Sequence[Premise], usage: Usage, context: Sequence[Tree] = ()
+) -> Reading:
+    return usage.reading([*trees, *(premise.given.tree for premise in premises)], context)
+
+
+def attempt(
+    link: t.Chain,
+    premises: Sequence[Premise],
+    reading: Reading,
+    judge: Callable[[Claim, Sequence[Fact]], Verdict] = judge,
+) -> Trial:
+    givens, reading = givens_of([link], premises, reading)
+    meaning, unread = interpret([link], reading, givens), ""
+    claim = _claim(meaning)
+    if isinstance(claim, ReadError):
+        unread, reading = claim.message, replace(reading, opaque=True)
+        meaning = interpret([link], reading, givens)
+        claim = _claim(meaning)
+    if isinstance(claim, ReadError):
+        return Trial(link, (), Verdict(Kind.UNCHECKED, unread), meaning, reading, unread=unread)
+    usable = {
+        premise: facts
+        for premise, facts in zip(premises, meaning.facts, strict=True)
+        if not isinstance(facts, ReadError) and _is_well_formed(facts)
+    }
+    facts = (*(fact for found in usable.values() for fact in found), *meaning.implied)
+    return Trial(link, tuple(usable), judge(claim, facts), meaning, reading, claim, facts, unread)
+
+
+def _claim(meaning: Meaning) -> Claim | ReadError:
+    try:
+        return meaning.link(0, 0)
+    except ReadError as error:
+        return error
+
+
+def _is_well_formed(facts: Sequence[Fact]) -> bool:
+    try:
+        prepare(_TRIVIAL, facts)
+    except (IllFormed, Unsupported):
+        return False
+    return True
+
+
+def givens_of(
+    trees: Sequence[Tree], premises: Sequence[Premise], reading: Reading
+) -> tuple[list[Given], Reading]:
+    """A name that is defined as `s^2` is one name if it is only ever squared, and else a root."""
+    givens = [premise.given for premise in premises]
+    for at, premise in enumerate(premises):
+        head = head_of(premise.sides[0]) if premise.defines else None
+        if head is None or head.arguments is not None or head.name.sup is None:
+            continue
+        square, body = premise.sides
+        everywhere = [x for tree in (*trees, *(x.tree for x in givens)) for x in mentions(tree)]
+        powers = {x.sup and spelling(x.sup) for x in everywhere if x.primed == head.name.primed}
+        if powers == {"2"} and premise.defines == head.name.name:
+            reading = reading.preferring(Variable(name_of(square) or "", UNKNOWN, UNKNOWN))
+        elif isinstance(square, t.Script):
+            root = square.base if square.sub is None else replace(square, sup=None)
+            givens[at] = replace(premise.given, tree=equation(root, t.Root(body.span, body)))
+    return givens, reading

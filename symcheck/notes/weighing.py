@@ -1,0 +1,167 @@
+"""What a link that does not hold amounts to. It is an error only with evidence of a slip."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symcheck.claims.mend import Size
+from symcheck.core.codes import Code
+from symcheck.core.scope import in_order
+from symcheck.core.verdict import Kind, Verdict
+from symcheck.latex import tree as t
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Doubt
+from symcheck.notes import rescues
+from symcheck.notes.cues import Role
+from symcheck.notes.differences import alike
+from symcheck.notes.establishing import Establisher, Outcome
+from symcheck.notes.evidence import strangers, verdict_of
+from symcheck.notes.links import EQUALS, Link, unchecked
+from symcheck.notes.mending import Mended, mended
+from symcheck.notes.misshapes import is_plainly_misshapen
+from symcheck.notes.trials import equation
+
+GIVEN_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
+_DERIVED = {Role.HENCE, Role.SOLVE, Role.TRANSFORM, Role.SUBSTITUTE, Role.EXPECTATION}
+
+
+class Weighing:
+    """Of one link, among the others of its chain."""
+
+    def __init__(self, link: Link, chain: Sequence[Link], establisher: Establisher) -> None:
+        assert link.outcome is not None
+        self.link = link
+        self.outcome: Outcome = link.outcome
+        self.trial = link.outcome.trial
+        self.before = chain[link.at - 1] if link.at else None
+        self.after = chain[link.at + 1] if link.at + 1 < len(chain) else None
+        self.establisher = establisher
+        self.failure = verdict_of(link.outcome, link.restated)
+        self.mended: Mended | None = None
+        self.rejoins = False
+
+    def verdict(self) -> Verdict:
+        trial = self.trial
+        if trial.unread:
+            return unchecked(trial.unread)
+        if trial.is_misshapen:
+            return self._misshapen()
+        if not trial.fails:
+            return self.failure
+        if not in_order(trial.claim.parts if trial.claim else ()):
+            return self._of_numbers()
+        self.rejoins = self._rejoins()
+        if assumption := rescues.rescue(trial, rescues.TACIT):
+            return self._holds_if(assumption.words)
+        if self._may_be_a_condition() and not self.rejoins:
+            return self._unexplained()
+        self.mended = mended(self.link, self._editable(), Size.LARGE if self.rejoins else Size.SMALL)
+        if self.mended and self._is_renaming(self.mended):
+            return self._renamed(self.mended)
+        if self.mended or self.rejoins:
+            return self._slip()
+        if assumption := rescues.rescue(trial, rescues.VANISHING):
+            return self._holds_if(assumption.words)
+        return self._unexplained()
+
+    def _editable(self) -> tuple[int, ...]:
+        is_vouched_for = self.before is not None and (self.before.holds or self.before.is_given)
+        return (1,) if is_vouched_for or self.rejoins else (0, 1)
+
+    def _rejoins(self) -> bool:
+        """Whether the row after the next sign is right again, so that only this one is off."""
+        after, link = self.after, self.link
+        if after is None or after.holds or after.imposed or not after.is_read:
+            return False
+        if link.sign.text not in EQUALS or after.sign.text not in EQUALS:
+            return False
+        if strangers(self.trial.claim, self.trial.facts)[1] - self._bound_names():
+            return False
+        start = link.restated.sides[1] if link.restated else link.tree.sides[0]
+        end = after.tree.sides[1]
+        circumstances = replace(self.outcome.selection.circumstances, varying=frozenset())
+        is_same = alike(start, end)
+        return not is_same and self.establisher.establish(equation(start, end), circumstances).holds
+
+    def _bound_names(self) -> set[str]:
+        trees = [self.trial.link, *(premise.given.tree for premise in self.trial.premises)]
+        integrals = (x for tree in trees for x in t.walk(tree) if isinstance(x, t.Integral))
+        return {source(x.variable) for x in integrals if x.variable}
+
+    def _may_be_a_condition(self) -> bool:
+        r"""`U^T U = I` and `\sum_i p_i = 1` say something of their names, and are no slips."""
+        symbols = self.establisher.ledger.alphabet.symbols
+        is_constant = not all(map(symbols, self.trial.link.sides))
+        is_ordered = self.link.sign.text not in EQUALS and not self.link.at
+        return (is_constant and not self.link.follows and not self.outcome.selection.needed) or is_ordered
+
+    def _is_renaming(self, found: Mended) -> bool:
+        """Whether the mend only takes away a name that the note may define somewhere unread."""
+        before = set().union(*strangers(self.trial.claim, self.trial.facts)) - self._bound_names()
+        symbols = self.establisher.ledger.alphabet.symbols
+        gone = symbols(self.trial.link) - symbols(found.link)
+        return bool(before and gone) and not self.rejoins
+
+    def _renamed(self, found: Mended) -> Verdict:
+        if not self._is_derived() or self.outcome.unheeded:
+            return self._unexplained()
+        message = "a name changes here, and the note does not say that the two are the same"
+        return self._doubt(Code.CHANGED_NAME, message, found)
+
+    def _is_derived(self) -> bool:
+        return bool(self.link.at or self.link.entry.roles & _DERIVED or self.link.entry.implied_by)
+
+    def _slip(self) -> Verdict:
+        found, restated = self.mended, self.link.restated
+        if restated and found and not self._is_derived() and not self.rejoins:
+            if alike(found.link.sides[1], restated.sides[1]):
+                message = f"this differs from {restated.given.label} in one place"
+                return self._doubt(Code.CHANGED_DEFINITION, message, found)
+        verdict = replace(self.failure, mend=found.mend if found else None)
+        if verdict.code == Code.FALSE_STEP and (self.link.follows or restated):
+            labels = dict.fromkeys(x.label for x in verdict.facts if x.label.startswith(("line", "cell")))
+            message = f"this does not follow from {' and '.join(labels) or 'what is given'}"
+            return replace(verdict, code=Code.DOES_NOT_FOLLOW, message=message)
+        return verdict
+
+    def _of_numbers(self) -> Verdict:
+        if all(isinstance(side, t.Number) for side in self.trial.link.sides):
+            return unchecked("the two numbers differ, which can only be meant as a contradiction")
+        self.rejoins = self._rejoins()
+        self.mended = mended(self.link, self._editable())
+        return replace(self.failure, mend=self.mended.mend if self.mended else None)
+
+    def _misshapen(self) -> Verdict:
+        self.mended = mended(self.link, self._editable())
+        if self.mended or is_plainly_misshapen(self.trial, self.establisher.ledger):
+            return replace(self.failure, mend=self.mended.mend if self.mended else None)
+        advice = r"declare the shapes, as in `symcheck: given A \in \mathbb{R}^{m \times n}`"
+        return unchecked(f"no shapes were found that fit ({self.failure.message}): {advice}")
+
+    def _holds_if(self, words: str) -> Verdict:
+        message = f"holds if {words}: {GIVEN_ADVICE}"
+        if self._is_all_understood():
+            return self._doubt(Code.NEEDS_ASSUMPTION, message, None)
+        return unchecked(message)
+
+    def _unexplained(self) -> Verdict:
+        left, right = strangers(self.trial.claim, self.trial.facts)
+        if names := sorted(right or left):
+            shown = ", ".join(f"${name}$" for name in names[:3])
+            return unchecked(f"only one side has {shown}, and no definition ties it to the other: {GIVEN_ADVICE}")
+        if self.outcome.unheeded:
+            label = self.outcome.unheeded[0].given.label
+            return unchecked(f"it seems to rest on {label}, which could not be used: add a step that puts it in")
+        message = f"the sides differ unless some fact is used that was not found: {GIVEN_ADVICE}"
+        if self._is_all_understood() and self.link.at and not self.outcome.parts:
+            return self._doubt(Code.UNEXPLAINED_STEP, message, None)
+        return unchecked(message)
+
+    def _is_all_understood(self) -> bool:
+        near = [link for link in (self.before, self.after) if link is not None]
+        are_settled = all(link.holds or link.is_given for link in near) and any(x.holds for x in near)
+        is_guessed = bool(self.trial.guesses(Doubt.RANDOM, Doubt.OPAQUE))
+        return are_settled and not is_guessed and not self.outcome.unheeded
+
+    def _doubt(self, code: Code, message: str, found: Mended | None) -> Verdict:
+        mend = found.mend if found else None
+        return replace(self.failure, kind=Kind.DOUBTFUL, code=code, message=message, mend=mend)
