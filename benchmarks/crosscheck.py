@@ -1,0 +1,79 @@
+"""Cross-check the prover against the evaluator: no claim may be both proved and refuted.
+
+python -m benchmarks.crosscheck FIRST_SEED COUNT
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+from benchmarks.generated import ORDERS, SIZES, Generator
+from benchmarks.readback import read_back
+from symcheck.core import nodes as n
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import Relation
+from symcheck.core.prepare import prepare
+from symcheck.core.printing import describe
+from symcheck.core.statements import Claim, Has, Problem, Property
+from symcheck.numeric import Agreement, Counterexample, spot_check
+from symcheck.prove import prove
+from symcheck.prove.theory import Theory
+
+CONFLICT = "proved and refuted"
+BUDGET = 20_000
+RANKS = (Property.INVERTIBLE, Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
+
+
+def normal_form_claim(seed: int) -> Problem:
+    """That a random expression equals its own normal form."""
+    generator = Generator(seed)
+    node = generator.scalar(generator.random.choice([2, 3, 3]))
+    problem = prepare(Claim(node, Relation.EQ, n.ZERO), generator.facts([node]))
+    written = problem.goal.parts[0]
+    ((_, poly),) = Theory(problem, BUDGET).cells(written)
+    return prepare(Claim(written, Relation.EQ, read_back(poly)), problem.facts)
+
+
+def near_claim(seed: int) -> Problem:
+    generator = Generator(seed)
+    choice = generator.random.choice
+    rows, cols = choice([(n.ONE, n.ONE), (choice(SIZES), choice(SIZES))])
+    left = generator.matrix(rows, cols, choice([2, 2, 3]))
+    right = generator.near_miss(left)
+    goal: Claim | Has = Claim(left, Relation.EQ, right)
+    if rows == cols == n.ONE and generator.random.random() < 0.4:
+        goal = Claim(left, choice(ORDERS), choice([right, n.ZERO]))
+    elif rows == cols != n.ONE and generator.random.random() < 0.3:
+        goal = Has(choice(RANKS), (choice([left, n.Times(left.T, right)]),))
+    return prepare(goal, generator.facts(list(goal.parts)))
+
+
+def outcomes(seeds: range) -> Iterator[tuple[str, int, Problem | None]]:
+    """Even seeds test the normal form, and odd ones the whole prover."""
+    for seed in seeds:
+        problem = None
+        try:
+            problem = near_claim(seed) if seed % 2 else normal_form_claim(seed)
+            if seed % 2 and prove(problem) is None:
+                yield "not proved", seed, problem
+                continue
+            sample = spot_check(problem, thorough=True)
+        except (IllFormed, Unsupported):
+            yield "not supported", seed, problem
+            continue
+        names = {Agreement: "proved and confirmed", Counterexample: CONFLICT}
+        yield names.get(type(sample), "proved, with no point"), seed, problem
+
+
+def main(first: int, count: int) -> int:
+    tally: Counter[str] = Counter()
+    for outcome, seed, problem in outcomes(range(first, first + count)):
+        tally[outcome] += 1
+        if outcome == CONFLICT and problem is not None:
+            print(seed, *map(describe, (problem.goal, *problem.facts)), sep="\n  ", flush=True)
+    print(dict(tally))
+    return int(tally[CONFLICT] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
