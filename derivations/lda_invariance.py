@@ -104,21 +104,12 @@ d.remark(
     """
 )
 X, Y = d.matrix("X", N, p), d.matrix("Y", N, K, "class indicator")
-d.assume(N > K)
+d.assume(N >= p + K)
 D = d.define("D", Y.T * Y)
 d.assume(D, "invertible")
-
-
-def means(data):
-    return data.T * Y * D.inv()
-
-
-def covariance(data, centres):
-    return (data - Y * centres.T).T * (data - Y * centres.T) / (N - K)
-
-
-M = d.define("M", means(X))
-Sigma = d.define("Sigma", covariance(X, M))
+M = d.define("M", X.T * Y * D.inv())
+R = d.define("R", X - Y * M.T)
+Sigma = d.define("Sigma", R.T * R / (N - K))
 
 with d.case():
     d.remark("These are the estimates from before, with $Y_{ik}$ picking out class $k$.")
@@ -136,10 +127,13 @@ d.hence(X.T * X, "positive definite", by=[scatter, definite])
 d.hence(X.T * X, "invertible")
 
 B = d.define("B", (X.T * X).inv() * X.T * Y)
-M_new = d.define("M'", means(X * B))
-Sigma_new = d.define(r"\Sigma'", covariance(X * B, M_new))
+d.remark("The same estimates, from the fitted values $XB$.")
+M_new = d.define("M'", (X * B).T * Y * D.inv())
+R_new = d.define("R'", X * B - Y * M_new.T)
+Sigma_new = d.define(r"\Sigma'", R_new.T * R_new / (N - K))
 new_means = d.equal(M_new, B.T * M)
-new_covariance = d.equal(Sigma_new, covariance(X * B, B.T * M), B.T * Sigma * B, by=new_means)
+residuals = d.hence(R_new, R * B)
+new_covariance = d.equal(Sigma_new, (R * B).T * (R * B) / (N - K), B.T * Sigma * B, by=residuals)
 
 d.remark(r"The heart of the proof: the columns of $\Sigma^{-1} M$ lie in the column space of $B$.")
 solution = d.equal(B, (X.T * X).inv() * M * D)
@@ -153,12 +147,14 @@ spanned = d.equal(
     by=[weighted, solution],
 )
 lifted = d.hence(M, Sigma * B * C)
+through = d.hence(M_new, Sigma_new * C, by=[new_means, new_covariance, lifted])
 delta = d.define("delta", discriminant(x, M[:, k], Sigma.inv(), pi[k]), k)
 
 with d.case(r"When $\Sigma'$ is invertible"):
+    d.remark("This needs at least as many features as classes.")
+    d.assume(p >= K)
     d.assume(Sigma_new, "invertible")
-    d.hence(M_new, Sigma_new * C, by=[new_means, new_covariance, lifted])
-    solved = d.hence(Sigma_new.inv() * M_new, C)
+    solved = d.hence(Sigma_new.inv() * M_new, C, by=through)
     same = d.hence(B * Sigma_new.inv() * M_new, Sigma.inv() * M, by=[solved, spanned])
     delta_new = d.define(r"\delta'", discriminant(B.T * x, M_new[:, k], Sigma_new.inv(), pi[k]), k)
     d.hence(delta_new[k], delta[k], by=[same, new_means])
@@ -169,13 +165,7 @@ with d.case("With any generalised inverse"):
     Z = d.define("Z", B * G * Sigma_new - B)
     d.hence(Z.T * Sigma * Z, 0, by=new_covariance)
     vanishes = d.hence(Z, 0)
-    through = d.hence(M_new, Sigma_new * C, by=[new_means, new_covariance, lifted])
-    same = d.equal(
-        B * G * M_new,
-        B * G * Sigma_new * C,
-        B * C,
-        Sigma.inv() * M,
-        by=[through, vanishes, spanned],
-    )
+    split = d.hence(B * G * M_new, Z * C + B * C, by=through)
+    same = d.hence(B * G * M_new, Sigma.inv() * M, by=[split, vanishes, spanned])
     delta_new = d.define(r"\delta'", discriminant(B.T * x, M_new[:, k], G, pi[k]), k)
     d.hence(delta_new[k], delta[k], by=[same, new_means])

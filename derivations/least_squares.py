@@ -55,10 +55,5 @@ d.equal((X_c.T * y_c)[i], with_target)
 d.remark("The sample covariances are the means of these products, not their sums.")
 C = d.define("C", among_features / m, i, j)
 c = d.define("c", with_target / m, i)
-
-with d.mistake("Centred inner products are called covariances, without the factor $1/m$."):
-    d.equal((X_c.T * X_c)[i, j], C[i, j])
-    d.equal((X_c.T * y_c)[i], c[i])
-
 d.equal((X_c.T * X_c)[i, j] / m, C[i, j])
 d.equal((X_c.T * y_c)[i] / m, c[i])

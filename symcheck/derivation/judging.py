@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Relation
@@ -38,8 +39,7 @@ def judge_claim(
         verdict = judge(goal, _facts(goal, cited, context))
     except Unsupported as error:
         return Verdict(Kind.UNCHECKED, str(error)), []
-    labels = {citation.label for citation in verdict.facts}
-    used = [line for line in cited if any(f.label in labels for f in line._facts + line._provisos)]
+    used = [line for line in cited if _may_have_served(line, verdict)]
     provisos = [proviso for line in used for proviso in line._provisos]
     if verdict.kind is not Kind.PROVED:
         unproved = (line for line in cited if line.verdict.kind not in (Kind.PROVED, Kind.GIVEN))
@@ -52,6 +52,17 @@ def judge_claim(
         conditions = tuple(dict.fromkeys([*verdict.conditions, *inherited]))
         verdict = replace(verdict, conditions=conditions)
     return verdict, provisos
+
+
+def _may_have_served(line: Line, verdict: Verdict) -> bool:
+    """A fact that is no equation may have settled a side condition without being cited."""
+    labels = {citation.label for citation in verdict.facts}
+    is_cited = any(fact.label in labels for fact in (*line._facts, *line._provisos))
+    return is_cited or not all(_is_equation(fact.statement) for fact in line._facts)
+
+
+def _is_equation(stated: object) -> TypeGuard[Claim]:
+    return isinstance(stated, Claim) and stated.relation is Relation.EQ
 
 
 def _facts(goal: Statement, cited: Sequence[Line], context: Context) -> list[Fact]:
@@ -72,7 +83,7 @@ def _facts(goal: Statement, cited: Sequence[Line], context: Context) -> list[Fac
 
 def conclusions(links: Sequence[Statement], labels: Sequence[str], context: Context) -> list[Fact]:
     """A chain of equals is cited from end to end, and any other link by link."""
-    equations = [x for x in links if isinstance(x, Claim) and x.relation is Relation.EQ]
+    equations = [x for x in links if _is_equation(x)]
     if len(equations) == len(links):
         return [context.consequence(replace(equations[0], right=equations[-1].right), labels[-1])]
     return [*map(context.consequence, links, labels)]
