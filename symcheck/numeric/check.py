@@ -14,13 +14,14 @@ from symcheck.core.statements import Claim, Fact, Problem
 from symcheck.numeric import trials
 from symcheck.numeric.arrange import Arranged, arranged
 from symcheck.numeric.evaluate.code import evaluate
+from symcheck.numeric.evaluate.convergence import PRECISION
 from symcheck.numeric.evaluate.failures import NoValue, Undefined
 from symcheck.numeric.evaluate.operations import SIGNS
-from symcheck.numeric.margins import closest_call
+from symcheck.numeric.margins import closest_call, is_gross
 from symcheck.numeric.results import Agreement, Counterexample, NoPoint
 from symcheck.numeric.sample.model import Model, names_in
 from symcheck.numeric.sample.world import Trial
-from symcheck.numeric.search import PRECISION, Finding, Search
+from symcheck.numeric.search import Finding, Search
 from symcheck.numeric.show import point_of, sampling_of
 from symcheck.numeric.shrink import shrunk
 from symcheck.numeric.weakness import is_degenerate, weakness_of
@@ -70,16 +71,22 @@ def _contradiction(facts: tuple[Fact, ...]) -> NoPoint | None:
 
 
 def _checked(parts: Arranged, thorough: bool) -> Result:
-    search = Search(Model(parts.goal, parts.facts, parts.defined.values()))
+    model = Model(parts.goal, parts.facts, parts.defined.values())
+    search = Search(model)
     agreed: list[Finding] = []
     for finding in _findings(search, thorough, agreed):
+        if model.is_inexact and (not finding.holds or (model.is_closed and thorough)):
+            finding = search.second_opinion(finding) or finding
+            if not finding.holds and finding.precision == PRECISION and not is_gross(finding):
+                raise Unsupported("the sides differ slightly, in an estimate that is not certain")
         if finding.holds:
             if agreed or search.confirms(finding.world):
                 agreed.append(finding)
         elif _stands(finding, search, parts):
-            _refuse_unverified(search.model)
             small = shrunk(finding, search, lambda other: _stands(other, search, parts))
-            return Counterexample(point_of(small, parts.defined))
+            _refuse_unverified(model)
+            sure = small if small is finding or _is_sure(small, search) else finding
+            return Counterexample(point_of(sure, parts.defined))
     if not agreed:
         return _no_point(search)
     witness = next((finding for finding in agreed if not is_degenerate(finding)), agreed[0])
@@ -143,6 +150,14 @@ def _stands(finding: Finding, search: Search, parts: Arranged) -> bool:
             except (NoValue, Unsupported):
                 continue
     return True
+
+
+def _is_sure(finding: Finding, search: Search) -> bool:
+    """A failure that rests on an estimate must survive a better one, or else be gross."""
+    if not search.model.is_inexact:
+        return True
+    again = search.second_opinion(finding)
+    return is_gross(finding) if again is None else not again.holds
 
 
 def _refuse_unverified(model: Model) -> None:

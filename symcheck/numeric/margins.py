@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from statistics import median
+from statistics import mean
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from symcheck.core.errors import OutOfBudget
 from symcheck.core.nodes import Variable
+from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.matrices import entries
@@ -15,29 +16,36 @@ from symcheck.numeric.evaluate.scalars import ball, real
 from symcheck.numeric.sample import styles
 from symcheck.numeric.sample.solve import fits
 from symcheck.numeric.sample.truth import sides
-from symcheck.numeric.sample.world import Cell, Part, Slot, Trial, World
+from symcheck.numeric.sample.world import Cell, Part, Slot, World
 from symcheck.numeric.search import Finding, Search
 
 STARTS, MOVES, WORK_OF_A_DESCENT = 4, 60, 40_000
 GROWING_LENGTHS, GROWING_COUNTS = (3, 7, 16), (4, 24, 144)
-SAMPLES_OF_A_SIZE = 5
+SAMPLES_OF_A_SIZE = 6
+GROSS = 1e-3
+SHRINKAGE = 0.9
 WORK_OF_A_LARGE_POINT = 60_000
 
 
 def margin(finding: Finding, is_relative: bool = True) -> float | None:
-    """How far apart the sides are; beside their size, if it is relative."""
+    """How far apart the sides are: if relative and of one sign, the logarithm of their ratio."""
     goal = finding.world.model.goal
     assert isinstance(goal, Claim)
     finding.world.budget.allow(WORK_OF_A_LARGE_POINT)
     try:
-        with ctx.workprec(finding.precision):
-            left, right = sides(goal, finding.scope)
-            if type(left) is float or type(right) is float:
-                return None
-            gap, scale = ball(abs(real(left - right))), ball(abs(real(left)) + abs(real(right)))
-            return float((gap / scale if is_relative and scale > gap else gap).mid())
+        left, right = sides(goal, finding.scope)
+        if type(left) is float or type(right) is float:
+            return None
+        left, right = ball(real(left)), ball(real(right))
     except (NoValue, OutOfBudget):
         return None
+    return float(abs((left / right).log() if is_relative and left * right > 0 else left - right))
+
+
+def is_gross(finding: Finding) -> bool:
+    goal = finding.world.model.goal
+    is_number = isinstance(goal, Claim) and is_scalar(goal.left)
+    return is_number and (margin(finding) or 0) > GROSS
 
 
 def closest_call(search: Search, agreed: Sequence[Finding], allowance: int) -> Iterator[Finding]:
@@ -96,11 +104,12 @@ def growing(search: Search, like: Finding, name: Variable) -> Iterator[list[Find
     }
     varies = len(scalars) + 1 < len(first.slots)
     for size in GROWING_LENGTHS if is_long else GROWING_COUNTS:
-        trial: Trial = replace(first.trial, sizes={**first.trial.sizes, name: size})
+        trial = replace(
+            first.trial, style=styles.MILD_POSITIVE, sizes={**first.trial.sizes, name: size}
+        )
         group = []
-        for number in range(SAMPLES_OF_A_SIZE if varies else 1):
-            style = (styles.POSITIVE, first.trial.style)[number % 2]
-            world = World(model, replace(trial, style=style), search.random, search.budget)
+        for _ in range(SAMPLES_OF_A_SIZE if varies else 1):
+            world = World(model, trial, search.random, search.budget)
             world.slots.update(scalars)
             if (finding := search.examine(world, WORK_OF_A_LARGE_POINT)) is None:
                 break
@@ -109,10 +118,8 @@ def growing(search: Search, like: Finding, name: Variable) -> Iterator[list[Find
 
 
 def shrinks(search: Search, like: Finding, name: Variable) -> bool:
-    groups = [
-        [m for m in map(margin, group) if m is not None] for group in growing(search, like, name)
-    ]
-    trend = [median(group) for group in groups if group]
+    groups = [[*filter(None, map(margin, group))] for group in growing(search, like, name)]
+    trend = [mean(group) for group in groups if group]
     if len(trend) < 2:
         return True
-    return trend == sorted(trend, reverse=True) and trend[-1] < 0.75 * trend[0]
+    return trend == sorted(trend, reverse=True) and trend[-1] < SHRINKAGE * trend[0]

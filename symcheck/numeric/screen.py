@@ -14,10 +14,11 @@ from symcheck.core.statements import Claim, Problem, Statement
 from symcheck.numeric import trials
 from symcheck.numeric.arrange import arranged
 from symcheck.numeric.evaluate.code import walked
+from symcheck.numeric.evaluate.convergence import PRECISION
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.sample.model import Model
 from symcheck.numeric.sample.world import World
-from symcheck.numeric.search import PRECISION, Search, compared
+from symcheck.numeric.search import Search, compared
 from symcheck.numeric.weakness import is_degenerate
 
 POINTS, MOST_TRIALS = 3, 20

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
@@ -20,8 +21,9 @@ from symcheck.numeric.sample.solve import Unmet, settled
 from symcheck.numeric.sample.truth import Evaluator, holds
 from symcheck.numeric.sample.world import Trial, World
 
-PRECISION, HIGH_PRECISION = 256, 4096
+HIGH_PRECISION, CAREFUL_PRECISION = 4096, 512
 WORK_OF_A_TRIAL = 60
+WORK_OF_A_SECOND_OPINION = 600_000
 FURTHEST_HORIZON = 400
 
 
@@ -67,18 +69,16 @@ class Search:
             if not self._has_horizon or world.reach <= world.horizon:
                 return finding
             if world.reach > FURTHEST_HORIZON:
-                raise Unsupported("a fact about a whole sequence cannot be met this far out")
+                raise OutOfBudget("a fact about a whole sequence cannot be met this far out")
             world.horizon = world.reach
             world.forget()
 
     def _compared(self, world: World) -> Finding:
-        is_exact = not self.model.is_inexact
-        if not (is_exact and self.model.is_closed):
-            try:
+        if self.model.is_inexact:
+            return compared(self.model.goal, world)
+        if not self.model.is_closed:
+            with suppress(Imprecise):
                 return compared(self.model.goal, world)
-            except Imprecise:
-                if not is_exact:
-                    raise
         world.scope = Scope(world, rate=4)
         try:
             with ctx.workprec(HIGH_PRECISION):
@@ -86,6 +86,15 @@ class Search:
         except Imprecise:
             self.is_undecided |= not world.trial.style.extreme
             raise
+
+    def second_opinion(self, finding: Finding) -> Finding | None:
+        """An estimate made again, with more care. None if it could not be."""
+        world = finding.world.copy()
+        world.forget()
+        self.budget.allow(WORK_OF_A_SECOND_OPINION)
+        with suppress(NoValue, OutOfBudget), ctx.workprec(CAREFUL_PRECISION):
+            return compared(self.model.goal, world)
+        return None
 
     def confirms(self, world: World) -> bool:
         """Whether the derived facts, which were not solved for, are defined and true too."""

@@ -63,7 +63,7 @@ class _Listing:
 
     def values(self) -> Iterator[Assignment]:
         model, groups = self._world.model, dict[Variable, dict[Slot, None]]()
-        for slot in self._world.slots:
+        for slot in (slot for slot in self._world.slots if slot.variable in model.relevant):
             groups.setdefault(slot.variable, {})[slot._replace(part=None)] = None
         for name in sorted(groups, key=lambda x: (x not in model.sizes, x.name, x.role)):
             slots = sorted(groups[name], key=lambda slot: (slot.indices, slot.cell))
@@ -115,12 +115,12 @@ class _Listing:
         ]
         notes = list(dict.fromkeys(self._notes))
         if self._experiments:
-            names, count = (
-                [f"${x}$" for x in self._experiments.values()],
-                self._world.trial.outcomes,
-            )
+            names, trial = [f"${x}$" for x in self._experiments.values()], self._world.trial
             who = f"{', '.join(names)} are independent, and each" if len(names) > 1 else names[0]
-            notes.append(f"{who} has {count} equally likely outcomes, listed left to right")
+            law = f"{trial.outcomes} equally likely outcomes"
+            if trial.rarity > 1:
+                law = f"outcomes with probabilities {', '.join(map(str, trial.chances))}"
+            notes.append(f"{who} has {law}, listed left to right")
         return notes + [f"the sides are shown at {', '.join(at)}"] * bool(at)
 
 

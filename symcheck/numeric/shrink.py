@@ -1,12 +1,13 @@
 """Makes a counterexample small enough to check by hand. Every candidate is checked in full."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
 import numpy as np
-from flint import acb, fmpq
+from flint import acb, arb, fmpq
 
 from symcheck.core.errors import Unsupported
 from symcheck.numeric import trials
@@ -38,7 +39,14 @@ def shrunk(finding: Finding, search: Search, stands: Check) -> Finding:
             return None
         return found if found is not None and not found.holds and stands(found) else None
 
-    return _simplified(_resampled(finding, search, failing), search, failing)
+    best = _simplified(_resampled(finding, search, failing), search, failing)
+    # Evaluate once more, to drop the values that smaller sizes left unread.
+    world = best.world.copy()
+    world.forget()
+    best = failing(world) or best
+    if best.world is world:
+        world.slots = {slot: x for slot, x in world.slots.items() if slot in world.used}
+    return best
 
 
 def _resampled(
@@ -48,8 +56,12 @@ def _resampled(
     sizes = {x: integer(world.slots[Slot(x)]) for x in model.sizes if Slot(x) in world.slots}
     for trial in islice(trials.smaller(model, world.trial, sizes), MOST_RESAMPLES):
         found = failing(World(model, trial, search.random, search.budget))
-        if found is not None and _cost(found.world) < _cost(world):
-            return found
+        if found is not None and _cost(found.world) < _cost(best.world):
+            best = found
+            if not any(
+                type(x) is arb for value in best.world.slots.values() for x in entries(value)
+            ):
+                break
         if search.budget.spent - start > WORK_OF_A_STAGE:
             break
     return best
@@ -97,6 +109,9 @@ def _roundings(number: Scalar) -> Iterator[Scalar]:
     if type(number) is acb:
         yield acb(0, 1)
     elif abs(number) < 10**200 and abs(number) > fmpq(1, 10**200):
+        exponent = math.floor(math.log10(abs(float(number)) or 1))
+        powers = range(0, exponent, (exponent // 12 + 1) if exponent > 0 else exponent // 12 - 1)
+        yield from (fmpq(10) ** power * (1 if number > 0 else -1) for power in powers)
         for digits in (0, 1, 2):
             yield fmpq(*Fraction(f"{float(number):.{digits}e}").as_integer_ratio())
 

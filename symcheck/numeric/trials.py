@@ -1,7 +1,8 @@
 """Which kinds of point to try, and in what order."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, cycle, permutations, product
+from dataclasses import replace
+from itertools import chain, count, cycle, permutations, product, repeat
 from random import Random
 
 from flint import fmpq
@@ -19,6 +20,7 @@ LARGEST_IN_ORDERS = 5
 MOST_SIZES_IN_EVERY_ORDER = 3
 _ORDINARY = (styles.PLAIN, styles.POSITIVE, styles.UNIT, styles.FRACTIONS, styles.SIGNED_UNIT)
 _GENTLE = (styles.MILD_POSITIVE, styles.MILD, styles.UNIT)
+_RARITIES = (1, 1, 1, 2, 1, 1000, 1, 30, 1, 10**6, 1)
 _NOISES = (Noise.ALL, Noise.ENTRIES, Noise.MEMBERS, Noise.ALL, Noise.NONE)
 
 
@@ -61,14 +63,15 @@ def smaller(model: Model, found: Trial, sizes: Sizes) -> Iterator[Trial]:
         choices = [tuple(min(size, cap) for size in sizes.values()) for cap in (1, 2, 3)]
     else:
         choices = sorted(product(*ranges), key=sum)
-    for choice in choices:
+    for choice in chain(choices, repeat(choices[-1])):
         for style in (styles.SIMPLEST, styles.SIMPLE, styles.SIMPLEST):
             wishes = dict(zip(sizes, choice, strict=True))
             fewer = 2 if style is styles.SIMPLE else min(found.outcomes, 3)
             outcomes = (
                 fewer if found.noise is Noise.NONE else _square_above(model, wishes, found.noise)
             )
-            yield Trial(style, wishes, outcomes, found.noise, found.low_rank, found.on_boundary)
+            rarity = found.rarity if style is styles.SIMPLE else 1
+            yield replace(found, style=style, sizes=wishes, outcomes=outcomes, rarity=rarity)
 
 
 def _up_to(size: int) -> list[int]:
@@ -87,7 +90,8 @@ def _trial(
     outcomes = _square_above(model, sizes, noise) if noise is not Noise.NONE else 3
     if noise is Noise.NONE and model.chance.variables and not model.chance.split:
         outcomes = max(3, min(max(sizes.values(), default=0) + 1, 6)) + number % 3
-    return Trial(style, sizes, outcomes, noise, low_rank, edge)
+    rarity = _RARITIES[number % len(_RARITIES)] if noise is Noise.NONE else 1
+    return Trial(style, sizes, outcomes, noise, low_rank, edge, rarity)
 
 
 def _square_above(model: Model, sizes: Sizes, noise: Noise) -> int:

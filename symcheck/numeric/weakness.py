@@ -7,7 +7,7 @@ from symcheck.core.nodes import Relation
 from symcheck.core.printing import describe
 from symcheck.core.scope import free_variables
 from symcheck.core.statements import Claim, Property
-from symcheck.numeric.evaluate.operations import SIGNS
+from symcheck.numeric.evaluate.operations import MOMENTS, SIGNS, infinity_in
 from symcheck.numeric.margins import shrinks
 from symcheck.numeric.sample.model import Model, is_endless, names_in, nodes_of
 from symcheck.numeric.sample.world import Slot
@@ -35,6 +35,8 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
         return
     if all(map(is_degenerate, agreed)):
         yield "the facts were met only with some variable zero"
+    if all(is_degenerate(found) or found.world.trial.style.special for found in agreed):
+        yield "the facts were met only at special values"
     if len(agreed) < FEWEST_POINTS:
         yield f"only {len(agreed)} could be found"
     yield from _of_form(model)
@@ -55,11 +57,16 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
 
 def _of_form(model: Model) -> Iterator[str]:
     for node in (node for part in model.goal.parts for node in nodes_of(part)):
-        if isinstance(node, n.Apply) and node.function in ("floor", "ceiling"):
-            if free_variables(node):
-                yield "a floor or ceiling can hide a difference that shows only at rare values"
-        elif isinstance(node, n.Limit) or is_endless(node):
-            inside = nodes_of(node.body)
-            if isinstance(node, n.Limit) or any(isinstance(x, n.Derivative) for x in inside):
-                if any(isinstance(part, n.Call) for part in inside):
-                    yield "the functions that were sampled behave unusually well far out"
+        is_step = isinstance(node, n.Apply) and node.function in ("floor", "ceiling")
+        if is_step and free_variables(node):
+            yield "a floor or ceiling can hide a difference that shows only at rare values"
+        if _looks_far_out(node) and any(isinstance(x, n.Call) for x in nodes_of(node.body)):
+            yield "the functions that were sampled behave unusually well far out"
+        if isinstance(node, MOMENTS) and model.chance.is_jointly_independent_by_luck(node):
+            yield "only with joint independence, which is more than independence in pairs"
+
+
+def _looks_far_out(node: n.Expr) -> bool:
+    if isinstance(node, n.Limit):
+        return infinity_in(node.target) is not None
+    return is_endless(node) and any(isinstance(x, n.Derivative) for x in nodes_of(node.body))

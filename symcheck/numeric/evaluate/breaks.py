@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from itertools import pairwise
 
+import sympy
 from flint import arb, fmpq
 
 from symcheck.core import nodes as n
@@ -12,8 +13,17 @@ from symcheck.core.nodes import Expr, Variable
 from symcheck.core.scope import free_variables, is_random
 from symcheck.core.shapes import is_scalar
 from symcheck.numeric.evaluate.degree import degree
-from symcheck.numeric.evaluate.failures import NoValue
-from symcheck.numeric.evaluate.scalars import ONE, ZERO, Scalar, may_be_zero, real, real_part
+from symcheck.numeric.evaluate.failures import NoValue, Unsettled
+from symcheck.numeric.evaluate.scalars import (
+    ONE,
+    ZERO,
+    Dual,
+    Scalar,
+    divide,
+    may_be_zero,
+    real,
+    real_part,
+)
 
 GRID = 96
 BISECTIONS = 90
@@ -22,6 +32,7 @@ BISECTIONS = 90
 class Break(Enum):
     LINE = auto()  # of degree one: its zero is computed
     CURVE = auto()  # its zeros are searched for
+    WAVE = auto()  # of degree one, inside a sine or cosine: it gives the period
 
 
 def break_expressions(body: Expr, variable: Variable) -> list[tuple[Break, Expr]]:
@@ -39,7 +50,15 @@ def break_expressions(body: Expr, variable: Variable) -> list[tuple[Break, Expr]
                 found[part] = Break.LINE
             elif is_sharp:
                 found[part] = Break.CURVE
-    return [(kind, part) for part, kind in found.items()]
+    phases = (node.arguments[0] for node in n.walk(body) if _is_wave(node))
+    waves = (
+        x for x in phases if degree(x, frozenset({variable})) == 1 and not free_variables(x) & inner
+    )
+    return [(kind, part) for part, kind in found.items()] + [(Break.WAVE, x) for x in waves]
+
+
+def _is_wave(node: Expr) -> bool:
+    return isinstance(node, n.Apply) and node.function in ("sin", "cos")
 
 
 def _suspects(node: Expr) -> Iterator[tuple[Expr, bool]]:
@@ -53,6 +72,8 @@ def _suspects(node: Expr) -> Iterator[tuple[Expr, bool]]:
             yield node.arguments[0], True
         case n.Apply(function="exp" | "log" | "sqrt" | "cosh" | "tanh"):
             yield node.arguments[0], False
+        case n.Apply(function="floor" | "ceiling"):
+            yield n.Apply("sin", n.Times(sympy.pi, node.arguments[0])), True
         case n.Norm():
             yield node.body, True
         case n.Ratio():
@@ -68,10 +89,10 @@ def zeros(
 ) -> Iterator[Scalar]:
     """`place` maps the interval from 0 to 1 onto the range of the integral."""
     if kind is Break.LINE:
-        start = real(real_part(function(ZERO)))
-        slope = real(real_part(function(ONE))) - start
+        start = real_part(function(ZERO))
+        slope = real_part(function(ONE)) - start
         if not may_be_zero(slope):
-            yield -start / slope
+            yield divide(-start, slope)  # with its slopes: a jump that moves has a derivative
         return
 
     def is_positive(fraction: Scalar) -> bool | None:
@@ -88,4 +109,6 @@ def zeros(
         for _ in range(BISECTIONS):
             middle = (low + high) / 2
             low, high = (middle, high) if is_positive(middle) == before else (low, middle)
+        if type(function(place(arb(high)))) is Dual:
+            raise Unsettled("a jump inside an integral moves in a way that is not supported")
         yield place(arb(low))

@@ -1,11 +1,17 @@
 """What limits, series and integrals share: sizes of values, and margins of error."""
 
-from flint import arb
+from flint import arb, ctx
 
 from symcheck.numeric.evaluate.matrices import each, entries
 from symcheck.numeric.evaluate.scalars import Dual, Scalar, Value, ball, widened
 
+PRECISION = 256
 SAFETY = 16  # an error is taken to be this many times its estimate
+
+
+def is_careful() -> bool:
+    """A second opinion is asked for by raising the precision."""
+    return bool(ctx.prec > PRECISION)
 
 
 def size_of(value: Value) -> Scalar:

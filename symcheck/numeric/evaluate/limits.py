@@ -15,17 +15,20 @@ from symcheck.numeric.evaluate.scope import Code, Scope
 FAR = (3**40, 2 * 7**46 + 4, 5**110 + 2, 2 * 11**110, 13**137 + 4)
 EXTRA_BITS = 3000
 AGREEMENT = 1e-12
-WORK_OF_A_BIT = 10
+EXTRA_WORK = 10
 
 
-def limit(scope: Scope, body: Code, variable: Variable, target: Scalar, side: str) -> Value:
-    if type(target) is float:
+def limit(scope: Scope, body: Code, variable: Variable, target: Code | float, side: str) -> Value:
+    # With nothing remembered: values kept at a lower precision would spoil the cancellation.
+    scope = scope.moved_to(scope.values)
+    scope.rate *= EXTRA_WORK
+    if isinstance(target, float):
         return _one_sided(scope, body, variable, [fmpq(x if target > 0 else -x) for x in FAR])
     found: list[Value] = []
     failures: list[Undefined] = []
     for direction in {"+": [1], "-": [-1], "": [1, -1]}[side]:
         with ctx.workprec(ctx.prec + EXTRA_BITS):
-            places = [target + fmpq(direction, x) for x in FAR]
+            places = [target(scope) + fmpq(direction, x) for x in FAR]
         try:
             found.append(_one_sided(scope, body, variable, places))
         except Undefined as failure:
@@ -40,11 +43,8 @@ def limit(scope: Scope, body: Code, variable: Variable, target: Scalar, side: st
 
 
 def _one_sided(scope: Scope, body: Code, variable: Variable, places: list[Scalar]) -> Value:
-    # A new root, because values kept at the lower precision would spoil the cancellation.
-    fresh = Scope(scope.values, scope.rate * WORK_OF_A_BIT)
-    fresh.bound, fresh.depth, fresh.outcome = scope.bound, scope.depth, scope.outcome
     with ctx.workprec(ctx.prec + EXTRA_BITS):
-        values = [as_balls(body(fresh.bind(variable, place))) for place in places]
+        values = [as_balls(body(scope.bind(variable, place))) for place in places]
         changes = [size_of(later - earlier) for earlier, later in pairwise(values)]
     error = max(changes[-2:])
     if error <= max(size_of(values[-1]), size_of(values[0])) * AGREEMENT:

@@ -187,7 +187,14 @@ def _limit(node: n.Limit) -> Step:
     )
     if counts and infinity_in(node.target) == math.inf:
         return Step(series.limit_of_counts, SCOPE, body, variable)
-    return Step(limits.limit, SCOPE, body, variable, _end(node.target), node.side)
+    return Step(
+        limits.limit,
+        SCOPE,
+        body,
+        variable,
+        infinity_in(node.target) or Later(node.target),
+        node.side,
+    )
 
 
 def _refuse_under_moments(variable: n.Variable, body: Expr) -> None:

@@ -4,7 +4,6 @@ The step is halved until two results agree. Each halving about doubles the corre
 their difference overstates the error. What has not converged has no value.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import count, pairwise
@@ -14,15 +13,16 @@ from flint import arb, ctx
 from symcheck.core.errors import OutOfBudget, Unsupported
 from symcheck.core.nodes import Variable
 from symcheck.numeric.evaluate.breaks import Break, zeros
-from symcheck.numeric.evaluate.convergence import size_of, with_error
-from symcheck.numeric.evaluate.failures import Imprecise, Unsettled
-from symcheck.numeric.evaluate.scalars import ZERO, Scalar, Value, ball, may_be_zero, real
+from symcheck.numeric.evaluate.convergence import is_careful, size_of, with_error
+from symcheck.numeric.evaluate.failures import Diverges, Imprecise, NoValue, Unsettled
+from symcheck.numeric.evaluate.scalars import ONE, ZERO, Scalar, Value, ball, may_be_zero, real
 from symcheck.numeric.evaluate.scope import Code, Scope
+from symcheck.numeric.evaluate.series import sum_of
 
 Integrand = Callable[[Scalar], Value]
 FIRST_LEVEL, LAST_LEVEL = 1, 7  # the step is 2 ** -level
 FURTHEST = 6  # in the rule's own variable; there x is within 1e-137 of an end
-AGREEMENT = 1e-9
+AGREEMENT, CAREFUL_AGREEMENT = 3e-8, 1e-20
 NEGLIGIBLE = 1e-14
 WORST = 1e-6
 WORK_OF_A_NODE = 6
@@ -45,7 +45,11 @@ def integral(
         return -integral(scope, body, variable, high, low, kinds, *breaks)
     place = partial(_place, _plain(low), _plain(high))
     cuts: list[Scalar] = []
+    speeds: list[Scalar] = []
     for kind, code in zip(kinds, breaks, strict=True):
+        if kind is Break.WAVE:
+            speeds.append(at(code, ONE) - at(code, ZERO))
+            continue
         for cut in zeros(kind, partial(at, code), place):
             is_new = all(not may_be_zero(cut - other) for other in cuts)
             if is_new and _is_before(low, cut) and _is_before(cut, high):
@@ -53,8 +57,34 @@ def integral(
     cuts.sort(key=lambda cut: ball(real(cut)).mid())
     if not cuts and type(low) is float and type(high) is float:
         cuts = [ZERO]
-    pieces = (_piece(partial(at, body), *ends) for ends in pairwise([low, *cuts, high]))
-    return sum(pieces, next(pieces))
+    return _added(
+        [partial(_part, partial(at, body), speeds, *x) for x in pairwise([low, *cuts, high])]
+    )
+
+
+def _added(parts: Sequence[Callable[[], Value]]) -> Value:
+    values, signs = [], set()
+    for part in parts:
+        try:
+            values.append(part())
+        except Diverges as growth:
+            signs.add(growth.sign)
+    if signs:
+        raise Diverges(*signs) if len(signs) == 1 else Unsettled("an integral does not converge")
+    return sum(values[1:], values[0])
+
+
+def _part(function: Integrand, speeds: Sequence[Scalar], low: Scalar, high: Scalar) -> Value:
+    """A wave that fades slowly is integrated a half period at a time, and summed as a series."""
+    try:
+        return _piece(function, low, high)
+    except (Unsettled, Diverges):
+        moving = [ball(abs(real(speed))).mid() for speed in speeds if not may_be_zero(speed)]
+        if not moving or float not in (type(low), type(high)):
+            raise
+    start, way = (high, -1) if type(low) is float else (low, 1)
+    step = arb.pi() / min(moving) * way
+    return sum_of(lambda k: _piece(function, start + step * k, start + step * (k + 1)) * way)
 
 
 def _plain(end: Scalar) -> Scalar:
@@ -83,9 +113,7 @@ def _node(t: float, endless: bool, precision: int) -> tuple[Scalar, Scalar]:
     growth = (arb.pi() * arb(t).sinh()).exp()
     if endless:
         return growth.sqrt(), growth.sqrt() * stretch / 2
-    return min(growth, 1 / growth) / (1 + min(growth, 1 / growth)), stretch * growth / (
-        1 + growth
-    ) ** 2
+    return 1 / (1 + (growth if t > 0 else 1 / growth)), stretch * growth / (1 + growth) ** 2
 
 
 def _piece(function: Integrand, low: Scalar, high: Scalar) -> Value:
@@ -112,18 +140,35 @@ def _trapezoid(term: Callable[[float], Value]) -> Value:
     (start, before), (stop, after) = (_reach(term, terms, side * step) for side in (-1, 1))
     total = sum(terms.values(), terms[0.0] * ZERO)
     scale = sum(map(size_of, terms.values()))
-    tail, changes = before + after, []
-    if tail > scale * WORST:
-        raise Unsettled("an integral does not converge")
-    for _ in range(FIRST_LEVEL, LAST_LEVEL):
+    if before + after > scale * WORST:
+        raise _divergence(terms, [(start, step), (stop, -step)], scale * WORST)
+    tail = before + after
+    for level in range(FIRST_LEVEL + 1, LAST_LEVEL + 1):
         fresh = [term(start + step * (at + 0.5)) for at in range(round((stop - start) / step))]
         added = sum(fresh[1:], fresh[0])
-        step /= 2
-        changes.append(size_of(added - total) * step)
-        total, scale = total + added, scale + sum(map(size_of, fresh))
-        if len(changes) > 1 and changes[-1] <= scale * step * AGREEMENT:
-            return with_error(total * arb(step), changes[-1] + tail)
+        step, scale = step / 2, scale + sum(map(size_of, fresh))
+        change, total = size_of(added - total), total + added
+        wanted = CAREFUL_AGREEMENT if is_careful() and level < LAST_LEVEL else AGREEMENT
+        if level > FIRST_LEVEL + 1 and change <= scale * wanted:
+            return with_error(total * arb(step), change * step + tail)
     raise Unsettled("an integral could not be computed accurately")
+
+
+def _divergence(
+    terms: dict[float, Value], ends: Sequence[tuple[float, float]], small: Scalar
+) -> NoValue:
+    """Infinite if, at each end that matters, the terms have one sign and grow outwards."""
+    signs = set()
+    for end, inwards in ends:
+        if size_of(terms[end]) <= small:
+            continue
+        run = [terms.get(end + inwards * at, ZERO) for at in range(4)]
+        if any(type(x) is not arb for x in run):
+            return Unsettled("an integral does not converge")
+        pairs = list(pairwise(run))
+        signs.add(all(a > b > 0 for a, b in pairs) - all(a < b < 0 for a, b in pairs))
+    is_clear = signs in ({1}, {-1})
+    return Diverges(*signs) if is_clear else Unsettled("an integral does not converge")
 
 
 def _reach(
@@ -132,6 +177,7 @@ def _reach(
     """Add terms outwards while they matter. Returns the last place and the size of its term."""
     t, last = 0.0, size_of(terms[0.0])
     largest = max(map(size_of, terms.values()))
+    negligible = NEGLIGIBLE ** (1 + is_careful())
     for at in count(1):
         try:
             terms[at * step] = term(at * step)
@@ -142,11 +188,7 @@ def _reach(
             break
         t, previous, last = at * step, last, size_of(terms[at * step])
         largest = max(largest, last)
-        has_faded = last < previous and last <= largest * NEGLIGIBLE
-        if (
-            abs(t) >= FURTHEST
-            or (abs(t) >= math.e and last.is_zero())
-            or (has_faded and abs(t) >= 2)
-        ):
+        has_faded = last < previous and last <= largest * negligible and abs(t) >= 2
+        if has_faded or abs(t) >= (3 if last.is_zero() else FURTHEST):
             break
     return t, last

@@ -32,23 +32,23 @@ class Outcome:
 
     def __init__(self) -> None:
         self.results: dict[Hashable, int] = {}
-        self._counts: dict[Hashable, int] = {}
+        self._chances: dict[Hashable, Sequence[Scalar]] = {}
 
-    def result(self, experiment: Hashable, count: int) -> int:
-        self._counts[experiment] = count
+    def result(self, experiment: Hashable, chances: Sequence[Scalar]) -> int:
+        self._chances[experiment] = chances
         return self.results.setdefault(experiment, 0)
 
     @property
     def probability(self) -> Scalar:
         chance = fmpq(1)
-        for experiment in self.results:
-            chance /= self._counts[experiment]
+        for experiment, result in self.results.items():
+            chance *= self._chances[experiment][result]
         return chance
 
     def advance(self) -> bool:
         while self.results:
             experiment, result = self.results.popitem()
-            if result + 1 < self._counts[experiment]:
+            if result + 1 < len(self._chances[experiment]):
                 self.results[experiment] = result + 1
                 return True
         return False
@@ -74,6 +74,12 @@ class Scope:
         inner.binds, inner.parent, inner.depth = name, self, self.depth + 1
         inner.outcome = self.outcome
         return inner
+
+    def moved_to(self, values: Values) -> "Scope":
+        """The same bindings and outcome at another point, with nothing remembered."""
+        moved = Scope(values, self.rate)
+        moved.bound, moved.depth, moved.outcome = self.bound, self.depth, self.outcome
+        return moved
 
     def outcomes(self) -> Iterator["Scope"]:
         """One scope for each outcome. What is evaluated in one decides which comes next."""

@@ -64,7 +64,7 @@ def _halves(scope: Scope, body: Code, variable: Variable, low: Scalar, high: Sca
 def infinite_sum(scope: Scope, body: Code, variable: Variable, low: Scalar, high: Scalar) -> Value:
     first, *rest = _halves(scope, body, variable, low, high)
     try:
-        return sum(map(_series, rest), _series(first))
+        return sum(map(sum_of, rest), sum_of(first))
     except Diverges:
         if rest:
             raise Unsettled("a series does not converge") from None
@@ -82,12 +82,12 @@ def infinite_product(
 
 def _tail_product(factor: Terms) -> Scalar:
     try:
-        return exp(_series(lambda at: log(factor(at + STRETCH))))
+        return exp(sum_of(lambda at: log(factor(at + STRETCH))))
     except Diverges:
         raise Unsettled("an infinite product does not converge") from None
 
 
-def _series(term: Terms) -> Value:
+def sum_of(term: Terms) -> Value:
     terms: list[Value] = []
     scale = arb(0)
     while len(terms) < MOST_TERMS:

@@ -1,4 +1,4 @@
-"""Random variables as tables over small experiments, each with equally likely results.
+"""Random variables as tables over small experiments, each with a few results.
 
 Variables that must be independent share no experiment; any others share one, so that they are
 dependent. A variable whose variance is given can also be built as mean + spread * white noise.
@@ -44,6 +44,7 @@ class Chance:
         self.alike: set[Variable] = set()
         self.overstated: list[Fact] = []  # met by more independence than they ask for
         self._apart: set[frozenset[Variable]] = set()
+        self._together: list[frozenset[Variable]] = []
         for fact in filter(is_independence, facts):
             self._take(fact)
         self._groups = self._dependent_groups()
@@ -54,6 +55,7 @@ class Chance:
         parts = fact.statement.parts
         names = [[name for name in in_order([part]) if name.random] for part in parts]
         subjects = [subject(part) for part in parts]
+        self._together.append(frozenset().union(*names))
         if not all(subjects):
             self.overstated.append(fact)
         if len(parts) == 1:
@@ -84,6 +86,17 @@ class Chance:
             groups.append(group)
         return groups
 
+    def is_jointly_independent_by_luck(self, moment: Expr) -> bool:
+        """Whether a variable in it is built apart from two others, which no one fact asks for."""
+        names = [name for name in in_order([moment]) if name.random]
+        return any(
+            frozenset((name, one)) in self._apart
+            and frozenset((name, other)) in self._apart
+            and not any({name, one, other} <= stated for stated in self._together)
+            for name in names
+            for one, other in combinations(names, 2)
+        )
+
     def is_split_by_entry(self, variable: Variable) -> bool:
         return variable in self.split and variable.role is Role.VALUE and variable.rows != n.ONE
 
@@ -111,6 +124,8 @@ def second_moments(statement: object) -> Iterator[tuple[Expr, Expr, Expr]]:
     if not isinstance(statement, Claim) or statement.relation is not Relation.EQ:
         return
     for moment, value in (statement.parts, statement.parts[::-1]):
+        if isinstance(moment, n.Times) and isinstance(moment.factors[0], n.Indicator):
+            moment, value = moment.factors[-1], n.Ratio(value, n.Times(1, *moment.factors[:-1]))
         first, second = _factors(moment)
         ours, theirs = subject(first), subject(second)
         if not ours or not theirs or ours.variable != theirs.variable or ours.entry:

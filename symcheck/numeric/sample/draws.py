@@ -140,7 +140,8 @@ def real_within(within: Interval, world: "World") -> Scalar:
     if within.ends and (low == high or (style.special and random.random() < 0.4)):
         return random.choice(within.ends)
     value = style.real(random)
-    for candidate in (value, -value):
+    hugs_an_end = style.extreme and (low, high) != (None, None) and random.random() < 0.3
+    for candidate in () if hugs_an_end else (value, -value):
         if within.holds(candidate):
             return candidate
     if low is not None and high is not None:

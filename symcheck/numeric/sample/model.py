@@ -69,6 +69,21 @@ class Model:
         bounds = (bound for traits in self.traits.values() for bound in traits.bounds)
         return frozenset(bound.subject.variable for bound in bounds if not bound.is_lower)
 
+    @cached_property
+    def relevant(self) -> frozenset[Variable]:
+        """The goal's variables, and those that facts tie to them by more than a shared size."""
+        names = names_in(self.goal.parts)
+        while True:
+            links = names - set(self.sizes)
+            tied = (
+                r.names
+                for r in self.solved
+                if r.names & (links if r.names - set(self.sizes) else names)
+            )
+            if (joined := names.union(*tied)) == names:
+                return names
+            names = joined
+
     @property
     def is_closed(self) -> bool:
         return not self._free

@@ -17,13 +17,14 @@ from symcheck.numeric.evaluate.scalars import Scalar, ball
 from symcheck.numeric.sample.systems import Equation, linearised, residuals
 from symcheck.numeric.sample.world import Cell, World
 
-MOST_STEPS, MOST_HALVINGS, MOST_REFINEMENTS = 40, 6, 12
+MOST_STEPS, MOST_REFINEMENTS = 30, 12
+LENGTHS = (1, 1 / 2, 1 / 4, 1 / 16, 1 / 64)
 CLOSE = 1e-11  # a step this small, beside the cells, ends the rough search
 INDEPENDENT = 1e-7  # a column this small, beside the largest, adds nothing to the rank
 REFINED, RADIUS = 2.0**-200, 2.0**-180
 GRAINS = (4, 64)
 SIMPLE_DENOMINATOR, LONGEST_DENOMINATOR = 60, 10**20
-WORK_OF_A_STEP = 150
+WORK_OF_A_STEP = 300
 
 
 def roots(
@@ -52,7 +53,7 @@ def _moved(world: World, numbers: dict[Cell, Scalar]) -> World:
 
 
 def _floats(numbers: Sequence[Scalar]) -> Any:
-    found = np.array([float(ball(x).mid()) for x in numbers])
+    found = np.array([float(ball(x)) for x in numbers])
     if not (np.abs(found) < 1e100).all():
         raise Unsettled("an equation could not be solved")
     return found
@@ -74,9 +75,9 @@ def _descend(
         cells = list(only or dict.fromkeys(cell for _, slopes in rows for cell in slopes))
         if not cells:
             break
-        world.budget.spend(WORK_OF_A_STEP + len(rows) * len(cells))
+        world.budget.spend(WORK_OF_A_STEP + (len(rows) + 10) * len(cells))
         errors, start = _floats([x for x, _ in rows]), _floats([*map(world.number, cells)])
-        jacobian = np.array([_floats([row.get(x, fmpq(0)) for x in cells]) for _, row in rows])
+        jacobian = _floats([row.get(x, 0) for _, row in rows for x in cells]).reshape(len(rows), -1)
         step = -np.linalg.lstsq(jacobian, errors, rcond=None)[0]
         if np.abs(step).max() <= CLOSE * (1e-3 + np.abs(start).max()):
             return cells, jacobian
@@ -90,16 +91,25 @@ def _descend(
 def _step_down(
     system: Sequence[Equation], world: World, cells: list[Cell], start: Any, step: Any, error: float
 ) -> bool:
-    for halvings in range(MOST_HALVINGS):
-        end = start + step / 2**halvings
-        world.change(world.with_numbers(dict(zip(cells, map(_exact, end.tolist()), strict=True))))
+    """Takes the first length that lowers the error; a double one suits a double root."""
+
+    def error_after(length: float) -> float:
+        world.budget.spend(WORK_OF_A_STEP // 3)
+        end = map(_exact, (start + step * length).tolist())
+        world.change(world.with_numbers(dict(zip(cells, end, strict=True))))
         try:
             errors = _floats(residuals(system, world))
         except NoValue:
-            continue
-        if errors @ errors < error:
+            return np.inf
+        return float(errors @ errors)
+
+    for length in LENGTHS:
+        lower = error_after(length)
+        if length == 1 and error / 20 < lower < error / 12 and error_after(2) >= lower:
+            error_after(1)
+        if lower < error:
             return True
-    world.change(world.with_numbers(dict(zip(cells, map(_exact, start.tolist()), strict=True))))
+    error_after(0)
     return False
 
 

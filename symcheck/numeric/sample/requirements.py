@@ -1,5 +1,6 @@
 """Facts as the sampler takes them: equations, and things that are only checked or nudged."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -82,13 +83,13 @@ class Requirement:
         return [name for name in self.ordered_names if self.is_linear(frozenset({name}))]
 
     def is_linear(self, unknowns: frozenset[Variable]) -> bool:
-        sides, ends = (
-            self.parts[: len(self.statement.parts)],
-            self.parts[len(self.statement.parts) :],
-        )
-        if any(degree(end, unknowns) for end in ends):
-            return False
-        return all(degree(side, unknowns) <= 1 for side in sides)
+        return self.degree_in(unknowns) <= 1
+
+    def degree_in(self, unknowns: frozenset[Variable]) -> float:
+        count = len(self.statement.parts)
+        if any(degree(end, unknowns) for end in self.parts[count:]):
+            return math.inf
+        return max(degree(side, unknowns) for side in self.parts[:count])
 
 
 def named(target: Expr) -> Variable:

@@ -87,7 +87,7 @@ def around(numbers: Sequence[Scalar]) -> Style:
     def magnitude(random: Random) -> Scalar:
         number = abs(random.choice(numbers))
         nudge = fmpq(random.choice((1, -1)), random.choice((2, 100, 10**6)))
-        return abs(random.choice((number, number, number + nudge, 2 * number + 1, number**2 + 1)))
+        return abs(random.choice((number, number + nudge, 2 * number + 1, number**2 + 1)))
 
     largest = min(int(max(map(abs, numbers)).ceil()) * 2 + 2, 10**6)
     return Style(magnitude, largest_integer=largest, special=True, extreme=True)

@@ -35,7 +35,7 @@ from symcheck.numeric.sample.requirements import spelt_out
 
 Evaluator = Callable[[Expr, Scope], Value]
 # How narrow a ball around zero must be, beside the sides and absolutely, to count as agreement.
-ENCLOSED, ESTIMATED = 1e-30, 1e-6
+ENCLOSED, ESTIMATED = 1e-30, 1e-5
 ABSOLUTE_SLACK = 1000
 
 

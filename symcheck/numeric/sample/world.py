@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
-from flint import acb
+from flint import acb, fmpq
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Variable
@@ -38,6 +39,12 @@ class Trial:
     noise: Noise = Noise.NONE
     low_rank: bool = False
     on_boundary: bool = False
+    rarity: int = 1  # how much less likely the first outcome is than each other one
+
+    @cached_property
+    def chances(self) -> list[Scalar]:
+        total = 1 + self.rarity * (self.outcomes - 1)
+        return [fmpq(1, total), *[fmpq(self.rarity, total)] * (self.outcomes - 1)]
 
 
 class Part(Enum):
@@ -127,7 +134,8 @@ class World:
             return drawn(self, slot.variable, slot.indices, slot.cell)
         count = 1 if slot.cell else self.dimensions(slot.variable)[0]
         if slot.part is Part.SPREAD:
-            return matrices.identity(count)
+            style, random = self.trial.style, self.random
+            return matrices.shaped((style.real(random) for _ in range(count**2)), count, count)
         experiments = self.experiments(slot)
         owner = {Noise.ENTRIES: slot, Noise.MEMBERS: slot.variable}.get(self.trial.noise)
         key, outcomes = (owner, *experiments), self.trial.outcomes ** len(experiments)
@@ -190,7 +198,7 @@ class World:
         for piece in self.pieces(variable, indices):
             outcome = 0
             for experiment in self.experiments(piece):
-                outcome = outcome * count + scope.outcome.result(experiment, count)
+                outcome = outcome * count + scope.outcome.result(experiment, self.trial.chances)
             values.append(self.at_outcome(piece, outcome))
         return matrices.shaped(values, *self.dimensions(variable)) if piece.cell else values[0]
 

@@ -1,0 +1,68 @@
+"""Equations that are polynomials in one cell: any of the roots, found exactly."""
+
+from flint import acb, fmpq, fmpq_mat, fmpq_poly
+
+from symcheck.core.nodes import Domain, Variable
+from symcheck.numeric.evaluate.failures import Unsettled
+from symcheck.numeric.evaluate.matrices import entries
+from symcheck.numeric.evaluate.scalars import Dual, Scalar
+from symcheck.numeric.evaluate.scope import Scope
+from symcheck.numeric.sample.instances import instances
+from symcheck.numeric.sample.requirements import Requirement
+from symcheck.numeric.sample.systems import gap
+from symcheck.numeric.sample.world import Cell, Varying, World
+
+HIGHEST_DEGREE = 16
+WORK_OF_ROOTS = 60
+
+
+def with_roots(requirement: Requirement, world: World, unknown: Variable) -> World:
+    """Moves one cell of the unknown for each scalar instance, never the same one twice."""
+    degree = int(requirement.degree_in(frozenset({unknown})))
+    settled: set[Cell] = set()
+    for scope in instances(requirement, world):
+        (residual,) = entries(gap(requirement, scope.moved_to(Varying(world, [unknown]))))
+        cells = list(residual.slopes) if type(residual) is Dual else []
+        free = [cell for cell in cells if cell not in settled]
+        settled.update(cells)
+        if free:
+            cell = world.random.choice(free)
+            roots = _roots(_interpolated(requirement, world, scope, cell, degree), unknown.domain)
+            if roots:
+                world.change(world.with_numbers({cell: world.random.choice(roots)}))
+    return world
+
+
+def _interpolated(
+    requirement: Requirement, world: World, scope: Scope, cell: Cell, degree: int
+) -> fmpq_poly:
+    world.budget.spend(WORK_OF_ROOTS * degree)
+    probe, values = world.copy(), []
+    probe.slots = world.slots  # what is drawn meanwhile must stay
+    before = world.slots[cell.slot]
+    try:
+        for x in range(degree + 1):
+            probe.change(probe.with_numbers({cell: fmpq(x)}))
+            values += map(_rational, entries(gap(requirement, scope.moved_to(probe))))
+    finally:
+        world.slots[cell.slot] = before
+    powers = fmpq_mat([[x**k for k in range(degree + 1)] for x in range(degree + 1)])
+    return fmpq_poly(powers.solve(fmpq_mat(degree + 1, 1, values)).entries())
+
+
+def _rational(value: Scalar) -> Scalar:
+    if type(value) is not fmpq:
+        raise Unsettled("an equation has irrational coefficients")
+    return value
+
+
+def _roots(polynomial: fmpq_poly, domain: Domain) -> list[Scalar]:
+    found: list[Scalar] = []
+    for factor, _ in polynomial.factor()[1] if polynomial.degree() > 0 else ():
+        if factor.degree() == 1:
+            found.append(-factor[0] / factor[1])
+        elif not domain.is_integer:
+            roots: list[acb] = [root for root, _ in factor.complex_roots()]
+            found += [root.real for root in roots if root.imag.is_zero()]
+    is_signed = domain in (Domain.REAL, Domain.INTEGER)
+    return [root for root in found if is_signed or root >= 0]
