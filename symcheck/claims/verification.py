@@ -185,9 +185,6 @@ class _Verification:
 
 
 def _in_words(given: Given) -> str:
-    if isinstance(given.tree, Described):
-        subjects = ", ".join(map(source, given.tree.subjects))
-        return f"${subjects}$ {given.tree.property or 'random'}"
     return " for ".join(f"${source(tree)}$" for tree in (given.tree, *given.over))
 
 

@@ -69,7 +69,10 @@ def _head(clause: Clause, scope: Scope) -> Head | None:
         return None
     left, body = tree.sides[1::-1] if tree.signs[0].text == "=:" else tree.sides[:2]
     key, found = key_of(left), mention(t.factors(t.unbraced(left))[0])
-    if key is None or found is None or (found.sup is not None and not scope.is_taken(*key)):
+    if key is None or found is None:
+        return None
+    is_inverse = key[1] is Role.FUNCTION and key[0].endswith("^{-1}")
+    if found.sup is not None and not is_inverse and not scope.is_taken(*key):
         return None
     if any(notation.owns and notation.owns(left, scope) for notation in scope.notations):
         return None

@@ -125,7 +125,12 @@ def _terms(tree: t.Terms) -> str:
     return " ".join([source(tree.terms[0]), *rest])
 
 
+def _described(tree: t.Described) -> str:
+    return rf"{', '.join(map(source, tree.subjects))}: \text{{ {tree.property or 'random'}}}"
+
+
 _RULES: dict[type, Callable[[Any], str]] = {
+    t.Described: _described,
     t.Number: _in_font,
     t.Name: _in_font,
     t.Words: lambda tree: rf"\text{{ {tree.text} }}" if tree.text else "",

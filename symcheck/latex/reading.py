@@ -7,7 +7,7 @@ from functools import cached_property
 
 from symcheck.core.nodes import Expr, Role, Variable
 from symcheck.core.scope import in_order
-from symcheck.core.statements import Property
+from symcheck.latex.tree import Described as Described
 from symcheck.latex.tree import Span, Tree
 
 # Sizes for a declaration that leaves part of a shape to be inferred.
@@ -63,14 +63,6 @@ def _by_key(variables: tuple[Variable, ...]) -> dict[Key, Variable]:
     lengths: list[Expr] = [length for name in variables for length in (name.rows, name.cols)]
     sizes = [size for size in in_order(lengths) if size not in (UNKNOWN, WIDE)]
     return {(name.name, name.role): name for name in (*sizes, *variables)}
-
-
-@dataclass(frozen=True)
-class Described(Tree):
-    """`NAMES: property`. With no property, the subjects are random."""
-
-    subjects: tuple[Tree, ...]
-    property: Property | None
 
 
 @dataclass(frozen=True)

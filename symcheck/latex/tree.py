@@ -8,9 +8,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from symcheck.latex.tokens import Token
+
+if TYPE_CHECKING:
+    from symcheck.core.statements import Property
 
 
 class Span(NamedTuple):
@@ -257,6 +260,14 @@ class Annotated(Tree):
 
     body: Tree
     note: tuple[Token, ...] = field(default=(), compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Described(Tree):
+    """`NAMES: property`, which only a given can say. With no property, the subjects are random."""
+
+    subjects: tuple[Tree, ...]
+    property: "Property | None"
 
 
 def children(tree: Tree) -> list[Tree]:

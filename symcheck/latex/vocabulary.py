@@ -174,6 +174,11 @@ FUNCTION_WORDS = {
 }
 FUNCTIONS = frozenset(FUNCTION_WORDS.values())
 OPERATOR_WORDS = FUNCTION_WORDS | {w: "\\" + w for w in ("argmax", "argmin", "arg", "lim", "sqrt")}
+# Runs of italic letters that are one name, though they look like a product.
+ABBREVIATIONS = frozenset(
+    {"Pr", "KL", "LL", "MSE", "RSS", "ESS", "TSS", "SSE", "SSR", "SST", "EPE", "ELBO", "AIC", "BIC"}
+    | {"MLE", "OLS", "Err", "ReLU", "Bin", "Ber", "Poi", "Exp", "Gam", "Dir", "Cat", "Std", "std"}
+)
 # Words that join formulas, and so never name anything.
 CONNECTIVES = frozenset(
     {"and", "or", "if", "for", "where", "with", "when", "then", "otherwise", "else", "iff", "since"}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from unicodedata import category
 
 from symcheck.latex.tokens import PROSE, Gap, Token
-from symcheck.latex.vocabulary import CONNECTIVES, GREEK, OPERATOR_WORDS, UPRIGHT
+from symcheck.latex.vocabulary import ABBREVIATIONS, CONNECTIVES, GREEK, OPERATOR_WORDS, UPRIGHT
 
 _WORD_FONTS = (UPRIGHT, r"\mathit")
 # Short words that are as likely to be products or labels, unless a bracket follows.
@@ -56,6 +56,8 @@ def _read(run: list[Token], following: str, keyboard: bool) -> list[Token]:
         return [joined(run, OPERATOR_WORDS[word])]
     if "\\" + word in GREEK and (len(word) > 2 or (keyboard and word in ("pi", "mu"))):
         return [joined(run, "\\" + word)]
+    if word in ABBREVIATIONS and (len(word) > 2 or following in ("(", "[", r"\{")):
+        return [joined(run, word, UPRIGHT)]
     if word in CONNECTIVES and len(word) > 2:
         return [joined(run, word, PROSE)]
     if word[:-1] in _RUN_INTO_ARGUMENT:

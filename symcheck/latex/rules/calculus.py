@@ -15,6 +15,7 @@ from symcheck.latex.naming import Mention, is_transpose, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.latex.rules import names
+from symcheck.latex.rules.reach import shorter_derivative
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, bracket_of
@@ -28,6 +29,8 @@ _TWO = sympy.Integer(2)
 def derivative(tree: t.Derivative, scope: Scope) -> Expr:
     order = _order(tree.order)
     if tree.sign == r"\nabla" and (shorter := _of_first_call(tree, scope)):
+        return scope.read(shorter)
+    if shorter := shorter_derivative(tree, scope):
         return scope.read(shorter)
     variables = list(tree.variables) or [_variable_of_gradient(tree, scope)]
     if tree.sign == r"\nabla" or (len(variables) == 1 and not _is_power(variables[0])):

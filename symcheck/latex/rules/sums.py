@@ -15,6 +15,7 @@ from symcheck.latex.rules.conditions import condition, multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.matrices import zeros
 from symcheck.latex.rules.names import call
+from symcheck.latex.rules.reach import shorter_product, unbound
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import SUMS, pair_of, summed_letters
@@ -38,7 +39,7 @@ def _with_sums_extended(parts: Sequence[Tree], scope: Scope) -> list[Tree]:
     """A sum runs on over the terms after it that use its index."""
     if not any(map(_last_sum, parts[:-1])):
         return list(parts)
-    last_use = {letter: at for at, term in enumerate(parts) for letter in _unbound(term)}
+    last_use = {letter: at for at, term in enumerate(parts) for letter in unbound(term)}
     done: list[Tree] = []
     at = 0
     while at < len(parts):
@@ -69,16 +70,6 @@ def _extended(term: Tree, last: t.BigOperator, more: list[Tree]) -> Tree:
     return replace(last, span=t.spanning(last, body), body=body)
 
 
-def _unbound(tree: Tree) -> set[str]:
-    """The letters that no sum inside the tree binds."""
-    if letter := letter_of(tree):
-        return {letter}
-    found = set().union(*map(_unbound, t.children(tree)))
-    if isinstance(tree, t.BigOperator):
-        return found - set(summed_letters(tree.sub)) if tree.sub else set()
-    return found
-
-
 @dataclass
 class _Range:
     """What the scripts of a sum say. An index with no ends has `None`."""
@@ -96,6 +87,8 @@ def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
         return listed
     found = _range(tree, scope)
     kind = n.Sum if tree.name.text == r"\sum" else n.Product
+    if kind is n.Product and (shorter := shorter_product(tree, set(found.ends), scope)):
+        return scope.read(shorter)
     with ExitStack() as stack:
         layers = []
         for letter, (low, high) in found.ends.items():

@@ -163,6 +163,9 @@ def dotted(left: Dims, right: Dims, result: Dims) -> Rule:
     def rule(sizes: Sizes) -> bool:
         if sizes.is_column(left) and sizes.is_column(right):
             return sizes.match(left, right) and sizes.match(result, SCALAR)
+        may_be_columns = not (sizes.is_decided(left) and sizes.is_decided(right))
+        if may_be_columns and not (sizes.is_scalar(left) or sizes.is_scalar(right)):
+            return False
         return plain(sizes)
 
     return rule

@@ -1,0 +1,93 @@
+"""Where a product sign or a derivative stops, when the parser gave it the rest of the term."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from symcheck.latex import tree as t
+from symcheck.latex.naming import letter_of
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Doubt
+from symcheck.latex.scope import Scope
+from symcheck.latex.survey import bracket_of, summed_letters
+from symcheck.latex.tree import Tree
+
+_Operator = TypeVar("_Operator", t.BigOperator, t.Derivative)
+
+
+def unbound(tree: Tree) -> set[str]:
+    """The letters that no sum inside the tree binds."""
+    if letter := letter_of(tree):
+        return {letter}
+    found = set().union(*map(unbound, t.children(tree)))
+    if isinstance(tree, t.BigOperator):
+        return found - set(summed_letters(tree.sub)) if tree.sub else set()
+    return found
+
+
+def shorter_product(tree: t.BigOperator, indices: set[str], scope: Scope) -> Tree | None:
+    r"""In `\prod_i x_i \cdot c` and `\prod_i x_i \prod_i y_i`, the end is not under the sign."""
+    body = tree.body
+    if not isinstance(body, t.Product):
+        return None
+    uses = [at for at, factor in enumerate(body.factors) if indices & unbound(factor)]
+    cut = uses[-1] + 1 if uses else len(body.factors) - isinstance(body.factors[-1], t.BigOperator)
+    while cut < len(body.factors) and _is_argument(body, cut):
+        cut += 1
+    if cut == len(body.factors):
+        return None
+    if isinstance(body.factors[cut], t.BigOperator):
+        return _cut(tree, cut)
+    signs = [sign.text for sign in body.signs]
+    dots = [at + 1 for at, sign in enumerate(signs) if sign in (r"\cdot", r"\times")]
+    if cut == 1 and isinstance(body.factors[0], t.Group) and signs[0] != "/":
+        return _chosen(tree, cut, True, scope)
+    later = [at for at in dots if at >= cut]
+    if later:
+        return _chosen(tree, later[0], later == dots, scope)
+    if isinstance(body.factors[-1], t.BigOperator):
+        return _cut(tree, len(body.factors) - 1)
+    return _chosen(tree, cut, False, scope)
+
+
+def _is_argument(body: t.Product, at: int) -> bool:
+    is_beside = not body.signs[at - 1].text
+    is_name = isinstance(body.factors[at - 1], t.Name | t.Script)
+    return is_beside and is_name and isinstance(body.factors[at], t.Group)
+
+
+def shorter_derivative(tree: t.Derivative, scope: Scope) -> Tree | None:
+    r"""`\frac{d}{dx} f \cdot g` is how a product rule is written."""
+    body = tree.body
+    if not tree.prefix or not isinstance(body, t.Product):
+        return None
+    for at, (sign, factor) in enumerate(zip(body.signs, body.factors[1:], strict=True), start=1):
+        if isinstance(factor, t.Derivative):
+            return _chosen(tree, at, True, scope)
+        if sign.text in (r"\cdot", r"\times") and not _is_coefficient(body.factors[:at]):
+            return _chosen(tree, at, True, scope)
+    opens = body.factors[0]
+    is_closed = isinstance(opens, t.Group) and opens.opening in ("(", "[", r"\{")
+    if is_closed and not body.signs[0].text and bracket_of(body.factors[1]) is None:
+        return _chosen(tree, 1, False, scope)
+    return None
+
+
+def _is_coefficient(factors: tuple[Tree, ...]) -> bool:
+    return not any(isinstance(part, t.Name) for factor in factors for part in t.walk(factor))
+
+
+def _chosen(tree: _Operator, cut: int, is_likely: bool, scope: Scope) -> Tree | None:
+    assert isinstance(tree.body, t.Product)
+    short, long = f"ending before ${source(tree.body.factors[cut])}$", "taking in all its factors"
+    if is_likely:
+        return _cut(tree, cut) if scope.chooses(Doubt.REACH, tree, short, long) else None
+    return None if scope.chooses(Doubt.REACH, tree, long, short) else _cut(tree, cut)
+
+
+def _cut(tree: _Operator, cut: int) -> Tree:
+    assert isinstance(tree.body, t.Product)
+    factors, signs = tree.body.factors, tree.body.signs
+    inside = t.product(factors[:cut], signs[: cut - 1])
+    span = t.Span(tree.span.start, inside.span.end)
+    closed = t.Group(span, "{", replace(tree, span=span, body=t.Group(span, "{", inside, "}")), "}")
+    return t.product((closed, *factors[cut:]), signs[cut - 1 :])
