@@ -47,21 +47,25 @@ def _in_every_variant(goal: Statement, facts: tuple[Fact, ...]) -> Verdict:
 
 
 def _judge(problem: Problem) -> Verdict:
-    # A failing search spends its whole budget, so try to refute before searching hard.
-    proof = prove(problem, Effort.QUICK)
-    sample = _sample(problem, thorough=proof is None)
-    if proof is not None and isinstance(sample, numeric.NoPoint):
+    # A failing search spends its whole budget, so each harder one waits for a harder test.
+    proof = prove(problem, Effort.PLAIN)
+    sample = _sample(problem, thorough=False)
+    if proof is None and isinstance(sample, numeric.Agreement):
+        proof = prove(problem, Effort.QUICK)
+    is_settled = proof is not None and isinstance(sample, numeric.Agreement)
+    if not is_settled and isinstance(sample, numeric.Agreement | numeric.NoPoint):
         sample = _sample(problem, thorough=True)
     if isinstance(sample, numeric.Counterexample):
         return _refuted(problem, sample.point) if proof is None else _disagreement(sample.point)
-    if proof is None and not isinstance(sample, numeric.NoPoint):
+    assumed = any(not isinstance(fact.statement, Definition) for fact in problem.facts)
+    may_stand_alone = isinstance(sample, Unsupported) and not assumed
+    if proof is None and (isinstance(sample, numeric.Agreement) or may_stand_alone):
         proof = prove(problem, Effort.FULL)
     if isinstance(sample, numeric.Agreement):
         return _tested(problem, sample) if proof is None else _proved(proof, sample.witness)
     if isinstance(sample, numeric.NoPoint):
         return Verdict(Kind.UNCHECKED, sample.reason)
-    assumed = any(not isinstance(fact.statement, Definition) for fact in problem.facts)
-    if proof is not None and not assumed and not proof.conditions:
+    if proof is not None and may_stand_alone and not proof.conditions:
         return _proved(proof, None)
     return Verdict(Kind.UNCHECKED, str(sample))
 

@@ -13,6 +13,7 @@ from symcheck.core.definitions import unfolded
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Role, Variable
 from symcheck.core.probability import translated
+from symcheck.core.reach import within_reach
 from symcheck.core.scope import free_indices, free_variables, in_order, rebuild, rename, subscripts
 from symcheck.core.shapes import is_scalar, mismatch, positions, shape
 from symcheck.core.sizes import size
@@ -41,7 +42,7 @@ def prepare(goal: Statement, facts: Iterable[Fact] = (), variant: int = 0) -> Pr
     _refuse_namesakes(problem)
     problem = _with_equal_sizes_merged(_with_counts_typed(problem))
     checked = tuple(_ranged(replace(f, statement=_checked(f.statement))) for f in problem.facts)
-    problem = Problem(_checked(problem.goal), checked)
+    problem = within_reach(Problem(_checked(problem.goal), checked))
     plain = unfolded(problem)
     for statement in (plain.goal, *(fact.statement for fact in plain.facts)):
         _checked(statement)

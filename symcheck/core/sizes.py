@@ -24,6 +24,13 @@ def size(expression: Expr) -> Expr:
     return spelt[0] if len(spelt) == 1 else n.Plus(*spelt)
 
 
+def is_never_negative(count: Expr) -> bool:
+    """For a polynomial in counts that start at 1, as far as its coefficients show."""
+    terms = {names: weight for names, weight in _terms(count).items() if weight}
+    are_counts = all(name.domain is n.Domain.NATURAL for names in terms for name in names)
+    return are_counts and sum(terms.values()) >= 0 and all(terms[k] > 0 for k in terms if k)
+
+
 def _spell(names: tuple[n.Variable, ...], count: int) -> Expr:
     factors = [*([sympy.Integer(abs(count))] if abs(count) != 1 or not names else []), *names]
     product = factors[0] if len(factors) == 1 else n.Times(*factors)

@@ -21,6 +21,7 @@ class Spelling(NamedTuple):
     source: Problem
     problem: Problem
     originals: list[Fact]
+    unfold: Unfolder
 
 
 def without_definitions(problem: Problem) -> Iterator[Spelling]:
@@ -53,7 +54,7 @@ def _spelling(
             statement = Claim(statement.name, Relation.EQ, statement.body)
         facts.append(replace(fact, statement=statement).map(unfold))
         originals.append(fact)
-    return Spelling(problem, Problem(problem.goal.map(unfold), tuple(facts)), originals)
+    return Spelling(problem, Problem(problem.goal.map(unfold), tuple(facts)), originals, unfold)
 
 
 def definitions_behind(parts: list[Expr], definitions: dict[Variable, Definition]) -> set[Variable]:

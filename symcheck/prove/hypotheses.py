@@ -11,6 +11,7 @@ from symcheck.core.statements import Claim, Fact, Has
 from symcheck.prove import lemmas
 from symcheck.prove.factors import is_square
 from symcheck.prove.normal.algebra import Algebra, Sort, extent
+from symcheck.prove.normal.exponentials import EXP, log
 from symcheck.prove.normal.labelling import leading
 from symcheck.prove.normal.polynomial import NEGATIVE, NIL, POSITIVE, Atom, Poly, product, ratio
 from symcheck.prove.normal.powers import ABS, cleared, factored
@@ -91,6 +92,10 @@ def _consequences(algebra: Algebra, poly: Poly) -> Iterator[tuple[tuple[Atom, ..
     yield (), core
     if core != poly and len(core) < len(poly) - 1:
         yield (), poly
+    if len(core) == 2 and any(atom.kind is EXP for atom in core.atoms):
+        first, second = (Poly({monomial: coefficient}) for monomial, coefficient in core)
+        if any(map(algebra.is_nonzero, (first, second))):
+            yield from [((), gap) for gap in [log(algebra, first) - log(algebra, second)] if gap]
     atom = core.atom
     if atom is not None and atom.kind is ABS:
         yield from _consequences(algebra, atom.args[0])

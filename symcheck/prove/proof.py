@@ -1,11 +1,12 @@
 """An accepted certificate, as a reader is told of it."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
 
 from symcheck.core import nodes as n
-from symcheck.core.definitions import Unfolder, definitions_in
+from symcheck.core.definitions import definitions_in
+from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Relation
 from symcheck.core.printing import describe, latex
 from symcheck.core.scope import in_order
@@ -28,7 +29,10 @@ from symcheck.prove.checker import Accepted
 from symcheck.prove.folding import Spelling, definitions_behind
 from symcheck.prove.hypotheses import Hypothesis
 from symcheck.prove.normal.algebra import variable_of
-from symcheck.prove.theory import Theory, side_conditions
+from symcheck.prove.properties import Properties
+from symcheck.prove.theory import SIGNS, Theory, side_conditions
+
+TIDYING_BUDGET = 3_000
 
 
 @dataclass(frozen=True)
@@ -38,34 +42,70 @@ class Proof:
     lines: tuple[str, ...]
 
 
-def explained(accepted: Accepted, spelling: Spelling, theory: Theory) -> Proof:
-    problem, _, originals = spelling
-    sources = _connected(theory.problem, accepted.sources)
-    used = [originals[source] for source in sources]
-    definitions = definitions_in(problem.facts)
+def explained(accepted: Accepted, spelling: Spelling, unfolded: Spelling) -> Proof:
+    problem = spelling.source
+    facts = _with_definitions(spelling, _connected(spelling.problem, accepted.sources))
+    needed = [own for fact in (Fact(problem.goal), *facts) for own in _telling_conditions(fact)]
+    conditions, sources = (
+        _not_implied(list(dict.fromkeys(needed)), unfolded) if needed else ([], [])
+    )
+    facts += _with_definitions(unfolded, sources)
+    in_page_order = tuple(fact for fact in problem.facts if fact in facts)
+    return Proof(in_page_order, tuple(conditions), tuple(_lines(accepted.certificate, problem)))
+
+
+def _with_definitions(spelling: Spelling, sources: list[int]) -> list[Fact]:
+    problem = spelling.source
+    used = [spelling.originals[source] for source in sources]
     parts = [part for own in (Fact(problem.goal), *used) for part in own.statement.parts]
-    names = definitions_behind(parts, definitions)
-    facts = [
-        fact
-        for fact in problem.facts
-        if fact in used or (isinstance(fact.statement, Definition) and fact.statement.name in names)
-    ]
-    unfold = Unfolder(definitions)
-    plain = [Fact(f.statement, over=f.over) for f in problem.facts]
-    stated = {f.map(unfold) for f in plain if not isinstance(f.statement, Definition)}
-    conditions = [
-        condition
-        for own in (Fact(problem.goal), *facts)
-        for condition in side_conditions(own)
-        if condition.map(unfold) not in stated
-        and theory.evident.isdisjoint([condition, condition.map(unfold)])
-        and not _is_about_position(condition)
-    ]
-    lines = tuple(_lines(accepted.certificate, problem))
-    return Proof(tuple(facts), tuple(dict.fromkeys(conditions)), lines)
+    names = definitions_behind(parts, definitions_in(problem.facts))
+    statements = ((fact, fact.statement) for fact in problem.facts)
+    return used + [f for f, own in statements if isinstance(own, Definition) and own.name in names]
 
 
-def _connected(problem: Problem, sources: frozenset[int]) -> list[int]:
+def _telling_conditions(fact: Fact) -> list[Fact]:
+    return [condition for condition in side_conditions(fact) if not _is_about_position(condition)]
+
+
+def _not_implied(conditions: list[Fact], spelling: Spelling) -> tuple[list[Fact], list[int]]:
+    """Those that follow neither from the facts nor from one another; and the facts that served."""
+    usable = [
+        at
+        for at, original in enumerate(spelling.originals)
+        if not isinstance(original.statement, Definition)
+        and (isinstance(original.statement, Has) or not _telling_conditions(original))
+    ]
+    facts = tuple(spelling.problem.facts[at] for at in usable)
+    kept, sources = [], set()
+    try:
+        theory = Theory(Problem(Claim(n.ZERO, Relation.EQ, n.ZERO), facts), TIDYING_BUDGET)
+        for condition in conditions:
+            plain = condition.map(spelling.unfold)
+            if not _follows(plain, theory):
+                kept.append(condition)
+                theory.assume(plain, None)
+        sources = theory.algebra.used
+    except Unsupported:
+        kept = conditions
+    return kept, [usable[at] for at in _connected(replace(spelling.problem, facts=facts), sources)]
+
+
+def _follows(condition: Fact, theory: Theory) -> bool:
+    statement = condition.statement
+    if condition in theory.known:
+        theory.cite(theory.known[condition])
+        return True
+    with theory.algebra.optional():
+        if isinstance(statement, Claim):
+            at, _ = theory.general(condition.over)
+            gap = at.scalar(n.difference(*statement.parts))
+            return not theory.algebra.sign(gap) & ~SIGNS[statement.relation]
+        if isinstance(statement, Has) and not condition.over:
+            return Properties(theory).has(statement.property, statement.parts[0])
+    return False
+
+
+def _connected(problem: Problem, sources: Set[int]) -> list[int]:
     """A fact that shares no name with the goal, even through others, served only other facts."""
     names = set(in_order(problem.goal.parts))
     own = {source: in_order(problem.facts[source].statement.parts) for source in sources}

@@ -55,7 +55,6 @@ class Theory:
         self.algebra = self.lowering.algebra
         self.at = self.lowering.start()
         self.known: dict[Fact, int | None] = {}
-        self.evident: set[Fact] = set()  # side conditions that hold anyway
         self._cells: dict[Expr, list[Cell]] = {}
         facts = list(enumerate(problem.facts))
         for source, fact in facts:
@@ -67,10 +66,10 @@ class Theory:
         # Plain inequalities first: they shape the normal form of the rest.
         for source, fact in sorted(facts, key=lambda found: len(side_conditions(found[1]))):
             for condition in side_conditions(fact):
-                self._assume(condition, source)
-            self._assume(Fact(fact.statement, over=fact.over), source)
+                self.assume(condition, source)
+            self.assume(Fact(fact.statement, over=fact.over), source)
         for condition in side_conditions(Fact(problem.goal)):
-            self._assume(condition, None)
+            self.assume(condition, None)
         self.at.scope.memo.clear()
 
     @cached_property
@@ -166,7 +165,7 @@ class Theory:
         elif statement.property is Property.IID or names[0] not in self.algebra.independent_members:
             self.algebra.independent_members[names[0]] = statement.property is Property.IID, source
 
-    def _assume(self, fact: Fact, source: int | None) -> None:
+    def assume(self, fact: Fact, source: int | None) -> None:
         if fact in self.known:
             return
         self.known[fact] = source
@@ -177,8 +176,6 @@ class Theory:
                 signs = SIGNS[claim.relation]
                 if self.algebra.sign(poly) & ~signs:
                     self.learn(poly, signs, variables, source)
-                elif claim is fact.statement:
-                    self.evident.add(fact)
 
     def learn(
         self, poly: Poly, signs: int, variables: tuple[Atom, ...], source: int | None
