@@ -95,7 +95,9 @@ class Parser(Cursor):
     def product(self) -> Tree:
         first, factors, signs = self.at, [self.factor()], []
         while True:
-            if self.peek() in v.PRODUCT_SIGNS and not self.at_mark():
+            if self.integrating and self.peek() == r"\cdot" and self.at_differential(1):
+                self.take()
+            elif self.peek() in v.PRODUCT_SIGNS and not self.at_mark():
                 signs.append(self.sign(r"\cdot" if self.peek() == "*" else None))
                 factors.append(self.signed(self._divisor if signs[-1].text == "/" else self.factor))
                 self._slashed_derivative(factors, signs)
@@ -169,8 +171,9 @@ class Parser(Cursor):
     def at_differential(self, ahead: int = 0) -> bool:
         following = self.peek(ahead + 1)
         is_name = (following.isalpha() and following != WORDS) or following in v.LETTERS
-        is_list = following == "(" and self.peek(ahead + 3) == "," and self.integrating
-        return self.peek(ahead) == "d" and (is_name or is_list or following in v.ACCENTS)
+        is_marked = self.peek(ahead + 3) == "," or self.token(ahead).font == v.UPRIGHT
+        is_bracketed = following == "(" and is_marked and self.integrating
+        return self.peek(ahead) == "d" and (is_name or is_bracketed or following in v.ACCENTS)
 
     def factor(self) -> Tree:
         first, tree = self.at, self._deeper(self._primary)

@@ -38,6 +38,8 @@ def _is_arbitrary(total: Total) -> bool:
     for node in n.walk(total.body):
         if isinstance(node, n.Derivative) and varied(node) == x:
             return False
+        if isinstance(node, n.Call) and terms.letter(node.function.name) == terms.letter(x.name):
+            return False  # a part of the variable, of which nothing more is known
         if isinstance(node, Outcome):
             is_weighted |= node.value == x
         elif x in node.args and not isinstance(node, n.Call | Total):

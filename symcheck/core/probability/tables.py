@@ -66,7 +66,7 @@ class _Tables:
         self._values: defaultdict[str, list[Outcome]] = defaultdict(list)
         for part in dict.fromkeys(o for term in self._marginals for o in term.outcomes):
             self._values[part.quantity].append(part)
-        self._outside = set(in_order(map(_without_chances, self._summing.parts)))
+        self._outside = set(in_order(map(terms.without_chances, self._summing.parts)))
         self._summed = self._summed_quantities()
 
     def problem(self) -> Problem:
@@ -274,10 +274,6 @@ def _is_whole(part: Expr) -> bool:
     if isinstance(part, n.Plus | n.Negative):
         return all(map(_is_whole, part.args))
     return part.is_Integer is True or (isinstance(part, Variable) and part.domain.is_integer)
-
-
-def _without_chances(node: Expr) -> Expr:
-    return ONE if isinstance(node, Chance) else rebuild(node, _without_chances)
 
 
 def _is_range(fact: Fact) -> bool:

@@ -169,3 +169,7 @@ def random_parts(node: Expr) -> list[Expr]:
         return []
     found = dict.fromkeys(part for child in n.children(node) for part in random_parts(child))
     return [part for part in found if not (isinstance(node, n.Total) and part == node.variable)]
+
+
+def without_chances(node: Expr) -> Expr:
+    return ONE if isinstance(node, Chance) else rebuild(node, without_chances)

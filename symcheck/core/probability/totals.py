@@ -57,20 +57,29 @@ def offset(left: Expr, right: Expr) -> int | None:
 def _tied(body: Expr, whole: Variable) -> Expr:
     r"""The parts of `x` vary with it, even where they were not read as its entries.
 
-    `x_i` is a part if it is summed over or has a density; the `\mu_n` beside a `\mu` is not.
+    A member `x_i` may be a part. A name such as `x_1` is one if `x` is bold and it is not, or
+    if `x` itself only stands in densities: the `\mu_0` beside a `\mu` is none.
     """
     free = free_variables(body)
-    values = {part.value for term in terms.unknowns(body) for part in term.outcomes}
+    is_idle = not mentions(terms.without_chances(body), whole)
+
+    def is_part(name: Variable) -> bool:
+        if name.role is Role.SEQUENCE:
+            return terms.folded(name.name) == terms.folded(whole.name) or _is_bold(
+                whole
+            ) > _is_bold(name)
+        is_numbered = name.name.startswith(whole.name + "_") and name.name[-1] in "123456789"
+        return name.role is Role.VALUE and (
+            _is_bold(whole) > _is_bold(name) or (is_idle and is_numbered)
+        )
 
     def tie(node: Expr) -> Expr:
+        if isinstance(node, Chance) and whole in (part.value for part in node.asked):
+            return node
         name = node.sequence if isinstance(node, n.Member) else node
         if not isinstance(name, Variable) or name == whole or name not in free:
             return rebuild(node, tie)
-        if terms.letter(name.name) != terms.letter(whole.name):
-            return node
-        is_plain_in_bold = _is_bold(whole) and not _is_bold(name) and name.role is not Role.FUNCTION
-        is_listed = isinstance(node, n.Member) and (node in values or free_variables(node) - free)
-        if not (is_plain_in_bold or is_listed):
+        if terms.letter(name.name) != terms.letter(whole.name) or not is_part(name):
             return node
         return n.Call(name.but(role=Role.FUNCTION), whole, *node.args[1:])
 

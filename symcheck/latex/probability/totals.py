@@ -2,6 +2,7 @@ r"""`\sum_x` and `\int ... dx`, over all values of a quantity."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 
 from symcheck.core import nodes as n
@@ -16,6 +17,7 @@ from symcheck.latex.probability.usage import usage
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
 
+_VARIABLES = (*"stuvwxyz", r"\theta")
 _EVERYTHING = (r"\Omega", r"\chi", r"\mathbb{R}")
 
 
@@ -47,7 +49,28 @@ def _is_alphabet(among: Tree, name: Tree) -> bool:
     return whole.letter.text.lower() == own.letter.text.lower() and whole.sub is None
 
 
+def _substituted(tree: t.Integral, inside: Tree, scope: Scope) -> Expr:
+    """`d(u(x))` is `u'(x) dx`, and the ends are those of x."""
+    letters = [x for x in t.walk(inside) if isinstance(x, t.Name) and x.text in _VARIABLES]
+    if len({x.text for x in letters}) != 1 or (
+        tree.sup is None and not usage(scope).is_probability
+    ):
+        raise refuse(inside, "the variable of this differential is not clear: write $u'(x) \\, dx$")
+    name = letters[0]
+    if any(isinstance(x, t.Name) and scope.is_matrix(source(x)) for x in t.walk(inside)):
+        raise refuse(inside, "a change of variable is read only between scalars")
+    slope: Tree = t.Derivative(inside.span, "d", t.Group(inside.span, "(", inside, ")"), (name,))
+    if tree.sup is None:
+        slope = t.Group(inside.span, "|", slope, "|")
+    body = t.Group(tree.body.span, "{", tree.body, "}")
+    cdot = t.Sign(inside.span, r"\times")
+    return scope.read(replace(tree, body=t.product((body, slope), (cdot,)), variable=name))
+
+
 def integrated(tree: t.Integral, scope: Scope) -> Expr | None:
+    inside = tree.variable.body if isinstance(tree.variable, t.Group) else None
+    if inside is not None and not isinstance(inside, t.Listing):
+        return _substituted(tree, inside, scope)
     if tree.variable is None or tree.sup is not None or isinstance(tree.sub, t.Group):
         return None
     names = t.items(tree.variable.body if isinstance(tree.variable, t.Group) else tree.variable)
@@ -61,16 +84,10 @@ def integrated(tree: t.Integral, scope: Scope) -> Expr | None:
 
 
 def _total(body: Tree, named: Sequence[tuple[Tree, Tree | None]], sign: str, scope: Scope) -> Expr:
-    subscripts = {
-        letter
-        for node in t.walk(body)
-        if isinstance(node, t.Script) and node.sub is not None and _is_indexed(node)
-        for letter in letters_in(node.sub)
-    }
     with ExitStack() as stack:
         for name, _ in named:
             letter = letter_of(name)
-            if letter is not None and sign == r"\sum" and letter in subscripts:
+            if letter is not None and sign == r"\sum" and letter in usage(scope).subscripts:
                 stack.enter_context(scope.binding(letter, Domain.NATURAL))
         result = scope.read(body)
         for name, among in reversed(named):
@@ -90,12 +107,6 @@ def _total(body: Tree, named: Sequence[tuple[Tree, Tree | None]], sign: str, sco
 
 def _mentions_bound(tree: Tree, scope: Scope) -> bool:
     return any(letter in scope.bound for letter in letters_in(tree))
-
-
-def _is_indexed(node: t.Script) -> bool:
-    """Not the subscript of a law or a mean."""
-    found = mention(node)
-    return found is not None and found.letter.text not in ("E", "p", "f", "q")
 
 
 def _settled(sign: str, subset: str | None, body: Expr, value: Expr) -> Expr:

@@ -1,16 +1,17 @@
 """Whether the formulas are about probability, and which letters and values they use for it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symcheck.core.nodes import Role
 from symcheck.core.probability.families import FAMILIES
 from symcheck.latex import tree as t
-from symcheck.latex.naming import Mention, mention, name_of
+from symcheck.latex.naming import Mention, letters_in, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
+from symcheck.latex.vocabulary import UPRIGHT
 
 LAW_LETTERS = ("p", "q", "P", "Q", "Pr", "Prob")
 # Other letters are laws only where a divergence or a mean says so.
@@ -32,6 +33,7 @@ class Usage:
     laws: set[str] = field(default_factory=set)  # spare letters used as laws
     values: set[str] = field(default_factory=set)  # the x of p(x) and of P(X = x)
     averaged: set[str] = field(default_factory=set)  # the names inside a plain E[...]
+    subscripts: set[str] = field(default_factory=set)  # letters that index something
     heads: dict[Tree, Tree] = field(default_factory=dict)  # the first side of each side's chain
     drawn: set[int] = field(default_factory=set)  # where the sides after a \sim start
     mean_subscripts: set[Tree | None] = field(default_factory=set)
@@ -88,6 +90,9 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
 
 
 def _look_at(node: Tree, found: Usage) -> None:
+    name = mention(node)
+    if name and name.sub is not None and name.letter.text not in ("E", "f", "F", "p", "q"):
+        found.subscripts.update(letters_in(name.sub))
     if isinstance(node, t.Sign) and node.text in (r"\sim", r"\propto"):
         found.is_probability = True
     elif isinstance(node, t.Listing) and node.signs[0].text == r"\|":
@@ -143,7 +148,11 @@ def names_quantities(head: Mention, arguments: Sequence[Tree]) -> tuple[Tree, ..
     """The `X` and `Y` of `f_{X,Y}(x, y)`, if the subscript lists the quantities."""
     if head.sub is None:
         return ()
-    listed = [part for item in arguments_of(head.sub) for part in t.factors(item)]
+    listed = [_italic(part) for item in arguments_of(head.sub) for part in t.factors(item)]
     is_alike = [*map(source, listed)] == [*map(source, arguments)]
     is_listed = all(map(is_capital, listed)) or (is_alike and head.letter.text != "f")
     return tuple(listed) if is_listed and len(listed) == len(arguments) else ()
+
+
+def _italic(tree: Tree) -> Tree:
+    return replace(tree, font="") if isinstance(tree, t.Name) and tree.font == UPRIGHT else tree
