@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
@@ -98,7 +99,8 @@ class Establisher:
         yield selection.everything
         # What fails under all the premises fails under fewer.
         is_settled = tried[-1].fails and set(selection.everything) <= set(tried[-1].premises)
-        yield from () if is_settled else selection.fallbacks()
+        if not is_settled:
+            yield from islice(selection.fallbacks(), 1 if selection.circumstances.in_passing else None)
         base = max(tried, key=_telling).premises
         trees = [selection.link, *(premise.given.tree for premise in base)]
         customary = conventions(trees, self.ledger, self.usage)

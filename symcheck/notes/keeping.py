@@ -60,6 +60,7 @@ class Keeper:
                 self.usage.note_random(subject)
         elif premise.defines and not premise.defines.endswith("("):
             self.usage.note_definition(family(premise.defines), premise.sides[1])
+            premise.is_array = self.usage.is_array(premise.defines)
         self.ledger.add(premise)
 
     def _is_circular(self, head: Head, body: Tree) -> bool:
@@ -73,8 +74,15 @@ class Keeper:
         premises = list(self._of_chain(links, labels))
         if head and is_redefined and self.ledger.definitions(self.ledger.key(head)):
             self.ledger.withdraw(self.ledger.alphabet.symbol(head.name))
+        if head and is_redefined and self._is_objective(head, first):
+            for argument in head.arguments or ():
+                self.ledger.withdraw(self.ledger.alphabet.symbol(argument), solved_only=True)
         for premise in premises:
             self.keep(premise)
+
+    def _is_objective(self, head: Head, link: Link) -> bool:
+        """A new function of some unknowns poses a new problem for them."""
+        return head.arguments is not None and link.entry.is_display
 
     def _of_chain(self, links: Sequence[Link], labels: Sequence[str]) -> Iterator[Premise]:
         """For each run of equal signs: what its first side is at the start, and at the end."""
@@ -109,7 +117,12 @@ class Keeper:
         premise = self.premise(given, first.entry, is_solved)
         premise.stated = all(link.is_given for link in links)
         premise.checked = all(x.holds or x.is_given for x in links) and all(x.checked for x in used)
+        premise.imposed = first.imposed
         premise.local |= any(x.local for x in used)
+        premise.local |= not first.entry.is_display and not (first.holds or first.is_given)
+        sources = [x for x in used if x.sort is Sort.EQUATION]
+        if len(sources) == 1 and first.follows:
+            sources[0].superseded = True
         is_general = not any(x.sort in (Sort.EQUATION, Sort.SOLUTION) for x in used)
         if premise.sort is Sort.EQUATION and is_general and all(link.holds for link in links):
             premise.sort = Sort.IDENTITY

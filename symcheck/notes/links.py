@@ -46,6 +46,10 @@ class Link:
         return self.verdict is not None and self.verdict.holds
 
     @property
+    def holds_somehow(self) -> bool:
+        return self.outcome is not None and self.outcome.holds
+
+    @property
     def is_given(self) -> bool:
         return self.verdict is not None and self.verdict.kind is Kind.GIVEN
 

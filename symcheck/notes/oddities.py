@@ -29,9 +29,9 @@ def unbalanced(sides: Sequence[Side], side: Side) -> Verdict | None:
     return Verdict(Kind.DOUBTFUL, f"a bracket is {fault}", Code.UNBALANCED_BRACKETS)
 
 
-def unused_parameter(head: Head, body: Tree, nearby: Sequence[Tree], defined: set[str]) -> Verdict | None:
+def unused_parameter(head: Head, body: Tree, nearby: Sequence[Tree]) -> Verdict | None:
     """A function of `a` whose body has no `a`, and which is then differentiated by another name."""
-    if head.arguments is None or any(x.name in defined for x in mentions(body)):
+    if head.arguments is None:
         return None
     used = {found.primed for found in mentions(body)} | set(letters_in(body))
     parameters = {argument.primed for argument in head.arguments}

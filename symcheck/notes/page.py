@@ -22,6 +22,7 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 _TYPED_LABEL = re.compile(r"\((\w[\w.]*)\)")
 _FRESH_START = (Division.HEADING, Division.THEOREM, Division.EXERCISE, Division.EXAMPLE)
 _ARGUMENTS = (Division.PROOF, Division.SOLUTION)
+_DERIVING = {Role.HENCE, Role.SOLVE, Role.TRANSFORM, Role.SUBSTITUTE, Role.EXPECTATION}
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,17 @@ class Entry:
     cited: tuple[str, ...] = ()
     over: list[Chain] = field(default_factory=list)  # the "for i = 1, ..., n" after it
     implied_by: "Entry | None" = None  # what stands before its arrow
+    opens_formula: bool = True
     is_goal: bool = False  # the note goes on to prove it
 
     @property
     def is_display(self) -> bool:
         return isinstance(self.place, Formula) and self.place.display
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether the note presents it as worked out from what came before."""
+        return bool(self.roles & _DERIVING or self.implied_by)
 
     @property
     def trees(self) -> list[t.Tree]:
@@ -128,7 +135,7 @@ def _add_formula(
             continue
         own = _roles_within(chain, roles, main)
         cited = (*cues.citations.get(blank.part, ()), *cited_in(chain.remarks))
-        entry = replace(blank, roles=own, chain=chain, cited=cited, over=[])
+        entry = replace(blank, roles=own, chain=chain, cited=cited, over=[], opens_formula=not main)
         if chain.lead in v.ARROWS:
             entry.implied_by = next((x for x in reversed(entries) if x.chain), None)
         elif main and not chain.starts_row and Role.CONDITION in own:

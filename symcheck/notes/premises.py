@@ -11,7 +11,7 @@ from symcheck.latex.reading import Given
 from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
 from symcheck.notes.page import Setting
-from symcheck.notes.symbols import Alphabet, family, is_operator, mentions, spelling
+from symcheck.notes.symbols import INDEX, Alphabet, family, is_operator, mentions, spelling
 
 MOST_REMEMBERED = 40  # for one name: older premises are forgotten, which keeps the cost linear
 
@@ -34,10 +34,13 @@ class Premise:
     labels: tuple[str, ...] = ()
     checked: bool = True  # given outright, or established from premises that were
     stated: bool = False  # given outright
+    imposed: bool = False  # as a derivative that is set to zero
     local: bool = False  # said under an "if", and so in force only nearby
     lasting: bool = False  # said to symcheck, and so never overruled by the page
     convention: bool = False
     withdrawn: bool = False  # a name in it has since been given another meaning
+    is_array: bool = False  # it defines a vector or a matrix, and so its entries too
+    superseded: bool = False  # a later equation was worked out from it alone
     source: object = None  # the entry that it came from
     order: int = 0
 
@@ -103,10 +106,12 @@ class Ledger:
             if not premise.lasting:
                 del premises[:-MOST_REMEMBERED]
 
-    def withdraw(self, symbol: str) -> None:
+    def withdraw(self, symbol: str, solved_only: bool = False) -> None:
         """The name has a new meaning, so what was worked out with the old one is void."""
         for premise in self._by_family[family(symbol)]:
             is_worked_out = premise.sort is not Sort.DECLARATION and not premise.stated
+            is_worked_out |= premise.imposed
+            is_worked_out &= not solved_only or premise.sort in (Sort.SOLUTION, Sort.EQUATION)
             if symbol in premise.symbols and is_worked_out:
                 premise.withdrawn = True
 
@@ -135,7 +140,8 @@ class Ledger:
                 return known
             if known := self._current(x for key in keys for x in self._by_head.get(key, ())):
                 return known
-        return []
+        is_entry = INDEX in self.alphabet.symbol(found) and found.upper is None
+        return [x for x in self.definitions(found.primed) if is_entry and x.is_array][:1]
 
     def versions(self, subject: Tree) -> list[Premise]:
         """The equations that have this left side, the nearest first."""

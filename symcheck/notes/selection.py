@@ -15,6 +15,7 @@ MOST_DEFINITIONS = 12
 MOST_EQUATIONS = 6
 MOST_DECLARATIONS = 16
 _MOST_RECENT = 3
+_NO_EQUATIONS = (Sort.DECLARATION, Sort.IDENTITY)
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Circumstances:
     cited: tuple[Premise, ...] = ()
     barred: frozenset[Premise] = frozenset()
     varying: frozenset[str] = frozenset()  # names that no premise may fix
+    in_passing: bool = False  # in a sentence, where few claims are worth a long search
     context: tuple[Tree, ...] = field(default=(), compare=False)
 
 
@@ -63,6 +65,7 @@ class Selection:
                 if symbol not in other
                 and (premise := self._meaning(found)) is not None
                 and premise not in chosen
+                and (premise.sort is Sort.DEFINITION or self._may_put_in(premise))
                 and not any(_mentions(premise, x.defines) and _mentions(x, premise.defines) for x in chosen)
             ]
             if not options:
@@ -72,6 +75,15 @@ class Selection:
             del side[symbol]
             side |= {self.alphabet.symbol(x): x for x in used_by(premise)}
         return _distinct([*self.required, *chosen])
+
+    def _may_put_in(self, solution: Premise) -> bool:
+        is_here = solution.setting.section == self.ledger.now.section
+        return is_here and (not self.circumstances.alone or not self.recent_equations_exist)
+
+    @cached_property
+    def recent_equations_exist(self) -> bool:
+        known = self.ledger.about(self.alphabet.families(self.link))
+        return any(x.sort is Sort.EQUATION and self.ledger.is_near(x) for x in known)
 
     @cached_property
     def defined(self) -> list[Premise]:
@@ -109,7 +121,7 @@ class Selection:
     def cited(self) -> list[Premise]:
         """Of each cited chain, only where it ended."""
         last = {spelling(x.sides[0]): x for x in reversed(self.circumstances.cited) if x.sides}
-        return [x for x in last.values() if self.allows(x) and x.sort is not Sort.DECLARATION]
+        return [x for x in last.values() if self.allows(x) and x.sort not in _NO_EQUATIONS]
 
     @cached_property
     def families(self) -> frozenset[str]:
@@ -155,11 +167,11 @@ class Selection:
 
     @cached_property
     def everything(self) -> list[Premise]:
-        equations = _distinct([*self.cited, *self.pertinent, *self.recent])[:MOST_EQUATIONS]
+        equations = _distinct([*self.cited, *self.pertinent, *(x for x in self.recent if not x.superseded)])[:MOST_EQUATIONS]
         return self.with_definitions(_one_for_each_name([*self.needed, *equations]))
 
     def first_choices(self) -> Iterator[list[Premise]]:
-        yield self.needed
+        yield self.defined if self.circumstances.alone else self.needed
         if self.cited:
             yield self.with_definitions(_one_for_each_name([*self.cited, *self.needed]))
         if self.circumstances.alone and self.recent:

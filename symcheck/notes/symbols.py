@@ -43,7 +43,6 @@ class Alphabet:
         if found.sub is not None:
             width = len(t.factors(found.sub)) if len(t.items(found.sub)) == 1 else 2
             symbols += [f"{found.primed}_{{{INDEX * width}}}"] * _may_count(found.sub)
-            symbols += [found.primed] * (INDEX in symbols[0])
         if found.upper is not None and found.sub is None:
             symbols.append(f"{found.primed}^({INDEX})")
         if found.primes or found.upper is not None:

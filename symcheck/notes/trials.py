@@ -44,6 +44,11 @@ class Trial:
         return self.verdict.kind is Kind.REFUTED or self.verdict.code == "unbound-index"
 
     @property
+    def tells(self) -> bool:
+        """Whether it failed, and all of it was read."""
+        return self.fails and not self.unread
+
+    @property
     def is_misshapen(self) -> bool:
         return self.verdict.kind is Kind.ILL_FORMED and not self.fails
 

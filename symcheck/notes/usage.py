@@ -54,6 +54,9 @@ class Usage:
     def is_random(self, name: str) -> bool:
         return name in self._random
 
+    def is_array(self, symbol: str) -> bool:
+        return (symbol, Role.VALUE) in self._known[family(symbol)]
+
     def is_indexed(self, name: str) -> bool:
         return "indexed" in self._examples[name]
 

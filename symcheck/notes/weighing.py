@@ -11,7 +11,6 @@ from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.notes import rescues
-from symcheck.notes.cues import Role
 from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
 from symcheck.notes.evidence import strangers, verdict_of
@@ -21,7 +20,6 @@ from symcheck.notes.misshapes import is_plainly_misshapen
 from symcheck.notes.trials import equation
 
 GIVEN_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
-_DERIVED = {Role.HENCE, Role.SOLVE, Role.TRANSFORM, Role.SUBSTITUTE, Role.EXPECTATION}
 
 
 class Weighing:
@@ -62,6 +60,10 @@ class Weighing:
         if assumption := rescues.rescue(trial, rescues.VANISHING):
             return self._holds_if(assumption.words)
         return self._unexplained()
+
+    @property
+    def spoils_the_next(self) -> bool:
+        return self.rejoins or self.mended is not None or self.trial.is_misshapen
 
     def _editable(self) -> tuple[int, ...]:
         is_vouched_for = self.before is not None and (self.before.holds or self.before.is_given)
@@ -108,7 +110,7 @@ class Weighing:
         return self._doubt(Code.CHANGED_NAME, message, found)
 
     def _is_derived(self) -> bool:
-        return bool(self.link.at or self.link.entry.roles & _DERIVED or self.link.entry.implied_by)
+        return bool(self.link.at or self.link.entry.is_derived or self.link.entry.is_goal)
 
     def _slip(self) -> Verdict:
         found, restated = self.mended, self.link.restated

@@ -1,0 +1,177 @@
+"""What an author means by a sign: a claim, a definition, a condition or a bare statement."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from symcheck.core.verdict import Verdict
+from symcheck.latex import tree as t
+from symcheck.latex.naming import mention
+from symcheck.latex.tree import Tree
+from symcheck.notes.cues import Role
+from symcheck.notes.differences import alike
+from symcheck.notes.keeping import Keeper
+from symcheck.notes.links import EQUALS, Link, given, unchecked
+from symcheck.notes.premises import Head, Sort, head_of
+from symcheck.notes.symbols import INDEX, family, spelling
+
+_JUDGED = (*EQUALS, "<", ">", r"\le", r"\ge", r"\approx", r"\propto")
+_SUPPOSING = {Role.ASSUME, Role.CONDITION}
+_SETTING_UP = {Role.DEFINE, Role.WHERE, *_SUPPOSING}
+_KNOWN_TO_ALL = ("p", "P", "Pr", "q", "I", "H", "N", "KL", "B", r"\Gamma", r"\sigma")
+
+
+class Intent:
+    def __init__(self, link: Link, chain: Sequence[Link], keeper: Keeper) -> None:
+        self.link = link
+        self.first = chain[0]
+        self.keeper = keeper
+        self.ledger = keeper.ledger
+        self.symbols = keeper.ledger.alphabet.symbols
+        self.left, self.right = link.tree.sides
+        self.roles = link.entry.roles
+
+    def without_checking(self) -> Verdict | None:
+        sign, is_first = self.link.sign.text, self.link is self.first
+        if sign not in _JUDGED:
+            is_statement = is_first or sign in (r"\in", r"\sim")
+            return given("a statement") if is_statement else unchecked(f"${sign}$ is not checked")
+        if t.Listing in (type(self.left), type(self.right)):
+            return given("a statement")
+        if t.Dots in (type(self.left), type(self.right)):
+            return unchecked("steps are left out here: write one of them in place of the dots")
+        if sign == r"\approx" and not _has_decimal(self.right):
+            return unchecked("an approximation is checked only if it is a rounded number")
+        if sign == r"\propto" and is_first and not self.ledger.versions(self.left):
+            return None if self.link.entry.is_derived else given("a statement")
+        if sign not in EQUALS:
+            return None
+        if sign in (":=", "=:") or self._is_update:
+            return given("a definition")
+        return self._as_repetition() or (given("a definition") if self._defines else None)
+
+    def if_it_fails(self) -> Verdict | None:
+        """What is no identity may be a condition or a definition, if the note says so."""
+        assert self.link.outcome is not None
+        if self.is_set_to_zero:
+            return given("a condition: it is set to zero")
+        if self.link.outcome.trial.is_misshapen:
+            return None
+        if self.is_supposed:
+            return given("an assumption")
+        is_set_up = self.roles & (_SETTING_UP | {Role.RECALL}) and not self.link.entry.is_derived
+        if is_set_up and self.link is self.first:
+            return given("a definition" if head_of(self.left) else "a statement")
+        return None
+
+    @cached_property
+    def is_set_to_zero(self) -> bool:
+        if self.link.sign.text not in EQUALS:
+            return False
+        if any(token.text == "!" for token in self.link.sign.note):
+            return True
+        if not (_is_zero(self.right) or _is_zero(self.left)):
+            return False
+        is_announced = Role.SET_ZERO in self.roles and self.link.entry.opens_formula
+        return is_announced or any(map(_is_derivative, self.link.entry.trees[:2]))
+
+    @cached_property
+    def is_supposed(self) -> bool:
+        if not self.roles & _SUPPOSING or self.is_solving:
+            return False
+        goes_on_supposing = self.first.is_given and not self.symbols(self.link.entry.trees[-1])
+        return self.link is self.first or goes_on_supposing
+
+    @cached_property
+    def is_solving(self) -> bool:
+        """Whether the left side is an unknown of the last equation that it had a part in."""
+        found = mention(self.left)
+        if found is None or self.link is not self.first or Role.DEFINE in self.roles:
+            return False
+        names = {family(found.primed), family(found.letter.text)}
+        known = (x for x in self.ledger.about(names) if x.sort not in (Sort.DECLARATION, Sort.IDENTITY))
+        last = next(known, None)
+        if last is None or last.setting.section != self.ledger.now.section:
+            return False
+        is_announced = self.link.entry.implied_by is not None or Role.SOLVE in self.roles
+        is_fresh = last.setting.passage + 3 >= self.ledger.now.passage
+        is_about_another = family(last.defines) not in names
+        return is_about_another and (is_announced or (last.sort is Sort.EQUATION and is_fresh))
+
+    @property
+    def is_bare_statement(self) -> bool:
+        """Whether nothing in the note presents the equation as worked out."""
+        entry = self.link.entry
+        if self.link is not self.first or entry.is_derived:
+            return False
+        is_named = head_of(self.left) is not None and self.link.restated is None
+        return is_named or not entry.is_display or entry.is_goal
+
+    @property
+    def _is_update(self) -> bool:
+        """As in `w = w - g`, which says nothing of the old value."""
+        is_own = isinstance(self.right, t.Terms) and self.right.terms[0] == self.left
+        return is_own and mention(self.left) is not None and not self.link.entry.implied_by
+
+    def _as_repetition(self) -> Verdict | None:
+        versions = self.ledger.versions(self.left) if self.link is self.first else []
+        earlier = next((x for x in versions[:3] if alike(x.sides[1], self.right)), None)
+        if earlier is None or (self.link.entry.is_goal and earlier.checked and not earlier.stated):
+            return None
+        self.link.restated = earlier
+        message = f"it repeats {earlier.given.label}"
+        if earlier.checked or self.link.entry.is_goal:
+            return given(message)
+        return unchecked(f"{message}, which was not checked")
+
+    @property
+    def _defines(self) -> bool:
+        left, right = head_of(self.left), head_of(self.right)
+        if self.link is self.first and left and not self.ledger.versions(self.left):
+            if self._introduces(left):
+                return True
+        return any(head and self._is_new(head) for head in (left, right))
+
+    def _is_new(self, head: Head) -> bool:
+        """Whether no equation has had this name in it, and no convention gives it a meaning."""
+        name = head.name
+        symbol = self.ledger.alphabet.symbol(name)
+        if self.ledger.meanings(name) or not self.symbols(name.letter) or name.primes:
+            return False
+        if name.stem.startswith(r"\bar") or INDEX in symbol:
+            return False
+        if head.arguments is not None and name.letter.text in _KNOWN_TO_ALL:
+            return False
+        others = (x for x in self.link.entry.trees if head_of(x) != head)
+        if any(symbol in self.symbols(tree) for tree in others if tree in (self.left, self.right)):
+            return False
+        is_result = self.link is not self.first and head is not head_of(self.left)
+        if is_result and any(symbol in self.symbols(x) for x in self.link.entry.trees[: self.link.at]):
+            return False
+        return not any(symbol in x.symbols for x in self.ledger.about([family(symbol)]))
+
+    def _introduces(self, head: Head) -> bool:
+        """Whether the first side of a chain is being given a meaning, and not being solved for."""
+        is_set_up = bool(self.roles & _SETTING_UP) and not self.link.entry.is_derived
+        if head.arguments is None:
+            return not self.is_solving and (is_set_up or not self.ledger.meanings(head.name))
+        if head.name.primes and self.ledger.meanings(head.name):
+            return False
+        if self.keeper.definable(self.left) is None:
+            return is_set_up
+        earlier = [head_of(x.sides[0]) for x in self.ledger.definitions(self.ledger.key(head))[:1]]
+        is_alike = any(x and len(x.arguments or ()) == len(head.arguments) for x in earlier)
+        return is_set_up or not is_alike
+
+
+def _has_decimal(tree: Tree) -> bool:
+    return any("." in part.text for part in t.walk(tree) if isinstance(part, t.Number))
+
+
+def _is_zero(tree: Tree) -> bool:
+    return spelling(tree).removeprefix(r"\mathbf").removeprefix(r"\vec") == "0"
+
+
+def _is_derivative(tree: Tree) -> bool:
+    first = t.factors(tree.body if isinstance(tree, t.Evaluated) else tree)[0]
+    found = mention(first)
+    return isinstance(first, t.Derivative) or bool(found and found.primes and first is not tree)
