@@ -281,10 +281,10 @@ def _law(node: n.Law) -> Printed:
 
 
 def _outcome(node: n.Outcome) -> Printed:
-    subject = n.Variable(node.quantity)
-    name = _subscript(subject, [*map(latex, node.indices)])[0] if node.indices else node.quantity
+    subject = n.Variable(node.quantity, role=n.Role.SEQUENCE)
+    name = latex(n.Member(subject, *node.indices)) if node.indices else node.quantity
     value = latex(node.value)
-    return (value if node.quantity in value else f"{name} = {value}"), Binds.SUM
+    return (value if value.lower().rstrip("'") == name.lower() else f"{name} = {value}"), Binds.SUM
 
 
 def _chance(node: n.Chance) -> Printed:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import INFINITY, ONE, Chance, Expr, Relation, Total, Variable
-from symcheck.core.probability import named, terms
+from symcheck.core.probability import named, ranges, terms
 from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY, NORMAL
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.terms import MOMENTS, mentions, random_parts
@@ -126,8 +126,8 @@ def named_total(node: Expr, ledger: Ledger, by_moments: bool) -> Expr:
         return _quadratic_mean(rest, x, law)
     if not is_scalar(x):
         return node
-    kind = n.Sum if family.discrete else n.Integral
-    return kind(node.body, x, law(family.low), law(family.high))
+    low, high = law(family.low), law(family.high)
+    return n.Sum(node.body, x, low, high) if family.discrete else ranges.between(node, low, high)
 
 
 def _quadratic_mean(body: Expr, x: Variable, law: named.Named) -> Expr:

@@ -64,7 +64,7 @@ def rewrite(work: Work) -> None:
     rewriter = Rewriter(rules, ledger)
     for _ in range(2):
         work.change(rewriter)
-        work.change(upwards(_over_the_line(work)))
+        work.change(upwards(_as_total))
         work.change(upwards(lambda node: summed_out(named_means.over_support(node, ledger))))
     ledger.used += [rule.source for rule in rewriter.applied]
     if rewriter.applied:
@@ -75,14 +75,9 @@ def rewrite(work: Work) -> None:
             ledger.caveats.append(text)
 
 
-def _over_the_line(work: Work) -> Callable[[Expr], Expr]:
-    """An integral of an unknown density over the whole line, unless another is over a part."""
-    found = [
-        node
-        for node in terms.within(work.goal.parts)
-        if isinstance(node, n.Integral) and terms.unknowns(node.body)
-    ]
-    is_whole = all((node.low, node.high) == (MINUS_INFINITY, INFINITY) for node in found)
-    return lambda node: (
-        Total(node.body, node.variable, r"\int") if is_whole and node in found else node
+def _as_total(node: Expr) -> Expr:
+    """An integral of an unknown density over the whole line."""
+    is_whole = isinstance(node, n.Integral) and (node.low, node.high) == (MINUS_INFINITY, INFINITY)
+    return (
+        Total(node.body, node.variable, r"\int") if is_whole and terms.unknowns(node.body) else node
     )

@@ -22,14 +22,12 @@ def outcome(subject: Expr, value: Expr | None = None) -> Outcome:
     value = subject if value is None else value
     if isinstance(subject, n.Member | n.Entry) and isinstance(subject.args[0], Variable):
         return Outcome(subject.args[0].name, value, *subject.indices)
-    if isinstance(subject, n.Call) and subject.function.name.endswith(slice_name("")):
-        return Outcome(subject.function.name, value, *subject.arguments)
     return Outcome(latex(subject), value)
 
 
 def slice_name(name: str) -> str:
-    """What `x_{a:b}` is a call of."""
-    return name + "_{:}"
+    """The sequence that `x_{a:b}` is a member of."""
+    return f"{name}_{{{n.SLOT}:{n.SLOT}}}"
 
 
 def chance(law: Law, asked: Sequence[Outcome], given: Sequence[Outcome] = ()) -> Chance:

@@ -35,8 +35,8 @@ def _overlaps(body: Expr, value: Expr, owner: Variable) -> bool:
     if isinstance(body, n.Member | n.Entry) and body.args[0] == owner:
         pairs = zip(body.indices, value.indices, strict=False)
         return not any(offset(own, other) for own, other in pairs)
-    if isinstance(body, n.Call) and body.function.name == terms.slice_name(owner.name):
-        first, last = (offset(end, value.indices[0]) for end in body.arguments)
+    if isinstance(body, n.Member) and body.sequence.name == terms.slice_name(owner.name):
+        first, last = (offset(end, value.indices[0]) for end in body.indices)
         return not ((first or 0) > 0 or (last or 0) < 0)
     if isinstance(body, Variable):
         return terms.folded(body.name) == terms.folded(owner.name)
@@ -65,9 +65,10 @@ def _tied(body: Expr, whole: Variable) -> Expr:
 
     def is_part(name: Variable) -> bool:
         if name.role is Role.SEQUENCE:
-            return terms.folded(name.name) == terms.folded(whole.name) or _is_bold(
-                whole
-            ) > _is_bold(name)
+            stem = name.name.removesuffix(terms.slice_name(""))
+            return terms.folded(stem) == terms.folded(whole.name) or _is_bold(whole) > _is_bold(
+                name
+            )
         is_numbered = name.name.startswith(whole.name + "_") and name.name[-1] in "123456789"
         return name.role is Role.VALUE and (
             _is_bold(whole) > _is_bold(name) or (is_idle and is_numbered)

@@ -15,6 +15,7 @@ from symcheck.core.probability import (
     named,
     named_means,
     quantities,
+    ranges,
     relations,
     rewriting,
     supports,
@@ -64,6 +65,11 @@ def _expand_named(work: Work) -> None:
     work.goal = work.goal.map(partial(named.expanded, ledger=ledger))
     work.facts = [f.map(partial(named.expanded, ledger=ledger, over=f.over)) for f in work.facts]
     _take_assumptions(work)
+
+
+def _join_partial_integrals(work: Work) -> None:
+    if ranges.has_partial_integral(work.goal.parts):
+        work.change(upwards(ranges.on_the_line))
 
 
 def _is_unending(node: Expr) -> bool:
@@ -129,6 +135,7 @@ _STAGES = (
     rewriting.rewrite,
     moments.settle_moments,
     _expand_named,
+    _join_partial_integrals,
     _tighten,
     _add_remarks,
     _tabulate,

@@ -9,6 +9,7 @@ from symcheck.core.nodes import ONE, ZERO, Expr, Law, Outcome, Role
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.terms import random_parts
+from symcheck.core.scope import free_variables, fresh
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention, lowered, mention
 from symcheck.latex.printer import source
@@ -156,19 +157,25 @@ def _of_relations(indicators: list[Expr], known: list[Outcome]) -> Expr:
 
 
 def distribution_function(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
-    """Beside the probability of an inequality, `F_X(t)` is one too."""
-    found = mention(head)
+    """`F_X(t)`: the probability of an inequality beside another, or the integral of `f_X`."""
+    found, known = mention(head), usage(scope)
     if found is None or found.sub is None or found.sup is not None or found.primes:
         return None
     is_defined = (found.name, Role.FUNCTION) in scope.defined
-    if is_defined or not usage(scope).has_tails or not is_capital(found.sub):
+    if is_defined or not is_capital(found.sub) or isinstance(group.body, t.Listing):
         return None
-    if isinstance(group.body, t.Listing):
+    is_integral = source(found.sub) in known.continuous
+    if not (is_integral or known.has_tails):
         return None
-    return scope.later(_below, outcomes.quantity(found.sub, scope), scope.read(group.body))
+    subject, value = outcomes.quantity(found.sub, scope), scope.read(group.body)
+    return scope.later(partial(_below, is_integral), subject, value)
 
 
-def _below(subject: Expr, value: Expr) -> Expr:
+def _below(is_integral: bool, subject: Expr, value: Expr) -> Expr:
     if random_parts(value):
         raise Unsupported("a distribution function at a random point is not supported")
-    return _of_relations([n.Indicator(subject, n.Relation.LE, value)], [])
+    if not is_integral:
+        return _of_relations([n.Indicator(subject, n.Relation.LE, value)], [])
+    x = fresh(n.Variable("u"), free_variables(value))
+    term = terms.chance(terms.USUAL_LAW, [terms.outcome(subject, x)])
+    return n.Integral(term, x, n.Negative(n.INFINITY), value)

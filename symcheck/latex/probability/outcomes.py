@@ -64,8 +64,10 @@ def _run(first: Tree, last: Tree, scope: Scope) -> Item:
 
 
 def _slice(name: str, first: Tree, last: Tree, scope: Scope) -> Item:
-    whole = scope.variable(terms.slice_name(name), Role.FUNCTION)
-    run = n.Call(whole, scope.read(first), scope.read(last))
+    whole = scope.variable(terms.slice_name(name), Role.SEQUENCE)
+    if source(last) in ("0", "1"):
+        first, last = last, first
+    run = n.Member(whole, scope.read(first), scope.read(last))
     return Item(run, run)
 
 

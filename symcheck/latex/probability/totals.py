@@ -43,6 +43,8 @@ def _name_and_set(tree: Tree) -> tuple[Tree, Tree | None]:
 
 def _is_alphabet(among: Tree, name: Tree) -> bool:
     r"""`\mathcal{X}` has all values of x, and `\Theta` those of theta."""
+    if isinstance(among, t.Product) and all(sign.text == r"\times" for sign in among.signs):
+        return any(_is_alphabet(part, name) for part in among.factors)
     whole, own = mention(among), mention(name)
     if whole is None or own is None or whole.letter.text == own.letter.text:
         return whole is not None and whole.letter.font == r"\mathcal"

@@ -34,6 +34,7 @@ class Usage:
     values: set[str] = field(default_factory=set)  # the x of p(x) and of P(X = x)
     averaged: set[str] = field(default_factory=set)  # the names inside a plain E[...]
     subscripts: set[str] = field(default_factory=set)  # letters that index something
+    continuous: set[str] = field(default_factory=set)  # the X of an f_X in calculus
     heads: dict[Tree, Tree] = field(default_factory=dict)  # the first side of each side's chain
     drawn: set[int] = field(default_factory=set)  # where the sides after a \sim start
     mean_subscripts: set[Tree | None] = field(default_factory=set)
@@ -82,6 +83,8 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
             if head.letter.text in NAMED_HEADS and separator(group.body) in (";", r"\mid"):
                 found.is_probability = True
             found.has_gamma |= head.letter.text.removeprefix("\\").startswith(("Gam", "Bet", "Dir"))
+            if head.letter.text == "f" and head.sub is not None and _has_calculus(tree):
+                found.continuous.add(source(head.sub))
             if head.letter.text == "E" and head.sub is None:
                 found.averaged.update(filter(None, map(name_of, t.walk(group.body))))
             if head.letter.text in ("p", "H"):
@@ -156,3 +159,7 @@ def names_quantities(head: Mention, arguments: Sequence[Tree]) -> tuple[Tree, ..
 
 def _italic(tree: Tree) -> Tree:
     return replace(tree, font="") if isinstance(tree, t.Name) and tree.font == UPRIGHT else tree
+
+
+def _has_calculus(tree: Tree) -> bool:
+    return any(isinstance(node, t.Integral | t.Derivative) for node in t.walk(tree))
