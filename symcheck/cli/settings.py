@@ -9,6 +9,7 @@ from pathlib import Path
 
 from symcheck.cli.failure import Failure
 from symcheck.cli.inputs import Unreadable, eaten_command, patterns, read_text
+from symcheck.core.codes import Code
 from symcheck.core.results import FileResult, Prose, Step
 from symcheck.core.verdict import Kind, Verdict
 
@@ -103,6 +104,7 @@ def _settings(table: object, folder: Path) -> Settings:
     _require_known(table, KEYS, "key")
     exclude = _strings(table.get("exclude", []), "exclude")
     ignore = _strings(table.get("ignore", []), "ignore")
+    _require_known(ignore, [code.value for code in Code], "code")
     given = table.get("given", {})
     by_path = given if isinstance(given, dict) else {"*": given}
     return Settings(

@@ -7,7 +7,7 @@ not fooled by editors that save by renaming.
 import os
 import time
 from collections.abc import Callable, Iterable
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 import click
 
@@ -17,21 +17,33 @@ from symcheck.cli.output import echo
 
 POLL_SECONDS = 0.2
 
-_Stamps = dict[str, tuple[int, int, int] | None]
+
+class _Stamp(NamedTuple):
+    modified: int
+    size: int
+    inode: int
+
+
+_Stamps = dict[str, _Stamp | None]
 
 
 def check_on_save(fresh: Callable[[], Notes], check: Callable[[Notes], object]) -> NoReturn:
+    consulted: list[str] = []
     while True:
-        notes = fresh()
-        stamps = _stamps(notes.listed())
+        notes, started = fresh(), time.time_ns()
+        stamps = _stamps([*notes.listed(), *consulted])
         click.clear()
         try:
             check(notes)
         except Failure as failure:
             failure.show()
-        stamps = _stamps(notes.consulted()) | stamps
+        consulted = notes.consulted()
+        # Of a file first met in this pass, only the clock can tell that it was saved meanwhile.
+        met = _stamps(path for path in consulted if path not in stamps)
+        if any(stamp and stamp.modified >= started for stamp in met.values()):
+            continue
         echo("Watching for changes. Press Ctrl-C to stop.\n", err=True)
-        _wait_for_change(notes, stamps)
+        _wait_for_change(notes, stamps | met)
 
 
 def _wait_for_change(notes: Notes, stamps: _Stamps) -> None:
@@ -49,9 +61,11 @@ def _stamps(paths: Iterable[str]) -> _Stamps:
     return {path: _stamp(path) for path in paths}
 
 
-def _stamp(path: str) -> tuple[int, int, int] | None:
+def _stamp(path: str) -> _Stamp | None:
     try:
         status = os.stat(path)
     except OSError:
         return None
-    return None if os.path.isdir(path) else (status.st_mtime_ns, status.st_size, status.st_ino)
+    return (
+        None if os.path.isdir(path) else _Stamp(status.st_mtime_ns, status.st_size, status.st_ino)
+    )

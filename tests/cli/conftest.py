@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -49,10 +50,14 @@ def start():
     def start(*arguments, python=(), **options):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         line = [sys.executable, *python, "-m", "symcheck", *arguments]
-        started.append(subprocess.Popen(line, start_new_session=True, **streams | options))
-        return started[-1]
+        process = subprocess.Popen(line, start_new_session=True, **streams | options)
+        backstop = threading.Timer(120, process.kill)  # so that a fault fails instead of hanging
+        backstop.start()
+        started.append((process, backstop))
+        return process
 
     yield start
-    for process in started:
+    for process, backstop in started:
+        backstop.cancel()
         with process:
             process.kill()

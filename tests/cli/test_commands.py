@@ -99,7 +99,7 @@ def test_verbose_shows_how_a_claim_was_read(symcheck):
     ("body", "status", "said"),
     [
         (TRUE_STEP, 0, "1 file, 1 step"),
-        (FALSE_STEP, 1, "m.py:5:1: error[false-step]"),
+        (FALSE_STEP, 1, "m.py:5:23: error[false-step]"),
         (f"with d.mistake('No middle term.'):\n    {FALSE_STEP}", 0, "1 recorded mistake caught"),
         (f"with d.mistake('Not one.'):\n    {TRUE_STEP}", 1, "error[missed-mistake]"),
     ],
@@ -122,7 +122,7 @@ def test_a_module_that_fails_does_not_stop_the_others(symcheck, write):
     assert list(found) == ["./a.py", "./b.py", "./c.py"]
     assert "./a.py:3:1: error: ZeroDivisionError" in done.stderr
     assert "exit status 3" in found["./b.py"]["problems"][0]["message"]
-    assert found["./c.py"]["steps"][0]["verdict"] in HOLDS
+    assert found["./c.py"]["steps"][-1]["verdict"] in HOLDS
 
 
 @pytest.mark.parametrize(

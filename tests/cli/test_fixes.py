@@ -10,7 +10,7 @@ RIGHT = "Développons :\r\n\r\n$$\r\n(a + b)^2\t= a^2 + 2ab + b^2  \r\n$$"
 
 
 def wrong(text):
-    return text.replace("+ 2ab", "- 2ab")
+    return text.replace("+ b^2", "- b^2")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
@@ -22,13 +22,13 @@ def test_fix_keeps_every_other_byte(symcheck, write, encoding):
     assert note.read_bytes() == RIGHT.encode(encoding)
     assert note.stat().st_mode & 0o777 == 0o640
     assert sorted(os.listdir()) == [".git", "a.md", "link.md"]
-    assert "link.md:4:17: mended[false-step]: - is now +" in done.stdout
+    assert "link.md:4:23: mended[false-step]: - is now +" in done.stdout
     assert done.exit_code == 0
 
 
 def test_fix_in_a_notebook(symcheck, write):
     cells = [
-        {"cell_type": "code", "source": ["x - 2ab"]},
+        {"cell_type": "code", "source": ["x - b^2"]},
         {"cell_type": "markdown", "source": RIGHT.splitlines(True)},
     ]
     right = json.dumps({"cells": cells}, indent=1)
