@@ -34,7 +34,9 @@ def check(path: str, text: str, options: NoteOptions) -> FileResult:
     headings = [
         (_position(document.span_in(part)), Prose(part.text.strip(), heading=True))
         for part in document.parts
-        if isinstance(part, d.Boundary) and part.division is d.Division.HEADING and part.text.strip()
+        if isinstance(part, d.Boundary)
+        and part.division is d.Division.HEADING
+        and part.text.strip()
     ]
     placed = sorted([*headings, *((_position(x.span), x) for x in steps)], key=lambda x: x[0])
     return FileResult(
@@ -93,7 +95,9 @@ class _Note:
         if entry.chain is None:
             return self._of_given(entry)
         if Role.DENIED in entry.roles:
-            return [self._whole(entry, given("the note itself denies it"))] * bool(entry.chain.signs)
+            return [self._whole(entry, given("the note itself denies it"))] * bool(
+                entry.chain.signs
+            )
         self.usage.note_ranges(entry.trees)
         if is_declaration(entry):
             step = self._whole(entry, given("declared"))

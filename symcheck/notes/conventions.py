@@ -35,7 +35,10 @@ class Scene:
     def is_called(self, found: Mention) -> bool:
         products = (x for tree in self.trees for x in t.walk(tree) if isinstance(x, t.Product))
         return any(
-            (name := mention(head)) and name.stem == found.stem and name.sup is None and bracket_of(after)
+            (name := mention(head))
+            and name.stem == found.stem
+            and name.sup is None
+            and bracket_of(after)
             for product in products
             for head, after in zip(product.factors, product.factors[1:], strict=False)
         )
@@ -72,7 +75,10 @@ def _mean(found: Mention, scene: Scene) -> Meanings:
         if total := _total(stem, [*kept, *[_DOTS[0]] * (width - len(kept))], scene):
             name, whole, count = total
             head = found.name if not name else found.primed + name
-            yield rf"{found.name if set(kept) <= set(_DOTS) else head} = \frac{{1}}{{{count}}} {whole}", "a bar is a mean"
+            yield (
+                rf"{found.name if set(kept) <= set(_DOTS) else head} = \frac{{1}}{{{count}}} {whole}",
+                "a bar is a mean",
+            )
             return
 
 
@@ -148,7 +154,9 @@ def _covariance(found: Mention, scene: Scene) -> Meanings:
 
 def _scale(found: Mention, scene: Scene) -> Meanings:
     is_pair = found.sub is not None and len(_parts(found.sub)) > 1
-    if found.letter.text in _SCALES and not (is_pair or found.letter.font or scene.is_called(found)):
+    if found.letter.text in _SCALES and not (
+        is_pair or found.letter.font or scene.is_called(found)
+    ):
         is_squared = any(x.name == found.name and x.sup for x in scene.names)
         if is_squared or found.letter.text != "s":
             yield f"{found.name} > 0", "a scale is positive"
@@ -182,13 +190,21 @@ def conventions(trees: Sequence[Tree], ledger: Ledger, usage: Usage) -> list[Pre
 def hats(link: Tree, others: Sequence[Tree], ledger: Ledger) -> list[Premise]:
     """An unknown may gain a hat or a star as it is solved for."""
     here = {found.name for found in mentions(link)}
-    varied = {x.name for d in t.walk(link) if isinstance(d, t.Derivative) for v in d.variables for x in mentions(v)}
+    varied = {
+        x.name
+        for d in t.walk(link)
+        if isinstance(d, t.Derivative)
+        for v in d.variables
+        for x in mentions(v)
+    }
     there = {found.name for tree in others for found in mentions(tree)}
     premises: dict[str, Premise | None] = {}
     for found in (found for tree in (link, *others) for found in mentions(tree)):
         stem = _without_hat(found.stem)
         plain = replace(found, stem=stem).name
-        is_renamed = plain in varied or (plain in there and plain not in here and found.name in here)
+        is_renamed = plain in varied or (
+            plain in there and plain not in here and found.name in here
+        )
         if stem != found.stem and is_renamed and not ledger.meanings(found):
             called = f"${found.name}$ is the ${plain}$ that is solved for"
             premises[found.name] = conventional(f"{found.name} = {plain}", called, ledger)

@@ -20,7 +20,9 @@ _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
 _KINDS = (r"\in", r"\sim")
 
 
-def stated(text: str, label: str, macros: Macros, entry: Entry | None, keeper: Keeper) -> list[Premise]:
+def stated(
+    text: str, label: str, macros: Macros, entry: Entry | None, keeper: Keeper
+) -> list[Premise]:
     """The premises in a given. Raises `ReadError`."""
     names, _, kind = text.rpartition(":")
     if kind.strip() in (*FORMS, "constant"):
@@ -57,7 +59,9 @@ def declared(entry: Entry, label: str, keeper: Keeper) -> Premise:
     assert entry.chain is not None
     tree = tree_of(entry.chain)
     assert tree is not None
-    premise = keeper.premise(Given(tree, label, tuple(filter(None, map(tree_of, entry.over)))), entry)
+    premise = keeper.premise(
+        Given(tree, label, tuple(filter(None, map(tree_of, entry.over)))), entry
+    )
     premise.stated = True
     return premise
 
@@ -69,7 +73,12 @@ def declared_in(links: Sequence[Link], labels: Sequence[str], keeper: Keeper) ->
         if link.sign.text in EQUALS:
             continue
         is_about_name = subject is not None and (link.at == 0 or head_of(subject) is not None)
-        if link.is_given and link.is_read and is_about_name and link.sign.text in (*_KINDS, *_BOUNDS):
+        if (
+            link.is_given
+            and link.is_read
+            and is_about_name
+            and link.sign.text in (*_KINDS, *_BOUNDS)
+        ):
             assert subject is not None
             tree = link_of(subject, link.tree.signs[0], link.tree.sides[1])
             yield keeper.premise(Given(tree, labels[link.at]), link.entry)

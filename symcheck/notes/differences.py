@@ -109,7 +109,9 @@ def _of_factors(left: t.Product, right: t.Product) -> list[tuple[Tree, Tree]]:
         return [(these[0][-1], those[0][-1])] if is_one_function else []
     start, end = _common_ends(these, those)
     if start or end:
-        these, those = ([[x for unit in side[start : len(side) - end] for x in unit]] for side in (these, those))
+        these, those = (
+            [[x for unit in side[start : len(side) - end] for x in unit]] for side in (these, those)
+        )
     elif len(these) != len(those):
         return []
     return [(_run(left, a), _run(right, b)) for a, b in zip(these, those, strict=True)]

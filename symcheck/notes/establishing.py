@@ -9,6 +9,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.reading import Reading
 from symcheck.notes.conventions import conventions, hats
 from symcheck.notes.differences import Difference, alike, within
+from symcheck.notes.misshapes import is_own_fault
 from symcheck.notes.premises import Ledger, Premise
 from symcheck.notes.selection import Circumstances, Selection
 from symcheck.notes.trials import Trial, attempt, equation, reading_for
@@ -25,7 +26,9 @@ class Outcome:
     trial: Trial
     selection: Selection
     tried: list[Trial] = field(default_factory=list)
-    parts: list["Outcome"] = field(default_factory=list)  # if only where the sides differ was judged
+    parts: list["Outcome"] = field(
+        default_factory=list
+    )  # if only where the sides differ was judged
 
     @property
     def holds(self) -> bool:
@@ -51,7 +54,11 @@ class Establisher:
         if is_decided or link.signs[0].text != "=" or circumstances.alone:
             return whole
         parts = self._in_parts(Difference(*link.sides, circumstances.varying), circumstances)
-        worst = min(parts, key=lambda part: (part.holds, part.trial.verdict.kind is Kind.PROVED), default=None)
+        worst = min(
+            parts,
+            key=lambda part: (part.holds, part.trial.verdict.kind is Kind.PROVED),
+            default=None,
+        )
         if worst is None or not (worst.holds or (worst.trial.fails and not worst.trial.unread)):
             return whole
         return replace(worst, parts=parts)
@@ -90,7 +97,7 @@ class Establisher:
         held = self._try_each(selection.first_choices(), selection, tried)
         if not held and tried[0].claim is not None:
             held = self._try_each(self._further_choices(selection, tried), selection, tried)
-        best = held or max(tried, key=_telling)
+        best = held or (tried[0] if is_own_fault(tried[0]) else max(tried, key=_telling))
         if not held and best.claim is not None:
             best = self._read_otherwise(best) or best
         return Outcome(best, selection, tried)
@@ -100,12 +107,19 @@ class Establisher:
         # What fails under all the premises fails under fewer.
         is_settled = tried[-1].fails and set(selection.everything) <= set(tried[-1].premises)
         if not is_settled:
-            yield from islice(selection.fallbacks(), 1 if selection.circumstances.in_passing else None)
+            yield from islice(
+                selection.fallbacks(), 1 if selection.circumstances.in_passing else None
+            )
         base = max(tried, key=_telling).premises
         trees = [selection.link, *(premise.given.tree for premise in base)]
         customary = conventions(trees, self.ledger, self.usage)
         if customary:
-            yield selection.with_definitions([*base, *customary]) if base else [*selection.needed, *customary]
+            yield [
+                *selection.with_definitions([*base, *customary]),
+                *selection.laws * _minds_signs(selection.link),
+            ]
+        elif selection.laws and _minds_signs(selection.link):
+            yield [*base, *selection.laws]
         yield from selection.alternatives()
 
     def _try_each(
@@ -144,6 +158,13 @@ def _telling(trial: Trial) -> tuple[bool, bool, int]:
     """A failure under many premises says most; otherwise the reason that owes least to them."""
     count = len(trial.premises)
     return trial.fails, trial.is_misshapen, count if trial.fails else -count
+
+
+def _minds_signs(link: t.Chain) -> bool:
+    """Whether it can matter that a parameter is positive."""
+    parts = list(t.walk(link))
+    is_unbounded = any(isinstance(x, t.Name) and x.text == r"\infty" for x in parts)
+    return is_unbounded or any(isinstance(x, t.Root | t.Integral) for x in parts)
 
 
 def _is_wrapped(outer: Difference, inner: Difference) -> bool:

@@ -43,13 +43,17 @@ def _squareness(trial: Trial) -> list[str]:
     if trial.claim is None:
         return []
     guessed = {guess.name for guess in trial.guesses(Doubt.SHAPE)}
-    described = {x for fact in trial.facts if isinstance(fact.statement, Has) for x in fact.statement.parts}
+    described = {
+        x for fact in trial.facts if isinstance(fact.statement, Has) for x in fact.statement.parts
+    }
     inverted = [x.body for x in n.walk(n.Plus(*trial.claim.parts)) if isinstance(x, n.Inverse)]
     names = [x.body if isinstance(x, n.Transpose) else x for x in inverted]
     return [
         f"${name.name}$ is square"
         for name in names
-        if isinstance(name, Variable) and name.name in guessed - {x.name for x in described if isinstance(x, Variable)} and name.rows != ONE
+        if isinstance(name, Variable)
+        and name.name in guessed - {x.name for x in described if isinstance(x, Variable)}
+        and name.rows != ONE
     ]
 
 

@@ -35,7 +35,9 @@ def _reordered(entries: Sequence[Entry]) -> list[Entry]:
     for at, entry in enumerate(entries):
         if not (entry.chain and entry.chain.signs and entry.trees):
             is_concluded = bool(entry.given) and Role.HENCE in entry.roles
-            entry.is_goal = is_concluded and is_proved and entry.setting.division is Division.THEOREM
+            entry.is_goal = (
+                is_concluded and is_proved and entry.setting.division is Division.THEOREM
+            )
             continue
         is_worked_out = last_use[spelling(entry.trees[0])] > at
         is_claimed = entry.setting.division is Division.THEOREM and is_proved

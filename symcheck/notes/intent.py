@@ -88,7 +88,9 @@ class Intent:
         if found is None or self.link is not self.first or Role.DEFINE in self.roles:
             return False
         names = {family(found.primed), family(found.letter.text)}
-        known = (x for x in self.ledger.about(names) if x.sort not in (Sort.DECLARATION, Sort.IDENTITY))
+        known = (
+            x for x in self.ledger.about(names) if x.sort not in (Sort.DECLARATION, Sort.IDENTITY)
+        )
         last = next(known, None)
         if last is None or last.setting.section != self.ledger.now.section:
             return False
@@ -145,7 +147,9 @@ class Intent:
         if any(symbol in self.symbols(tree) for tree in others if tree in (self.left, self.right)):
             return False
         is_result = self.link is not self.first and head is not head_of(self.left)
-        if is_result and any(symbol in self.symbols(x) for x in self.link.entry.trees[: self.link.at]):
+        if is_result and any(
+            symbol in self.symbols(x) for x in self.link.entry.trees[: self.link.at]
+        ):
             return False
         return not any(symbol in x.symbols for x in self.ledger.about([family(symbol)]))
 

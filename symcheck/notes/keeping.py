@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symcheck.core.statements import Property
 from symcheck.latex import tree as t
 from symcheck.latex.naming import letter_of, mention
 from symcheck.latex.reading import Described, Given
@@ -19,7 +18,6 @@ from symcheck.notes.trials import equation
 from symcheck.notes.usage import Usage
 
 _LAWS = ("p", "P", "q", "Pr")
-_OF_RANDOM = (None, Property.INDEPENDENT, Property.IID)
 _SETTING_UP = {Role.DEFINE, Role.WHERE, Role.ASSUME}
 
 
@@ -33,7 +31,8 @@ class Keeper:
         """`p(x)` is no function of x if `p(y)` is another one."""
         head = head_of(tree)
         is_law = head and head.arguments is not None and head.name.name in self._laws
-        return None if is_law or (head and r"\mid" in spelling(tree)) else head
+        is_constant = not self.ledger.alphabet.symbols(tree)
+        return None if is_law or is_constant or (head and r"\mid" in spelling(tree)) else head
 
     def premise(self, given: Given, entry: Entry | None, solved: bool = False) -> Premise:
         tree, alphabet = given.tree, self.ledger.alphabet
@@ -52,7 +51,7 @@ class Keeper:
 
     def keep(self, premise: Premise) -> None:
         tree = premise.given.tree
-        if isinstance(tree, Described) and tree.property in _OF_RANDOM:
+        if isinstance(tree, Described) and premise.is_of_chance:
             for subject in tree.subjects:
                 self.usage.note_random(subject)
         elif isinstance(tree, t.Chain) and tree.signs[0].text == r"\sim":
@@ -113,7 +112,9 @@ class Keeper:
         first = links[0]
         used = [x for link in links if link.holds and link.outcome for x in link.outcome.trial.used]
         used += [first.restated] if first.restated and first.holds else []
-        is_solved = not first.is_given and (first.restated is None or first.restated.sort is not Sort.DEFINITION)
+        is_solved = not first.is_given and (
+            first.restated is None or first.restated.sort is not Sort.DEFINITION
+        )
         premise = self.premise(given, first.entry, is_solved)
         premise.stated = all(link.is_given for link in links)
         premise.checked = all(x.holds or x.is_given for x in links) and all(x.checked for x in used)
@@ -182,5 +183,7 @@ def _letters_for_laws(trees: Sequence[Tree]) -> set[str]:
             if found and found.letter.text in _LAWS and isinstance(after, t.Group):
                 inside = spelling(after.body)
                 if letter_of(after.body) or isinstance(after.body, t.Listing | t.Chain):
-                    arguments.setdefault(found.name, set()).update([inside, *["|"] * (r"\mid" in inside or "=" in inside)])
+                    arguments.setdefault(found.name, set()).update(
+                        [inside, *["|"] * (r"\mid" in inside or "=" in inside)]
+                    )
     return {name for name, seen in arguments.items() if len(seen) > 1}

@@ -9,7 +9,7 @@ from symcheck.latex import tree as t
 from symcheck.notes.links import Link
 from symcheck.notes.premises import Sort
 
-_BUDGET = 250
+_BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,11 @@ class Mended:
 def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Mended | None:
     assert link.outcome is not None
     trial, formula = link.outcome.trial, link.right.formula
-    if link.restated or link.left.formula is not formula or link.left.span.start == link.left.span.end:
+    if (
+        link.restated
+        or link.left.formula is not formula
+        or link.left.span.start == link.left.span.end
+    ):
         sides = tuple(side for side in sides if side)
     if not sides or trial.claim is None:
         return None
@@ -32,7 +36,9 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
     confirmed: list[t.Chain] = []
 
     def meant(edited: t.Chain) -> t.Chain:
-        return replace(edited, sides=(trial.link.sides[0], edited.sides[1])) if is_renamed else edited
+        return (
+            replace(edited, sides=(trial.link.sides[0], edited.sides[1])) if is_renamed else edited
+        )
 
     def confirm(edited: t.Chain) -> Verdict:
         verdict = judge(trial.meaning.link_again(meant(edited)), trial.facts)
@@ -46,9 +52,12 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
         lambda edited: screens.passes(trial.meaning.link_again(meant(edited))),
         confirm,
         editable=sides,
-        hints=[trial.link.sides[0], *(x.given.tree for x in trial.premises if x.symbols and x.sort is not Sort.DECLARATION)],
+        hints=[
+            trial.link.sides[0],
+            *(x.given.tree for x in trial.premises if x.symbols and x.sort is not Sort.DECLARATION),
+        ],
         largest=largest,
-        budget=_BUDGET,
+        budget=_BUDGET[largest],
     )
     if mend is None:
         return None

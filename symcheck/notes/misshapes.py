@@ -16,11 +16,14 @@ def is_plainly_misshapen(trial: Trial, ledger: Ledger) -> bool:
     culprit = _culprit(trial)
     if culprit is None or _may_be_shorthand(culprit):
         return False
-    defined = {x.statement.name: x.statement for x in trial.facts if isinstance(x.statement, Definition)}
+    defined = {
+        x.statement.name: x.statement for x in trial.facts if isinstance(x.statement, Definition)
+    }
     declared = {
         symbol
         for premise in trial.premises
-        if _gives_shape(premise) and (premise.lasting or premise.setting.section == ledger.now.section)
+        if _gives_shape(premise)
+        and (premise.lasting or premise.setting.section == ledger.now.section)
         for symbol in ledger.alphabet.symbols(premise.sides[0])
     }
     pending, seen = list(_parts(culprit)), set()
@@ -35,13 +38,21 @@ def is_plainly_misshapen(trial: Trial, ledger: Ledger) -> bool:
     return any(_symbol(name) in declared for name in seen)
 
 
+def is_own_fault(trial: Trial) -> bool:
+    return trial.is_misshapen and not trial.unread and _culprit(trial) is not None
+
+
 def _symbol(name: Variable) -> str:
     return name.name + "_{#}" * (name.role is Role.SEQUENCE)
 
 
 def _gives_shape(premise: Premise) -> bool:
     tree = premise.given.tree
-    return premise.sort is Sort.DECLARATION and isinstance(tree, t.Chain) and tree.signs[0].text == r"\in"
+    return (
+        premise.sort is Sort.DECLARATION
+        and isinstance(tree, t.Chain)
+        and tree.signs[0].text == r"\in"
+    )
 
 
 def _culprit(trial: Trial) -> n.Expr | Claim | None:

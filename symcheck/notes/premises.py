@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from symcheck.core.statements import Property
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention, mention
-from symcheck.latex.reading import Given
+from symcheck.latex.reading import Described, Given
 from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
 from symcheck.notes.page import Setting
@@ -47,6 +48,13 @@ class Premise:
     @property
     def families(self) -> frozenset[str]:
         return frozenset(map(family, self.symbols))
+
+    @property
+    def is_of_chance(self) -> bool:
+        tree = self.given.tree
+        if isinstance(tree, Described):
+            return tree.property in (None, Property.INDEPENDENT, Property.IID)
+        return isinstance(tree, t.Chain) and tree.signs[0].text in (r"\sim", r"\perp")
 
     @property
     def sides(self) -> tuple[Tree, ...]:

@@ -137,6 +137,9 @@ TACIT: Sequence[Kind] = (
     _having(Property.SYMMETRIC, together=True),
     _independent,
     _conditional_independence,
+)
+# These outweigh a mend too, but not a chain that rejoins.
+STRUCTURAL: tuple[Kind, ...] = (
     _summing_to(ONE),
     _orthonormal_columns,
     _having(Property.IDEMPOTENT),

@@ -9,7 +9,7 @@ from symcheck.latex.naming import Mention
 from symcheck.latex.reading import Described
 from symcheck.latex.tree import Tree
 from symcheck.notes.premises import Ledger, Premise, Sort, used_by
-from symcheck.notes.symbols import family, mentions, moment_bodies, spelling
+from symcheck.notes.symbols import family, has_chance, mentions, moment_bodies, spelling
 
 MOST_DEFINITIONS = 12
 MOST_EQUATIONS = 6
@@ -66,7 +66,9 @@ class Selection:
                 and (premise := self._meaning(found)) is not None
                 and premise not in chosen
                 and (premise.sort is Sort.DEFINITION or self._may_put_in(premise))
-                and not any(_mentions(premise, x.defines) and _mentions(x, premise.defines) for x in chosen)
+                and not any(
+                    _mentions(premise, x.defines) and _mentions(x, premise.defines) for x in chosen
+                )
             ]
             if not options:
                 break
@@ -95,7 +97,9 @@ class Selection:
         more = (x for x in self.closure(names) if x.defines not in taken)
         return _distinct([*self.required, *premises, *more])
 
-    def closure(self, names: Iterable[Mention], spared: frozenset[str] = frozenset()) -> list[Premise]:
+    def closure(
+        self, names: Iterable[Mention], spared: frozenset[str] = frozenset()
+    ) -> list[Premise]:
         chosen: list[Premise] = []
         pending = list(names)
         while pending and len(chosen) < MOST_DEFINITIONS:
@@ -134,7 +138,9 @@ class Selection:
         for premise in self.ledger.about(self.families):
             if premise.sort in (Sort.EQUATION, Sort.SOLUTION) and premise not in self.defined:
                 left = premise.sides[0]
-                nearest.setdefault(premise if isinstance(left, t.Number) else spelling(left), premise)
+                nearest.setdefault(
+                    premise if isinstance(left, t.Number) else spelling(left), premise
+                )
         return list(filter(self.allows, nearest.values()))
 
     @cached_property
@@ -142,12 +148,21 @@ class Selection:
         """The equations that give a value to something that the link has in it."""
         trees = [self.link, *(premise.sides[1] for premise in self.defined)]
         text = " ".join(map(spelling, trees))
-        averaged = {x for tree in trees for body in moment_bodies(tree) for x in self.alphabet.families(body)}
+        averaged = {
+            x
+            for tree in trees
+            for body in moment_bodies(tree)
+            for x in self.alphabet.families(body)
+        }
         found = []
         for premise in self._equations:
-            moments = {x for body in moment_bodies(premise.sides[0]) for x in self.alphabet.families(body)}
+            moments = {
+                x for body in moment_bodies(premise.sides[0]) for x in self.alphabet.families(body)
+            }
             sides = [spelling(side) for side in premise.sides if self.alphabet.symbols(side)]
-            is_named = premise.sort is Sort.EQUATION and any(len(x) > 2 and x in text for x in sides)
+            is_named = premise.sort is Sort.EQUATION and any(
+                len(x) > 2 and x in text for x in sides
+            )
             if is_named or (moments and moments <= averaged) or premise.lasting:
                 found.append(premise)
         return found[:MOST_EQUATIONS]
@@ -161,13 +176,17 @@ class Selection:
             is_here = premise.setting.section == self.ledger.now.section
             if self.circumstances.alone and is_here and 2 * shared >= len(premise.families):
                 found.append(premise)
-            elif premise.sort is Sort.EQUATION and shared == len(premise.families):
+            elif (
+                premise.sort is Sort.EQUATION and premise.stated and shared == len(premise.families)
+            ):
                 found.append(premise)
         return found[:_MOST_RECENT]
 
     @cached_property
     def everything(self) -> list[Premise]:
-        equations = _distinct([*self.cited, *self.pertinent, *(x for x in self.recent if not x.superseded)])[:MOST_EQUATIONS]
+        equations = _distinct(
+            [*self.cited, *self.pertinent, *(x for x in self.recent if not x.superseded)]
+        )[:MOST_EQUATIONS]
         return self.with_definitions(_one_for_each_name([*self.needed, *equations]))
 
     def first_choices(self) -> Iterator[list[Premise]]:
@@ -190,7 +209,9 @@ class Selection:
 
     def alternatives(self) -> Iterator[list[Premise]]:
         """With an earlier meaning for a name that only one side has, or with none."""
-        for premise in [x for x in self.needed if x not in self.required or x.sort is Sort.DEFINITION][:3]:
+        for premise in [
+            x for x in self.needed if x not in self.required or x.sort is Sort.DEFINITION
+        ][:3]:
             rest = [x for x in self.needed if x is not premise]
             for earlier in filter(self.allows, self.ledger.definitions(premise.defines)[1:3]):
                 yield self.with_definitions([earlier, *rest])
@@ -198,7 +219,15 @@ class Selection:
     def declarations(self, premises: Sequence[Premise]) -> list[Premise]:
         """The nearest of each kind for each name, and those of the sizes that they bring in."""
         symbols = self.alphabet.symbols(self.link).union(*(x.symbols for x in premises))
-        return declarations_of(symbols, self.ledger)
+        known = declarations_of(symbols, self.ledger)
+        trees = [self.link, *(premise.given.tree for premise in premises)]
+        return known if any(map(has_chance, trees)) else [x for x in known if not x.is_of_chance]
+
+    @property
+    def laws(self) -> list[Premise]:
+        """They also bound their parameters."""
+        known = self.ledger.about(self.families)
+        return [x for x in known if x.is_of_chance and x.sides][:2]
 
 
 def declarations_of(symbols: frozenset[str], ledger: Ledger) -> list[Premise]:

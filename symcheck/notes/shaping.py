@@ -31,7 +31,9 @@ class Shaper:
         sides = entry.trees
         if len(sides) < 2 or any(sign.text not in EQUALS for sign in entry.chain.signs):
             return
-        chain = t.Chain(sides[0].span, tuple(sides), (t.Sign(sides[0].span, "="),) * (len(sides) - 1))
+        chain = t.Chain(
+            sides[0].span, tuple(sides), (t.Sign(sides[0].span, "="),) * (len(sides) - 1)
+        )
         known = declarations_of(self.ledger.alphabet.symbols(chain), self.ledger)
         reading = reading_for([chain], known, self.usage)
         meaning = interpret([chain], reading, [premise.given for premise in known])

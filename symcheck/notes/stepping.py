@@ -122,7 +122,9 @@ class Stepper:
         return verdict
 
     def _after_slip(self, slip: Link) -> Verdict:
-        return unchecked(f"its left side is the row reported at {self.label(slip)}: mend that first")
+        return unchecked(
+            f"its left side is the row reported at {self.label(slip)}: mend that first"
+        )
 
 
 def _unread(link: Link, links: Sequence[Link]) -> Verdict:

@@ -20,8 +20,9 @@ from symcheck.latex.tree import Tree
 INDEX = "#"
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|mathrm|vec)\{([^{}]*)\}")
 _MOMENT_LETTERS = ("E", "V")
+_CHANCE_LETTERS = frozenset({"E", "V", "p", "q", "P", "Pr", "f", "F", "H", "h", "I", "KL"})
 _MOMENT_FUNCTIONS = (r"\Var", r"\Cov", r"\Corr")
-_CONSTANTS = frozenset({"e", r"\mathrm{e}", r"\pi", "I", r"\mathbf{I}", r"\mathrm{I}"})
+_CONSTANTS = frozenset({"i", "j", r"\mathrm{e}", r"\pi", "I", r"\mathbf{I}", r"\mathrm{I}"})
 
 
 class Alphabet:
@@ -62,7 +63,7 @@ class Alphabet:
     def _symbols(self, tree: Tree) -> frozenset[str]:
         """Those that stand for a value or a function of the author's."""
         found = (self.symbol(x) for x in mentions(tree) if not is_operator(x))
-        return frozenset(x for x in found if x not in _CONSTANTS and x not in self.indices)
+        return frozenset(found) - _CONSTANTS
 
     def families(self, tree: Tree) -> frozenset[str]:
         return frozenset(map(family, self.symbols(tree)))
@@ -92,7 +93,9 @@ def _operands(tree: Tree) -> Iterable[Tree]:
         case t.BigOperator():
             return filter(None, (tree.body, tree.sub, tree.sup))
         case t.Script():
-            return [tree.base] if tree.sup is None or is_transpose(tree.sup) else [tree.base, tree.sup]
+            return (
+                [tree.base] if tree.sup is None or is_transpose(tree.sup) else [tree.base, tree.sup]
+            )
         case Described():
             return tree.subjects
     return t.children(tree)
@@ -111,8 +114,9 @@ def bound_by(tree: Tree) -> frozenset[str]:
 
 
 def is_operator(found: Mention) -> bool:
-    """An expectation or a set, which needs no definition."""
-    if found.letter.font == r"\mathbb":
+    """An expectation, a set or a power of e, which needs no definition."""
+    is_power = found.sup is not None and not is_transpose(found.sup)
+    if found.letter.font == r"\mathbb" or (found.name == "e" and is_power):
         return True
     return found.letter.font == v.UPRIGHT and found.letter.text in (*_MOMENT_LETTERS, "d")
 
@@ -128,6 +132,26 @@ def moment_bodies(tree: Tree) -> Iterator[Tree]:
                 found, group = mention(head), bracket_of(after)
                 if found and group and found.letter.text == "E" and found.sub is None:
                     yield group.body
+
+
+def has_chance(tree: Tree) -> bool:
+    """Whether the laws of its random variables can matter to a formula."""
+    for part in t.walk(tree):
+        if isinstance(part, t.Function) and part.name.text in _MOMENT_FUNCTIONS:
+            return True
+        if isinstance(part, t.Group) and part.opening == r"\langle":
+            return True
+        heads = part.factors[:-1] if isinstance(part, t.Product) else ()
+        for found, after in zip(
+            map(mention, heads), getattr(part, "factors", ())[1:], strict=False
+        ):
+            if (
+                found
+                and found.letter.text in _CHANCE_LETTERS
+                and (bracket_of(after) or found.letter.font)
+            ):
+                return True
+    return False
 
 
 def spelling(tree: Tree) -> str:

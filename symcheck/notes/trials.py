@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.nodes import ZERO, Relation, Variable
+from symcheck.core.nodes import ZERO, Relation, Role, Variable
 from symcheck.core.prepare import prepare
 from symcheck.core.statements import Claim, Fact
 from symcheck.core.verdict import Kind, Verdict
@@ -121,6 +121,9 @@ def givens_of(
     givens = [premise.given for premise in premises]
     for at, premise in enumerate(premises):
         head = head_of(premise.sides[0]) if premise.defines else None
+        if head and head.arguments is not None and head.name.is_plain:
+            function = Variable(head.name.name, UNKNOWN, UNKNOWN, role=Role.FUNCTION)
+            reading = reading.preferring(function)
         if head is None or head.arguments is not None or head.name.sup is None:
             continue
         square, body = premise.sides

@@ -106,7 +106,9 @@ class Usage:
         for found in (found for tree in trees for found in mentions(tree)):
             if self.is_random(family(found.primed)):
                 is_member = INDEX in self.alphabet.symbol(found) and found.upper is None
-                keys.append((found.primed, Role.SEQUENCE) if is_member else (found.name, Role.VALUE))
+                keys.append(
+                    (found.primed, Role.SEQUENCE) if is_member else (found.name, Role.VALUE)
+                )
         return list(dict.fromkeys(filter(None, keys)))
 
     def _take_examples(self, tree: Tree) -> None:
@@ -120,12 +122,16 @@ class Usage:
                 self._take_calls(part)
 
     def _take_calls(self, product: t.Product) -> None:
-        for head, sign, after in zip(product.factors, product.signs, product.factors[1:], strict=False):
+        for head, sign, after in zip(
+            product.factors, product.signs, product.factors[1:], strict=False
+        ):
             found, group = mention(head), bracket_of(after)
             if found and group and not sign.text and group.opening == "(":
                 is_plain = is_argument_list(group.body) and letters_in(group.body)
                 if is_plain and found.letter.text not in "pPqE":
-                    self._examples[family(found.primed)].setdefault(found.name, t.product((head, group)))
+                    self._examples[family(found.primed)].setdefault(
+                        found.name, t.product((head, group))
+                    )
 
 
 def _family_of(variable: Variable) -> str:

@@ -48,11 +48,16 @@ class Weighing:
         if not in_order(trial.claim.parts if trial.claim else ()):
             return self._of_numbers()
         self.rejoins = self._rejoins()
-        if assumption := rescues.rescue(trial, rescues.TACIT):
+        if assumption := rescues.rescue(
+            trial, [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins)]
+        ):
             return self._holds_if(assumption.words)
         if self._may_be_a_condition() and not self.rejoins:
             return self._unexplained()
-        self.mended = mended(self.link, self._editable(), Size.LARGE if self.rejoins else Size.SMALL)
+        self.mended = mended(
+            self.link, self._editable(), Size.LARGE if self.rejoins else Size.SMALL
+        )
+        self.mended = self.mended or self._restoring()
         if self.mended and self._is_renaming(self.mended):
             return self._renamed(self.mended)
         if self.mended or self.rejoins:
@@ -68,6 +73,14 @@ class Weighing:
     def _editable(self) -> tuple[int, ...]:
         is_vouched_for = self.before is not None and (self.before.holds or self.before.is_given)
         return (1,) if is_vouched_for or self.rejoins else (0, 1)
+
+    def _restoring(self) -> Mended | None:
+        """A large mend counts if it puts back the one name that was lost on the way."""
+        lost, gained = strangers(self.trial.claim, self.trial.facts)
+        if len(lost) != 1 or gained or self.outcome.unheeded or not self.outcome.selection.required:
+            return None
+        found = mended(self.link, (1,), Size.LARGE)
+        return found if found and found.side == 1 else None
 
     def _rejoins(self) -> bool:
         """Whether the row after the next sign is right again, so that only this one is off."""
@@ -94,7 +107,9 @@ class Weighing:
         symbols = self.establisher.ledger.alphabet.symbols
         is_constant = not all(map(symbols, self.trial.link.sides))
         is_ordered = self.link.sign.text not in EQUALS and not self.link.at
-        return (is_constant and not self.link.follows and not self.outcome.selection.needed) or is_ordered
+        return (
+            is_constant and not self.link.follows and not self.outcome.selection.needed
+        ) or is_ordered
 
     def _is_renaming(self, found: Mended) -> bool:
         """Whether the mend only takes away a name that the note may define somewhere unread."""
@@ -120,7 +135,9 @@ class Weighing:
                 return self._doubt(Code.CHANGED_DEFINITION, message, found)
         verdict = replace(self.failure, mend=found.mend if found else None)
         if verdict.code == Code.FALSE_STEP and (self.link.follows or restated):
-            labels = dict.fromkeys(x.label for x in verdict.facts if x.label.startswith(("line", "cell")))
+            labels = dict.fromkeys(
+                x.label for x in verdict.facts if x.label.startswith(("line", "cell"))
+            )
             message = f"this does not follow from {' and '.join(labels) or 'what is given'}"
             return replace(verdict, code=Code.DOES_NOT_FOLLOW, message=message)
         return verdict
@@ -133,8 +150,9 @@ class Weighing:
         return replace(self.failure, mend=self.mended.mend if self.mended else None)
 
     def _misshapen(self) -> Verdict:
-        self.mended = mended(self.link, self._editable())
-        if self.mended or is_plainly_misshapen(self.trial, self.establisher.ledger):
+        is_plain = is_plainly_misshapen(self.trial, self.establisher.ledger)
+        self.mended = mended(self.link, self._editable(), Size.SMALL if is_plain else Size.TINY)
+        if self.mended or is_plain:
             return replace(self.failure, mend=self.mended.mend if self.mended else None)
         advice = r"declare the shapes, as in `symcheck: given A \in \mathbb{R}^{m \times n}`"
         return unchecked(f"no shapes were found that fit ({self.failure.message}): {advice}")
@@ -149,10 +167,14 @@ class Weighing:
         left, right = strangers(self.trial.claim, self.trial.facts)
         if names := sorted(right or left):
             shown = ", ".join(f"${name}$" for name in names[:3])
-            return unchecked(f"only one side has {shown}, and no definition ties it to the other: {GIVEN_ADVICE}")
+            return unchecked(
+                f"only one side has {shown}, and no definition ties it to the other: {GIVEN_ADVICE}"
+            )
         if self.outcome.unheeded:
             label = self.outcome.unheeded[0].given.label
-            return unchecked(f"it seems to rest on {label}, which could not be used: add a step that puts it in")
+            return unchecked(
+                f"it seems to rest on {label}, which could not be used: add a step that puts it in"
+            )
         message = f"the sides differ unless some fact is used that was not found: {GIVEN_ADVICE}"
         if self._is_all_understood() and self.link.at and not self.outcome.parts:
             return self._doubt(Code.UNEXPLAINED_STEP, message, None)
@@ -160,7 +182,9 @@ class Weighing:
 
     def _is_all_understood(self) -> bool:
         near = [link for link in (self.before, self.after) if link is not None]
-        are_settled = all(link.holds or link.is_given for link in near) and any(x.holds for x in near)
+        are_settled = all(link.holds or link.is_given for link in near) and any(
+            x.holds for x in near
+        )
         is_guessed = bool(self.trial.guesses(Doubt.RANDOM, Doubt.OPAQUE))
         return are_settled and not is_guessed and not self.outcome.unheeded
 
