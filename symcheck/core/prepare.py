@@ -55,7 +55,9 @@ def _nodes(parts: Iterable[Expr]) -> Iterator[Expr]:
 
 def _refuse_namesakes(problem: Problem) -> None:
     parts = list(problem.goal.parts)
-    parts += [p for f in problem.facts if isinstance(f.statement, Claim) for p in f.statement.parts]
+    for fact in (fact for fact in problem.facts if isinstance(fact.statement, Claim)):
+        bound = {span.variable for span in fact.over}
+        parts += [name for name in in_order(fact.statement.parts) if name not in bound]
     seen: dict[tuple[str, Role], Variable] = {}
     for variable in in_order(parts):
         if seen.setdefault((variable.name, variable.role), variable) != variable:
