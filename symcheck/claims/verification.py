@@ -81,8 +81,8 @@ def _read_claim(claim: str, macros: Macros) -> _Parts:
     for tree in found:
         if not isinstance(tree, t.Chain):
             raise ReadError("a claim needs two sides, with = or an inequality between", *tree.span)
-    properties = [x for x in found if _is_order_of_matrices(x)]
-    chains = [x for x in found if isinstance(x, t.Chain) and not _is_order_of_matrices(x)]
+    properties = [x for x in found if _is_property(x)]
+    chains = [x for x in found if isinstance(x, t.Chain) and not _is_property(x)]
     return _Parts(chains, properties, premises)
 
 
@@ -97,7 +97,11 @@ def _states_something(tree: t.Tree) -> bool:
     return any(isinstance(part, t.Chain) for part in t.walk(tree))
 
 
-def _is_order_of_matrices(tree: t.Tree) -> bool:
+def _is_property(tree: t.Tree) -> bool:
+    """Definiteness, or lying in an interval."""
+    match tree:
+        case t.Chain(signs=(t.Sign(text=r"\in"),), sides=(_, t.Group(opening="(" | "["))):
+            return True
     return isinstance(tree, t.Chain) and tree.signs[0].text in (r"\succ", r"\succeq")
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Expr, Relation, Role, Variable
-from symcheck.core.scope import free_variables, in_order, subscripts
+from symcheck.core.scope import free_variables, in_order, rename, subscripts
 from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Range
 from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
@@ -15,7 +16,7 @@ from symcheck.latex.clauses import Clause
 from symcheck.latex.heads import Head
 from symcheck.latex.naming import is_usual_index, letter_of, letters_in
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Described
+from symcheck.latex.reading import UNKNOWN, WIDE, Described
 from symcheck.latex.rules import memberships
 from symcheck.latex.rules.conditions import condition, interval, link, multiplied
 from symcheck.latex.rules.sums import stated_ends
@@ -46,6 +47,8 @@ def _definition(head: Head, scope: Scope) -> Definition | None:
         for argument in head.arguments:
             stack.enter_context(scope.parameter(argument))
         left, body = scope.read(head.tree), scope.read(head.body)
+    if head.indices and head.key[1] is Role.VALUE:
+        return _whole(left, body, scope)
     left = left.own if isinstance(left, d.Indexed) else left
     name, parameters = d.named(left), () if isinstance(left, Variable) else left.args[1:]
     if name is None or not all(isinstance(x, Variable) and d.LOCAL in x.name for x in parameters):
@@ -53,6 +56,24 @@ def _definition(head: Head, scope: Scope) -> Definition | None:
     scope.defined.add((name.name, name.role))
     scope.bodies[name] = body
     return Definition(name, parameters, body)
+
+
+def _whole(entry: Expr, body: Expr, scope: Scope) -> Definition | None:
+    """A vector or a matrix, from the formula for its entries."""
+    known = scope.known(entry.body.name) if isinstance(entry, n.Entry) else None
+    if known is None or not {known.rows, known.cols}.isdisjoint({UNKNOWN, WIDE}):
+        return None
+    axes = [(n.Column, known.rows), (n.Row, known.cols)]
+    axes = [axis for axis in axes if axis[1] != n.ONE]
+    if len(axes) != len(entry.indices):
+        return None
+    units = [
+        kind(n.Identity(length), x) for (kind, length), x in zip(axes, entry.indices, strict=True)
+    ]
+    body = n.Times(body, *units)
+    for (_, length), index in zip(axes, entry.indices, strict=True):
+        body = n.Sum(body, index, n.ONE, length)
+    return Definition(entry.body, (), body)
 
 
 def _plain(tree: Tree, scope: Scope) -> list[Fact]:
@@ -153,20 +174,41 @@ def _quantified(fact: Fact, specific: set[str], scope: Scope) -> Fact:
     arguments: set[Variable] = set()
     for node in n.walk(n.Plus(*parts)):
         indices.update(*map(free_variables, subscripts(node)))
-        if isinstance(node, n.Call):
+        if isinstance(node, n.Call) and (node.function.name, Role.FUNCTION) not in scope.defined:
             arguments.update(*map(free_variables, node.arguments))
     counts = scope.survey.counts
     every = [
         Range(x)
         for x in in_order(parts)
         if x.role is Role.VALUE and d.LOCAL not in x.name and not d.is_size(x)
-        if x.name not in specific and (x.name not in counts or is_usual_index(x.name))
+        if x.name not in counts or is_usual_index(x.name)
+        if x.name not in specific
         if x in indices or (x in arguments and is_generic(x, scope))
     ]
+    for at, span in enumerate(every):
+        if _starts_at_zero(span.variable, parts, scope):
+            with scope.binding(span.variable.name) as index:
+                every[at] = Range(index, n.ZERO)
+                fact = fact.map(partial(rename, names={span.variable: index}))
     return replace(fact, over=(*fact.over, *every))
+
+
+def _starts_at_zero(index: Variable, parts: Sequence[Expr], scope: Scope) -> bool:
+    """Whether a sequence that it indexes is summed from 0, or is a recurrence with a member 0."""
+    members = [x for x in n.walk(n.Plus(*parts)) if isinstance(x, n.Member)]
+    places = {x for member in members for x in member.indices if index in free_variables(x)}
+    if any(isinstance(x, n.Negative) for place in places for x in n.walk(place)):
+        return False
+    stems = {member.sequence.name for member in members if index in member.indices}
+    zero = t.Number(t.Span(0, 0), "0")
+    has_first = any(zero in scope.survey.subscripted.get(stem, ()) for stem in stems)
+    return (has_first and len(places) > 1) or not stems.isdisjoint(scope.survey.from_zero)
 
 
 def is_generic(argument: Variable, scope: Scope) -> bool:
     """`f(x) > 0` is about every x, and `f'(a) = 0` about one a."""
-    is_usual = argument.name in ("x", "t") or is_usual_index(argument.name)
+    is_varied = any(
+        argument.name in letters_in(x) for xs in scope.survey.dependent.values() for x in xs
+    )
+    is_usual = is_varied or argument.name in ("x", "t") or is_usual_index(argument.name)
     return is_usual and not scope.reading.open and not scope.is_matrix(argument.name)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 from symcheck.latex import tree as t
-from symcheck.latex.naming import letter_of
+from symcheck.latex.naming import is_usual_index, letter_of, letters_in
 from symcheck.latex.reading import Given
+from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
 
 
@@ -17,12 +18,53 @@ class Clause:
 
 def clauses_of(given: Given) -> list[Clause]:
     found = statements(given.tree)
-    runs = [tree for tree in found if _is_run(tree)] if len(found) > 1 else []
-    over = [*runs, *(part for tree in given.over for part in _quantifiers(tree))]
-    stated = [tree for tree in found if tree not in runs]
+    indices = {x for tree in found for x in _subscript_letters(tree)} if found[1:] else set()
+    limits = [x for x in found if _is_run(x) or _limits(x, indices)] if len(found) > 1 else []
+    stated = [tree for tree in found if tree not in limits]
     if not stated:
-        return [Clause(tree, (), False) for tree in runs]
+        return [Clause(tree, (), False) for tree in limits]
+    over = [*limits, *(part for tree in given.over for part in _quantifiers(tree))]
     return [Clause(tree, tuple(over), given.defines) for tree in stated]
+
+
+def with_limits_shared(groups: list[list[Clause]], free: set[str]) -> list[list[Clause]]:
+    r"""A given such as `i \ne j` limits the others, unless its indices are `free` in the claim."""
+    clauses = [clause for group in groups for clause in group]
+    if not any(isinstance(x, t.Script) and x.sub for c in clauses for x in t.walk(c.tree)):
+        return groups
+    indices = {x for clause in clauses for x in _subscript_letters(clause.tree)} - free
+    limits = [clause.tree for clause in clauses if _limits(clause.tree, indices)]
+
+    def limited(clause: Clause) -> Clause:
+        own = _subscript_letters(clause.tree)
+        more = [x for x in limits if set(filter(is_usual_index, letters_in(x))) <= own]
+        more += [x.tree for x in clauses if _starts_recurrence(x.tree, clause.tree)]
+        return replace(clause, over=(*clause.over, *more))
+
+    return [[limited(x) for x in group if x.tree not in limits] for group in groups]
+
+
+def _starts_recurrence(tree: Tree, equation: Tree) -> bool:
+    r"""`n \ge 2` beside `a_n = 2 a_{n-1}`, which is then for every such n."""
+    match tree:
+        case t.Chain(sides=(t.Name(text=letter), t.Number()), signs=(t.Sign(text=r"\ge"),)):
+            shifts = (x.sub for x in t.walk(equation) if isinstance(x, t.Script))
+            return any(isinstance(x, t.Terms) and letter in letters_in(x) for x in shifts)
+    return False
+
+
+def _subscript_letters(tree: Tree) -> set[str]:
+    return set(filter(is_usual_index, Survey.of([tree]).free_indices))
+
+
+def _limits(tree: Tree, indices: set[str]) -> bool:
+    """Whether a statement only compares some of these indices with each other or with counts."""
+    if not isinstance(tree, t.Chain) or not tree.signs:
+        return False
+    is_plain = not any(isinstance(x, t.Script) and x.sub is not None for x in t.walk(tree))
+    is_order = all(sign.text in ("<", ">", r"\le", r"\ge", r"\ne") for sign in tree.signs)
+    letters = set(filter(is_usual_index, letters_in(tree)))
+    return is_plain and (is_order or _is_run(tree)) and bool(letters) and letters <= indices
 
 
 def _quantifiers(tree: Tree) -> list[Tree]:

@@ -27,6 +27,13 @@ class Dotted(n.Node):
     right: Expr
 
 
+class Crossed(n.Node):
+    """A product, or the cross product of two columns."""
+
+    left: Expr
+    right: Expr
+
+
 class Indexed(n.Node):
     """A subscripted name: the first of `entries` whose matrix fits, or else a name of its own."""
 

@@ -32,6 +32,7 @@ def read_givens(
     heads = heads_of([clause for _, clause in clauses], scope)
     _supply_arguments([head for head in heads if head], scope)
     plain = [c.tree for _, c in clauses if not c.over and not _has_indices(c.tree)]
+    plain = [tree for tree in plain if scope.arguments.keys().isdisjoint(letters_in(tree))]
     specific = {letter for tree in plain for letter in letters_in(tree) if _restricts(tree)}
     for (at, clause), head in zip(clauses, heads, strict=True):
         so_far = found[at]

@@ -68,6 +68,8 @@ def _head(clause: Clause, scope: Scope) -> Head | None:
     if tree.signs[0].text not in (*_DEFINING, "=:") or not all(map(_is_total, clause.over)):
         return None
     left, body = tree.sides[1::-1] if tree.signs[0].text == "=:" else tree.sides[:2]
+    if _is_reversed(left, body, scope):
+        left, body = body, left
     key, found = key_of(left), mention(t.factors(t.unbraced(left))[0])
     if key is None or found is None:
         return None
@@ -89,9 +91,20 @@ def _head(clause: Clause, scope: Scope) -> Head | None:
     if indices:
         is_whole = found.primed in scope.survey.bare and not _is_apart(found, scope)
         key = key if key[1] is Role.SEQUENCE else (found.primed, Role.SEQUENCE)
-        return None if is_whole else Head(left, body, key, indices)
+        if is_whole or (scope.survey.continuous and found.primed in scope.survey.dependent):
+            # Under a derivative, an equation between entries would leave the whole a constant.
+            is_needed = bool(scope.survey.continuous) and scope.is_matrix(found.primed)
+            return Head(left, body, (found.primed, Role.VALUE), indices) if is_needed else None
+        return Head(left, body, key, indices)
     has_free_index = _free_indices(body, scope) and not scope.reading.open
     return None if has_free_index else Head(left, body, key)
+
+
+def _is_reversed(left: Tree, right: Tree, scope: Scope) -> bool:
+    """`x^2 = y` defines the y of a dy/dx."""
+    dependent = scope.survey.dependent
+    is_head = key_of(left) is not None and not (isinstance(left, t.Script) and left.sup)
+    return name_of(right) in dependent and not is_head and not scope.reading.open
 
 
 def _is_apart(found: Mention, scope: Scope) -> bool:

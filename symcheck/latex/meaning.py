@@ -12,7 +12,7 @@ from symcheck.core.shapes import Shape
 from symcheck.core.statements import Claim, Definition, Fact
 from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
-from symcheck.latex.clauses import clauses_of
+from symcheck.latex.clauses import clauses_of, with_limits_shared
 from symcheck.latex.givens import read_givens
 from symcheck.latex.notations import NOTATIONS
 from symcheck.latex.randomness import random_names
@@ -47,6 +47,8 @@ class Meaning:
         self._trees = trees = [*map(self._respelt, trees)]
         givens = [replace(given, tree=self._respelt(given.tree)) for given in givens]
         clauses = [clauses_of(given) for given in givens]
+        if trees and not reading.open:
+            clauses = with_limits_shared(clauses, Survey.of(trees).free_indices)
         stated = [clause.tree for group in clauses for clause in group]
         survey = Survey.of([*stated, *trees, *map(self._respelt, reading.context)])
         self._scope = scope = Scope(reading, survey, NOTATIONS)

@@ -10,10 +10,10 @@ from itertools import count
 from typing import Any, TypeVar
 
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.nodes import ONE, Domain, Expr, Role, Variable
+from symcheck.core.nodes import ONE, Domain, Expr, Negative, Plus, Role, Times, Variable
 from symcheck.core.statements import Fact
 from symcheck.latex import tree as t
-from symcheck.latex.drafts import LOCAL, Later, shown
+from symcheck.latex.drafts import LOCAL, Later, named, shown
 from symcheck.latex.naming import mention
 from symcheck.latex.notation import Notation
 from symcheck.latex.printer import source
@@ -121,6 +121,16 @@ class Scope:
         blank = Variable(key[0], UNKNOWN, UNKNOWN, role=key[1])
         soft = self.reading.soft.get(key, blank).but(rows=UNKNOWN, cols=UNKNOWN)
         self.declared[key] = self.declared.get(key, soft).but(**changes)
+
+    def count(self, draft: Expr) -> None:
+        """The draft ends a sum or is an index, so any member of a sequence in it is a count."""
+        if isinstance(draft, Plus | Negative | Times):
+            for part in draft.args:
+                self.count(part)
+        elif (name := named(draft)) is not None and name.role is not Role.VALUE:
+            known = self.known(name.name, name.role)
+            if known is None or not known.domain.is_integer:
+                self.declare(name, domain=Domain.NATURAL)
 
     @contextmanager
     def binding(self, name: str, domain: Domain = Domain.INTEGER) -> Iterator[Variable]:

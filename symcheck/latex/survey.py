@@ -31,12 +31,14 @@ class Survey:
     products_with_self: bool = False  # X'X
     has_transposes: bool = False
     summed: set[str] = field(default_factory=set)
+    from_zero: set[str] = field(default_factory=set)  # stems that are summed from index 0
     free_indices: set[str] = field(default_factory=set)
     counts: set[str] = field(default_factory=set)  # letters in the ends of sums and in sizes
     ranges: dict[str, tuple[Tree, Tree]] = field(default_factory=dict)
     continuous: set[str] = field(default_factory=set)  # differentiated or integrated by
     dependent: dict[str, list[Tree]] = field(default_factory=dict)  # the y and the x of dy/dx
     gradients: dict[str, Tree] = field(default_factory=dict)  # what a nabla is seen to vary
+    in_exponentials: set[str] = field(default_factory=set)  # as factors: the i and t of e^{it}
     letters: set[str] = field(default_factory=set)
 
     @classmethod
@@ -68,6 +70,8 @@ class Survey:
     def _special(self, tree: Tree, bound: frozenset[str]) -> None:
         if isinstance(tree, t.Terms | t.Listing | t.Matrix):
             self._ellipsis(t.children(tree))
+        elif isinstance(tree, t.Function) and tree.name.text == r"\exp":
+            self._exponential(tree.argument)
         elif isinstance(tree, t.Integral) and tree.variable is not None:
             self.continuous.update(letters_in(tree.variable)[:1])
         elif isinstance(tree, t.Derivative):
@@ -81,6 +85,10 @@ class Survey:
                 and all(body.stem != by.stem for by in varied)
             ):
                 self.dependent.setdefault(body.name, []).extend(tree.variables)
+
+    def _exponential(self, exponent: Tree) -> None:
+        products = (part for part in t.walk(exponent) if isinstance(part, t.Product))
+        self.in_exponentials.update(letter_of(x) or "" for part in products for x in part.factors)
 
     def _gradient(self, tree: t.Derivative) -> None:
         head, *rest = t.factors(tree.body)
@@ -115,6 +123,8 @@ class Survey:
             self.bare.add(found.name)
         if found.sup is not None:
             self._exponent(found.sup, bound)
+            if found.letter.text == "e":
+                self._exponential(found.sup)
             if is_transpose(found.sup):
                 self.transposed.add(found.name)
         for script in filter(None, (found.upper, found.sub)):
@@ -174,6 +184,9 @@ class Survey:
             indices = [x for x in letters_in(tree.body) if is_usual_index(x)]
         self.summed.update(indices)
         self.letters.update(indices)
+        if isinstance(tree.sub, t.Chain) and tree.sub.sides[1] == t.Number(tree.span, "0"):
+            members = filter(None, map(mention, t.walk(tree.body)))
+            self.from_zero.update(x.primed for x in members if x.sub == tree.sub.sides[0])
         if tree.sup is not None:
             self.counts.update(x for x in letters_in(tree.sup) if x not in bound)
             self._visit(tree.sup, bound)

@@ -145,7 +145,7 @@ def test_how_it_is_read(text, expected):
         ("1 + x2", [], "x2", "x_{2}"),
         ("X_i", [MATRIX], "X_i", "two indices"),
         (r"\nabla (x + y)", [], r"\nabla (x + y)", "taken by"),
-        (r"\|x\|_p", [], "p", "norm"),
+        (r"\|x\|_*", [], "*", "norm"),
         (r"1 + \text{the rest}", [], r"\text{the rest}", "not mathematics"),
         (r"\sum a_i b_j", [], r"\sum a_i b_j", "index"),
     ],

@@ -11,7 +11,7 @@ import sympy
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role, Variable
 from symcheck.core.scope import free_variables, rebuild, rename
-from symcheck.latex.drafts import Dotted, Indexed, is_size
+from symcheck.latex.drafts import Crossed, Dotted, Indexed, is_size
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.solver import as_size
 from symcheck.latex.tree import Tree
@@ -61,6 +61,7 @@ def runs(
             advice = r"write $\sum$ or $\prod$, or give the general entry"
             raise refuse(tree, f"the pattern around this ellipsis is not clear: {advice}")
         run, taken, behind = found
+        scope.count(run.high)
         done[len(done) - taken :] = [run]
         del rest[len(rest) - behind :]
     return done
@@ -178,6 +179,7 @@ _ARITHMETIC: dict[type, Callable[..., Expr]] = {
     n.Plus: sympy.Add,
     n.Times: lambda *factors: reduce(operator.mul, factors),
     Dotted: operator.mul,
+    Crossed: operator.mul,
     n.Negative: operator.neg,
     n.Ratio: operator.truediv,
     n.Inverse: lambda body: 1 / body,

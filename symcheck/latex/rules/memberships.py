@@ -5,6 +5,7 @@ from dataclasses import replace
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Role, Variable
 from symcheck.core.printing import latex
+from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact, Has, Property, Range
 from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
@@ -66,6 +67,9 @@ def declare(tree: Tree, scope: Scope) -> None:
             _declare_property(subject, tree.property, scope)
     elif isinstance(tree, t.Chain) and tree.signs[0].text == r"\in" and len(tree.signs) == 1:
         space, lengths = _space(tree.sides[1], scope)
+        for letter in in_order(lengths) if not scope.reading.open else ():
+            if scope.known(letter.name, letter.role) is None:
+                scope.declare(letter, rows=ONE, cols=ONE, domain=Domain.NATURAL)
         for subject in subjects_of(tree.sides[0]):
             _declare_member(subject, space, lengths, scope)
 

@@ -100,6 +100,8 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
     if stem == r"\delta" and found.sub is not None and not scope.is_taken(stem, Role.SEQUENCE):
         parts = split(found.sub, pair=True)
         return n.Indicator(*_equal(parts, scope)) if len(parts) == 2 else None
+    if found.letter.text == "e" and found.sub is not None:
+        return _unit_vector(found, found.sub, scope)
     if found.sub is not None or stem in survey.transposed or stem in survey.continuous:
         return None
     if stem == r"\pi":
@@ -110,12 +112,27 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
         return None if is_vector and scope.reading.open else S.Exp1
     if stem in ("i", r"\mathrm{i}") and "i" not in survey.summed | survey.free_indices:
         domains = {variable.domain for variable in scope.declared.values()}
-        if found.letter.font or Domain.COMPLEX in domains:
+        is_phase = scope.reading.open and "i" in survey.in_exponentials
+        if found.letter.font or Domain.COMPLEX in domains or is_phase:
             return S.ImaginaryUnit
+        if "i" in survey.in_exponentials:
+            advice = r"write $\mathrm{i}$ for the imaginary unit, or give $i \in \mathbb{R}$"
+            raise refuse(tree, f"$i$ is not clear here: {advice}")
         if not scope.reading.open:
             text = r"$i$ was taken to be real: write $\mathrm{i}$ for the imaginary unit"
             scope.guess(Doubt.ROLE, "i", text, tree.span)
     return None
+
+
+def _unit_vector(found: Mention, sub: Tree, scope: Scope) -> Expr | None:
+    """In a claim, an `e_i` that is transposed and has no other meaning."""
+    stem = source(found.letter)
+    is_vector = any(name.startswith(f"{stem}_") for name in scope.survey.transposed)
+    is_taken = any(scope.is_taken(stem, role) for role in Role)
+    if scope.reading.open or found.stem != stem or is_taken or not is_vector:
+        return None
+    scope.guess(Doubt.ROLE, stem, f"${stem}_i$ was taken to be the $i$-th column of the identity")
+    return n.Column(n.Identity(scope.size()), scope.read(sub))
 
 
 def _chooses_constant(tree: Tree, scope: Scope) -> bool:
@@ -196,6 +213,8 @@ def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
         text, slots = slotted(found.sub, index_letters(found.sub, scope))
         return _member(lowered(stem, text), [*above, *map(scope.read, slots)], scope)
     indices = [scope.read(part) for part in parts]
+    for index in indices:
+        scope.count(index)
     own = _own(found, stem, above, indices, scope)
     if any(index == 0 for index in indices) or _has_own_meaning(own, scope):
         return own

@@ -6,7 +6,7 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.drafts import Dotted
+from symcheck.latex.drafts import Crossed, Dotted
 from symcheck.latex.naming import Mention, is_transpose, lowered, mention, name_of, raised
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
@@ -20,6 +20,8 @@ from symcheck.latex.tidy import DEEPEST_NESTING
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
+_OF_COLUMNS = {r"\cdot": Dotted, r"\times": Crossed}
+
 
 def product(tree: t.Product, scope: Scope) -> Expr:
     if sum(sign.text == "/" for sign in tree.signs) > DEEPEST_NESTING:
@@ -27,7 +29,7 @@ def product(tree: t.Product, scope: Scope) -> Expr:
     tree = moments.with_brackets(tree, scope)
     signs = ["", *(sign.text for sign in tree.signs)]
     done: list[Expr | None] = []
-    dots: list[int] = []
+    dots: list[tuple[int, type[Expr]]] = []
     at = 0
     while at < len(tree.factors):
         is_beside = at + 1 < len(signs) and not signs[at + 1]
@@ -41,11 +43,12 @@ def product(tree: t.Product, scope: Scope) -> Expr:
                 raise refuse(tree, "an ellipsis cannot divide")
             done, dots = [n.Ratio(_whole(done, tree, scope), factor)], []
         else:
-            dots += [len(done)] if signs[at] == r"\cdot" else []
+            dots += [(len(done), _OF_COLUMNS[signs[at]])] if signs[at] in _OF_COLUMNS else []
             done.append(factor)
         at += taken
     if len(dots) == 1 and None not in done:
-        return Dotted(_whole(done[: dots[0]], tree, scope), _whole(done[dots[0] :], tree, scope))
+        cut, kind = dots[0]
+        return kind(_whole(done[:cut], tree, scope), _whole(done[cut:], tree, scope))
     return _whole(done, tree, scope)
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from sympy import S
+
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Role
 from symcheck.core.scope import free_variables, fresh
@@ -143,16 +145,19 @@ def _subscripted(base: Tree, sub: Tree, scope: Scope) -> Expr | None:
 def _norm(body: Expr, sub: Tree, scope: Scope) -> Expr:
     if isinstance(sub, t.Name | t.Number) and sub.text in _NORMS:
         return n.Norm(body, _NORMS[sub.text])
-    if isinstance(sub, t.Number) and sub.text.isdigit() and sub.text != "0":
+    weight = mention(sub)
+    if weight is not None and scope.is_matrix(weight.name):
+        return n.Apply("sqrt", n.Times(n.Transpose(body), scope.read(sub), body))
+    if source(sub) in ("p", "q") or (source(sub).isdigit() and source(sub) != "0"):
         power, index = scope.read(sub), n.Variable("i", domain=n.Domain.INTEGER)
         return scope.later(lambda x: _p_norm(x, power, index), n.Transpose(body))
-    raise refuse(sub, r"this norm is not known: use $1$, $2$, $F$ or $\infty$")
+    raise refuse(sub, r"this norm is not known: use a number, $F$, $\infty$ or a matrix")
 
 
 def _p_norm(flipped: Expr, power: Expr, index: n.Variable) -> Expr:
     index = fresh(index, free_variables(flipped))
     term = n.Power(n.Apply("abs", n.Entry(flipped.body, index)), power)
-    return n.Apply("root", n.Sum(term, index, ONE, shape(flipped).cols), power)
+    return n.Power(n.Sum(term, index, ONE, shape(flipped).cols), n.Ratio(ONE, power))
 
 
 def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
@@ -165,6 +170,8 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
     if isinstance(sup, t.Sign):
         if sup.text == "*" and any(map(_is_complex, _declarations(body, scope))):
             return n.Apply("conjugate", body)
+        if sup.text == r"\circ" and (body.is_Integer or isinstance(body, n.Decimal)):
+            return n.Ratio(n.Times(body, S.Pi), 180)
         if sup.text not in ("+", r"\dagger"):
             raise refuse(sup, f"the superscript ${sup.text}$ is read only as part of a name")
         return n.Pseudoinverse(body)

@@ -1,7 +1,7 @@
 """Telling indices from labels in a subscript."""
 
 from symcheck.core import nodes as n
-from symcheck.core.nodes import Domain, Expr, Role
+from symcheck.core.nodes import Expr, Role
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention, is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.scope import Scope
@@ -63,25 +63,14 @@ def indices_of(found: Mention, scope: Scope, is_matrix: bool) -> list[Tree] | No
         if isinstance(tree, t.Number):
             return tree.text.isdigit()
         if inner := mention(tree):
-            return inner.sub is not None and inner.sup is None and _is_class(inner, tree, scope)
+            # The y_i of a class mean, or the n_i that ends a group.
+            return bool(inner.sub and inner.sup is None and index_letters(inner.sub, scope))
         operands = [part for part in t.children(tree) if not isinstance(part, t.Sign)]
         return isinstance(tree, _ARITHMETIC) and all(map(is_index, operands))
 
     # x_{-i} leaves a member out, and x_{(i)} is an order statistic.
     is_marked = any(isinstance(part, t.Signed | t.Group) for part in parts[:1])
     return parts if not is_marked and all(map(is_index, parts)) else None
-
-
-def _is_class(inner: Mention, tree: Tree, scope: Scope) -> bool:
-    r"""The `y_i` of `\mu_{y_i}` is a whole number."""
-    assert inner.sub is not None
-    if not index_letters(inner.sub, scope):
-        return False
-    sequence = scope.variable(inner.primed, Role.SEQUENCE)
-    known = scope.known(inner.primed, Role.SEQUENCE)
-    if known is None or not known.domain.is_integer:
-        scope.declare(sequence, domain=Domain.NATURAL)
-    return True
 
 
 def line_of(matrix: Expr, sub: Tree, scope: Scope) -> Expr | None:

@@ -93,6 +93,8 @@ def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
         layers = []
         for letter, (low, high) in found.ends.items():
             ends = _ends(letter, low, high, tree, scope)
+            for end in ends:
+                scope.count(end)
             layers.append((stack.enter_context(scope.binding(letter)), *ends))
         body = scope.read(tree.body)
         if found.conditions:

@@ -130,14 +130,13 @@ class Constraints:
                 self.match(self._signatures.setdefault((node.function, at), dims), dims)
         return self.dims(node.function)
 
-    def _product(self, node: n.Times | d.Dotted) -> Dims:
+    def _product(self, node: n.Times | d.Dotted | d.Crossed) -> Dims:
         factors, result = [*map(self.dims, node.args)], self.fresh()
-        is_dotted = isinstance(node, d.Dotted)
-        self.require(
-            solver.dotted(factors[0], factors[1], result)
-            if is_dotted
-            else solver.product(factors, result)
-        )
+        if isinstance(node, n.Times):
+            self.require(solver.product(factors, result))
+        else:
+            of_columns = SCALAR if isinstance(node, d.Dotted) else factors[0]
+            self.require(solver.signed_product(factors[0], factors[1], result, of_columns))
         beside = zip([None, *factors], [*factors[1:], None], strict=False)
         for factor, pair in zip(node.args, beside, strict=True):
             for name in leading_names(factor):
@@ -269,7 +268,7 @@ def leading_names(draft: Expr) -> list[Variable]:
         return [name]
     if isinstance(draft, n.Plus | n.Hadamard):
         return [x for part in draft.args for x in leading_names(part)]
-    if isinstance(draft, n.Times | d.Dotted):
+    if isinstance(draft, n.Times | d.Dotted | d.Crossed):
         before = [x for part in draft.args[:-1] for x in leading_names(part)]
         return [*filter(is_capital, before), *leading_names(draft.args[-1])]
     return leading_names(draft.args[0]) if isinstance(draft, _TRANSPARENT) else []
@@ -296,7 +295,7 @@ _RULES: dict[type, Callable[[Constraints, Any], Dims]] = {
         [n.Negative, n.Ratio, n.Member, n.Expectation, n.Sum, n.Product, n.Integral, n.Limit],
         Constraints._then_scalars,
     ),
-    **dict.fromkeys([n.Times, d.Dotted], Constraints._product),
+    **dict.fromkeys([n.Times, d.Dotted, d.Crossed], Constraints._product),
     **dict.fromkeys([n.Transpose, n.Pseudoinverse, d.ToTheT], Constraints._flipped),
     **dict.fromkeys([n.Trace, n.Determinant, n.Rank, n.Norm], Constraints._measure),
     **dict.fromkeys([n.Identity, n.Ones, n.Zeros], Constraints._filled),

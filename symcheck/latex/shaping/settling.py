@@ -153,10 +153,11 @@ class Settled:
         is_power = _shape(body) == SCALAR and (is_name or not _has_matrices(body))
         return n.Power(body, self(node.exponent)) if is_power else n.Transpose(body)
 
-    def _dotted(self, node: d.Dotted) -> Expr:
+    def _dotted(self, node: d.Dotted | d.Crossed) -> Expr:
         left, right = map(self, node.args)
         if all(rows != ONE and cols == ONE for rows, cols in map(_shape, (left, right))):
-            return n.Times(n.Transpose(left), right)
+            is_inner = isinstance(node, d.Dotted)
+            return n.Times(n.Transpose(left), right) if is_inner else _cross(left, right)
         return n.Times(*_factors(left), *_factors(right))
 
     def _filled(self, node: n.Identity | n.Ones | n.Zeros) -> Expr:
@@ -176,6 +177,17 @@ class Settled:
 
     def _later(self, node: d.Later) -> Expr:
         return self.scope.builders[int(node.number)](*map(self, node.parts))
+
+
+def _cross(left: Expr, right: Expr) -> Expr:
+    if any(shape(column).rows != 3 for column in (left, right)):
+        raise Unsupported(r"a cross product is of two vectors in $\mathbb{R}^3$: declare them so")
+
+    def term(first: int, second: int) -> Expr:
+        return n.Times(n.Entry(left, first), n.Entry(right, second))
+
+    pairs = ((2, 3), (3, 1), (1, 2))
+    return n.Block(1, *(n.difference(term(a, b), term(b, a)) for a, b in pairs))
 
 
 def _factors(node: Expr) -> tuple[Expr, ...]:
@@ -198,7 +210,7 @@ _RULES: dict[type, Callable[[Settled, Any], Expr]] = {
     Variable: Settled._variable,
     d.Bars: Settled._bars,
     d.ToTheT: Settled._to_the_t,
-    d.Dotted: Settled._dotted,
+    **dict.fromkeys([d.Dotted, d.Crossed], Settled._dotted),
     d.Antiderivative: Settled._antiderivative,
     d.MaybeIdentity: Settled._maybe_identity,
     d.Later: Settled._later,

@@ -9,7 +9,7 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, Expr
 from symcheck.core.scope import rebuild
 from symcheck.core.sizes import size
-from symcheck.latex.drafts import Dotted, Indexed
+from symcheck.latex.drafts import Crossed, Dotted, Indexed
 
 Size = int | Expr  # a number names an unknown
 
@@ -157,12 +157,13 @@ def product(factors: Sequence[Dims], result: Dims) -> Rule:
     return rule
 
 
-def dotted(left: Dims, right: Dims, result: Dims) -> Rule:
+def signed_product(left: Dims, right: Dims, result: Dims, of_columns: Dims) -> Rule:
+    """With a dot or a cross between them, two columns have a product too."""
     plain = product([left, right], result)
 
     def rule(sizes: Sizes) -> bool:
         if sizes.is_column(left) and sizes.is_column(right):
-            return sizes.match(left, right) and sizes.match(result, SCALAR)
+            return sizes.match(left, right) and sizes.match(result, of_columns)
         may_be_columns = not (sizes.is_decided(left) and sizes.is_decided(right))
         if may_be_columns and not (sizes.is_scalar(left) or sizes.is_scalar(right)):
             return False
@@ -240,6 +241,6 @@ _IN_SIZES = n.Plus | n.Negative | n.Times | n.Power
 def _without_entries(draft: Expr) -> Expr:
     if isinstance(draft, Indexed):
         return draft.own
-    if isinstance(draft, Dotted):
+    if isinstance(draft, Dotted | Crossed):
         draft = n.Times(*draft.args)
     return rebuild(draft, _without_entries)
