@@ -48,6 +48,8 @@ def edited(text, mend):
         (r"\frac{1-r^n}{1-r}", r"\sum_{k=0}^{n} r^k", r"\sum_{k=0}^{n - 1} r^k", []),
         (r"\sum_{i=1}^n 2x_i", r"2\sum_{i=1}^n x_j", r"2\sum_{i=1}^n x_i", []),
         ("(a+b)/c", "a/c^2 + b/c^2", "a/c + b/c", []),
+        ("(2a)(2a) + 3bb", "4 a + 3 b", "4 a^2 + 3 b^2", []),
+        ("2(a + b + c) - 2d", "2((a + b) - d)", "2((a + b + c) - d)", []),
         ("(AB)^T", "A^T B^T", "B^T A^T", [SQUARE]),
         ("(AB)^{-1}", "B^{-1} A", "B^{-1} A^{-1}", [SQUARE]),
         (r"u\T A v", r"v\T A u", r"v\T A^{\top} u", [SQUARE, VECTORS]),

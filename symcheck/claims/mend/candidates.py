@@ -71,7 +71,7 @@ def _in_order(link: t.Chain, editable: list[int], hints: Sequence[Tree]) -> Iter
                 if slip.size + later == rank:
                     plans = list(islice(_plans(slip, side, material), MOST_OPTIONS_OF_A_KIND))
                     waiting[rank] += plans
-                    waiting[rank + 1] += _repeated(plans) if slip.size < Size.LARGE else ()
+                    waiting[rank + 1] += _repeated(plans, slip) if slip.size < Size.LARGE else ()
         for plan in sorted(waiting[rank], key=lambda plan: (plan.rarity, -plan.side)):
             new = applied(sides[plan.side], plan.changes)
             edited = replace(link, sides=(*sides[: plan.side], new, *sides[plan.side + 1 :]))
@@ -122,11 +122,13 @@ def _strangeness(old: Tree, new: Tree, material: Material) -> int:
     return -max(-2, min(gain, 3))
 
 
-def _repeated(plans: list[_Plan]) -> Iterator[_Plan]:
+def _repeated(plans: list[_Plan], slip: Slip) -> Iterator[_Plan]:
     """The same edit in two places, or in all."""
-    alike: dict[tuple[Tree, Tree], list[_Plan]] = defaultdict(list)
+    alike: dict[object, list[_Plan]] = defaultdict(list)
     for plan in plans:
         alike[plan.changes[0].site.node, plan.changes[0].new].append(plan)
+    for plan in plans if slip.spreads else ():
+        alike[plan.description].append(plan)
     for group in alike.values():
         choices = list(combinations(group, 2)) if len(group) <= _MOST_PLACES_PAIRED else []
         for chosen in [tuple(group), *choices] if len(group) > 2 else choices:
@@ -134,6 +136,9 @@ def _repeated(plans: list[_Plan]) -> Iterator[_Plan]:
                 len(chosen) < len(group)
             )
             changes = tuple(plan.changes[0] for plan in chosen)
+            nodes = {id(change.site.node) for change in changes}
+            if any(id(site.parent) in nodes for c in changes for site in c.site.lineage()):
+                continue
             description = f"{chosen[0].description}, in {len(chosen)} places"
             yield _Plan(Size(chosen[0].size + 1), rarity, chosen[0].side, changes, description)
 

@@ -21,16 +21,17 @@ class Slip(NamedTuple):
     options: Callable[[Site, Material], Options]
     size: Size
     rarity: int  # of one such option being the mend; orders the search within a size
+    spreads: bool = False  # it is often made on two different things at once
 
 
 SLIPS = (
     Slip(marks.sign, Size.TINY, 0),
-    Slip(marks.script_dropped, Size.TINY, 1),
+    Slip(marks.script_dropped, Size.TINY, 1, spreads=True),
     Slip(marks.number, Size.TINY, 1),
     Slip(marks.index, Size.TINY, 1),
     Slip(marks.prime, Size.TINY, 1),
     Slip(marks.transpose_added, Size.TINY, 2),
-    Slip(marks.square_added, Size.TINY, 2),
+    Slip(marks.square_added, Size.TINY, 2, spreads=True),
     Slip(marks.inverse_added, Size.TINY, 2),
     Slip(structure.two_added, Size.TINY, 2),
     Slip(marks.opposite, Size.SMALL, 0),
@@ -43,6 +44,7 @@ SLIPS = (
     Slip(reach.brackets_added, Size.SMALL, 1),
     Slip(structure.operation, Size.SMALL, 1),
     Slip(structure.order, Size.SMALL, 1),
+    Slip(structure.term_restored, Size.SMALL, 0),
     Slip(marks.off_by_one, Size.SMALL, 2),
     Slip(marks.subscript, Size.SMALL, 2),
     Slip(reach.function_shared, Size.SMALL, 0),

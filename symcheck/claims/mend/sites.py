@@ -92,6 +92,13 @@ def _zone(child: Tree, parent: Tree, zone: Zone) -> Zone | None:
     return Zone.NAME if isinstance(parent, t.Accent) else zone
 
 
+def dummies(site: Site) -> set[Tree]:
+    """The indices of the sums and products around a site."""
+    operators = (s.parent for s in site.lineage() if isinstance(s.parent, t.BigOperator))
+    limits = (operator.sub for operator in operators if operator.sub)
+    return {x for sub in limits for x in leaves(sub.sides[0] if isinstance(sub, t.Chain) else sub)}
+
+
 def size(tree: Tree) -> int:
     return sum(not isinstance(node, t.Sign) for node in t.walk(tree))
 
@@ -179,6 +186,13 @@ class Material:
         return _distinct(site for site in indexing if isinstance(site.node, t.Name))
 
     @cached_property
+    def summed(self) -> set[Tree]:
+        """Indices that are summed over, and never stand free in the link."""
+        bound = {site.node for site in self._all if _is_dummy(site)}
+        used = (site for site in self._near if site.zone is Zone.INDEX and site.node in bound)
+        return bound - {site.node for site in used if site.node not in dummies(site)}
+
+    @cached_property
     def limits(self) -> list[Tree]:
         ends = (s for s in self._all if s.zone is Zone.LIMIT and not _is_dummy(s))
         return _distinct(site for site in ends if isinstance(site.node, t.Name))
@@ -200,12 +214,25 @@ class Material:
         sizes = (index for index in self.indices if not is_usual_index(source(index)))
         found = [*factors, *dict.fromkeys(calls), *self.names, *self.limits, *sizes]
         useful = (f for f in dict.fromkeys(found) if getattr(f, "text", "") not in _IDLE_FACTORS)
-        return [factor for factor in useful if size(factor) <= _LARGEST_BORROWED]
+        return [factor for factor in useful if self._may_be_missing(factor)]
+
+    def _may_be_missing(self, factor: Tree) -> bool:
+        """Any letter may be. Anything larger must be written less often here than elsewhere."""
+        if is_name(factor.base if isinstance(factor, t.Script) and not factor.sup else factor):
+            return True
+        is_scarce = self.here[factor] < max(self.there[factor], 1)
+        return is_scarce and size(factor) <= _LARGEST_BORROWED
 
     @cached_property
     def terms(self) -> list[Tree]:
         summed = (s for s in self._all if s.is_term and isinstance(s.parent, t.Terms | t.Signed))
         return [term for term in _distinct(summed) if size(term) <= _LARGEST_BORROWED]
+
+    @cached_property
+    def sums(self) -> list[t.Terms]:
+        """Those across the link and in the facts."""
+        found = _distinct((*self.across, *self._hinted))
+        return [node for node in found if isinstance(node, t.Terms)]
 
     @cached_property
     def functions(self) -> list[t.Name]:

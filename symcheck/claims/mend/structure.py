@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symcheck.claims.mend import building as b
 from symcheck.claims.mend.marks import Options
-from symcheck.claims.mend.sites import Material, Site, Zone, may_be_matrix, size
+from symcheck.claims.mend.sites import Material, Site, Zone, dummies, leaves, may_be_matrix, size
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
@@ -73,11 +73,18 @@ def factor_added(site: Site, material: Material) -> Options:
     factors = [factor for _, factor in b.factors_of(node)]
     last = len(factors) - isinstance(factors[-1], (*b.OPERATORS, t.Function))
     has_fraction = is_divisor or any(isinstance(factor, t.Fraction) for factor in factors)
+    bound = dummies(site)
     for new in material.factors:
         if isinstance(new, b.OPERATORS) or new == b.ONE or new in factors:
             continue
-        words = f"with a factor ${source(new)}$ here"
         is_ordered = material.has_matrices and may_be_matrix(new) and not is_divisor
+        indices = material.summed.intersection(leaves(new))
+        could_go_outside = (
+            isinstance(site.parent, t.BigOperator) and site.parent.name.text == r"\sum"
+        )
+        if not indices <= bound or (could_go_outside and not indices and not is_ordered):
+            continue
+        words = f"with a factor ${source(new)}$ here"
         for at in range(last + 1) if is_ordered else [int(isinstance(factors[0], t.Number))]:
             yield _times(new, node, at), words
         if (
@@ -143,6 +150,16 @@ def term_added(site: Site, material: Material) -> Options:
         for term in material.terms:
             for new in (b.signed("+", term), b.signed("-", term)):
                 yield b.sum_of([site.node, new]), f"with ${source(new)}$ here"
+
+
+def term_restored(site: Site, material: Material) -> Options:
+    """A bracket that is one term short of a sum which is written elsewhere."""
+    if isinstance(site.node, t.Terms) and isinstance(site.parent, t.Group):
+        for whole in material.sums:
+            missing = [term for term in whole.terms if term not in site.node.terms]
+            if len(missing) == 1 and len(whole.terms) == len(site.node.terms) + 1:
+                term = missing[0]
+                yield b.sum_of([site.node, term]), f"with ${source(term)}$ here"
 
 
 def operation(site: Site, material: Material) -> Options:
