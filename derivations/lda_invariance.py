@@ -91,7 +91,7 @@ with d.case("An arbitrary map to $K$ dimensions"):
     delta_new = d.define(r"\delta'", discriminant(B.T * x, B.T * mu[k], Sigma_new.inv(), pi[k]), k)
     inverted = B.inv() * Sigma.inv() * B.T.inv()
 
-    with d.mistake(r"The $p \times K$ matrix $B$ is inverted."):
+    with d.mistake(r"The $p \times K$ matrix $B$ is treated as if it had an inverse."):
         d.equal(Sigma_new.inv(), inverted)
         d.equal(delta_new[k], discriminant(B.T * x, B.T * mu[k], inverted, pi[k]))
         d.remark("No other proof can work for every such $B$, for the conclusion is false.")
@@ -104,7 +104,7 @@ d.remark(
     """
 )
 X, Y = d.matrix("X", N, p), d.matrix("Y", N, K, "class indicator")
-d.assume(N >= p + K)
+d.assume(p + K <= N)
 D = d.define("D", Y.T * Y)
 d.assume(D, "invertible")
 M = d.define("M", X.T * Y * D.inv())

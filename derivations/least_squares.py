@@ -30,8 +30,8 @@ with d.case("The normal equations"):
 
     d.remark("If the columns are independent, there is just one solution.")
     d.assume(X, "full column rank")
-    invertible = d.hence(X.T * X, "invertible")
-    d.hence(w, (X.T * X).inv() * X.T * y, by=[normal, invertible])
+    d.hence(X.T * X, "invertible")
+    d.hence(w, (X.T * X).inv() * X.T * y, by=normal)
 
 d.section("The entries")
 with d.mistake("An entry of the Gram matrix is given with the same column in both factors."):

@@ -7,7 +7,7 @@ from typing import TypeGuard
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Relation
 from symcheck.core.prepare import prepare
-from symcheck.core.statements import Claim, Definition, Fact, Statement
+from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Statement
 from symcheck.core.supervision import checkpoint
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.derivation.context import Context
@@ -52,6 +52,14 @@ def judge_claim(
         conditions = tuple(dict.fromkeys([*verdict.conditions, *inherited]))
         verdict = replace(verdict, conditions=conditions)
     return verdict, provisos
+
+
+def settles_a_condition(line: Line) -> bool:
+    """That something is invertible or non-zero, once proved outright, need not be cited."""
+    match [fact.statement for fact in line._facts]:
+        case [Has(property=Property.INVERTIBLE) | Claim(relation=Relation.NE)]:
+            return not line.verdict.conditions
+    return False
 
 
 def _may_have_served(line: Line, verdict: Verdict) -> bool:

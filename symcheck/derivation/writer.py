@@ -16,7 +16,7 @@ from symcheck.core.verdict import Kind, Verdict
 from symcheck.derivation.arguments import statement
 from symcheck.derivation.context import Context
 from symcheck.derivation.declaring import check_positions, declaration
-from symcheck.derivation.judging import conclusions, judge_claim, judge_given
+from symcheck.derivation.judging import conclusions, judge_claim, judge_given, settles_a_condition
 from symcheck.derivation.lines import Line
 from symcheck.derivation.places import Place, caller
 from symcheck.derivation.record import Record, step_of
@@ -177,7 +177,7 @@ class Writer:
                 raise TypeError("by= cites what assume, equal and hence return")
             if line not in self.context.lines:
                 raise ValueError(f"{line._label} is in another case or another derivation")
-        return cited
+        return [*dict.fromkeys([*cited, *filter(settles_a_condition, self.context.lines)])]
 
     def _cite(
         self, steps: Sequence[Step], facts: Sequence[Fact] = (), provisos: Sequence[Fact] = ()

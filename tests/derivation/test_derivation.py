@@ -77,6 +77,14 @@ def test_a_side_condition_follows_the_lines_that_rest_on_it(d):
     assert d.hence(b, 0, by=()).verdict.kind == "refuted"
 
 
+def test_a_side_condition_that_was_proved_is_not_asked_for_again(d):
+    n = d.size("n")
+    A, B = d.matrix("A", n, n, "invertible"), d.matrix("B", n, n)
+    d.assume(B, A.T * A)
+    assert d.hence(B, "invertible").verdict.kind == "proved"
+    assert d.equal(B.inv() * B, identity(n)).verdict.conditions == ()
+
+
 def test_an_assumption_holds_for_every_index_in_its_range_and_no_other(d):
     n = d.size("n")
     i, x = d.index("i", n), d.sequence("x")

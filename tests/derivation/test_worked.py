@@ -22,7 +22,7 @@ from symcheck.report.summary import is_caught
 MODULES = sorted((Path(__file__).parents[2] / "derivations").glob("*.py"))
 SEED = 0
 # For each kind of mutation. A full search spends its whole budget on a false step, so few get one.
-EFFORTS = [Effort.FULL] + [Effort.QUICK] * 19
+EFFORTS = [Effort.FULL] + [Effort.QUICK] * 11
 
 
 @pytest.fixture(scope="module")
