@@ -53,8 +53,9 @@ def roles(text):
         ("$w$ follows a normal distribution with mean 2.", "w: random; {E}[w] = 2"),
         ("The covariance matrix of $z$ is $S$.", "z: random; {Cov}(z) = S"),
         ("The $(i, j)$ entry of $AB$ is $c$.", "(A B)_{i, j} = c"),
-        ("where $m_{ij}$ is the $(i,j)$-th entry of $M$", "M_{i, j} = m_{ij}"),
-        ("and $a_k$ is the $k$-th column of $A$", "A_{:, k} = a_k"),
+        ("where $m_{ij}$ is the $(i,j)$-th entry of $M$", "m_{ij} = M_{i, j}"),
+        ("and $a_k$ is the $k$-th column of $A$", "a_k = A_{:, k}"),
+        ("$a_k^T$ is the $k$-th row of $A$", "a_k = (A_{k, :})^T"),
         (r"设 $A$ 是 $n \times n$ 的对称矩阵。", r"A \in R^{n \times n}; A: matrix; A: symmetric"),
         ("B 是 (m，k) 形状的矩阵", r"B \in R^{m \times k}; B: matrix"),
         (

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symcheck.latex import tree as t
 from symcheck.latex.macros import Macros
+from symcheck.latex.naming import is_transpose
 from symcheck.latex.printer import source
 from symcheck.notes.cues import givens as g
 from symcheck.notes.cues.discourse import roles_in
@@ -105,8 +106,11 @@ class _Sentence:
                 if saying in g.MOMENTS_OF and subjects[0].letter:
                     random = f"{subjects[0].latex}: random"
                     yield from self._stated(random, found.start("subject"), *found.span())
-                given = f"{left} = {value}"
-                yield from self._stated(given, found.start("value"), *found.span(), left)
+                at = found.start("value")
+                if at > found.start("subject"):
+                    yield from self._stated(f"{left} = {value}", at, *found.span(), left)
+                elif given := _naming(self._tree(at, at + 1), left, saying):
+                    yield from self._stated(given, at, *found.span())
 
     def _value(self, at: int) -> str | None:
         """A display with a left side of its own needs none from the words."""
@@ -199,6 +203,19 @@ class _Sentence:
             place = self.passage.place(self.start + start, self.start + end)
             moods = (Role.CONDITION in roles, Role.HENCE in roles)
             yield Stated(given, part, *place, *moods, left, self._macros(at))
+
+
+def _naming(name: t.Tree | None, meaning: str, saying: g.Saying) -> str | None:
+    """The given for "$a$ is the mean of ...", or the entry, the row or the column."""
+    name = name.sides[0] if isinstance(name, t.Chain) else name
+    if name is None:
+        return None
+    if saying in g.MOMENTS_OF:
+        return f"{meaning} = {source(name)}"
+    if isinstance(name, t.Script) and name.sup is not None and is_transpose(name.sup):
+        return f"{source(replace(name, sup=None))} = ({meaning})^T"
+    # A row that is called $x_i$ is as often used as a column.
+    return None if saying is g.ROW else f"{source(name)} = {meaning}"
 
 
 def _blank(found: re.Match[str]) -> str:
