@@ -1,14 +1,16 @@
 """Reads a batch: one JSON object a line. A bad line costs that claim alone."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from symcheck.cli.inputs import eaten_command
+from symcheck.cli.inputs import BOM, eaten_command
 from symcheck.cli.jobs import ClaimJob, unchecked_claim
 from symcheck.core.results import FileResult
 
 KEYS = ("id", "given", "claim")
+NOT_CLAIMS = ("#", "//", "```")  # comments, and the fence that a chat puts round its answer
 SHAPE = 'each line must be one object, such as {"id": 1, "given": ["x > 0"], "claim": "|x| = x"}'
 
 
@@ -22,8 +24,20 @@ class Entry:
 def read_batch(text: str, givens: tuple[str, ...]) -> list[Entry]:
     """`givens` hold for every claim, besides its own."""
     # Files joined with `cat` keep their byte order marks, at the start of a line.
-    lines = (line.removeprefix("\ufeff") for line in text.split("\n"))
-    return [_entry(line, number, givens) for number, line in enumerate(lines, 1) if line.strip()]
+    lines = (line.removeprefix(BOM).strip() for line in _listed(text) or text.split("\n"))
+    return [
+        _entry(line, number, givens)
+        for number, line in enumerate(lines, 1)
+        if line and not line.startswith(NOT_CLAIMS)
+    ]
+
+
+def _listed(text: str) -> list[str]:
+    """If the whole file is one JSON list, its items, as if each were a line."""
+    with suppress(ValueError, RecursionError):
+        if text.lstrip().startswith("["):
+            return list(map(json.dumps, json.loads(text, object_pairs_hook=_without_repeats)))
+    return []
 
 
 def _entry(line: str, number: int, givens: tuple[str, ...]) -> Entry:
@@ -38,7 +52,7 @@ def _entry(line: str, number: int, givens: tuple[str, ...]) -> Entry:
 
 def _fields(line: str) -> dict[str, object]:
     try:
-        fields = json.loads(line.strip(), object_pairs_hook=_without_repeats)
+        fields = json.loads(line.removesuffix(","), object_pairs_hook=_without_repeats)
         json.dumps(fields.get("id") if isinstance(fields, dict) else None, allow_nan=False)
     except json.JSONDecodeError as error:
         advice = "write each backslash twice" if "escape" in error.msg else SHAPE

@@ -41,6 +41,19 @@ def test_givens_may_be_one_string_or_shared_and_other_keys_are_the_users():
     assert entry.task == ClaimJob("c\u2028", ("a", "b"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```json\n# one\n{TRUE},\n// two\n\ufeff{FALSE}\n```",
+        json.dumps([json.loads(TRUE), json.loads(FALSE)], indent=2),
+    ],
+    ids=["pasted", "one list"],
+)
+def test_other_ways_to_save_a_batch(text):
+    clean = read_batch(f"{TRUE}\n{FALSE}", ())
+    assert [(e.id, e.task) for e in read_batch(text, ())] == [(e.id, e.task) for e in clean]
+
+
 def test_answers_come_in_order_and_a_bad_line_costs_only_itself(symcheck, write):
     unreadable = json.dumps({"id": [3], "claim": "x = {"})
     write("b.jsonl", f"\ufeff{TRUE}\r\n\r\nnonsense\r\n{FALSE}\r\n  \r\n{unreadable}")
