@@ -11,7 +11,7 @@ from symcheck.core.printing import describe
 from symcheck.core.scope import free_indices, free_variables
 from symcheck.core.statements import Claim, Definition, Fact, Has, Problem, Statement
 from symcheck.core.verdict import Citation, Kind, Point, Verdict
-from symcheck.prove import Effort, Proof, prove
+from symcheck.prove import Effort, Proof, Prover
 
 Sample = numeric.Agreement | numeric.Counterexample | numeric.NoPoint | Unsupported
 
@@ -48,10 +48,11 @@ def _in_every_variant(goal: Statement, facts: tuple[Fact, ...]) -> Verdict:
 
 def _judge(problem: Problem) -> Verdict:
     # A failing search spends its whole budget, so each harder one waits for a harder test.
-    proof = prove(problem, Effort.PLAIN)
+    prover = Prover(problem)
+    proof = prover.prove(Effort.PLAIN)
     sample = _sample(problem, thorough=False)
     if proof is None and isinstance(sample, numeric.Agreement):
-        proof = prove(problem, Effort.QUICK)
+        proof = prover.prove(Effort.QUICK)
     is_settled = proof is not None and isinstance(sample, numeric.Agreement)
     if not is_settled and isinstance(sample, numeric.Agreement | numeric.NoPoint):
         sample = _sample(problem, thorough=True)
@@ -60,7 +61,7 @@ def _judge(problem: Problem) -> Verdict:
     assumed = any(not isinstance(fact.statement, Definition) for fact in problem.facts)
     may_stand_alone = isinstance(sample, Unsupported) and not assumed
     if proof is None and (isinstance(sample, numeric.Agreement) or may_stand_alone):
-        proof = prove(problem, Effort.FULL)
+        proof = prover.prove(Effort.FULL)
     if isinstance(sample, numeric.Agreement):
         return _tested(problem, sample) if proof is None else _proved(proof, sample.witness)
     if isinstance(sample, numeric.NoPoint):

@@ -92,7 +92,7 @@ def test_a_value_is_not_captured_by_a_sum():
 
 
 def test_a_false_proof_is_caught_by_the_evaluator(monkeypatch):
-    monkeypatch.setattr(judging, "prove", lambda problem, effort: Proof((), (), ()))
+    monkeypatch.setattr(judging.Prover, "prove", lambda prover, effort: Proof((), (), ()))
     verdict = judge(equal(x, w))
     assert verdict.kind is Kind.UNCHECKED
     assert "bug in symcheck" in verdict.message

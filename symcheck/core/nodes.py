@@ -74,6 +74,16 @@ class AsWritten(sympy.Expr):  # type: ignore[misc]
     __iter__ = None
     is_number = False
 
+    def __eq__(self, other: object) -> bool:
+        # Quicker than SymPy's, which tries to convert the other side first.
+        return self is other or (
+            type(self) is type(other)
+            and hash(self) == hash(other)
+            and self._hashable_content() == other._hashable_content()
+        )
+
+    __hash__ = sympy.Expr.__hash__
+
     def __add__(self, other: object) -> Expr:
         return Plus(*_operands(Plus, self), expression(other))
 

@@ -13,6 +13,7 @@ from symcheck.core.definitions import Unfolder, definitions_in
 from symcheck.core.nodes import Expr, Relation, Variable
 from symcheck.core.scope import free_variables, in_order, is_random, varied
 from symcheck.core.statements import Claim, Definition, Fact, Problem
+from symcheck.prove.complexes import is_complex, over_the_reals
 
 
 class Spelling(NamedTuple):
@@ -54,7 +55,8 @@ def _spelling(
             statement = Claim(statement.name, Relation.EQ, statement.body)
         facts.append(replace(fact, statement=statement).map(unfold))
         originals.append(fact)
-    return Spelling(problem, Problem(problem.goal.map(unfold), tuple(facts)), originals, unfold)
+    plain = Problem(problem.goal.map(unfold), tuple(facts))
+    return Spelling(problem, over_the_reals(plain), originals, unfold)
 
 
 def definitions_behind(parts: list[Expr], definitions: dict[Variable, Definition]) -> set[Variable]:
@@ -84,6 +86,7 @@ def _foldable(problem: Problem, definitions: dict[Variable, Definition]) -> set[
         if name.role is not n.Role.FUNCTION
         and name.domain is n.Domain.REAL
         and not name.random
+        and not is_complex(unfold(definitions[name].body))
         and not is_random(unfold(definitions[name].body))
         and moving.isdisjoint(_mentioned(name, definitions))
     }

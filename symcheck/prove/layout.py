@@ -11,7 +11,7 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr
 from symcheck.core.shapes import chains, shape
-from symcheck.prove.normal.algebra import Algebra, up_to
+from symcheck.prove.normal.algebra import Algebra, Extent, up_to
 from symcheck.prove.normal.grids import LARGEST_WRITTEN_OUT
 from symcheck.prove.normal.polynomial import ONE, ZERO, Atom, Poly, quotient, ratio, total
 
@@ -72,12 +72,14 @@ def _nested(outer: Layout, inner: Layout) -> Layout | None:
     return tuple(first + second for first in outer for second in inner)
 
 
-def places(algebra: Algebra, bands: Layout, length: Callable[[Expr], Poly]) -> list[Place]:
+def places(
+    bands: Layout, length: Callable[[Expr], Poly], index: Callable[[Extent], Atom]
+) -> list[Place]:
     found, start = [], ZERO
     for band in bands:
         indices, before, count = [], ZERO, ONE
         for size in map(length, band):
-            indices.append(algebra.index(up_to(size)))
+            indices.append(index(up_to(size)))
             before, count = before * size + indices[-1].poly - 1, count * size
         found.append(Place(tuple(indices), start + before + 1))
         start += count

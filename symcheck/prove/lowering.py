@@ -6,10 +6,10 @@ refused, never approximated.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, NamedTuple
 
-from symcheck.core import nodes as n
+import sympy
+
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr
 from symcheck.core.shapes import is_scalar
@@ -18,7 +18,7 @@ from symcheck.prove.normal.algebra import Algebra, Extent, Sort, up_to
 from symcheck.prove.normal.exponentials import exp
 from symcheck.prove.normal.functions import pi
 from symcheck.prove.normal.grids import Grid
-from symcheck.prove.normal.polynomial import ONE, Atom, Poly, constant, total
+from symcheck.prove.normal.polynomial import ONE, Atom, Poly, constant, ratio, total
 from symcheck.prove.normal.signs import Signs
 from symcheck.prove.normal.summation import summed
 from symcheck.prove.scope import Scope
@@ -59,11 +59,12 @@ class At:
         return At(self.lowering, scope, self.row, self.col)
 
     def places(self, bands: Layout) -> list[Place]:
-        return places(self.algebra, bands, self.scalar)
+        return places(bands, self.scalar, self.algebra.index)
 
     def sum(self, bands: Layout, term: Callable[[Poly], Poly]) -> Poly:
-        """The sum of a term over the positions of one axis."""
-        found = self.places(bands)
+        """The sum over one axis of a term, whose only other indices are those of this entry."""
+        taken = self.row.free | self.col.free | self.scope.symbols
+        found = places(bands, self.scalar, self.algebra.spare_indices(taken))
         return total(summed(self.algebra, indices, term(position)) for indices, position in found)
 
     def cells(self, node: Expr) -> Iterator[Cell]:
@@ -108,17 +109,20 @@ class Lowering:
         return At(self, Scope(self.algebra.index(Extent(Sort.OUTCOME))))
 
     def entry(self, node: Expr, at: At) -> Poly:
-        if node.is_Rational:
-            return constant(Fraction(node.p, node.q))
-        if node in n.CONSTANTS[:2]:
-            return pi(self.algebra) if node is n.CONSTANTS[0] else exp(self.algebra, ONE)
         rule = self._rules.get(type(node))
         if rule is None:
-            raise Unsupported(f"{type(node).__name__} has no normal form")
+            return self._number(node)
         scope = at.scope.outermost_for(node)
         key = (node, at.row, at.col)
         if key not in scope.memo:
             self.algebra.spend(1)
-            scope.memo[key] = rule(node, at.within(scope))
+            scope.memo[key] = rule(node, at if scope is at.scope else at.within(scope))
         found: Poly = scope.memo[key]
         return found
+
+    def _number(self, node: Expr) -> Poly:
+        if node.is_Rational:
+            return constant(ratio(node.p, node.q))
+        if node is sympy.pi or node is sympy.E:
+            return pi(self.algebra) if node is sympy.pi else exp(self.algebra, ONE)
+        raise Unsupported(f"{type(node).__name__} has no normal form")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from symcheck.core.nodes import Expr, Variable
@@ -31,6 +32,12 @@ class Scope:
     variable: Variable | None = None
     meaning: Meaning | None = None
     memo: dict[Hashable, Any] = field(default_factory=dict)
+
+    @cached_property
+    def symbols(self) -> frozenset[Atom]:
+        """The indices that the value of a node may hold here."""
+        own = self.meaning.free if isinstance(self.meaning, Poly) else frozenset()
+        return own if self.parent is None else own | self.parent.symbols
 
     def binding(self, variable: Variable, meaning: Meaning) -> Scope:
         return Scope(self.outcome, self, variable, meaning)

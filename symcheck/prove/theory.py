@@ -70,7 +70,9 @@ class Theory:
             self.assume(Fact(fact.statement, over=fact.over), source)
         for condition in side_conditions(Fact(problem.goal)):
             self.assume(condition, None)
-        self.at.scope.memo.clear()
+        if self.known:
+            self.at.scope.memo.clear()
+            self.algebra.memo.clear()
 
     @cached_property
     def nodes(self) -> list[Expr]:

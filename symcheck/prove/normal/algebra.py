@@ -1,6 +1,6 @@
 """The atoms of one proof, its budget, and the two sorts of symbol: names and indices."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from symcheck.prove.normal.polynomial import (
     NEGATIVE,
     NIL,
     NONNEGATIVE,
+    NOTHING,
     ONE,
     POSITIVE,
     Atom,
@@ -82,11 +83,13 @@ class Algebra:
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
+        self.has_run_short = False  # in optional work
         self.used: set[int] = set()  # the facts that the forms made so far rest on
         self.independent: list[tuple[frozenset[Atom], int]] = []  # names, and the fact
         self.independent_members: dict[Atom, tuple[bool, int]] = {}  # one law too?, the fact
         self.memo: dict[Hashable, Any] = {}
         self._atoms: dict[Key, Atom] = {}
+        self._pools: dict[Extent, list[Atom]] = {}
 
     def spend(self, work: int) -> None:
         self.budget -= work
@@ -100,8 +103,8 @@ class Algebra:
         self.budget -= reserve
         try:
             yield
-        except Unsupported:
-            pass
+        except Unsupported as error:
+            self.has_run_short |= isinstance(error, OutOfBudget)
         finally:
             self.budget = max(self.budget, 0) + reserve
 
@@ -118,13 +121,16 @@ class Algebra:
         atom = self._atoms[key] = Atom(len(self._atoms) + 1)
         atom.algebra = self
         atom.kind, atom.data, atom.args, atom.bound = key
-        atom.poly = Poly({((atom, 1),): 1})
         if atom.kind is NAME or atom.kind is INDEX:
             atom.free, atom.height = frozenset((atom,)), 0
-            return atom
-        parts = [*atom.args, *(end for index in atom.bound for end in extent(index).ends)]
-        atom.free = frozenset().union(*[part.free for part in parts]).difference(atom.bound)
-        atom.height = atom.bound[0].data[0][0] if atom.bound else height(parts)
+        elif atom.bound:
+            parts = [*atom.args, *(end for index in atom.bound for end in extent(index).ends)]
+            atom.free = NOTHING.union(*[part.free for part in parts]).difference(atom.bound)
+            atom.height = atom.bound[0].data[0][0]
+        else:
+            atom.free = NOTHING.union(*[part.free for part in atom.args])
+            atom.height = height(atom.args)
+        atom.poly = Poly({((atom, 1),): 1}, atom)
         return atom
 
     def name(self, variable: Variable) -> Atom:
@@ -137,6 +143,21 @@ class Algebra:
     def index(self, values: Extent) -> Atom:
         """A new index, which stands for any of these values."""
         return self.atom(INDEX, data=(len(self._atoms), values))
+
+    def spare_indices(self, taken: frozenset[Atom]) -> Callable[[Extent], Atom]:
+        """Gives distinct indices that are not taken. They recur, so that work on them is shared."""
+        unavailable = set(taken)
+
+        def spare(values: Extent) -> Atom:
+            pool = self._pools.setdefault(values, [])
+            found = next((index for index in pool if index not in unavailable), None)
+            if found is None:
+                found = self.index(values)
+                pool.append(found)
+            unavailable.add(found)
+            return found
+
+        return spare
 
     def is_nonnegative(self, poly: Poly) -> bool:
         return not self.sign(poly) & NEGATIVE
@@ -167,5 +188,5 @@ class Algebra:
         return self.is_nonnegative(values.high - values.low)
 
 
-def height(polys: list[Poly]) -> int:
+def height(polys: Iterable[Poly]) -> int:
     return max([atom.height for poly in polys for m in poly.terms for atom, _ in m], default=0)

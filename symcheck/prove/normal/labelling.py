@@ -14,7 +14,11 @@ _Links = dict[Atom, list[tuple[int, list[tuple[int, Atom]]]]]
 def outline(atom: Atom, marked: Atom | None = None) -> int:
     """A hash that sees no index's name and no sign, but sees where `marked` stands."""
     if marked in atom.free:
-        return 1 if atom is marked else _combine(atom, marked)
+        memo = atom.algebra.memo
+        if (atom, marked) not in memo:
+            memo[atom, marked] = 1 if atom is marked else _combine(atom, marked)
+        found: int = memo[atom, marked]
+        return found
     if atom.outline is None:
         atom.outline = _combine(atom, None)
     return atom.outline
@@ -32,6 +36,14 @@ def _combine(atom: Atom, marked: Atom | None) -> int:
 
 
 def _of_poly(poly: Poly, marked: Atom | None) -> int:
+    if marked in poly.free:
+        return 2 if poly.atom is marked else _of_terms(poly, marked)
+    if poly.outline is None:
+        poly.outline = _of_terms(poly, None)
+    return poly.outline
+
+
+def _of_terms(poly: Poly, marked: Atom | None) -> int:
     terms = [
         hash((abs(coefficient), *sorted([hash((outline(a, marked), e)) for a, e in monomial])))
         for monomial, coefficient in poly.terms.items()

@@ -74,12 +74,15 @@ def whole(number: Number) -> Number:
 class Poly:
     """Immutable; `terms` holds no zero coefficient."""
 
-    __slots__ = ("_free", "_hash", "terms")
+    __slots__ = ("_atom", "_free", "_hash", "outline", "terms")
 
-    def __init__(self, terms: dict[Monomial, Number]) -> None:
+    def __init__(self, terms: dict[Monomial, Number], atom: Atom | None = None) -> None:
+        """`atom` is the atom that it is, if that is known."""
         self.terms = terms
+        self.outline: int | None = None  # see labelling.py
+        self._atom = atom
         self._hash: int | None = None
-        self._free: frozenset[Atom] | None = None
+        self._free = None if atom is None else atom.free
 
     def __hash__(self) -> int:
         if self._hash is None:
@@ -105,7 +108,7 @@ class Poly:
     @property
     def free(self) -> frozenset[Atom]:
         if self._free is None:
-            self._free = frozenset().union(*(a.free for m in self.terms for a, _ in m))
+            self._free = NOTHING.union(*[a.free for m in self.terms for a, _ in m])
         return self._free
 
     @property
@@ -125,8 +128,8 @@ class Poly:
     @property
     def atom(self) -> Atom | None:
         """The atom that it is, if it is one."""
-        if len(self.terms) != 1:
-            return None
+        if self._atom is not None or len(self.terms) != 1:
+            return self._atom
         ((monomial, coefficient),) = self.terms.items()
         plain = coefficient == 1 and len(monomial) == 1 and monomial[0][1] == 1
         return monomial[0][0] if plain else None
@@ -152,9 +155,9 @@ class Poly:
             if other == 1:
                 return self
             return Poly({m: whole(c * other) for m, c in self} if other else {})
-        if len(self) * len(other) > 1:
-            for atom in self.atoms[:1] or other.atoms[:1]:
-                atom.algebra.spend(len(self) * len(other))
+        if (work := len(self.terms) * len(other.terms)) > 1:
+            some = next(filter(None, (*self.terms, *other.terms)))
+            some[0][0].algebra.spend(work)
         terms: dict[Monomial, Number] = {}
         for left, a in self.terms.items():
             for right, b in other.terms.items():
@@ -181,6 +184,7 @@ class Poly:
         return total(term(_merge(own, monomial)[0]) * c for own, c in self)
 
 
+NOTHING: frozenset[Atom] = frozenset()
 ZERO, ONE = Poly({}), Poly({(): 1})
 
 
@@ -233,8 +237,11 @@ def _add_into(terms: dict[Monomial, Number], poly: Poly, scale: Number) -> None:
 
 
 def total(polys: Iterable[Poly]) -> Poly:
-    terms: dict[Monomial, Number] = {}
-    for poly in polys:
+    first, *rest = [*polys] or [ZERO]
+    if not rest:
+        return first
+    terms = dict(first.terms)
+    for poly in rest:
         _add_into(terms, poly, 1)
     return Poly(terms)
 
@@ -248,11 +255,12 @@ def product(polys: Iterable[Poly]) -> Poly:
 
 def split(monomial: Monomial, symbols: Iterable[Atom]) -> tuple[Monomial, Monomial]:
     """The factors that are free of the symbols, and those that are not."""
-    watched = frozenset(symbols)
-    return (
-        tuple(factor for factor in monomial if watched.isdisjoint(factor[0].free)),
-        tuple(factor for factor in monomial if not watched.isdisjoint(factor[0].free)),
-    )
+    is_free = frozenset(symbols).isdisjoint
+    outside: list[tuple[Atom, Number]] = []
+    inside: list[tuple[Atom, Number]] = []
+    for factor in monomial:
+        (outside if is_free(factor[0].free) else inside).append(factor)
+    return tuple(outside), tuple(inside)
 
 
 def coefficient_of(atom: Atom, poly: Poly, exponent: Number = 1) -> Poly:

@@ -6,7 +6,7 @@ from math import comb
 
 import flint
 
-from symcheck.prove.normal.algebra import INDEX, Algebra, Extent, Sort, extent, up_to
+from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Extent, Sort, extent, up_to
 from symcheck.prove.normal.entries import ENTRIES, is_above_zero
 from symcheck.prove.normal.polynomial import ONE, Atom, Monomial, Poly, split, total
 from symcheck.prove.normal.substitution import substitute
@@ -19,6 +19,13 @@ def standard_sum(algebra: Algebra, index: Atom, monomial: Monomial, summed: Summ
     """The sum of a term over one index, if it has a closed form or a more standard range."""
     _, low, high = extent(index)
     assert low is not None and high is not None
+    if (
+        low == ONE
+        and high.atom is not None
+        and high.atom.kind is NAME
+        and _is_plain(index, monomial)
+    ):
+        return None
     body = Poly({monomial: 1})
 
     def at(value: Poly) -> Poly:
@@ -29,7 +36,7 @@ def standard_sum(algebra: Algebra, index: Atom, monomial: Monomial, summed: Summ
         return summed(new, at(new.poly - shift))
 
     outside, inside = split(monomial, [index])
-    count = None if high.atom is not None and low == ONE else (high - low + 1).value
+    count = (high - low + 1).value
     if count is not None and count <= MOST_TERMS_WRITTEN_OUT:
         return total(at(low + step) for step in range(int(count)))
     is_power = all(atom is index and 0 < e <= HIGHEST_POWER_SUMMED for atom, e in inside)
@@ -62,6 +69,14 @@ def standard_sum(algebra: Algebra, index: Atom, monomial: Monomial, summed: Summ
     return None
 
 
+def _is_plain(index: Atom, monomial: Monomial) -> bool:
+    """The commonest case, told quickly: the index stands as a bare subscript, and only so."""
+    args = [arg for atom, _ in monomial if index in atom.free for arg in atom.args or [ONE]]
+    return any(arg.atom is index for arg in args) and all(
+        arg.atom is index or index not in arg.free for arg in args
+    )
+
+
 def _is_index(poly: Poly) -> bool:
     return poly.atom is not None and poly.atom.kind is INDEX
 
@@ -88,7 +103,7 @@ def _offsets(index: Atom, atom: Atom) -> Iterator[int]:
         is_shift = argument.terms.get(((index, 1),)) == 1 == len(argument) - bool(argument.offset)
         if atom.kind in ENTRIES and is_shift:
             yield int(argument.offset)
-        else:
+        elif argument.atom is not index:
             yield from (c for inner in argument.atoms for c in _offsets(index, inner))
 
 

@@ -29,7 +29,13 @@ def summed(algebra: Algebra, indices: Sequence[Atom], body: Poly) -> Poly:
     """The sum over indices whose ranges do not depend on one another."""
     if not indices:
         return body
-    return total(_sum_of_term(algebra, list(indices), monomial) * c for monomial, c in body)
+    pieces = []
+    for monomial, coefficient in body:
+        key = (SUM, *indices, monomial)
+        if key not in algebra.memo:
+            algebra.memo[key] = _sum_of_term(algebra, list(indices), monomial)
+        pieces.append(algebra.memo[key] * coefficient)
+    return total(pieces)
 
 
 def _sum_of_term(algebra: Algebra, indices: list[Atom], monomial: Monomial) -> Poly:

@@ -33,7 +33,7 @@ Path = tuple[Script, Goal]
 
 class Search:
     def __init__(self, checker: Checker) -> None:
-        self._checker = checker
+        self.checker = checker
         self._algebra = checker.algebra
         self._replacements = Replacements(checker)
         self._combinations: dict[Poly, Combination] = {}
@@ -41,7 +41,7 @@ class Search:
 
     def find(self, most_rows: int, with_moves: bool) -> Certificate | None:
         """What was found with fewer rows is kept, so calling again with more repeats little."""
-        for moves in islice(move_lists(self._checker), MOST_MOVES if with_moves else 1):
+        for moves in islice(move_lists(self.checker), MOST_MOVES if with_moves else 1):
             try:
                 scripts = self._scripts(moves, most_rows)
             except OutOfBudget:
@@ -54,7 +54,7 @@ class Search:
 
     def _scripts(self, moves: tuple[Move, ...], most_rows: int) -> tuple[Script, ...] | None:
         scripts = []
-        for goal in self._checker.goals(moves):
+        for goal in self.checker.goals(moves):
             script = self._script(goal, most_rows)
             if script is None:
                 return None
@@ -65,7 +65,7 @@ class Search:
         for before, current in self._paths(goal, most_rows):
             forms = dict.fromkeys([(before, current), self._cleared((before, current))])
             for script, form in forms:
-                if self._checker.is_evident(form):
+                if self.checker.is_evident(form):
                     return script
             for script, form in list(forms)[0 if goal.is_order else -1 :] if most_rows else ():
                 if (step := self._subtraction(form, most_rows)) is not None:
@@ -106,19 +106,19 @@ class Search:
                 )
             combination = self._combinations[goal.poly]
             combination.solve(most_rows, wander=goal.signs == NIL)
-            if self._checker.is_evident(Goal(Poly(dict(combination.left)), goal.signs)):
+            if self.checker.is_evident(Goal(Poly(dict(combination.left)), goal.signs)):
                 return Subtract(combination.rows())
         if goal.is_order and most_rows >= FEWEST_ROWS_TO_REWRITE:
             step = self._bounds.step(goal, most_rows)
             following = None if step is None else self._take(step, goal)
-            if following is not None and self._checker.is_evident(following):
+            if following is not None and self.checker.is_evident(following):
                 return step
         return None
 
     @cached_property
     def _patterns(self) -> list[Pattern]:
-        return [found for own in self._checker.equations for found in patterns(self._algebra, own)]
+        return [found for own in self.checker.equations for found in patterns(self._algebra, own)]
 
     @cached_property
     def _bounds(self) -> Bounds:
-        return Bounds(self._checker, self._patterns)
+        return Bounds(self.checker, self._patterns)
