@@ -1,5 +1,6 @@
 """The command line. SymPy is imported only once there is something to check."""
 
+import gc
 import io
 import signal
 import sys
@@ -11,7 +12,12 @@ def main() -> None:
     signal.signal(signal.SIGINT, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Expressions and results have no cycles, so looking for some as often as usual wastes time.
+    gc.set_threshold(200_000)
 
     from symcheck.cli.commands import symcheck
 
-    symcheck(prog_name="symcheck")
+    try:
+        symcheck(prog_name="symcheck")
+    finally:
+        gc.freeze()  # or Python would search all that is left once more on its way out

@@ -46,7 +46,9 @@ class Runner:
     ) -> Generator[tuple[int, FileResult]]:
         from symcheck.cli.workers import Limits, run_jobs  # a cached run needs no multiprocessing
 
-        with closing(run_jobs(jobs, self.processes, Limits())) as outcomes:
+        are_claims = all(isinstance(job, ClaimJob) for job in jobs.values())
+        limits = Limits(lost_steps=1) if are_claims else Limits()  # one lost link settles a claim
+        with closing(run_jobs(jobs, self.processes, limits)) as outcomes:
             for index, outcome in outcomes:
                 job = jobs[index]
                 if cache and outcome.complete and not isinstance(job, ModuleJob):

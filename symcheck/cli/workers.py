@@ -7,35 +7,15 @@ import gc
 import multiprocessing
 import os
 import signal
-import sys
-import threading
 import time
-import traceback
 from collections import deque
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
-from itertools import count
-from multiprocessing.connection import Connection, wait
-from pathlib import Path
-from typing import Protocol
+from multiprocessing.connection import wait
 
-from symcheck.core.errors import OutOfBudget
-from symcheck.core.results import FileResult
-from symcheck.core.supervision import supervisor
+from symcheck.cli.serving import Job, Losses, Outcome, serve
 
 POLL_SECONDS = 0.1
-MOST_LOST_STEPS = 10  # of one job, which starts again after each
-
-
-class Job(Protocol):
-    @property
-    def runs_code(self) -> bool:
-        """The user's code may change anything in a process, so that process is not used again."""
-
-    def load(self) -> Callable[[], FileResult]:
-        """Import what the work needs, and return the work."""
-
-    def failed(self, reason: str) -> FileResult: ...
 
 
 @dataclass(frozen=True)
@@ -45,19 +25,14 @@ class Limits:
     cpu_seconds: float = 10
     seconds: float = 300
     megabytes: int = 1000
-
-
-@dataclass(frozen=True)
-class Outcome:
-    result: FileResult
-    complete: bool  # nothing was lost, so the same job would give the same result again
+    lost_steps: int = 10  # a job starts again after each; after the last it tries no further step
 
 
 @dataclass
 class _Attempt:
     key: int
     job: Job
-    lost: dict[int, str] = field(default_factory=dict)  # why each checkpoint is to be given up
+    lost: Losses = field(default_factory=Losses)
     reached: int = 0
 
 
@@ -67,7 +42,8 @@ def run_jobs(
     """Yield each job's key and outcome as it ends. Closing the iterator stops every worker."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow the start and the fork
     if multiprocessing.get_start_method() == "fork":
-        _load_for_all(next(iter(jobs.values())))
+        next(iter(jobs.values())).load()  # once, and every worker inherits it
+        gc.freeze()  # a worker's collector would copy every page that it shares
     pool = _Pool(deque(_Attempt(key, job) for key, job in jobs.items()), processes, limits)
     try:
         pool.hand_out()
@@ -78,16 +54,6 @@ def run_jobs(
     finally:
         for worker in pool.workers:
             worker.stop()
-
-
-def _load_for_all(job: Job) -> None:
-    """Import once, for every worker to inherit. Modules are no garbage, so none is looked for."""
-    gc.disable()
-    try:
-        job.load()
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 @dataclass
@@ -119,23 +85,18 @@ class _Pool:
                 self.workers.remove(worker)
             if isinstance(news, Outcome):
                 ended.append((attempt.key, news))
-            elif _can_retry(attempt):
-                attempt.lost[attempt.reached] = news
+            elif attempt.reached and not attempt.lost.reason(attempt.reached):
+                attempt.lost.add(attempt.reached, news, self.limits.lost_steps)
                 self.waiting.appendleft(attempt)
             else:
                 ended.append((attempt.key, Outcome(attempt.job.failed(news), False)))
         return ended
 
 
-def _can_retry(attempt: _Attempt) -> bool:
-    in_new_step = attempt.reached > 0 and attempt.reached not in attempt.lost
-    return in_new_step and len(attempt.lost) < MOST_LOST_STEPS
-
-
 class _Worker:
     def __init__(self) -> None:
         self.pipe, far_end = multiprocessing.Pipe()
-        self.process = multiprocessing.Process(target=_serve, args=(far_end,))
+        self.process = multiprocessing.Process(target=serve, args=(far_end,))
         self.process.start()
         far_end.close()
         self._restart_clocks()
@@ -197,45 +158,3 @@ def _ending(status: int | None) -> str:
     if status is not None and status < 0:
         return signal.strsignal(-status) or f"signal {-status}"
     return f"exit status {status}"
-
-
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    os.dup2(2, 1)  # what a module prints must not get into the results
-    sys.stdout = sys.stderr
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    try:
-        while True:
-            pipe.send(_perform(pipe, *pipe.recv()))
-    except (EOFError, OSError):
-        return
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _perform(pipe: Connection, job: Job, lost: Mapping[int, str]) -> Outcome:
-    numbers = count(1)
-
-    def checkpoint() -> None:
-        number = next(numbers)
-        pipe.send(number)
-        if number in lost:
-            raise OutOfBudget(lost[number])
-
-    supervisor.set(checkpoint)
-    try:
-        return Outcome(job.load()(), complete=not lost)
-    except OutOfBudget as error:
-        return Outcome(job.failed(str(error)), False)
-    except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{Path(frame.filename).name}:{frame.lineno}"
-        reason = f"a bug in symcheck, please report it: {type(error).__name__} at {where}: {error}"
-        return Outcome(job.failed(reason[:500]), False)
-    finally:
-        sys.stderr.flush()

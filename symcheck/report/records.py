@@ -14,7 +14,7 @@ Record = dict[str, Any]
 
 def dumps(record: Record) -> str:
     """One line of ASCII, so that no character of the user's can act on a terminal."""
-    return json.dumps(record, ensure_ascii=True).replace("\x7f", "\\u007f") + "\n"
+    return json.dumps(record, ensure_ascii=True, check_circular=False) + "\n"
 
 
 def files_record(results: Sequence[FileResult]) -> Record:

@@ -14,7 +14,7 @@ HOLDS = ("proved", "tested")
     ("line", "reason"),
     [
         ("{", "not JSON at column 2"),
-        ("[1]", "must be one object"),
+        ("5", "must be one object"),
         ("[" * 100_000, "nested too deeply"),
         (r'{"claim": "\sum x = 1"}', "write each backslash twice"),
         (r'{"claim": "\theta = 1"}', r"write \\theta"),

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from symcheck.cli.jobs import unreadable
-from symcheck.cli.workers import MOST_LOST_STEPS, Limits, run_jobs
+from symcheck.cli.workers import Limits, run_jobs
 from symcheck.core.errors import OutOfBudget
 from symcheck.core.results import FileResult, Prose
 from symcheck.core.supervision import checkpoint
@@ -115,13 +115,18 @@ def test_the_time_limit_is_for_each_step():
 
 @pytest.mark.parametrize(
     "job",
-    [Steps((), die), Steps((fine,), die), Steps((die,) * (MOST_LOST_STEPS + 1))],
-    ids=["no checkpoint", "outside every step", "too many steps"],
+    [Steps((), die), Steps((fine,), die)],
+    ids=["no checkpoint", "outside every step"],
 )
 def test_a_job_that_cannot_be_saved_is_given_up(job):
     lost, other = outcomes(job, Steps((fine,)), processes=1)
     assert "died" in lost.result.troubles[0].message
     assert said(other) == ["fine"]
+
+
+def test_after_too_many_lost_steps_the_rest_is_not_tried():
+    (outcome,) = outcomes(Steps((fine, die, fine, die, spin)), lost_steps=2)
+    assert [text[:9] for text in said(outcome)] == ["fine", "the proce"] * 2 + ["not tried"]
 
 
 def test_an_exception_is_reported_as_a_bug():
