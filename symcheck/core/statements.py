@@ -123,6 +123,7 @@ class Gloss:
 
     used: tuple[Fact, ...] = ()  # facts that were applied, and are no longer in the problem
     notes: tuple[str, ...] = ()
+    invented: frozenset[str] = frozenset()  # names of tables, copies and the like
     caveat: str | None = None  # why a counterexample may be an artefact of the translation
     variants: int = 1  # ways to read its ambiguous parameters: wrong means wrong in all of them
 

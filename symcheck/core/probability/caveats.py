@@ -25,7 +25,9 @@ def of_goal(goal: Statement, facts: Sequence[Fact], ledger: Ledger) -> Iterator[
     if not found or not isinstance(goal, Claim):
         return
     is_one_sided = any(not terms.unknowns(x) and x not in (ZERO, ONE) for x in goal.parts)
-    if is_one_sided and not any(terms.unknowns(*fact.statement.parts) for fact in facts):
+    is_numeric = not any(free_variables(terms.without_chances(side)) for side in goal.parts)
+    is_pinned = is_numeric and any(terms.unknowns(*fact.statement.parts) for fact in facts)
+    if is_one_sided and not is_pinned:
         yield f"no formula was found for ${latex(found[0])}$"
     names = {terms.folded(part.quantity) for term in found for part in term.asked}
     if goal.relation is not Relation.EQ and not names <= ledger.discrete:

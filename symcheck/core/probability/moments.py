@@ -26,6 +26,12 @@ def settle_moments(work: Work) -> None:
             _add_moments(work, [*random, *names.values()])
             return
 
+    if not terms.holds_any(work.goal.parts, *MOMENTS, n.Total):
+        for fact in [f for f in work.facts if terms.holds_any(f.statement.parts, *MOMENTS)]:
+            work.facts.remove(fact)
+            work.set_aside(fact)
+        return
+
     def as_total(node: Expr) -> Expr:
         is_mean = isinstance(node, n.Expectation)
         return means.as_total(node.body, terms.USUAL_LAW, ()) if is_mean else node

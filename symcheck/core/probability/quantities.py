@@ -93,12 +93,16 @@ def with_hidden_parameters(
     parts: Sequence[Expr], also: Sequence[Expr]
 ) -> Callable[[Expr], Expr] | None:
     """A law depends on whatever is differentiated by or varied, if no density shows it."""
-    moving = [varied(node) for node in terms.within(parts) if isinstance(node, n.Derivative)]
+    moving = [node.by for node in terms.within(parts) if isinstance(node, n.Derivative)]
+    moving = [by if isinstance(by, n.Member) else varied(n.Derivative(ONE, by)) for by in moving]
     moving += [part for part in also if isinstance(part, Variable)]
     found = terms.unknowns(*parts)
     shown = set().union(*map(free_variables, found))
     hidden = [
-        name for name in dict.fromkeys(moving) if name not in shown and name.role is Role.VALUE
+        part
+        for part in dict.fromkeys(moving)
+        if (part.sequence if isinstance(part, n.Member) else part) not in shown
+        if isinstance(part, n.Member) or part.role is Role.VALUE
     ]
     if not found or not hidden:
         return None

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from symcheck.core import nodes as n
 from symcheck.core.conditions import literal
 from symcheck.core.nodes import ONE, ZERO, Chance, Expr, Outcome, Relation, Total, Variable
+from symcheck.core.printing import latex
 from symcheck.core.probability import named, terms
+from symcheck.core.probability.rules import rule_from
 from symcheck.core.probability.totals import as_marginals
 from symcheck.core.probability.work import Work
 from symcheck.core.scope import free_variables, substitute
@@ -21,9 +23,33 @@ class Support(NamedTuple):
     listed: tuple[Expr, ...]  # if there are few
 
 
-def use_finite_supports(work: Work) -> None:
+def chance_within(subject: Expr, low: Expr, high: Expr) -> Expr:
+    """That this is 1 says what the support is, where the text only implies it."""
+    inside = n.Times(
+        n.Indicator(low, Relation.LE, subject), n.Indicator(subject, Relation.LE, high)
+    )
+    return n.Measure(rf"\Pr({latex(low)} \le {latex(subject)} \le {latex(high)})", inside)
+
+
+def take_implied(work: Work) -> None:
+    for fact in list(work.facts):
+        match fact.statement:
+            case Claim(n.Measure(meaning=n.Times(factors=(n.Indicator() as low, high))), _, 1):
+                work.facts.remove(fact)
+                work.implied.append((fact, low.right, (low.left, high.right)))
+
+
+def use_supports(work: Work) -> None:
     """A sum over the support is a total, and the last of a few values is "none of the others"."""
-    supports = _supports(work.facts)
+    stated = [fact.statement.parts[0] for fact in work.facts if rule_from(fact)]
+    known = {terms.folded(part.quantity) for term in terms.chances(*stated) for part in term.asked}
+    supports = {
+        _name(subject): Support((fact,), ends, ())
+        for fact, subject, ends in work.implied
+        if _name(subject) not in known or ends[0] == ONE
+    }
+    doubted = set(supports)
+    supports |= _supports(work.facts)
     outcomes = [part for term in terms.unknowns(*work.parts) for part in term.outcomes]
     spelt_out = {
         terms.folded(part.quantity) for part in outcomes if literal(part.value) is not None
@@ -36,6 +62,10 @@ def use_finite_supports(work: Work) -> None:
             changed = node if support is None else _changed(node, part, support, name in spelt_out)
             if support is not None and changed != node:
                 work.ledger.used += support.facts
+                if name in doubted and isinstance(node, n.Integral):
+                    work.ledger.caveats.append(f"the values of ${part.quantity}$ are not stated")
+                if isinstance(node, n.Integral):
+                    return changed
                 work.ledger.discrete.add(name)
                 work.ledger.listed.add(name)
                 if isinstance(changed, Total) and support.ends is not None:
@@ -49,13 +79,16 @@ def use_finite_supports(work: Work) -> None:
 
 
 def _outcomes_at(node: Expr) -> Sequence[Outcome]:
-    if isinstance(node, n.Sum | Total):
+    if isinstance(node, n.Sum | n.Integral | Total):
         inside = (part for term in terms.unknowns(node.body) for part in term.outcomes)
         return [part for part in inside if part.value == node.variable]
     return node.outcomes if terms.is_unknown(node) else ()
 
 
 def _changed(node: Expr, part: Outcome, support: Support, is_spelt_out: bool) -> Expr:
+    if isinstance(node, n.Integral):
+        is_whole = (node.low, node.high) == support.ends and not support.listed
+        return Total(node.body, node.variable, r"\int") if is_whole else node
     if isinstance(node, n.Sum):
         is_whole = (node.low, node.high) == support.ends
         is_position = node.low == ONE and node.variable.domain.is_integer

@@ -8,7 +8,7 @@ from symcheck.core.nodes import ONE, Chance, Expr, Role, Total, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.terms import factors, mentions, product
-from symcheck.core.scope import free_variables, fresh, rebuild
+from symcheck.core.scope import free_variables, fresh, rebuild, substitute
 from symcheck.core.shapes import shape
 from symcheck.core.sizes import size
 
@@ -130,8 +130,23 @@ def summed_out(node: Expr) -> Expr:
     """The sum rule, where the variable of a total stands in one density alone."""
     if not isinstance(node, Total):
         return node
-    simpler = _without(node.variable, node.body)
+    simpler = _picked(node)
+    simpler = _without(node.variable, node.body) if simpler is None else simpler
     return node if simpler is None else simpler
+
+
+def _picked(node: Total) -> Expr | None:
+    """The mean of the indicator of `X = k` is the probability of that."""
+    x, (above, below) = node.variable, factors(node.body)
+    weights = (part for term in above if terms.is_unknown(term) for part in term.asked)
+    if not any(part.value == x for part in weights):
+        return None
+    for at, factor in enumerate(above):
+        if isinstance(factor, n.Indicator) and factor.relation is n.Relation.EQ:
+            others = [side for side in (factor.left, factor.right) if side != x]
+            if len(others) == 1 and not mentions(others[0], x):
+                return substitute(product([*above[:at], *above[at + 1 :]], below), {x: others[0]})
+    return None
 
 
 def _without(variable: Variable, body: Expr) -> Expr | None:

@@ -35,14 +35,15 @@ def translated(problem: Problem, variant: int = 0) -> Problem:
     if not terms.holds_any(problem.parts, *OWN_NODES):
         return problem
     taken = {node for node in terms.within(problem.parts) if isinstance(node, Variable)}
-    ledger = Ledger(taken, variant, discrete=quantities.discrete_quantities(problem.parts))
+    ledger = Ledger(set(taken), variant, discrete=quantities.discrete_quantities(problem.parts))
     work = Work(problem.goal, list(problem.facts), ledger)
     for stage in _STAGES:
         stage(work)
     names = {name: name.but(domain=domain) for name, domain in ledger.retyped.items()}
     work.change(lambda part: rename(part, names))
     used, notes = tuple(dict.fromkeys(ledger.used)), tuple(dict.fromkeys(ledger.notes))
-    gloss = Gloss(used, notes, next(iter(ledger.caveats), None), ledger.variants)
+    invented = frozenset(name.name for name in ledger.taken - taken)
+    gloss = Gloss(used, notes, invented, next(iter(ledger.caveats), None), ledger.variants)
     return replace(work.problem, gloss=gloss)
 
 
@@ -124,12 +125,13 @@ def _refuse_leftovers(work: Work) -> None:
 
 
 _STAGES = (
+    supports.take_implied,
     unfolding.name_what_varies,
     unfolding.unfold,
     laws.compare_parameters,
     measures.spell_out,
     _resolve_means,
-    supports.use_finite_supports,
+    supports.use_supports,
     rewriting.take_rules,
     supports.assume_named_ranges,
     rewriting.rewrite,

@@ -16,6 +16,8 @@ class Work:
     ledger: Ledger
     rules: list[Rule] = field(default_factory=list)  # facts that are applied, and not passed on
 
+    implied: list[tuple[Fact, Expr, tuple[Expr, Expr]]] = field(default_factory=list)  # supports
+
     @property
     def problem(self) -> Problem:
         return Problem(self.goal, tuple(self.facts))

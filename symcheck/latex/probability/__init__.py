@@ -52,4 +52,5 @@ NOTATION = Notation(
     links={r"\propto": relations.proportional, r"\sim": laws.follows},
     owns=_owns,
     begin=usage.begin,
+    end=totals.assume_ranges,
 )

@@ -156,8 +156,10 @@ def law(tree: Tree, scope: Scope) -> Written | None:
 def drawn(chain: t.Chain, scope: Scope, given: Sequence[Tree] = ()) -> list[Fact]:
     r"""`X \sim ...` says that X is random, and what its density is."""
     written = law(chain.sides[1], scope)
-    facts = []
-    for tree in subjects_of(chain.sides[0]):
+    facts, subjects = [], _unbracketed(chain.sides[0])
+    if separator(subjects) == r"\mid" and isinstance(subjects, t.Listing):
+        subjects, given = subjects.items[0], outcomes.sides(subjects)[1]
+    for tree in subjects_of(subjects):
         subject = scope.read(tree)
         outcomes.declare_random(subject, scope)
         own = [Item(subject, subject)]
@@ -199,7 +201,8 @@ def independent(chain: t.Chain, scope: Scope, given: Sequence[Tree] = ()) -> lis
     r"""`X \perp Y`, perhaps given more. Between vectors that are not random, it is no concern here."""
     if len(chain.sides) != 2:
         raise refuse(chain.signs[1], r"state one independence at a time")
-    first, second = ([*t.items(_unbracketed(side))] for side in chain.sides)
+    first, (second, more) = [*t.items(_unbracketed(chain.sides[0]))], outcomes.sides(chain.sides[1])
+    second, given = [part for x in second for part in t.items(_unbracketed(x))], [*more, *given]
     is_pair = len(first) == len(second) == 1 and not given
     if (
         is_pair

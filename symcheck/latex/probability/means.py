@@ -9,7 +9,7 @@ from symcheck.core.nodes import Chance, Expr, Outcome, Variable
 from symcheck.core.probability import terms
 from symcheck.core.probability.families import FAMILIES
 from symcheck.core.probability.totals import averaged
-from symcheck.core.scope import in_order, substitute
+from symcheck.core.scope import free_variables, in_order, substitute
 from symcheck.core.shapes import is_scalar
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
@@ -104,6 +104,8 @@ def mean_under(weight: Expr, body: Expr, sign: str = r"\int") -> Expr:
         raise Unsupported("a mean under anything but one distribution is not supported")
     if not weight.asked:
         return n.Mean(body, weight)
+    if (by_members := _by_members(weight, body, sign)) is not None:
+        return by_members
     asked = []
     for part in weight.asked:
         names = _namesakes(part, body)
@@ -112,6 +114,25 @@ def mean_under(weight: Expr, body: Expr, sign: str = r"\int") -> Expr:
         body = substitute(body, dict.fromkeys(names, part.value))
         asked.append(part)
     return averaged(body, terms.chance(weight.law, asked, weight.given), sign)
+
+
+def _by_members(weight: Chance, body: Expr, sign: str) -> Expr | None:
+    """A mean over `z` of what has only `z_i` in it is one over `z_i`."""
+    whole = weight.asked[0].value
+    if len(weight.asked) > 1 or not isinstance(whole, Variable) or terms.mentions(body, whole):
+        return None
+    alike = [x for x in in_order([body]) if terms.letter(x.name) == terms.letter(whole.name)]
+    if len(alike) != 1 or terms.folded(alike[0].name) != terms.folded(whole.name):
+        return None
+    members = [x for x in n.walk(body) if isinstance(x, n.Member) and x.sequence == alike[0]]
+    if isinstance(body, n.Sum) and not terms.mentions(weight, body.variable):
+        return n.Sum(mean_under(weight, body.body, sign), *body.args[1:])
+    if isinstance(body, n.Plus | n.Negative):
+        return type(body)(*(mean_under(weight, part, sign) for part in body.args))
+    if len(members) == 1 and free_variables(members[0]) <= free_variables(body):
+        own = terms.chance(weight.law, [terms.outcome(members[0])], weight.given)
+        return averaged(body, own, sign)
+    return None
 
 
 def _namesakes(part: Outcome, body: Expr) -> list[Variable]:

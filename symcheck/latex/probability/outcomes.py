@@ -76,15 +76,12 @@ def item(tree: Tree, scope: Scope) -> Item:
     if found and isinstance(found.sub, t.Listing) and separator(found.sub) == ":":
         if len(found.sub.items) == 2:
             return _slice(found.primed, found.sub.items[0], found.sub.items[1], scope)
-    if isinstance(tree, t.Words):
-        word = scope.variable(source(tree))
-        return Item(word, word)
     if not isinstance(tree, t.Chain):
-        value = scope.read(tree)
+        value = value_of(tree, scope)
         return Item(value, value)
     subject = tree.sides[0]
     if [sign.text for sign in tree.signs] == ["="] and mention(subject):
-        return Item(quantity(subject, scope), _value(tree.sides[1], scope))
+        return Item(quantity(subject, scope), value_of(tree.sides[1], scope))
     if len(tree.sides) == 3 and is_capital(tree.sides[1]):
         subject = tree.sides[1]
     if is_capital(subject):
@@ -92,13 +89,15 @@ def item(tree: Tree, scope: Scope) -> Item:
     return Item(n.Expectation(condition(tree, scope)), None)
 
 
-def _value(tree: Tree, scope: Scope) -> Expr:
-    return scope.variable(source(tree)) if isinstance(tree, t.Words) else scope.read(tree)
+def value_of(tree: Tree, scope: Scope) -> Expr:
+    r"""Words are names here, and so are `e` and `\pi`."""
+    is_name = isinstance(tree, t.Words) or source(tree) in ("e", r"\pi", "I")
+    return scope.variable(source(tree)) if is_name else scope.read(tree)
 
 
 def quantity(tree: Tree, scope: Scope) -> Expr:
     """A capital that takes a value is a random variable."""
-    draft = scope.read(tree)
+    draft = value_of(tree, scope)
     if is_capital(tree):
         declare_random(draft, scope)
     return draft

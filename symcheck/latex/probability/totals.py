@@ -1,20 +1,25 @@
 r"""`\sum_x` and `\int ... dx`, over all values of a quantity."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ZERO, Domain, Expr, Relation, Role, Variable
 from symcheck.core.printing import latex
+from symcheck.core.probability import supports
 from symcheck.core.probability.totals import total
+from symcheck.core.statements import Claim, Fact
 from symcheck.latex import tree as t
 from symcheck.latex.naming import letter_of, letters_in, mention
 from symcheck.latex.printer import source
-from symcheck.latex.probability.outcomes import declare_random
-from symcheck.latex.probability.usage import usage
+from symcheck.latex.probability.outcomes import declare_random, value_of
+from symcheck.latex.probability.usage import LAW_LETTERS, applications, usage
 from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.survey import arguments_of
+from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _VARIABLES = (*"stuvwxyz", r"\theta")
@@ -103,7 +108,7 @@ def _total(body: Tree, named: Sequence[tuple[Tree, Tree | None]], sign: str, sco
             if source(name) in known.values & known.averaged:
                 declare_random(scope.read(name), scope)
             build = partial(_settled, sign, subset)
-            result = scope.later(build, result, scope.read(name), like=result)
+            result = scope.later(build, result, value_of(name, scope), like=result)
     return result
 
 
@@ -117,3 +122,49 @@ def _settled(sign: str, subset: str | None, body: Expr, value: Expr) -> Expr:
         text = rf"\mathbf{{1}}[{latex(value)} \in {subset}]"
         body = n.Times(n.Measure(text, n.Indicator(member, Relation.GT, ZERO)), body)
     return total(body, value, sign)
+
+
+def assume_ranges(scope: Scope) -> None:
+    r"""In a note, `\sum_{k=1}^K P(Z = k)` and `\int_0^1 p(\theta)` run over all the values."""
+    trees = usage(scope).trees if scope.reading.open else ()
+    ends: defaultdict[Tree, set[tuple[Tree | None, Tree | None]]] = defaultdict(set)
+    for node in (node for tree in trees for node in t.walk(tree)):
+        if isinstance(node, t.Integral) and node.variable is not None:
+            variable, low = node.variable, node.sub
+        elif (
+            isinstance(node, t.BigOperator)
+            and node.name.text == r"\sum"
+            and isinstance(node.sub, t.Chain)
+        ):
+            variable, low = node.sub.sides[0], node.sub.sides[-1]
+        else:
+            continue
+        for subject in _subjects_at(variable, node.body):
+            ends[subject].add((low, node.sup))
+    for subject, ((low, high), *others) in ends.items():
+        if low is not None and high is not None and not others and _is_usual_range(low, high):
+            with suppress(ReadError):
+                within = scope.later(
+                    supports.chance_within,
+                    value_of(subject, scope),
+                    scope.read(low),
+                    scope.read(high),
+                )
+                scope.imply(
+                    Fact(Claim(within, Relation.EQ, n.ONE), "the ends of its sum or integral")
+                )
+
+
+def _subjects_at(value: Tree, body: Tree) -> Iterator[Tree]:
+    for head, group in applications(body):
+        if head.letter.text in LAW_LETTERS:
+            for argument in arguments_of(group.body):
+                sides = argument.sides if isinstance(argument, t.Chain) else (argument,)
+                is_equation = not isinstance(argument, t.Chain) or argument.signs[0].text == "="
+                if is_equation and sides[-1] == value:
+                    yield sides[0]
+
+
+def _is_usual_range(low: Tree, high: Tree) -> bool:
+    pair = source(low), source(high).removeprefix("+")
+    return pair in (("0", "1"), ("0", r"\infty")) or (pair[0] == "1" and pair[1] in "KCMG")

@@ -25,6 +25,7 @@ NAMED_HEADS = [
 
 @dataclass
 class Usage:
+    trees: Sequence[Tree]
     is_probability: bool = False
     has_tails: bool = False  # the probability of an inequality
     has_divergence: bool = False
@@ -65,13 +66,17 @@ def is_capital(tree: Tree) -> bool:
 
 
 def begin(trees: Sequence[Tree], scope: Scope) -> None:
-    scope.state[Usage] = found = Usage(is_probability=scope.reading.open)
+    scope.state[Usage] = found = Usage(trees, is_probability=scope.reading.open)
     everything = [*scope.reading.context, *trees]
     arities: dict[str, set[int]] = {}
+    first = next(iter(scope.reading.context), None)  # in a note, where the link's chain starts
     for tree in everything:
         if isinstance(tree, t.Chain):
+            is_cut = first is not None and not isinstance(first, t.Chain) and tree is trees[-1]
             for side in tree.sides:
-                found.heads.setdefault(side, tree.sides[0])
+                found.heads[side] = (
+                    first if is_cut and first else found.heads.get(side, tree.sides[0])
+                )
             links = zip(tree.signs, tree.sides[1:], strict=True)
             found.drawn |= {side.span.start for sign, side in links if sign.text == r"\sim"}
         for node in t.walk(tree):
