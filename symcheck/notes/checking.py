@@ -10,7 +10,7 @@ from symcheck.latex.printer import source
 from symcheck.latex.tokens import ReadError
 from symcheck.notes import documents as d
 from symcheck.notes.cues import Role
-from symcheck.notes.declaring import declared, declared_in, is_declaration, stated
+from symcheck.notes.declaring import declared, declared_in, is_declaration, is_of_use, stated
 from symcheck.notes.faults import guarded
 from symcheck.notes.goals import with_goals_after_their_proofs
 from symcheck.notes.keeping import Keeper, tree_of
@@ -101,7 +101,8 @@ class _Note:
         self.usage.note_ranges(entry.trees)
         if is_declaration(entry):
             step = self._whole(entry, given("declared"))
-            self.keeper.keep(declared(entry, step.label, self.keeper))
+            if is_of_use(entry):
+                self.keeper.keep(declared(entry, step.label, self.keeper))
             return [step]
         links = links_of(entry)
         if links:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from symcheck.claims.givens import read_given, read_tokens
 from symcheck.latex import tree as t
 from symcheck.latex.macros import Macros
-from symcheck.latex.naming import mention
+from symcheck.latex.naming import letter_of, mention
 from symcheck.latex.parser import parse
 from symcheck.latex.reading import Given
 from symcheck.latex.tree import Tree
@@ -44,6 +44,14 @@ def is_declaration(entry: Entry) -> bool:
     if signs <= {*_KINDS, r"\perp", r"\ne", r"\succ", r"\succeq"}:
         return True
     return signs <= set(_BOUNDS) and all(map(_is_simple, entry.trees))
+
+
+def is_of_use(entry: Entry) -> bool:
+    """That two things differ seldom matters to a step, and makes points harder to find."""
+    assert entry.chain is not None
+    return all(sign.text != r"\ne" for sign in entry.chain.signs) or all(
+        map(letter_of, entry.trees)
+    )
 
 
 def _is_simple(side: Tree) -> bool:

@@ -1,6 +1,6 @@
 """The search for premises and a reading under which a link holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -15,8 +15,9 @@ from symcheck.notes.selection import Circumstances, Selection
 from symcheck.notes.trials import Trial, attempt, equation, reading_for
 from symcheck.notes.usage import Usage
 
-MOST_TRIALS = 24  # for one link, its parts included
+MOST_TRIALS = 16  # for one link, its parts included
 MOST_PARTS = 4
+MOST_FALLBACKS = 3
 
 
 @dataclass
@@ -68,7 +69,7 @@ class Establisher:
         self._trials_left = MOST_TRIALS
         selection = Selection(link, self.ledger, circumstances)
         tried: list[Trial] = []
-        self._try_each(iter([selection.needed]), selection, tried)
+        self._try_each([selection.declared(selection.defined)], selection, tried)
         return Outcome(tried[0], selection, tried)
 
     def _in_parts(self, whole: Difference, circumstances: Circumstances) -> list[Outcome]:
@@ -94,43 +95,44 @@ class Establisher:
     def _as_a_whole(self, link: t.Chain, circumstances: Circumstances) -> Outcome:
         selection = Selection(link, self.ledger, circumstances)
         tried: list[Trial] = []
-        held = self._try_each(selection.first_choices(), selection, tried)
-        if not held and tried[0].claim is not None:
-            held = self._try_each(self._further_choices(selection, tried), selection, tried)
+        held = self._try_each(self._choices(selection, tried), selection, tried)
         best = held or (tried[0] if is_own_fault(tried[0]) else max(tried, key=_telling))
-        if not held and best.claim is not None:
+        if not held and best.claim is not None and (best.fails or best.is_misshapen):
             best = self._read_otherwise(best) or best
         return Outcome(best, selection, tried)
 
-    def _further_choices(self, selection: Selection, tried: list[Trial]) -> Iterator[list[Premise]]:
-        yield selection.everything
+    def _choices(self, selection: Selection, tried: list[Trial]) -> Iterator[list[Premise]]:
+        """Ever more premises. `tried` grows as they are drawn."""
+        circumstances = selection.circumstances
+        first = selection.defined if circumstances.alone else selection.needed
+        yield [*first, *selection.declarations(first, of_chance=False)]
+        if tried[0].claim is None:
+            return
+        yield from map(selection.declared, selection.likely())
+        yield self._fully(selection, selection.defined)
+        yield self._fully(selection, selection.everything)
         # What fails under all the premises fails under fewer.
-        is_settled = tried[-1].fails and set(selection.everything) <= set(tried[-1].premises)
-        if not is_settled:
-            yield from islice(
-                selection.fallbacks(), 1 if selection.circumstances.in_passing else None
-            )
-        base = max(tried, key=_telling).premises
-        trees = [selection.link, *(premise.given.tree for premise in base)]
+        if not (tried[-1].fails and set(selection.everything) <= set(tried[-1].premises)):
+            yield [*selection.required, *selection.declarations([], of_chance=False)]
+            most = 0 if circumstances.in_passing else MOST_FALLBACKS
+            yield from (self._fully(selection, x) for x in islice(selection.fallbacks(), most))
+        yield from map(selection.declared, selection.alternatives())
+
+    def _fully(self, selection: Selection, premises: list[Premise]) -> list[Premise]:
+        """With the conventions and the declarations that go with them."""
+        trees = [selection.link, *(premise.given.tree for premise in premises)]
         customary = conventions(trees, self.ledger, self.usage)
-        if customary:
-            yield [
-                *selection.with_definitions([*base, *customary]),
-                *selection.laws * _minds_signs(selection.link),
-            ]
-        elif selection.laws and _minds_signs(selection.link):
-            yield [*base, *selection.laws]
-        yield from selection.alternatives()
+        laws = selection.laws if _minds_signs(selection.link) else []
+        return [*selection.declared([*premises, *customary]), *laws]
 
     def _try_each(
-        self, choices: Iterator[list[Premise]], selection: Selection, tried: list[Trial]
+        self, choices: Iterable[list[Premise]], selection: Selection, tried: list[Trial]
     ) -> Trial | None:
         link, circumstances = selection.link, selection.circumstances
-        seen = selection.__dict__.setdefault("seen", set())
+        seen: set[frozenset[t.Tree]] = set()
         for chosen in choices:
             others = [premise.given.tree for premise in chosen] if circumstances.alone else []
-            renamed = hats(link, others, self.ledger)
-            premises = [*dict.fromkeys([*chosen, *renamed, *selection.declarations(chosen)])]
+            premises = [*dict.fromkeys([*chosen, *hats(link, others, self.ledger)])]
             key = frozenset(premise.given.tree for premise in premises)
             if key in seen or (tried and self._trials_left <= 0):
                 continue

@@ -100,6 +100,13 @@ class Intent:
         return is_about_another and (is_announced or (last.sort is Sort.EQUATION and is_fresh))
 
     @property
+    def is_renewed(self) -> bool:
+        """Whether a name gets another value, and no equation is cited to account for it."""
+        found = head_of(self.left)
+        is_name = found is not None and self.keeper.definable(self.left) is not None
+        return is_name and not self.link.entry.cited and not self.link.entry.is_derived
+
+    @property
     def is_bare_statement(self) -> bool:
         """Whether nothing in the note presents the equation as worked out."""
         entry = self.link.entry

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from symcheck.core.statements import Property
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention
 from symcheck.latex.reading import Described
@@ -15,6 +16,8 @@ MOST_DEFINITIONS = 12
 MOST_EQUATIONS = 6
 MOST_DECLARATIONS = 16
 _MOST_RECENT = 3
+_FRESH = 8  # passages
+_RANKS = (Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
 _NO_EQUATIONS = (Sort.DECLARATION, Sort.IDENTITY)
 
 
@@ -174,7 +177,8 @@ class Selection:
         for premise in self._equations:
             shared = len(premise.families & self.families)
             is_here = premise.setting.section == self.ledger.now.section
-            if self.circumstances.alone and is_here and 2 * shared >= len(premise.families):
+            is_fresh = is_here and premise.setting.passage + _FRESH >= self.ledger.now.passage
+            if self.circumstances.alone and is_fresh and 2 * shared >= len(premise.families):
                 found.append(premise)
             elif (
                 premise.sort is Sort.EQUATION and premise.stated and shared == len(premise.families)
@@ -189,21 +193,16 @@ class Selection:
         )[:MOST_EQUATIONS]
         return self.with_definitions(_one_for_each_name([*self.needed, *equations]))
 
-    def first_choices(self) -> Iterator[list[Premise]]:
-        yield self.defined if self.circumstances.alone else self.needed
+    def likely(self) -> Iterator[list[Premise]]:
         if self.cited:
             yield self.with_definitions(_one_for_each_name([*self.cited, *self.needed]))
-        if self.circumstances.alone and self.recent:
+        if self.circumstances.alone and self.recent and not self.circumstances.in_passing:
             yield self.with_definitions(self.recent[:1])
 
     def fallbacks(self) -> Iterator[list[Premise]]:
         """For when everything together could not be judged."""
-        yield self.required
-        yield self.defined
-        yield self.with_definitions([*self.needed, *self.pertinent])
-        if self.circumstances.alone:
-            yield self.with_definitions([*self.cited, *self.recent[:1]])
-            yield self.with_definitions(self.recent[:2])
+        if self.circumstances.alone and len(self.recent) > 1:
+            yield self.with_definitions([*self.cited, *self.recent[:2]])
         for premise in _distinct([*self.cited, *self.pertinent[:2], *self.recent]):
             yield [*self.required, premise]
 
@@ -216,12 +215,13 @@ class Selection:
             for earlier in filter(self.allows, self.ledger.definitions(premise.defines)[1:3]):
                 yield self.with_definitions([earlier, *rest])
 
-    def declarations(self, premises: Sequence[Premise]) -> list[Premise]:
-        """The nearest of each kind for each name, and those of the sizes that they bring in."""
-        symbols = self.alphabet.symbols(self.link).union(*(x.symbols for x in premises))
-        known = declarations_of(symbols, self.ledger)
+    def declared(self, premises: Sequence[Premise]) -> list[Premise]:
         trees = [self.link, *(premise.given.tree for premise in premises)]
-        return known if any(map(has_chance, trees)) else [x for x in known if not x.is_of_chance]
+        return [*premises, *self.declarations(premises, any(map(has_chance, trees)))]
+
+    def declarations(self, premises: Sequence[Premise], of_chance: bool) -> list[Premise]:
+        symbols = self.alphabet.symbols(self.link).union(*(x.symbols for x in premises))
+        return [x for x in declarations_of(symbols, self.ledger) if of_chance or not x.is_of_chance]
 
     @property
     def laws(self) -> list[Premise]:
@@ -251,7 +251,7 @@ def _subjects(premise: Premise, ledger: Ledger) -> frozenset[str]:
 
 def _kind(tree: Tree) -> object:
     if isinstance(tree, Described):
-        return tree.property
+        return "rank" if tree.property in _RANKS else tree.property
     sign = tree.signs[0].text if isinstance(tree, t.Chain) else ""
     return sign if sign in (r"\in", r"\sim") else "bound"
 

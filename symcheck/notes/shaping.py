@@ -35,6 +35,7 @@ class Shaper:
             sides[0].span, tuple(sides), (t.Sign(sides[0].span, "="),) * (len(sides) - 1)
         )
         known = declarations_of(self.ledger.alphabet.symbols(chain), self.ledger)
+        known = [premise for premise in known if not premise.is_of_chance]
         reading = reading_for([chain], known, self.usage)
         meaning = interpret([chain], reading, [premise.given for premise in known])
         self.usage.note_shapes(meaning.variables)
@@ -72,7 +73,7 @@ class Shaper:
 
     def _clash(self, link: t.Chain, *more: Premise) -> Verdict | None:
         selection = Selection(link, self.ledger, Circumstances())
-        premises = [*selection.declarations([]), *more]
+        premises = [*selection.declarations([], of_chance=False), *more]
         trial = attempt(link, premises, reading_for([link], premises, self.usage), _shapes_only)
         is_finding = trial.is_misshapen and not trial.unread
         return trial.verdict if is_finding and is_plainly_misshapen(trial, self.ledger) else None

@@ -51,6 +51,8 @@ class Stepper:
             link.outcome = self.establisher.outright(link.tree, circumstances)
         elif link.at or intent.is_solving or not self._restates(link, circumstances):
             restatement = link.outcome
+            if restatement and intent.is_renewed:
+                return intent.if_it_fails()
             link.outcome = self.establisher.establish(_rounded(link.tree), circumstances)
             if link.holds_somehow or not (restatement and restatement.trial.tells):
                 link.restated = None
@@ -72,7 +74,7 @@ class Stepper:
             cited=tuple(cited),
             barred=frozenset(self._repeated(link)),
             context=tuple(link.entry.trees[:1]),
-            in_passing=not link.entry.is_display and len(link.entry.trees) == 2,
+            in_passing=not (link.entry.is_display or link.entry.is_derived or link.at),
         )
 
     def _repeated(self, link: Link) -> list[Premise]:
