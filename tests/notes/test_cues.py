@@ -124,6 +124,7 @@ def test_a_fact_knows_its_place_and_its_standing():
             "So the slope for $a$ is $$b$$ with $c$ and $d$",
             ["CONDITION", "HENCE", "WHERE", "WHERE"],
         ),
+        ("Here the $(i,j)$ entry of $AB$ is $c$", ["WHERE", "WHERE", ""]),
         ("Suppose this. $$a$$", ["ASSUME"]),
         ("Substituting $a$ gives $$b$$", ["SUBSTITUTE", "HENCE SUBSTITUTE"]),
         ("Set the slope to zero: $$a$$ and solve: $$b$$", ["SET_ZERO", "SOLVE"]),

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from symcheck.claims.mend.search import find_mend
 from symcheck.claims.mend.writing import Written
-from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.errors import IllFormed, OutOfBudget, Unsupported
 from symcheck.core.nodes import Role
 from symcheck.core.prepare import prepare
+from symcheck.core.probability.terms import OWN_NODES, holds_any
 from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact, Problem
 from symcheck.core.verdict import Mend
@@ -17,7 +18,8 @@ from symcheck.latex.meaning import Meaning
 from symcheck.latex.tokens import ReadError
 from symcheck.numeric import Screen
 
-MOST_SCREENS = 4
+MOST_SCREENS = 12
+MOST_TRANSLATIONS = 120
 
 
 class Screens:
@@ -25,17 +27,28 @@ class Screens:
 
     def __init__(self, facts: Sequence[Fact]) -> None:
         self._facts = tuple(facts)
-        self._screens: list[tuple[set[tuple[str, Role]], Screen]] = []
+        self._screens: list[tuple[set[tuple[str, Role]], tuple[Fact, ...], Screen]] = []
+        self._translations = 0
 
     def passes(self, claim: Claim) -> bool:
-        """Raises `IllFormed` or `Unsupported`."""
-        names = _names(Problem(claim))
-        screen = next((screen for known, screen in self._screens if names <= known), None)
-        if screen is None and len(self._screens) < MOST_SCREENS:
+        """Raises `IllFormed`, or `Unsupported` if it cannot tell."""
+        problem = Problem(claim, self._facts)
+        # What a probability is turned into depends on the whole claim, and so do its facts.
+        if holds_any(problem.parts, *OWN_NODES):
+            self._translations += 1
+            if self._translations > MOST_TRANSLATIONS:
+                raise OutOfBudget("too many claims about probability")
             problem = prepare(claim, self._facts)
-            screen = Screen(problem)
-            self._screens.append((names | _names(problem), screen))
-        return screen is not None and screen.passes(claim)
+        names = _names(Problem(problem.goal))
+        for known, facts, screen in self._screens:
+            if names <= known and facts == problem.facts:
+                return screen.passes(problem.goal)
+        if len(self._screens) == MOST_SCREENS:
+            raise OutOfBudget("too many new names")
+        prepared = prepare(claim, self._facts)
+        screen = Screen(prepared)
+        self._screens.append((names | _names(prepared), problem.facts, screen))
+        return screen.passes(problem.goal)
 
 
 def _names(problem: Problem) -> set[tuple[str, Role]]:

@@ -36,6 +36,7 @@ SLIPS = (
     Slip(structure.two_added, Size.TINY, 2),
     Slip(marks.opposite, Size.SMALL, 0),
     Slip(structure.turned_over, Size.SMALL, 0),
+    Slip(structure.arguments_swapped, Size.SMALL, 0),
     Slip(reach.function_dropped, Size.SMALL, 0),
     Slip(reach.power_moved, Size.SMALL, 0),
     Slip(structure.constant_dropped, Size.SMALL, 0),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from symcheck.claims.mend.candidates import Candidate, candidates
 from symcheck.claims.mend.kinds import INEQUALITIES, Size
 from symcheck.claims.mend.writing import Written, written_out
-from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.errors import IllFormed, OutOfBudget, Unsupported
 from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
@@ -35,7 +35,7 @@ def find_mend(
     """
     best: Candidate | None = None
     mend: Mend | None = None
-    confirmations = MOST_CONFIRMED
+    confirmations, saw_all = MOST_CONFIRMED, True
     for candidate in candidates(link, editable, hints):
         most = best.size if best else largest
         if candidate.rank > most + 1:
@@ -45,13 +45,15 @@ def find_mend(
         if not (budget and confirmations):
             return mend
         budget -= 1
-        if _passes(screen, candidate.link):
+        passes = _passes(screen, candidate.link)
+        saw_all &= passes is not None
+        if passes:
             confirmations -= 1
             found = _confirmed(candidate, link, written, confirm)
             if found and mend:
                 return mend
             best, mend = (candidate, found) if found else (best, mend)
-    return replace(mend, unique=not _loosens(best)) if best and mend else None
+    return replace(mend, unique=saw_all and not _loosens(best)) if best and mend else None
 
 
 def _loosens(candidate: Candidate) -> bool:
@@ -66,9 +68,12 @@ def _says_the_same(one: Candidate, other: Candidate) -> bool:
     return is_equation and one.side is not None and one.side == other.side
 
 
-def _passes(screen: Callable[[t.Chain], bool], link: t.Chain) -> bool:
+def _passes(screen: Callable[[t.Chain], bool], link: t.Chain) -> bool | None:
+    """`None` if the screen had no more work to give."""
     try:
-        return screen(link)
+        return bool(screen(link))
+    except OutOfBudget:
+        return None
     except (ReadError, IllFormed, Unsupported):
         return False
 

@@ -117,6 +117,18 @@ def order(site: Site, material: Material) -> Options:
         yield b.product_of(moved), "with these factors in another order"
 
 
+def arguments_swapped(site: Site, material: Material) -> Options:
+    node = site.node
+    if isinstance(node, t.Listing | t.Infix | t.Binomial) and site.zone is Zone.VALUE:
+        parts = [child for child in t.children(node) if not isinstance(child, t.Sign)]
+        if len(parts) == 2:
+            other = {id(parts[0]): parts[1], id(parts[1]): parts[0]}
+            yield (
+                t.rebuild(node, lambda child: other.get(id(child), child)),
+                "with these two swapped",
+            )
+
+
 def turned_over(site: Site, material: Material) -> Options:
     node = site.node
     if isinstance(node, t.Fraction):

@@ -24,8 +24,11 @@ class Cues:
 def read_cues(document: Document) -> Cues:
     passage = Passage(document)
     formulas = list(discourse(passage))
+    facts = sorted(statements(passage), key=lambda stated: stated.part)
+    # "Here the first entry of ... is ..." asserts something, and explains no name.
+    asserted = {stated.part for stated in facts if stated.left}
     return Cues(
-        {part: roles for part, roles, _ in formulas},
+        {part: roles - {Role.WHERE} if part in asserted else roles for part, roles, _ in formulas},
         {part: labels for part, _, labels in formulas},
-        sorted(statements(passage), key=lambda stated: stated.part),
+        facts,
     )
