@@ -35,7 +35,7 @@ def spell_out(work: Work) -> None:
         if _is_tail(node):
             ledger.caveats.append(f"too little is known of the distribution in ${latex(node)}$")
             return spelt(node.meaning, inside)
-        ledger.notes.append(f"${latex(node)}$ was given its usual meaning")
+        ledger.notes.append("entropies and divergences have their usual definitions, unless given")
         if base is not None:
             return n.Ratio(spelt(node.meaning, inside), base)
         if not any(map(_is_logarithm, terms.within(_without_measures(goal)))):

@@ -1,6 +1,6 @@
 """The stage that makes expectations and totals of one kind, so that they can be compared."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Relation, Variable
@@ -24,12 +24,11 @@ def settle_moments(work: Work) -> None:
         work.goal, work.facts = native.goal, list(native.facts)
         if not _has_formula_for_each(work):
             _add_moments(work, [*random, *names.values()])
+            _drop(work, lambda part: isinstance(part, MOMENTS) and bool(terms.unknowns(part)))
             return
 
     if not terms.holds_any(work.goal.parts, *MOMENTS, n.Total):
-        for fact in [f for f in work.facts if terms.holds_any(f.statement.parts, *MOMENTS)]:
-            work.facts.remove(fact)
-            work.set_aside(fact)
+        _drop(work, lambda part: isinstance(part, MOMENTS))
         return
 
     def as_total(node: Expr) -> Expr:
@@ -40,6 +39,12 @@ def settle_moments(work: Work) -> None:
     work.change(upwards(as_total))
     rewriting.rewrite(work)
     _drop_ties(work)
+
+
+def _drop(work: Work, is_unusable: Callable[[Expr], bool]) -> None:
+    for fact in [f for f in work.facts if any(map(is_unusable, terms.within(f.statement.parts)))]:
+        work.facts.remove(fact)
+        work.set_aside(fact)
 
 
 def _has_formula_for_each(work: Work) -> bool:

@@ -14,6 +14,10 @@ from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Statement
 
 OPTIMA = ("argmin", "argmax")
+_COMPARED = {
+    "factor": "the ratio of the sides was",
+    "constant": "the difference of the sides was",
+} | dict.fromkeys(OPTIMA, "the objectives were")
 
 
 def is_loose(statement: object) -> bool:
@@ -100,7 +104,10 @@ def tightened(claim: Claim, facts: Sequence[Fact], ledger: Ledger) -> tuple[Clai
     if claim.relation is not Relation.EQ or not (is_scalar(left) and is_scalar(right)):
         raise Unsupported("only two scalars can be compared up to a constant")
     parts = _present(varied(claim), n.Plus(left, right))
-    ledger.notes.append(f"compared as functions of {', '.join(f'${latex(x)}$' for x in parts)}")
+    listed = ", ".join(f"${latex(x)}$" for x in parts)
+    ledger.notes.append(
+        f"{_COMPARED[kinds[1] or kinds[0]]} compared at {listed} and at a primed copy"
+    )
     copies = [_copier(parts, ledger) for _ in range(2 if kinds[0] in OPTIMA else 1)]
     if {*kinds} <= {*OPTIMA}:
         goal = _same_optimum(left, right, kinds, parts, copies, ledger)

@@ -5,7 +5,7 @@ The true joint distribution is always one choice of the tables, so what holds fo
 holds for it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -17,7 +17,7 @@ from symcheck.core.probability import terms
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.terms import Quantity, quantity
 from symcheck.core.probability.totals import as_marginals
-from symcheck.core.scope import free_variables, in_order, rebuild, substitute, varied
+from symcheck.core.scope import free_variables, in_order, rebuild, rename, substitute, varied
 from symcheck.core.shapes import shape
 from symcheck.core.statements import Claim, Fact, Problem, Range
 
@@ -50,6 +50,8 @@ class _Tables:
         self._alphabets: dict[str, Alphabet] = {}
         self._places: dict[Expr, Variable] = {}  # a summed value, and its index
         self._positions: dict[tuple[str, Expr], Expr] = {}  # of a free value in its alphabet
+        self._shown: dict[Variable, str] = {}  # each whole joint table, and what it is of
+        self._has_first = False
         self._ranges = [fact for fact in problem.facts if _is_range(fact)]
         self._quantities = [p.quantity for t in terms.chances(*problem.parts) for p in t.outcomes]
         self._summing = problem.map(self._as_sums)
@@ -70,7 +72,18 @@ class _Tables:
         self._summed = self._summed_quantities()
 
     def problem(self) -> Problem:
-        return self._summing.map(terms.upwards(self._entry))
+        problem = self._summing.map(terms.upwards(self._entry))
+        letters = Counter(entry.name.partition("_{")[0] for entry in self._shown)
+        names: dict[Variable, Expr] = {}
+        for entry, joint in self._shown.items():
+            letter = entry.name.partition("_{")[0]
+            is_only = letters[letter] == 1 and letter.endswith("}")
+            names[entry] = self._ledger.fresh(entry.but(name=letter)) if is_only else entry
+            place = "; a value that is not summed over comes first" if self._has_first else ""
+            self._ledger.notes.append(
+                f"${joint}$ is proportional to the table ${latex(names[entry])}${place}"
+            )
+        return problem.map(lambda part: rename(part, {a: b for a, b in names.items() if a != b}))
 
     # Totals
 
@@ -141,9 +154,10 @@ class _Tables:
             return summed
         for name, found in self._values.items():
             is_event = terms.folded(name) in self._ledger.discrete and len(found) == 1
-            if self._exact_order and is_event and name not in self._alphabets:
+            if is_event and name not in self._alphabets:
                 self._alphabets[name] = Alphabet(ONE * 2, None, None)
                 self._positions[name, found[0].value] = ONE
+                self._has_first = True
         return everything
 
     def _is_bare(self) -> bool:
@@ -244,6 +258,10 @@ class _Tables:
             return [index]
         if value in self._places:
             return [self._places[value]]
+        free = [part for part in self._values[name[0]] if part.value not in self._places]
+        if len(free) == 1 and self._alphabet(name[0]).values is not None:
+            self._has_first = True
+            return [ONE]  # the values can be listed in any order
         if (name[0], value) not in self._positions:
             place = self._ledger.fresh(Variable(f"k_{{{latex(value)}}}", domain=Domain.NATURAL))
             within = Claim(place, Relation.LE, self._alphabet(name[0]).size)
@@ -260,7 +278,7 @@ class _Tables:
         name = f"{mark}{{{letter}}}_{{{listed}}}" if arguments else f"{letter}({listed})"
         entry = self._ledger.named(Variable(name, domain=Domain.POSITIVE, role=role))
         if mark:
-            self._ledger.notes.append(f"${letter}({listed})$ is proportional to the table ${name}$")
+            self._shown[entry] = f"{letter}({listed})"
         if not arguments:
             return entry
         return (n.Member if is_counted else n.Call)(entry, *arguments)

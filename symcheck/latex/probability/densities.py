@@ -28,6 +28,7 @@ from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
 
 _OF_EVENTS = ("P", "Pr", "Prob")
+_EVENTS = tuple("ABCDEFH")
 
 
 def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
@@ -98,6 +99,14 @@ def density(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
         items = [*map(Item, subjects, map(scope.read, [*asked, *given]))]
         return _term(name, parameters, items[: len(asked)], items[len(asked) :], scope)
     is_event = found.letter.text in _OF_EVENTS
+    if is_event and not any(
+        isinstance(part, t.Chain | t.Listing) and separator(part) != r"\mid"
+        for part in t.walk(group.body)
+    ):
+        for event in (
+            x for x in t.walk(group.body) if isinstance(x, t.Name) and source(x) in _EVENTS
+        ):
+            scope.alike(scope.variable(event.text), ONE)
     if not any(isinstance(tree, t.Dots) for tree in (*asked, *given)):
         joint, condition = (outcomes.expanded(x, is_event) for x in ([*asked, *given], given))
         if len(condition) != 1:

@@ -1,5 +1,6 @@
 """Entropy, cross-entropy, mutual information and the Kullback-Leibler divergence."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from symcheck.core import nodes as n
@@ -74,8 +75,15 @@ def entropy(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     if not all(map(_is_variable, arguments)):
         parts = [_law(tree, scope) for tree in arguments]
         return scope.later(partial(_cross_entropy, head.text, sign), *parts)
-    groups = [outcomes.items(trees, scope) for trees in outcomes.sides(group.body)]
+    groups = [_variables(trees, scope) for trees in outcomes.sides(group.body)]
     return outcomes.later(partial(_entropy, head.text, sign), groups, [], scope)
+
+
+def _variables(trees: Sequence[Tree], scope: Scope) -> list[outcomes.Item]:
+    found = outcomes.items(trees, scope)
+    for item in found:
+        outcomes.declare_random(item.subject, scope)
+    return found
 
 
 def _entropy(name: str, sign: str, asked: list[Outcome], given: list[Outcome]) -> Expr:
@@ -108,7 +116,7 @@ def information(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     pair, *given = group.body.items if separator(group.body) == r"\mid" else [group.body]
     assert isinstance(pair, t.Listing)
     sides = [*map(t.items, pair.items), [x for part in given for x in arguments_of(part)]]
-    return outcomes.later(_information, [outcomes.items(x, scope) for x in sides], [], scope)
+    return outcomes.later(_information, [_variables(x, scope) for x in sides], [], scope)
 
 
 def _information(first: list[Outcome], second: list[Outcome], given: list[Outcome]) -> Expr:
