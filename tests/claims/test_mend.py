@@ -52,7 +52,7 @@ def edited(text, mend):
         ("2(a + b + c) - 2d", "2((a + b) - d)", "2((a + b + c) - d)", []),
         (r"\log p(x|y)", r"\log p(x,y) + \log p(y)", r"\log p(x,y) - \log p(y)", []),
         ("p(x|y) p(y)", "p(y|x) p(y)", "p(y|x) p(x)", []),
-        ("p(x,y)", "p(x|y) p(x)", "p(y|x) p(x)", []),
+        ("p(x,y)", "p(x | y) p(x)", "p(y | x) p(x)", []),
         ("(AB)^T", "A^T B^T", "B^T A^T", [SQUARE]),
         ("(AB)^{-1}", "B^{-1} A", "B^{-1} A^{-1}", [SQUARE]),
         (r"u\T A v", r"v\T A u", r"v\T A^{\top} u", [SQUARE, VECTORS]),

@@ -85,6 +85,8 @@ class _Speller:
 
     def _quoting(self, tree: Tree, keep_layout: bool) -> Tree:
         """With the author's own spelling for each part that is unchanged."""
+        if isinstance(tree, t.Sign) and tree.text == r"\mid":
+            return replace(tree, text="|") if self.written.text[slice(*tree.span)] == "|" else tree
         if id(tree) in self.quotable:
             text = self.written.text[slice(*_extent(tree))]
             has_layout = "&" in text or "\\\\" in text
