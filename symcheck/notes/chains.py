@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.parser import parse
-from symcheck.latex.tokens import ReadError, Token
+from symcheck.latex.tokens import Gap, ReadError, Token
 from symcheck.notes.documents import Formula
 from symcheck.notes.rows import (
     COLUMN,
@@ -210,8 +210,24 @@ def _chain(formula: Formula, tokens: list[Token]) -> Chain:
     return chain
 
 
+def _with_cells_parted(tokens: Sequence[Token]) -> Sequence[Token]:
+    r"""A side such as `[A \quad b]` is a row of blocks, and no product."""
+    depths = list(with_depths(tokens))
+    if tokens[0].text != "[" or tokens[-1].text != "]" or not all(depth for _, depth in depths):
+        return tokens
+    if any(depth == 1 and token.text in {*_JOINING, ",", "]"} for token, depth in depths[:-1]):
+        return tokens
+    parted = list(tokens[:2])
+    for token, depth in depths[2:]:
+        is_apart = token.gap is Gap.SHOWN or token.text == QUAD
+        if is_apart and depth == 1 and token is not tokens[-1] and parted[-1].text != ",":
+            parted.append(Token(",", token.start, token.start))
+        parted += [token] * (token.text != QUAD)
+    return parted
+
+
 def side_of(formula: Formula, tokens: Sequence[Token]) -> Side:
     try:
-        return Side(formula, tuple(tokens), parse(tokens))
+        return Side(formula, tuple(tokens), parse(_with_cells_parted(tokens)))
     except ReadError as error:
         return Side(formula, tuple(tokens), None, error)

@@ -104,7 +104,7 @@ class Establisher:
     def _choices(self, selection: Selection, tried: list[Trial]) -> Iterator[list[Premise]]:
         """Ever more premises. `tried` grows as they are drawn."""
         circumstances = selection.circumstances
-        first = selection.defined if circumstances.alone else selection.needed
+        first = selection.needed
         yield [*first, *selection.declarations(first, of_chance=False)]
         if tried[0].claim is None:
             return

@@ -55,7 +55,10 @@ class Intent:
         if self.is_set_to_zero:
             return given("a condition: it is set to zero")
         if self.link.outcome.trial.is_misshapen:
-            return None
+            is_renewed = self.link.restated is not None and self.is_renewed
+            if is_renewed:
+                self.link.restated = None
+            return given("a definition") if is_renewed else None
         if self.is_supposed:
             return given("an assumption")
         is_set_up = self.roles & (_SETTING_UP | {Role.RECALL}) and not self.link.entry.is_derived

@@ -60,6 +60,8 @@ class Keeper:
         elif premise.defines and not premise.defines.endswith("("):
             self.usage.note_definition(family(premise.defines), premise.sides[1])
             premise.is_array = self.usage.is_array(premise.defines)
+        if premise.gives_shape:
+            self.ledger.declare_anew(self.ledger.alphabet.symbols(premise.sides[0]))
         self.ledger.add(premise)
 
     def _is_circular(self, head: Head, body: Tree) -> bool:
@@ -105,7 +107,10 @@ class Keeper:
 
     def _introduces(self, tree: Tree, link: Link) -> bool:
         head = self.definable(tree)
-        is_new = head is not None and not self.ledger.definitions(self.ledger.key(head))
+        symbol = self.ledger.alphabet.symbol(head.name) if head else ""
+        is_new = head is not None and not any(
+            symbol in x.symbols for x in self.ledger.about([family(symbol)])
+        )
         return is_new and link.left.tree is not None and not self.definable(link.left.tree)
 
     def _of_links(self, given: Given, links: Sequence[Link]) -> Premise:
@@ -153,6 +158,8 @@ def _readable(run: list[Link]) -> Iterator[list[Link]]:
 
 def _is_value(tree: Tree | None) -> bool:
     inside = tree.body if isinstance(tree, t.Group) and tree.opening in ("(", "[", r"\{") else tree
+    if isinstance(tree, t.Group) and tree.opening == "[" and isinstance(inside, t.Listing):
+        return not any(isinstance(item, t.Dots) for item in inside.items)
     return tree is not None and not isinstance(inside, t.Listing | t.Dots | t.Words)
 
 

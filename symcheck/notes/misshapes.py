@@ -1,29 +1,26 @@
 """Shapes that clash. They are a finding only if the note itself gave them."""
 
 from symcheck.core import nodes as n
+from symcheck.core.definitions import definitions_in
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Role, Variable
 from symcheck.core.prepare import prepare
 from symcheck.core.shapes import is_scalar
-from symcheck.core.statements import Claim, Definition
-from symcheck.latex import tree as t
-from symcheck.notes.premises import Ledger, Premise, Sort
+from symcheck.core.statements import Claim
+from symcheck.notes.premises import Ledger
 from symcheck.notes.symbols import family
 from symcheck.notes.trials import Trial
 
 
-def is_plainly_misshapen(trial: Trial, ledger: Ledger) -> bool:
+def is_plainly_misshapen(trial: Trial, ledger: Ledger, however_old: bool = False) -> bool:
     culprit = _culprit(trial)
     if culprit is None or _may_be_shorthand(culprit):
         return False
-    defined = {
-        x.statement.name: x.statement for x in trial.facts if isinstance(x.statement, Definition)
-    }
+    defined = definitions_in(trial.facts)
     declared = {
         symbol
         for premise in trial.premises
-        if _gives_shape(premise)
-        and (premise.lasting or premise.setting.section == ledger.now.section)
+        if premise.gives_shape and (however_old or not ledger.is_stale(premise))
         for symbol in ledger.alphabet.symbols(premise.sides[0])
     }
     pending, seen = list(_parts(culprit)), set()
@@ -44,15 +41,6 @@ def is_own_fault(trial: Trial) -> bool:
 
 def _symbol(name: Variable) -> str:
     return name.name + "_{#}" * (name.role is Role.SEQUENCE)
-
-
-def _gives_shape(premise: Premise) -> bool:
-    tree = premise.given.tree
-    return (
-        premise.sort is Sort.DECLARATION
-        and isinstance(tree, t.Chain)
-        and tree.signs[0].text == r"\in"
-    )
 
 
 def _culprit(trial: Trial) -> n.Expr | Claim | None:

@@ -15,6 +15,7 @@ from symcheck.notes.page import Setting
 from symcheck.notes.symbols import INDEX, Alphabet, family, is_operator, mentions, spelling
 
 MOST_REMEMBERED = 40  # for one name: older premises are forgotten, which keeps the cost linear
+_LONG_AGO = 16  # passages
 
 
 class Sort(Enum):
@@ -48,6 +49,15 @@ class Premise:
     @property
     def families(self) -> frozenset[str]:
         return frozenset(map(family, self.symbols))
+
+    @property
+    def gives_shape(self) -> bool:
+        tree = self.given.tree
+        return (
+            isinstance(tree, t.Chain)
+            and tree.signs[0].text == r"\in"
+            and "R" in spelling(tree.sides[1])
+        )
 
     @property
     def is_of_chance(self) -> bool:
@@ -122,6 +132,21 @@ class Ledger:
             is_worked_out &= not solved_only or premise.sort in (Sort.SOLUTION, Sort.EQUATION)
             if symbol in premise.symbols and is_worked_out:
                 premise.withdrawn = True
+
+    def forget(self, symbol: str) -> None:
+        for premise in self._by_family[family(symbol)]:
+            premise.withdrawn |= symbol in premise.symbols
+
+    def declare_anew(self, symbols: Iterable[str]) -> None:
+        """A name that is declared long after it had a value is being put to a new use."""
+        for symbol in symbols:
+            for premise in self._by_head.get(symbol, ()):
+                premise.withdrawn |= self.is_stale(premise) and not premise.lasting
+
+    def is_stale(self, premise: Premise) -> bool:
+        then, now = premise.setting, self.now
+        is_old = then.section != now.section or now.passage > then.passage + _LONG_AGO
+        return is_old and not premise.lasting
 
     def in_force(self, premise: Premise) -> bool:
         return not premise.withdrawn and (not premise.local or self.is_near(premise))

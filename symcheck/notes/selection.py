@@ -57,21 +57,28 @@ class Selection:
 
     @cached_property
     def needed(self) -> list[Premise]:
-        """With the definitions of the names that only one side has, until there are none."""
-        sides = [{self.alphabet.symbol(x): x for x in mentions(side)} for side in self.link.sides]
+        return self._bridging(*(mentions(side) for side in self.link.sides))
+
+    def leading_from(self, equations: Sequence[Premise]) -> list[Premise]:
+        """The equations, and the definitions that bring them to the terms of the link."""
+        theirs = (found for premise in equations for found in mentions(premise.given.tree))
+        taken = {premise.defines for premise in equations}
+        bridge = self._bridging(mentions(self.link), theirs)
+        return _distinct(
+            [*self.required, *equations, *(x for x in bridge if x.defines not in taken)]
+        )
+
+    def _bridging(self, *names: Iterable[Mention]) -> list[Premise]:
+        """The definitions of the names that only one side has, latest first, until none is left."""
+        sides = [{self.alphabet.symbol(x): x for x in side} for side in names]
         chosen: list[Premise] = []
         while len(chosen) < MOST_DEFINITIONS:
             options = [
                 (premise, symbol, side)
                 for side, other in (sides, sides[::-1])
                 for symbol, found in side.items()
-                if symbol not in other
-                and (premise := self._meaning(found)) is not None
-                and premise not in chosen
-                and (premise.sort is Sort.DEFINITION or self._may_put_in(premise))
-                and not any(
-                    _mentions(premise, x.defines) and _mentions(x, premise.defines) for x in chosen
-                )
+                if symbol not in other and (premise := self._meaning(found))
+                if self._may_put_in(premise, chosen)
             ]
             if not options:
                 break
@@ -81,12 +88,16 @@ class Selection:
             side |= {self.alphabet.symbol(x): x for x in used_by(premise)}
         return _distinct([*self.required, *chosen])
 
-    def _may_put_in(self, solution: Premise) -> bool:
-        is_here = solution.setting.section == self.ledger.now.section
-        return is_here and (not self.circumstances.alone or not self.recent_equations_exist)
+    def _may_put_in(self, premise: Premise, chosen: Sequence[Premise]) -> bool:
+        if any(x is premise or _is_circle(premise, x) for x in chosen):
+            return False
+        if premise.sort is Sort.DEFINITION:
+            return True
+        is_unknown = self.circumstances.alone and self._is_among_equations
+        return premise.setting.section == self.ledger.now.section and not is_unknown
 
     @cached_property
-    def recent_equations_exist(self) -> bool:
+    def _is_among_equations(self) -> bool:
         known = self.ledger.about(self.alphabet.families(self.link))
         return any(x.sort is Sort.EQUATION and self.ledger.is_near(x) for x in known)
 
@@ -139,7 +150,7 @@ class Selection:
         """The nearest for each left side."""
         nearest: dict[object, Premise] = {}
         for premise in self.ledger.about(self.families):
-            if premise.sort in (Sort.EQUATION, Sort.SOLUTION) and premise not in self.defined:
+            if premise.sort in (Sort.EQUATION, Sort.SOLUTION) and premise not in self.needed:
                 left = premise.sides[0]
                 nearest.setdefault(
                     premise if isinstance(left, t.Number) else spelling(left), premise
@@ -194,15 +205,21 @@ class Selection:
         return self.with_definitions(_one_for_each_name([*self.needed, *equations]))
 
     def likely(self) -> Iterator[list[Premise]]:
+        alone = self.circumstances.alone
         if self.cited:
-            yield self.with_definitions(_one_for_each_name([*self.cited, *self.needed]))
-        if self.circumstances.alone and self.recent and not self.circumstances.in_passing:
-            yield self.with_definitions(self.recent[:1])
+            yield (
+                self.leading_from(self.cited)
+                if alone
+                else _one_for_each_name([*self.cited, *self.needed])
+            )
+        if alone and self.recent and not self.circumstances.in_passing:
+            yield self.leading_from(self.recent[:1])
 
     def fallbacks(self) -> Iterator[list[Premise]]:
         """For when everything together could not be judged."""
-        if self.circumstances.alone and len(self.recent) > 1:
-            yield self.with_definitions([*self.cited, *self.recent[:2]])
+        if self.circumstances.alone:
+            for equations in (self.recent[:2], *([x] for x in self.recent[1:])):
+                yield self.leading_from(_one_for_each_name([*self.cited, *equations]))
         for premise in _distinct([*self.cited, *self.pertinent[:2], *self.recent]):
             yield [*self.required, premise]
 
@@ -256,8 +273,9 @@ def _kind(tree: Tree) -> object:
     return sign if sign in (r"\in", r"\sim") else "bound"
 
 
-def _mentions(premise: Premise, key: str) -> bool:
-    return key.removesuffix("(") in premise.symbols
+def _is_circle(one: Premise, other: Premise) -> bool:
+    pairs = ((one, other), (other, one))
+    return all(x.defines.removesuffix("(") in y.symbols for x, y in pairs)
 
 
 def _distinct(premises: Iterable[Premise]) -> list[Premise]:

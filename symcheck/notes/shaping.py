@@ -1,6 +1,7 @@
 """The shapes in formulas that claim nothing, and the shapes that formulas show their names to have."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.prepare import prepare
@@ -75,8 +76,24 @@ class Shaper:
         selection = Selection(link, self.ledger, Circumstances())
         premises = [*selection.declarations([], of_chance=False), *more]
         trial = attempt(link, premises, reading_for([link], premises, self.usage), _shapes_only)
-        is_finding = trial.is_misshapen and not trial.unread
-        return trial.verdict if is_finding and is_plainly_misshapen(trial, self.ledger) else None
+        if trial.unread or not trial.is_misshapen:
+            return None
+        if is_plainly_misshapen(trial, self.ledger):
+            return trial.verdict
+        if link.sides[0] != link.sides[1]:
+            self._put_to_new_use(premises)
+        elif is_plainly_misshapen(trial, self.ledger, however_old=True):
+            return replace(trial.verdict, kind=Kind.DOUBTFUL)
+        return None
+
+    def _put_to_new_use(self, premises: Sequence[Premise]) -> None:
+        """A definition that fits no old declaration shows that the letters mean something else."""
+        for premise in filter(self.ledger.is_stale, premises):
+            for symbol in (
+                self.ledger.alphabet.symbols(premise.sides[0]) if premise.gives_shape else ()
+            ):
+                self.ledger.forget(symbol)
+                self.usage.forget(symbol)
 
 
 def _shapes_only(claim: Claim, facts: Sequence[Fact]) -> Verdict:

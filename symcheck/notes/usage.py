@@ -94,6 +94,10 @@ class Usage:
         if not self._random.isdisjoint(self.alphabet.families(body) - enclosed):
             self._random.add(name)
 
+    def forget(self, symbol: str) -> None:
+        self._known[family(symbol)].clear()
+        self._examples[family(symbol)].clear()
+
     def start_section(self) -> None:
         """Small letters are soon put to other uses."""
         self._fixed.clear()
