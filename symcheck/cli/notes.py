@@ -11,15 +11,14 @@ from symcheck.cli.jobs import NoteJob, unreadable
 from symcheck.cli.output import echo
 from symcheck.cli.runner import Runner
 from symcheck.cli.settings import SettingsFinder
+from symcheck.core.files import NOTE_SUFFIXES
 from symcheck.core.results import FileResult
 from symcheck.notes import NoteOptions
 from symcheck.report.plain import visible
 
-SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".ipynb", ".qmd", ".Rmd")
-
 
 def is_note(name: str) -> bool:
-    return name.lower().endswith(tuple(suffix.lower() for suffix in SUFFIXES))
+    return name.lower().endswith(NOTE_SUFFIXES)
 
 
 @dataclass
@@ -89,4 +88,4 @@ def _beside(document: str, chapter: str) -> str:
 def _not_a_note(path: str) -> str:
     if path.endswith(".py"):
         return "is a Python module, which `symcheck run` runs"
-    return f"is not a note ({', '.join(SUFFIXES)}); to check it anyway, pipe it to `check -`"
+    return f"is not a note ({', '.join(NOTE_SUFFIXES)}); to check it anyway, pipe it to `check -`"

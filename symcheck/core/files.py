@@ -1,8 +1,10 @@
-"""Writing a file so that nobody ever sees half of it."""
+"""Which files are notes, and writing a file so that nobody ever sees half of it."""
 
 import os
 import stat
 from pathlib import Path
+
+NOTE_SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".ipynb", ".qmd", ".rmd")  # in lower case
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:

@@ -25,6 +25,7 @@ Value = tuple[tuple[str, ...], ...]
 class Assignment:
     name: str
     value: Value
+    is_matrix: bool = False  # or a vector; said apart, as its value may have a single entry
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from symcheck.core.results import FileResult, Span
 from symcheck.core.verdict import Edit
@@ -11,7 +12,7 @@ from symcheck.report.plain import visible, width
 
 LINE_END = re.compile(r"\r\n?|\n")
 MOST_LINES = 6
-MOST_CHARACTERS = 140  # of one line; a paragraph typed as one line is cut around the carets
+MOST_COLUMNS = 100  # a line that the terminal wraps would no longer stand above its carets
 TAB = "    "
 
 
@@ -51,7 +52,7 @@ def excerpt(source: str, marked: Span, label: str = "", *, first: int, last: int
         if marked.line <= number <= marked.end_line:
             start = marked.column - 1 if number == marked.line else len(line) - len(line.lstrip())
             end = marked.end_column - 1 if number == marked.end_line else len(line.rstrip())
-            text, carets = _underlined(line, start, end)
+            text, carets = _underlined(line, min(start, len(line)), end)
             is_last = number == min(marked.end_line, last)
             rows += [Row(number, text), Row(None, f"{carets} {label}" if is_last else carets)]
         elif line.strip():
@@ -60,12 +61,21 @@ def excerpt(source: str, marked: Span, label: str = "", *, first: int, last: int
 
 
 def _underlined(line: str, start: int, end: int) -> tuple[str, str]:
-    left = max(0, min(start - MOST_CHARACTERS // 3, len(line) - MOST_CHARACTERS))
-    right = left + MOST_CHARACTERS
-    before = ("..." if left else "") + _shown(line[left:start])
+    """If the line is too wide, what follows the carets' start may take two thirds of the room."""
+    rest = line[start : start + MOST_COLUMNS]
+    room = MOST_COLUMNS - min(width(_shown(rest)), 2 * MOST_COLUMNS // 3)
+    left = start - _fitting(line[max(0, start - room) : start][::-1], room)
+    before = _shown(line[left:start])
+    right = start + _fitting(rest, MOST_COLUMNS - width(before))
+    before = ("..." if left else "") + before
     inside = _shown(line[start : min(end, right)])
     after = _shown(line[max(start, end) : right]) + ("..." if right < len(line) else "")
     return before + inside + after, " " * width(before) + "^" * max(1, width(inside))
+
+
+def _fitting(text: str, columns: int) -> int:
+    """How many characters from the start of `text` fit into so many columns."""
+    return bisect_right(list(accumulate(width(_shown(character)) for character in text)), columns)
 
 
 def _shown(text: str) -> str:

@@ -37,10 +37,10 @@ def width(text: str) -> int:
     return max(0, wcswidth(text))
 
 
-def value(rows: Value) -> str:
+def value(rows: Value, is_matrix: bool = False) -> str:
     """`2` or `[1, 2; 3, 4]`."""
     entries = "; ".join(", ".join(row) for row in rows)
-    is_scalar = len(rows) == 1 and len(rows[0]) == 1
+    is_scalar = len(rows) == 1 and len(rows[0]) == 1 and not is_matrix
     return entries if is_scalar else f"[{entries}]"
 
 
@@ -49,5 +49,5 @@ def point(at: Point) -> str:
     sides = f"the value is {value(at.left)}"
     if at.right is not None:
         sides = f"the left side is {value(at.left)}, the right side {value(at.right)}"
-    values = ", ".join(f"{given.name} = {value(given.value)}" for given in at.values)
+    values = ", ".join(f"{one.name} = {value(one.value, one.is_matrix)}" for one in at.values)
     return one_line(f"at {values}: {sides}" if values else sides)

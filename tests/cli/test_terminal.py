@@ -7,7 +7,7 @@ from wcwidth import wcswidth
 
 from symcheck.core.results import FileResult, Span, Step, Trouble
 from symcheck.core.verdict import Assignment, Citation, Edit, Kind, Mend, Point, Verdict
-from symcheck.report import github, records, terminal
+from symcheck.report import github, plain, records, terminal
 from symcheck.report.summary import overall, summary
 from symcheck.report.terminal import Detail
 
@@ -58,7 +58,12 @@ def test_carets_line_up(before):
     _, line, carets, *_ = shown(result).split("\n")
     assert wcswidth(line[: line.index("HERE")]) == carets.index("^")
     assert carets.endswith(" ^^^^")
-    assert len(line) < 200
+    assert wcswidth(line) < 120
+
+
+def test_a_matrix_with_one_entry_keeps_its_brackets():
+    at = Point((Assignment("X", (("1",),), is_matrix=True),), (("0",),), None)
+    assert plain.point(at) == "at X = [1]: the value is 0"
 
 
 def test_no_control_character_reaches_the_terminal():
