@@ -11,7 +11,7 @@ from symcheck.latex.survey import bracket_of
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 from symcheck.notes.premises import Ledger, Premise, Sort, head_of
-from symcheck.notes.symbols import INDEX, family, mentions
+from symcheck.notes.symbols import INDEX, family, mentions, without_hat
 from symcheck.notes.usage import Usage
 
 _SCALES = (r"\sigma", r"\tau", "s")
@@ -200,7 +200,7 @@ def hats(link: Tree, others: Sequence[Tree], ledger: Ledger) -> list[Premise]:
     there = {found.name for tree in others for found in mentions(tree)}
     premises: dict[str, Premise | None] = {}
     for found in (found for tree in (link, *others) for found in mentions(tree)):
-        stem = _without_hat(found.stem)
+        stem = without_hat(found.stem)
         plain = replace(found, stem=stem).name
         is_renamed = plain in varied or (
             plain in there and plain not in here and found.name in here
@@ -209,12 +209,6 @@ def hats(link: Tree, others: Sequence[Tree], ledger: Ledger) -> list[Premise]:
             called = f"${found.name}$ is the ${plain}$ that is solved for"
             premises[found.name] = conventional(f"{found.name} = {plain}", called, ledger)
     return list(filter(None, premises.values()))
-
-
-def _without_hat(stem: str) -> str:
-    if stem.startswith(r"\hat{") and stem.endswith("}"):
-        return stem.removeprefix(r"\hat{")[:-1]
-    return stem.removesuffix("^*")
 
 
 def conventional(text: str, called: str, ledger: Ledger) -> Premise | None:

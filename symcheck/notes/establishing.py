@@ -60,7 +60,9 @@ class Establisher:
             key=lambda part: (part.holds, part.trial.verdict.kind is Kind.PROVED),
             default=None,
         )
-        if worst is None or not (worst.holds or (worst.trial.fails and not worst.trial.unread)):
+        if worst is None or not (worst.holds or worst.trial.tells):
+            return whole
+        if whole.trial.may_fail and not (worst.holds or worst.trial.fails):
             return whole
         return replace(worst, parts=parts)
 
@@ -85,7 +87,7 @@ class Establisher:
                 return []
             around = replace(circumstances, varying=part.varying)
             outcome = self._as_a_whole(equation(part.left, part.right), around)
-            is_decided = outcome.holds or (outcome.trial.fails and not outcome.trial.unread)
+            is_decided = outcome.holds or outcome.trial.tells
             deeper = [outcome] if is_decided else self._in_parts(part, circumstances)
             if not deeper:
                 return []
@@ -97,7 +99,7 @@ class Establisher:
         tried: list[Trial] = []
         held = self._try_each(self._choices(selection, tried), selection, tried)
         best = held or (tried[0] if is_own_fault(tried[0]) else max(tried, key=_telling))
-        if not held and best.claim is not None and (best.fails or best.is_misshapen):
+        if not held and best.claim is not None and (best.tells or best.is_misshapen):
             best = self._read_otherwise(best) or best
         return Outcome(best, selection, tried)
 
@@ -159,7 +161,8 @@ class Establisher:
 def _telling(trial: Trial) -> tuple[bool, bool, int]:
     """A failure under many premises says most; otherwise the reason that owes least to them."""
     count = len(trial.premises)
-    return trial.fails, trial.is_misshapen, count if trial.fails else -count
+    differs = trial.fails or trial.may_fail
+    return differs, trial.is_misshapen, count if differs else -count
 
 
 def _minds_signs(link: t.Chain) -> bool:

@@ -62,7 +62,8 @@ def strangers(claim: Claim | None, facts: tuple[Fact, ...]) -> tuple[set[str], s
     if claim is None:
         return set(), set()
     try:
-        problem = unfolded(prepare(claim, facts))
+        prepared = prepare(claim, facts)
+        problem = unfolded(prepared)
     except (IllFormed, Unsupported):
         return set(), set()
     equations = [x.statement for x in problem.facts if isinstance(x.statement, Claim)]
@@ -74,6 +75,7 @@ def strangers(claim: Claim | None, facts: tuple[Fact, ...]) -> tuple[set[str], s
         for name in free_variables(part)
     }
     tied |= {index.name for index in free_indices(problem.goal.parts) if index.name in "ijkl"}
+    tied |= {getattr(name, "name", name) for name in prepared.gloss.invented}
     left, right = (_names(side) for side in problem.goal.parts)
     return left - right - tied, right - left - tied
 

@@ -12,7 +12,7 @@ from symcheck.notes.differences import alike
 from symcheck.notes.keeping import Keeper
 from symcheck.notes.links import EQUALS, Link, given, unchecked
 from symcheck.notes.premises import Head, Sort, head_of
-from symcheck.notes.symbols import INDEX, family, spelling
+from symcheck.notes.symbols import INDEX, family, spelling, without_hat
 
 _JUDGED = (*EQUALS, "<", ">", r"\le", r"\ge", r"\approx", r"\propto")
 _SUPPOSING = {Role.ASSUME, Role.CONDITION}
@@ -88,9 +88,9 @@ class Intent:
     def is_solving(self) -> bool:
         """Whether the left side is an unknown of the last equation that it had a part in."""
         found = mention(self.left)
-        if found is None or self.link is not self.first or Role.DEFINE in self.roles:
+        if found is None or self.link is not self.first or self.roles & {Role.DEFINE, Role.WHERE}:
             return False
-        names = {family(found.primed), family(found.letter.text)}
+        names = {family(found.primed), family(without_hat(found.stem))}
         known = (
             x for x in self.ledger.about(names) if x.sort not in (Sort.DECLARATION, Sort.IDENTITY)
         )

@@ -172,3 +172,9 @@ def _counters(tree: Tree) -> list[str]:
 
 def _may_count(sub: Tree) -> bool:
     return not any(isinstance(x, t.Words) or getattr(x, "font", "") for x in t.walk(sub))
+
+
+def without_hat(stem: str) -> str:
+    if stem.startswith(r"\hat{") and stem.endswith("}"):
+        return stem.removeprefix(r"\hat{")[:-1]
+    return stem.removesuffix("^*")

@@ -44,9 +44,14 @@ class Trial:
         return self.verdict.kind is Kind.REFUTED or self.verdict.code == "unbound-index"
 
     @property
+    def may_fail(self) -> bool:
+        """Whether the sides differ at a point, though perhaps only through how they were modelled."""
+        return self.verdict.kind is Kind.UNCHECKED and self.verdict.point is not None
+
+    @property
     def tells(self) -> bool:
         """Whether it failed, and all of it was read."""
-        return self.fails and not self.unread
+        return (self.fails or self.may_fail) and not self.unread
 
     @property
     def is_misshapen(self) -> bool:

@@ -43,9 +43,9 @@ class Weighing:
             return unchecked(trial.unread)
         if trial.is_misshapen:
             return self._misshapen()
-        if not trial.fails:
+        if not trial.tells:
             return self.failure
-        if not in_order(trial.claim.parts if trial.claim else ()):
+        if trial.fails and not in_order(trial.claim.parts if trial.claim else ()):
             return self._of_numbers()
         self.rejoins = self._rejoins()
         if assumption := rescues.rescue(
@@ -134,6 +134,11 @@ class Weighing:
                 message = f"this differs from {restated.given.label} in one place"
                 return self._doubt(Code.CHANGED_DEFINITION, message, found)
         verdict = replace(self.failure, mend=found.mend if found else None)
+        if self.trial.may_fail:
+            if not self.rejoins and not (found and found.mend.kind is Kind.PROVED):
+                return self.failure
+            message = "the two sides differ"
+            verdict = replace(verdict, kind=Kind.REFUTED, code=Code.FALSE_STEP, message=message)
         if verdict.code == Code.FALSE_STEP and (self.link.follows or restated):
             labels = dict.fromkeys(
                 x.label for x in verdict.facts if x.label.startswith(("line", "cell"))
@@ -164,6 +169,8 @@ class Weighing:
         return unchecked(message)
 
     def _unexplained(self) -> Verdict:
+        if self.trial.may_fail:
+            return self.failure
         left, right = strangers(self.trial.claim, self.trial.facts)
         if names := sorted(right or left):
             shown = ", ".join(f"${name}$" for name in names[:3])
