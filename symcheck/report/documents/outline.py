@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from symcheck.core.results import FileResult, Prose, Step
 from symcheck.core.verdict import Kind
@@ -50,6 +50,11 @@ class Entry:
         return wording.place(self.step.span)
 
     @property
+    def line(self) -> str:
+        span = self.step.span
+        return f"{span.cell}:{span.line}" if span.cell else str(span.line)
+
+    @property
     def complaint(self) -> str:
         return wording.complaint(self.step)
 
@@ -77,7 +82,7 @@ class Notation:
 
     @property
     def sentence(self) -> str:
-        return wording.declarations(self.texts)
+        return wording.declarations(list(dict.fromkeys(self.texts)))
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,10 @@ class Chapter:
     result: FileResult
     number: int
     blocks: list[Block] = field(default_factory=list)
+
+    @property
+    def is_derivation(self) -> bool:
+        return self.result.path.endswith(".py")
 
     @property
     def entries(self) -> list[Entry]:
@@ -162,8 +171,10 @@ def outline(results: Sequence[FileResult], prefix: str = "") -> Report:
     for chapter in chapters:
         within = f"{chapter.number}." if len(chapters) > 1 else ""
         chapter.blocks = _blocks(chapter.result, prefix + within)
-        if chapter.result.path.endswith(".py"):
+        if chapter.is_derivation:
             chapter.blocks = list(_captioned(chapter.blocks))
+        else:
+            chapter.blocks = _without_bare_headings(chapter.blocks)
     return Report(chapters, wording.outcome(tally(results)), wording.sentence(summary(results)))
 
 
@@ -190,6 +201,16 @@ def _blocks(result: FileResult, prefix: str) -> list[Block]:
             else:
                 blocks.append(Chain([entry]))
     return blocks
+
+
+def _without_bare_headings(blocks: list[Block]) -> list[Block]:
+    """A note's sections that hold no formula are left out."""
+    pairs = pairwise([*blocks, Prose("", heading=True)])
+    return [block for block, after in pairs if not (_is_heading(block) and _is_heading(after))]
+
+
+def _is_heading(block: Block) -> bool:
+    return isinstance(block, Prose) and block.heading
 
 
 def _notation(blocks: list[Block]) -> Notation:
@@ -220,7 +241,7 @@ def _captioned(blocks: list[Block]) -> Iterator[Block]:
             yield Caption("Notation and assumptions")
         if opened and not closed and not _leads_to_given(blocks[place:]):
             closed = True
-            if not (isinstance(block, Prose) and block.heading):
+            if not _is_heading(block):
                 yield Caption("Steps")
         closed = closed or (isinstance(block, Chain) and not _is_given(block))
         yield block

@@ -14,11 +14,13 @@ _MOST_WORDS = 6  # of what is said beside a given
 
 
 class Reasons:
-    """For one file's steps, which are numbered from 1 after `prefix`."""
+    """For one file's steps, which are numbered from 1 after `prefix`, and asked for in order."""
 
     def __init__(self, steps: Sequence[Step], prefix: str) -> None:
         uses = Counter(step.label for step in steps if step.label)
         self._prefix = prefix
+        self._shared = {label for label, count in uses.items() if count > 1}
+        self._taken: dict[str, str] = {}
         self._numbers = {s.label: n for n, s in enumerate(steps, 1) if uses[s.label] == 1}
         self._definitions = {n for n, s in enumerate(steps, 1) if word(s.verdict) == "definition"}
 
@@ -26,25 +28,47 @@ class Reasons:
         verdict = step.verdict
         if verdict.kind is Kind.GIVEN:
             brief = len(verdict.message.split()) <= _MOST_WORDS
-            return verdict.message if brief and verdict.message != word(verdict) else ""
-        cited = self._cited(verdict.facts)
-        if not verdict.holds:
-            return f"under {cited}" if cited and verdict.is_error else ""
+            return verdict.message if brief and word(verdict) == Kind.GIVEN else ""
         proved = verdict.kind is Kind.PROVED
-        parts = [cited and f"{'by' if proved else 'under'} {cited}", _needs(verdict.conditions)]
+        cited = self._cited(verdict.facts, "by" if proved else "under")
+        if not verdict.holds:
+            return cited if verdict.is_error else ""
+        parts = [cited, _needs(verdict.conditions)]
         if not proved and verdict.sampling:
             parts.append(sampling(verdict.sampling))
         if proved and not any(parts):
             parts = ["an identity" if step.relation == "=" else "with nothing assumed"]
-        return "; ".join(filter(None, [*parts, *verdict.notes]))
+        return "; ".join(filter(None, [*parts, *self._news(verdict.notes)]))
 
-    def _cited(self, facts: Sequence[Citation]) -> str:
+    def _cited(self, facts: Sequence[Citation], preposition: str) -> str:
         numbers = {self._numbers[fact.label] for fact in facts if fact.label in self._numbers}
-        parts = list(dict.fromkeys(f.text for f in facts if f.label not in self._numbers))
+        # A label that several steps share, such as "line 7", is as near as a citation can get.
+        others = dict.fromkeys(
+            fact.label if fact.label in self._shared else fact.text
+            for fact in facts
+            if fact.label not in self._numbers
+        )
+        clauses = [text for text in others if re.search(r"\$ (is|are|has) ", text)]
+        names = [text for text in others if text not in clauses]
         if len(numbers & self._definitions) > _MOST_DEFINITIONS:
-            parts = [*self._references(numbers - self._definitions), *parts]
-            return listing([*parts, "the definitions"])
-        return ", ".join([*self._references(numbers), *parts])
+            rest = self._references(numbers - self._definitions)
+            cited = listing([*rest, *names, "the definitions"])
+        else:
+            cited = ", ".join([*self._references(numbers), *names])
+        parts = [cited and f"{preposition} {cited}", f"as {listing(clauses)}" if clauses else ""]
+        return ", ".join(filter(None, parts))
+
+    def _news(self, notes: Iterable[str]) -> list[str]:
+        """How a name was read is said once, and again only if it changes."""
+        taken, others = [], []
+        for note in notes:
+            found = re.fullmatch("(.*) (?:was|were) taken (.*)", note)
+            if not found:
+                others.append(note)
+            elif self._taken.get(found[1]) != found[2]:
+                self._taken[found[1]] = found[2]
+                taken.append(f"{found[1]} {found[2]}")
+        return [f"taking {listing(taken)}", *others] if taken else others
 
     def _references(self, numbers: Iterable[int]) -> list[str]:
         """Three or more in a row make a range."""
@@ -57,8 +81,8 @@ class Reasons:
 
 def word(verdict: Verdict) -> str:
     """For a step's mark: its verdict, or what kind of given it is."""
-    named = verdict.kind is Kind.GIVEN and verdict.message in ("definition", "assumption")
-    return verdict.message if named else verdict.kind
+    named = re.fullmatch("(?:an? )?(definition|assumption|statement)", verdict.message)
+    return named[1] if named and verdict.kind is Kind.GIVEN else verdict.kind
 
 
 def _needs(conditions: Iterable[str]) -> str:

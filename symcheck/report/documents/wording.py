@@ -127,11 +127,17 @@ def declarations(texts: Sequence[str]) -> str:
     split = [re.fullmatch(r"\$(.*?) \\in (.*?\$)(?:, (.*))?", text) or text for text in texts]
     for key, group in groupby(split, lambda s: s if isinstance(s, str) else (s[2], s[3])):
         if isinstance(key, str):
-            parts.append(key)
+            parts.append(re.sub(r"(?<=\$): (.*)", lambda found: _being(found[1]), key))
         else:
             names = ", ".join(found[1] for found in group)
             parts.append(rf"${names} \in {key[0]}" + (f" ({key[1]})" if key[1] else ""))
     return f"Let {listing(parts)}."
+
+
+def _being(quality: str) -> str:
+    if quality.startswith("full "):
+        return f" have {quality}"
+    return f" be a {quality}" if quality in ("matrix", "vector", "scalar") else f" be {quality}"
 
 
 def evidence(step: Step) -> Iterator[Remark]:

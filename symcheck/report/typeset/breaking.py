@@ -31,7 +31,9 @@ class Piece:
 
     @property
     def opens_with_sign(self) -> bool:
-        return _sign(self.row[0]) in (*v.TERM_SIGNS, *v.PRODUCT_SIGNS, *v.RELATIONS)
+        """Whether it wants space before it, which it gets only if something is there."""
+        spaced = (v.TERM_SIGNS, v.PRODUCT_SIGNS, v.RELATIONS, v.FUNCTIONS, v.BIG_OPERATORS)
+        return any(_sign(self.row[0]) in signs for signs in spaced)
 
 
 def pieces(row: Row) -> list[Piece]:

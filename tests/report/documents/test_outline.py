@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from symcheck.core.results import FileResult, Span, Step, Trouble
+from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
 from symcheck.core.verdict import Citation, Edit, Kind, Mend, Verdict
 from symcheck.report.documents import wording
 from symcheck.report.documents.outline import outline
@@ -40,9 +40,7 @@ def test_an_unread_file_spoils_the_outcome(clean):
     assert outline([clean, unread]).outcome == "1 file could not be read."
 
 
-@pytest.mark.parametrize(
-    ("copies", "reason"), [(0, "by $p = q$"), (1, "by (1)"), (2, "by $p = q$")]
-)
+@pytest.mark.parametrize(("copies", "reason"), [(0, "by $p = q$"), (1, "by (1)"), (2, "by line 1")])
 def test_a_fact_is_cited_by_number_only_if_its_label_names_one_step(copies, reason):
     verdict = Verdict(Kind.PROVED, "true", facts=(Citation("$p = q$", "line 1"),))
     items = (*[step(Kind.GIVEN, label="line 1")] * copies, replace(step(None), verdict=verdict))
@@ -57,8 +55,9 @@ def test_a_formula_that_was_not_read_is_shown_as_typed():
 
 
 def test_names_in_one_set_are_declared_together():
-    texts = [r"$w \in R$", r"$b \in R$", r"$X \in R$, random"]
-    assert wording.declarations(texts) == r"Let $w, b \in R$ and $X \in R$ (random)."
+    texts = [r"$w \in R$", r"$b \in R$", r"$X \in R$, random", "$A$: symmetric"]
+    said = wording.declarations(texts)
+    assert said == r"Let $w, b \in R$, $X \in R$ (random) and $A$ be symmetric."
 
 
 def test_a_mend_points_at_the_source_that_it_changes():
@@ -82,3 +81,23 @@ def test_a_long_reason_is_shortened(given, reason):
     conditions = ("$B$ is invertible", "$n > 1$", "$A$ is invertible")
     last = replace(step(None), verdict=Verdict(Kind.PROVED, "", None, facts, conditions))
     assert outline([FileResult("a.py", (*givens, last))]).chapters[0].entries[-1].reason == reason
+
+
+def test_a_reading_is_repeated_only_when_it_changes():
+    notes = [f"$B$ was taken to be {shape}" for shape in ("square", "square", "tall", "square")]
+    steps = [replace(step(None), verdict=Verdict(Kind.PROVED, "", notes=(n,))) for n in notes]
+    entries = outline([FileResult("a.md", tuple(steps))]).chapters[0].entries
+    assert [entry.reason.removeprefix("an identity") for entry in entries] == [
+        "; taking $B$ to be square",
+        "",
+        "; taking $B$ to be tall",
+        "; taking $B$ to be square",
+    ]
+
+
+def test_a_notes_sections_without_formulas_are_left_out():
+    empty, full = Prose("Empty", heading=True), Prose("Full", heading=True)
+    blocks = (
+        outline([FileResult("a.md", (empty, full, step(Kind.PROVED), empty))]).chapters[0].blocks
+    )
+    assert [block for block in blocks if isinstance(block, Prose)] == [full]
