@@ -102,6 +102,8 @@ class Lowering:
         self.algebra = Algebra(budget)
         self.signs = Signs(self.algebra)
         self.variables = Variables(self.algebra)
+        # For each name that stands in under a derivative, how to put its variable back.
+        self.restorers: dict[Atom, Callable[[Poly], Poly]] = {}
         self._rules = rules
 
     def start(self) -> At:

@@ -229,7 +229,9 @@ def _scalar_factors(node: n.Times) -> tuple[list[Expr], list[Expr]]:
     *runs, last = chains(node)
     if len(last) == 1:
         return [times(run) for run in chains(node)], []
-    return [times(run) for run in runs], [part for factor in last for part in factors(factor)[1]]
+    parts = [factors(factor) for factor in last]
+    scalars = [*map(times, runs), *(scalar for own, _ in parts for scalar in own)]
+    return scalars, [factor for _, chain in parts for factor in chain]
 
 
 def _consequences(statement: Has) -> Iterator[tuple[Property, Expr]]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from symcheck.prove.normal.algebra import Algebra, Extent, Sort
+from symcheck.core.errors import Unsupported
+from symcheck.prove.normal.algebra import Algebra, Extent, Sort, extent
 from symcheck.prove.normal.entries import CALL, ENTRIES, Parts, delta, entry, parts
 from symcheck.prove.normal.polynomial import (
     ONE,
@@ -51,7 +52,11 @@ def separated(
 
 
 def _leaves(atom: Atom, outcome: Atom) -> list[Atom]:
-    found = (inner for inner in nested_atoms(atom.poly) if inner.kind in (*ENTRIES, CALL))
+    inside = nested_atoms(atom.poly)
+    ends = [end for inner in inside for index in inner.bound for end in extent(index).ends]
+    if any(outcome in end.free for end in ends):
+        raise Unsupported("a sum of a random number of terms has no normal form")
+    found = (inner for inner in inside if inner.kind in (*ENTRIES, CALL))
     return [leaf for leaf in found if parts(leaf).outcome == (outcome.poly,)]
 
 

@@ -200,7 +200,11 @@ def _apply_deltas(monomial: Monomial, done: Poly = ONE) -> Poly:
         symbols = [inner for inner in atom.args[0].atoms if inner.kind in (INDEX, NAME)]
         for symbol in sorted(symbols, reverse=True):
             value = solved_for(symbol, atom.args[0])
-            if value is not None and symbol.poly.is_integer and value.is_integer:
+            if value is None or not (symbol.poly.is_integer and value.is_integer):
+                continue
+            # A divisor must be non-zero even where the delta is zero.
+            divisors = (a.poly for a, e in monomial if e < 0 and symbol in a.free)
+            if all(atom.algebra.is_nonzero(substitute(own, {symbol: value})) for own in divisors):
                 moved = substitute(rest, {symbol: value})
                 return total(_apply_deltas(m, done * atom.poly) * c for m, c in moved)
     return done * Poly({monomial: 1})

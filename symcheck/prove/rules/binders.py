@@ -64,6 +64,7 @@ def _derivative(node: n.Derivative, at: At) -> Poly:
     """Differentiate by a name of which nothing is known, then put the variable back."""
     variable = varied(node)
     stand_in = at.algebra.stand_in(variable)
+    restore = at.lowering.restorers[stand_in] = _restorer(variable, stand_in, at)
     inside = at.within(at.scope.binding(variable, stand_in))
     if is_scalar(node.by):
         body, by = inside(node.body), inside.scalar(node.by)
@@ -75,9 +76,11 @@ def _derivative(node: n.Derivative, at: At) -> Poly:
         raise Unsupported("a derivative is by a variable or one of its entries")
     differentiate = Differentiation(at.algebra, by.atom)
     slope = differentiate(body)
-    restore = _restorer(variable, stand_in, at)
-    if not all(at.algebra.is_nonzero(restore(divisor)) for divisor in differentiate.divisors):
-        raise Unsupported("the derivative is not known to exist")
+    for divisor in differentiate.divisors:
+        while waiting := sorted(divisor.free & at.lowering.restorers.keys()):
+            divisor = at.lowering.restorers[waiting[-1]](divisor)
+        if not at.algebra.is_nonzero(divisor):
+            raise Unsupported("the derivative is not known to exist")
     return restore(slope)
 
 

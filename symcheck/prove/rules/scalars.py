@@ -7,6 +7,7 @@ from symcheck.core.nodes import Relation
 from symcheck.core.shapes import is_scalar
 from symcheck.prove.lowering import At, Rule
 from symcheck.prove.normal.algebra import up_to
+from symcheck.prove.normal.defined import is_defined
 from symcheck.prove.normal.entries import CALL, LABEL, Parts, delta, entry, is_above_zero
 from symcheck.prove.normal.exponentials import power
 from symcheck.prove.normal.functions import FUNCTIONS
@@ -108,6 +109,8 @@ def _cases(node: n.Cases, at: At) -> Poly:
     result, remaining = ZERO, ONE
     for condition, value in zip(node.parts[::2], node.parts[1::2], strict=True):
         holds = at.scalar(condition)
+        if not (is_defined(holds) and is_defined(at(value))):
+            raise Unsupported("a case that is not defined everywhere has no normal form")
         holds = holds if _is_zero_or_one(condition) else 1 - delta(at.algebra, holds)
         result, remaining = result + remaining * holds * at(value), remaining * (1 - holds)
     return result
