@@ -81,6 +81,11 @@ def test_a_slip_inside_a_macro_is_mended_where_it_is_used():
     assert link_of(edited(text, mend_of(text))) == link_of(r"b \cdot b \cdot b = b^3")
 
 
+def test_letters_that_share_a_font_command():
+    text = r"\mathbf{a} (\mathbf{b} + \mathbf{b}) = \mathbf{ab}"
+    assert link_of(edited(text, mend_of(text))) == link_of(text.replace("=", "= 2"))
+
+
 def test_a_mend_is_unique_only_if_no_other_is_as_small():
     assert not mend_of("(a+b)^2 = a^2 - 2ab + b^2", editable=(0, 1)).unique
     assert mend_of("(a+b)^2 = a^2 - 2ab + b^2").unique

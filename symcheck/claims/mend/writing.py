@@ -16,11 +16,13 @@ from symcheck.latex.printer import source
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Span, Tree
+from symcheck.latex.vocabulary import FONTS
 
 _SIZED = r"\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*"
 _PIECE = re.compile(rf"(?:{_SIZED})?(?:\\[A-Za-z]+|\\.|\S)", re.DOTALL)
 _LAYOUT = re.compile(r"&|\\(?:[\\,;:! ]|q?quad|nonumber|notag|limits)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_FONT_OPENS = re.compile(r"(\\[A-Za-z]+)\{$")
 _MOST_ATTEMPTS = 16
 _SHORTEST_KEPT = 8  # pieces between two differences
 
@@ -44,9 +46,9 @@ def written_out(
         edit = Edit(*sign.span, new.text)
         return (candidate.link, _placed([_spaced(edit, written.text)], written)) if is_own else None
     side, meant = link.sides[candidate.side], _skeleton(candidate.link.sides[candidate.side])
-    speller = _Speller(side, written)
+    speller = _Speller(written)
     for edits in speller.attempts(candidate.changes):
-        read = _reread(_extent(side), edits, written)
+        read = _reread(_extent(side, written.text), edits, written)
         if read is not None and _skeleton(read) == meant:
             sides = list(link.sides)
             sides[candidate.side] = read
@@ -55,12 +57,8 @@ def written_out(
 
 
 class _Speller:
-    def __init__(self, side: Tree, written: Written) -> None:
+    def __init__(self, written: Written) -> None:
         self.written = written
-        # The printer must see a function, to tell where its argument ends.
-        self.quotable = {
-            id(node) for node in t.walk(side) if not isinstance(node, t.Sign | t.Function)
-        }
 
     def attempts(self, changes: Sequence[Change]) -> Iterator[list[Edit]]:
         """Rewrite the changed nodes alone, and failing that ever larger ones around them."""
@@ -73,7 +71,9 @@ class _Speller:
                 edits = [
                     edit
                     for node, text in zip(nodes.values(), texts, strict=True)
-                    for edit in self._edits(_extent(node), form.format(text), keep_layout)
+                    for edit in self._edits(
+                        _extent(node, self.written.text), form.format(text), keep_layout
+                    )
                 ]
                 edits.sort(key=lambda edit: edit.start)
                 if edits and all(a.end <= b.start for a, b in pairwise(edits)):
@@ -87,18 +87,24 @@ class _Speller:
         """With the author's own spelling for each part that is unchanged."""
         if isinstance(tree, t.Sign) and tree.text == r"\mid":
             return replace(tree, text="|") if self.written.text[slice(*tree.span)] == "|" else tree
-        if id(tree) in self.quotable:
-            text = self.written.text[slice(*_extent(tree))]
+        # The printer must see a function, to tell where its argument ends.
+        if tree.span != NOWHERE and not isinstance(tree, t.Sign | t.Function):
+            text = self.written.text[slice(*_extent(tree, self.written.text))]
             has_layout = "&" in text or "\\\\" in text
             if (keep_layout or not has_layout) and _parsed(text, self.written.macros) == tree:
                 return t.Name(NOWHERE, text)
         return t.rebuild(tree, lambda child: self._quoting(child, keep_layout))
 
 
-def _extent(tree: Tree) -> Span:
-    """Its span may start or end in a macro's argument, short of the macro's use."""
+def _extent(tree: Tree, text: str) -> Span:
+    r"""Its span may stop short of a macro's use, or of the ends of a `\mathbf{AB}`."""
     spans = [node.span for node in t.walk(tree)]
-    return Span(min(span.start for span in spans), max(span.end for span in spans))
+    start, end = min(span.start for span in spans), max(span.end for span in spans)
+    unclosed = text.count("{", start, end) - text.count("}", start, end)
+    font, closes = _FONT_OPENS.search(text, max(0, start - 20), start), text.startswith("}", end)
+    if font and font[1] in FONTS and (unclosed < 0 or (closes and not unclosed)):
+        start, unclosed = font.start(), unclosed + 1
+    return Span(start, end + (closes and unclosed > 0))
 
 
 def _parsed(text: str, macros: Macros) -> Tree | None:
