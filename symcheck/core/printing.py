@@ -170,9 +170,23 @@ def _member(node: n.Member) -> Printed:
     indices = [*map(latex, node.indices)]
     if node.sequence.name.count(n.SLOT) != len(indices):
         return _subscript(node.sequence, indices)
-    pieces = node.sequence.name.split(n.SLOT)
-    text = "".join(piece + index for piece, index in zip(pieces, [*indices, ""], strict=True))
+    text = _with_slots_filled(node.sequence.name, indices)
     return text, Binds.SCRIPTED if "^" in text else Binds.ATOM
+
+
+def _call(node: n.Call) -> Printed:
+    """The first arguments of one of a family, such as f_i(x), stand in its name."""
+    name, count = node.function.name, node.function.name.count(n.SLOT)
+    if count <= len(node.arguments):
+        name = _with_slots_filled(name, [*map(latex, node.arguments[:count])])
+        rest = node.arguments[count:]
+        return name + (_fence(_list(rest)) if rest else ""), Binds.ATOM
+    return name + _fence(_list(node.arguments)), Binds.ATOM
+
+
+def _with_slots_filled(name: str, indices: list[str]) -> str:
+    pieces = zip(name.split(n.SLOT), [*indices, ""], strict=True)
+    return "".join(piece + index for piece, index in pieces)
 
 
 def _apply(node: n.Apply) -> Printed:
@@ -334,7 +348,7 @@ _RULES: dict[type, Callable[[Any], Printed]] = {
     n.Indicator: _indicator,
     n.Cases: _cases,
     n.Member: _member,
-    n.Call: lambda node: (node.function.name + _fence(_list(node.arguments)), Binds.ATOM),
+    n.Call: _call,
     n.Computed: _computed,
     n.Transpose: lambda node: _superscript(node.body, "T"),
     n.Inverse: lambda node: _superscript(node.body, "-1"),
