@@ -9,6 +9,7 @@ from symcheck.claims.mend import Written
 from symcheck.claims.mend.claim import mend_claim
 from symcheck.core.errors import Unsupported
 from symcheck.core.printing import describe, latex
+from symcheck.core.probability import rescues
 from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
 from symcheck.core.statements import Claim, Definition, Fact, Statement
 from symcheck.core.supervision import checkpoint
@@ -157,6 +158,7 @@ class _Verification:
         for claim, sign, sides in zip(claims, chain.signs, pairwise(chain.sides), strict=True):
             verdict = self._judged(claim)
             if verdict.is_error:
+                verdict = replace(verdict, notes=(*self._rescue(claim), *verdict.notes))
                 link = t.Chain(t.spanning(*sides), sides, (sign,))
                 verdict = replace(verdict, mend=self._mend(link, is_vouched_for))
             is_vouched_for = verdict.holds
@@ -177,6 +179,13 @@ class _Verification:
         except Unsupported as error:
             verdict = Verdict(Kind.UNCHECKED, str(error))
         return replace(verdict, notes=(*verdict.notes, *self.notes))
+
+    def _rescue(self, claim: Claim) -> list[str]:
+        """The independence, if any, that would make a false claim about probabilities true."""
+        for fact in rescues(claim):
+            if judge(claim, (*self.facts, fact)).holds:
+                return [f"it holds if {fact.label}"]
+        return []
 
     def _mend(self, link: t.Chain, keep_left: bool) -> Mend | None:
         """A search that has to be given up costs the mend, and not the verdict."""

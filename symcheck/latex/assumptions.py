@@ -1,6 +1,6 @@
 """Givens as facts: definitions, equations and inequalities, for all values of their indices."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -14,12 +14,11 @@ from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
 from symcheck.latex.clauses import Clause
 from symcheck.latex.heads import Head
-from symcheck.latex.naming import is_usual_index, letter_of, letters_in
-from symcheck.latex.printer import source
+from symcheck.latex.naming import is_usual_index, letters_in
+from symcheck.latex.quantifiers import bind
 from symcheck.latex.reading import UNKNOWN, WIDE, Described
 from symcheck.latex.rules import memberships
-from symcheck.latex.rules.conditions import condition, interval, link, multiplied
-from symcheck.latex.rules.sums import stated_ends
+from symcheck.latex.rules.conditions import link, multiplied
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
 
@@ -29,36 +28,46 @@ _WEAK = (Relation.EQ, Relation.LE, Relation.GE)
 
 def facts_of(clause: Clause, head: Head | None, specific: set[str], scope: Scope) -> list[Fact]:
     """`specific` are the letters that stand for one value, and not for all."""
-    if head is not None and (definition := _definition(head, scope)) is not None:
-        rest = _plain(clause.tree, scope)[1:] if len(t.children(clause.tree)) > 3 else []
-        return [Fact(definition), *(_quantified(x, specific, scope) for x in rest)]
+    if head is not None and (definition := _definition(head, clause.over, scope)) is not None:
+        is_longer = isinstance(clause.tree, t.Chain) and len(clause.tree.signs) > 1
+        return [definition, *(facts_of(clause, None, specific, scope)[1:] if is_longer else [])]
     with ExitStack() as stack:
-        ranges, conditions = _ranges(clause.over, stack, scope)
+        ranges, conditions = bind(clause.over, stack, scope)
         facts = _plain(clause.tree, scope)
     if conditions:
         facts = [_restricted(fact, multiplied(conditions), clause.over[0]) for fact in facts]
     return [_quantified(_over(fact, ranges), specific, scope) for fact in facts]
 
 
-def _definition(head: Head, scope: Scope) -> Definition | None:
+def _definition(head: Head, over: Sequence[Tree], scope: Scope) -> Fact | None:
+    """It says nothing outside the range or the conditions that it is for."""
     with ExitStack() as stack:
         for index in head.indices:
-            stack.enter_context(scope.binding(index, Domain.NATURAL))
+            stack.enter_context(scope.binding(index, Domain.INTEGER if over else Domain.NATURAL))
         for argument in head.arguments:
             stack.enter_context(scope.parameter(argument))
+        ranges, conditions = bind(over, stack, scope)
         left, body = scope.read(head.tree), scope.read(head.body)
     if head.indices and head.key[1] is Role.VALUE:
-        return _whole(left, body, scope)
+        whole = None if conditions else _whole(left, body, ranges, scope)
+        return None if whole is None else Fact(whole)
     left = left.own if isinstance(left, d.Indexed) else left
     name, parameters = d.named(left), () if isinstance(left, Variable) else left.args[1:]
     if name is None or not all(isinstance(x, Variable) and d.LOCAL in x.name for x in parameters):
         return None
+    if conditions and name.role is not Role.FUNCTION:
+        return None
+    if conditions:
+        body = n.Cases(multiplied(conditions), body)
+    if any(x.variable not in parameters and x.variable in free_variables(body) for x in ranges):
+        return None
     scope.defined.add((name.name, name.role))
     scope.bodies[name] = body
-    return Definition(name, parameters, body)
+    limited = [x for x in ranges if x.variable in parameters and (x.low, x.high) != (None, None)]
+    return Fact(Definition(name, parameters, body), over=tuple(limited))
 
 
-def _whole(entry: Expr, body: Expr, scope: Scope) -> Definition | None:
+def _whole(entry: Expr, body: Expr, ranges: list[Range], scope: Scope) -> Definition | None:
     """A vector or a matrix, from the formula for its entries."""
     known = scope.known(entry.body.name) if isinstance(entry, n.Entry) else None
     if known is None or not {known.rows, known.cols}.isdisjoint({UNKNOWN, WIDE}):
@@ -66,6 +75,9 @@ def _whole(entry: Expr, body: Expr, scope: Scope) -> Definition | None:
     axes = [(n.Column, known.rows), (n.Row, known.cols)]
     axes = [axis for axis in axes if axis[1] != n.ONE]
     if len(axes) != len(entry.indices):
+        return None
+    full = [Range(x, n.ONE, length) for (_, length), x in zip(axes, entry.indices, strict=True)]
+    if any(span not in full and span != Range(span.variable) for span in ranges):
         return None
     units = [
         kind(n.Identity(length), x) for (kind, length), x in zip(axes, entry.indices, strict=True)
@@ -107,49 +119,6 @@ def _statement(left: Expr, right: Expr, chain: t.Chain, at: int, scope: Scope) -
     if sign.text == r"\approx":
         raise refuse(sign, "an approximation cannot be assumed: give bounds")
     return link(left, right, chain, at, scope)
-
-
-def _ranges(over: Sequence[Tree], stack: ExitStack, scope: Scope) -> tuple[list[Range], list[Expr]]:
-    """What a statement is for: variables with their ends, and any further conditions."""
-    ranges: list[Range] = []
-    further: list[Tree] = []
-    for tree in over:
-        for name, low, high, is_whole in _quantifier(tree, further, scope):
-            ends = [None if end is None else scope.read(end) for end in (low, high)]
-            ends = [None if end in (n.INFINITY, n.Negative(n.INFINITY)) else end for end in ends]
-            is_index = is_whole or is_usual_index(name) or name in scope.survey.free_indices
-            domain = Domain.NATURAL if low is None else Domain.INTEGER
-            if any(d.shown(span.variable) == name for span in ranges):
-                continue
-            bound = scope.binding(name, domain) if is_index else scope.parameter(name)
-            ranges.append(Range(stack.enter_context(bound), *ends))
-    return ranges, [condition(tree, scope) for tree in further]
-
-
-def _quantifier(
-    tree: Tree, further: list[Tree], scope: Scope
-) -> Iterator[tuple[str, Tree | None, Tree | None, bool]]:
-    """Each letter with its ends, and whether it is a whole number."""
-    if not isinstance(tree, t.Chain):
-        if letter_of(tree) is None:
-            raise refuse(tree, r"write $\forall i$ or $i = 1, \dots, n$ here")
-        yield source(tree), None, None, False
-        return
-    signs, sides = [sign.text for sign in tree.signs], tree.sides
-    names = [source(item) for item in t.items(sides[len(sides) == 3])]
-    if signs == [r"\le", r"\le"]:
-        yield from ((name, sides[0], sides[2], False) for name in names)
-    elif signs == [r"\in"] and (ends := stated_ends(signs, sides[1], None)):
-        yield from ((name, *ends, True) for name in names)
-    elif signs == [r"\ge"] and isinstance(sides[1], t.Number):
-        yield from ((name, sides[1], None, False) for name in names)
-    else:
-        if signs != [r"\in"] or interval(n.ZERO, sides[1], scope) is not None:
-            further.append(tree)
-        elif not source(sides[1]).startswith(r"\mathbb{R}") or "+" in source(sides[1]):
-            raise refuse(sides[1], "this set is not read here: write an inequality")
-        others = [x for x in letters_in(tree) if is_usual_index(x) and x not in names]
-        yield from ((name, None, None, False) for name in names + others)
 
 
 def _restricted(fact: Fact, holds: Expr, where: Tree) -> Fact:

@@ -1,5 +1,6 @@
 """Which equations are definitions: those whose left side is a name that they introduce."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -29,8 +30,11 @@ def heads_of(clauses: Sequence[Clause], scope: Scope) -> list[Head | None]:
     """For each clause, what it defines. A name is defined once, and never through itself."""
     heads: list[Head | None] = []
     uses: dict[str, set[str]] = {}
-    for clause in clauses:
-        head = _head(clause, scope)
+    candidates = [_head(clause, scope) for clause in clauses]
+    counts = Counter(head.key for head in candidates if head)
+    for clause, head in zip(clauses, candidates, strict=True):
+        if head and clause.over and counts[head.key] > 1:
+            head = None  # each of several equations covers a part
         used = _closure(_names_in(head.body) - set(head.arguments), uses) if head else set()
         if head is None or head.key[0] in uses or head.key[0] in used:
             heads.append(None)
@@ -65,7 +69,7 @@ def _head(clause: Clause, scope: Scope) -> Head | None:
     tree = clause.tree
     if not clause.defines or not isinstance(tree, t.Chain) or not tree.signs:
         return None
-    if tree.signs[0].text not in (*_DEFINING, "=:") or not all(map(_is_total, clause.over)):
+    if tree.signs[0].text not in (*_DEFINING, "=:"):
         return None
     left, body = tree.sides[1::-1] if tree.signs[0].text == "=:" else tree.sides[:2]
     if _is_reversed(left, body, scope):
@@ -88,6 +92,8 @@ def _head(clause: Clause, scope: Scope) -> Head | None:
         return None
     if key[1] is Role.FUNCTION:
         return _function(Head(left, body, key, indices), found, scope)
+    if not all(map(_is_range, clause.over)):
+        return None
     if indices:
         is_whole = found.primed in scope.survey.bare and not _is_apart(found, scope)
         key = key if key[1] is Role.SEQUENCE else (found.primed, Role.SEQUENCE)
@@ -112,8 +118,8 @@ def _is_apart(found: Mention, scope: Scope) -> bool:
     return scope.is_taken(found.primed) and not scope.is_matrix(found.primed)
 
 
-def _is_total(quantifier: Tree) -> bool:
-    """Whether a definition for these values may as well be for all."""
+def _is_range(quantifier: Tree) -> bool:
+    r"""Under a condition such as `i \ne j`, the name still has values elsewhere."""
     if not isinstance(quantifier, t.Chain):
         return True
     signs = [sign.text for sign in quantifier.signs]

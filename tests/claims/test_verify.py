@@ -107,6 +107,30 @@ def test_false_claims_are_refuted(line):
     assert [verdict.kind for verdict in verdicts(line)] == [Kind.REFUTED]
 
 
+@pytest.mark.parametrize(
+    ("claim", "given", "holds"),
+    [
+        ("a_n = 0", r"a_i = 0 \text{ for } i = 1, \dots, n", True),
+        ("a_{n+1} = 0", r"a_i = 0 \text{ for } i = 1, \dots, n", False),
+        ("a_1 = 0", r"a_i = 0, 2 \le i \le n", False),
+        ("a_{11} = 0", r"a_{ij} = 0, i \ne j", False),
+        ("f(2) = 2", r"f(x) = x \text{ for } x > 0", True),
+        ("f(-2) = -2", r"f(x) = x \text{ for } x > 0", False),
+        ("f(2) = 2", r"f(x) = x \text{ for } x \in [0, 1]", False),
+        ("f(2) = 2", r"f(x) = x \text{ for } 0 \le x \le 1", False),
+        ("y = 1", r"y = 1 \text{ for } x > 0", False),
+        ("y = 1", r"y = 1 \text{ for } x \in [0, 1]", False),
+    ],
+)
+def test_a_given_says_nothing_outside_what_it_is_for(claim, given, holds):
+    assert verdicts(f"{claim} @ {given}")[0].holds is holds
+
+
+def test_a_false_claim_about_probabilities_says_what_it_needs():
+    (verdict,) = verdicts("p(x, y) = p(x) p(y)")
+    assert verdict.kind is Kind.REFUTED and "independent" in verdict.notes[0]
+
+
 def test_a_chain_is_judged_link_by_link_and_the_bad_link_is_mended():
     claim = "(a-b)^2 = (a-b)(a-b) = a^2 + 2ab + b^2"
     first, second = verify_latex(claim, []).steps

@@ -10,7 +10,8 @@ from symcheck.core.shapes import shape
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Bars
 from symcheck.latex.printer import source
-from symcheck.latex.rules.conditions import condition
+from symcheck.latex.rules.conditions import condition, multiplied
+from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.matrices import table, zeros
 from symcheck.latex.scope import Scope, refuse
 
@@ -44,10 +45,11 @@ def fraction(tree: t.Fraction, scope: Scope) -> Expr:
 
 
 def binomial(tree: t.Binomial, scope: Scope) -> Expr:
-    top, parts = scope.read(tree.top), [scope.read(part) for part in t.items(tree.bottom)]
-    if len(parts) == 1:
-        return n.Apply("binomial", top, *parts)
-    return n.Ratio(n.Apply("factorial", top), n.Times(*(n.Apply("factorial", k) for k in parts)))
+    top, below = scope.read(tree.top), t.items(tree.bottom)
+    if len(below) == 1:
+        return n.Apply("binomial", top, scope.read(tree.bottom))
+    parts = [None if isinstance(x, t.Dots) else n.Apply("factorial", scope.read(x)) for x in below]
+    return n.Ratio(n.Apply("factorial", top), multiplied(filled(parts, n.Product, tree, scope)))
 
 
 def root(tree: t.Root, scope: Scope) -> Expr:

@@ -191,7 +191,7 @@ def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
     if found.sub is not None:
         text, below = slotted(found.sub, index_letters(found.sub, scope))
         label, indices = lowered(label, text), indices + below
-    function = scope.variable(label.replace(SLOT, r"\cdot"), Role.FUNCTION)
+    function = scope.variable(label, Role.FUNCTION)
     return n.Call(function, *map(scope.read, indices), *arguments)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symcheck.core import nodes as n
-from symcheck.core.nodes import Expr, Role
+from symcheck.core.nodes import SLOT, Expr, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.drafts import Crossed, Dotted
@@ -133,7 +133,7 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
     name, survey = replace(found, primes=0).name, scope.survey
     if name in scope.bound or (found.primes == 1 and scripts.primes_transpose(scope)):
         return False
-    keys = (name, found.name, lowered(found.stem, r"\cdot") if found.sub else name)
+    keys = (name, found.name, lowered(found.stem, SLOT) if found.sub else name)
     is_function = any(scope.is_taken(key, Role.FUNCTION) for key in keys)
     is_value = scope.is_taken(name) or scope.is_matrix(found.stem, Role.SEQUENCE)
     if group.opening != "(":

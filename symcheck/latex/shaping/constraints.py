@@ -161,7 +161,7 @@ class Constraints:
         return SCALAR
 
     def _bars(self, node: d.Bars) -> Dims:
-        self.dims(node.body)
+        self.require(solver.square_if_matrix(self.dims(node.body)))
         return SCALAR
 
     def _filled(self, node: n.Identity | n.Ones | n.Zeros) -> Dims:

@@ -185,6 +185,15 @@ def derivative(body: Dims, by: Dims, result: Dims) -> Rule:
     return rule
 
 
+def square_if_matrix(body: Dims) -> Rule:
+    def rule(sizes: Sizes) -> bool:
+        if sizes.is_wide(body.rows) and sizes.is_wide(body.cols):
+            sizes.unify(*body)
+        return sizes.is_decided(body)
+
+    return rule
+
+
 def diagonal(body: Dims, result: Dims) -> Rule:
     def rule(sizes: Sizes) -> bool:
         if not sizes.is_decided(body):
