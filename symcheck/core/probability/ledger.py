@@ -21,6 +21,7 @@ class Ledger:
     discrete: set[str] = field(default_factory=set)  # quantities
     listed: set[str] = field(default_factory=set)  # quantities whose values are all known
     sizes: dict[str, Expr] = field(default_factory=dict)  # how many values a quantity has
+    ends: dict[Variable, tuple[Expr, Expr, bool]] = field(default_factory=dict)  # and if discrete
     retyped: dict[Variable, Domain] = field(default_factory=dict)
     _named: dict[Variable, Variable] = field(default_factory=dict)
 

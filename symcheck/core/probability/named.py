@@ -41,7 +41,13 @@ def named(term: Chance, ledger: Ledger) -> Named:
     written = term.law.parameters
     value = term.outcomes[0].value
     for family in FAMILIES[term.law.name]:
-        if len(family.parameters) == len(written) and is_scalar(family.value) == is_scalar(value):
+        pairs = zip((family.value, *family.parameters), (value, *written), strict=False)
+        fits = all(is_scalar(own) <= is_scalar(other) for own, other in pairs)
+        if (
+            fits
+            and len(family.parameters) == len(written)
+            and is_scalar(family.value) == is_scalar(value)
+        ):
             break
     else:
         raise Unsupported(f"${latex(term)}$ is not a form of this distribution that symcheck knows")
@@ -112,6 +118,8 @@ def _assume(
     ranges = []
     for binder in reversed(around):
         if binder.variable in free:
+            if isinstance(binder, n.Total) and len(free) == 1:
+                break  # a bound on the name is one on all its values
             if not isinstance(binder, n.Sum | n.Product):
                 return
             index = binder.variable.but(domain=Domain.INTEGER)
@@ -183,6 +191,9 @@ def _density(law: Named, ledger: Ledger, over: tuple[Range, ...], around: Binder
     moving = [binder for binder in around if terms.mentions(law.value, binder.variable)]
     is_member = isinstance(law.value, n.Member | n.Entry)
     is_data = all(isinstance(binder, n.Sum | n.Product) and is_member for binder in moving)
+    is_data |= (
+        bool(moving) and isinstance(moving[-1], n.Total) and _has_fixed_support(law, moving[-1])
+    )
     if not is_scalar(law.value) or (free_variables(law.value) and is_data):
         assume_support(law, ledger, around, over)
         return formula
@@ -200,6 +211,11 @@ _CLOSED = {
     **dict.fromkeys((Relation.GT, Relation.GE), Relation.GE),
     **dict.fromkeys((Relation.LT, Relation.LE), Relation.LE),
 }
+
+
+def _has_fixed_support(law: Named, total: n.Total) -> bool:
+    ends = n.Plus(law(law.family.low), law(law.family.high))
+    return law.value == total.variable and not free_variables(ends)
 
 
 def _support(law: Named) -> Iterator[Claim]:

@@ -159,3 +159,25 @@ def moment_facts(term: Chance, source: Fact, ledger: Ledger) -> Iterator[Fact]:
     for kind, formula in ((n.Expectation, law.family.mean), (n.Variance, law.family.variance)):
         if formula is not None and shape(law.value).cols == ONE:
             yield Fact(Claim(kind(law.value), Relation.EQ, law(formula)), source.label, over)
+
+
+def note_supports(parts: Sequence[Expr], ledger: Ledger) -> None:
+    """Where one total over a variable has a named density, they all run over its support."""
+    free = free_variables(n.Plus(*parts))
+    for node in terms.within(parts):
+        term = named.weight(node) if isinstance(node, Total | n.Sum | n.Integral) else None
+        if term is None:
+            continue
+        law = named.named(term, ledger.silent())
+        if free_variables(term.law) <= free:
+            named.require(law, ledger)  # the sum rule may leave nothing of the density
+        if is_scalar(node.variable):
+            ends = law(law.family.low), law(law.family.high), law.family.discrete
+            ledger.ends.setdefault(node.variable, ends)
+
+
+def over_noted_support(node: Expr, ledger: Ledger) -> Expr:
+    if not isinstance(node, Total) or node.variable not in ledger.ends or terms.unknowns(node):
+        return node
+    low, high, is_discrete = ledger.ends[node.variable]
+    return (n.Sum if is_discrete else n.Integral)(node.body, node.variable, low, high)

@@ -65,11 +65,17 @@ def rewrite(work: Work) -> None:
     for _ in range(2):
         work.change(rewriter)
         work.change(upwards(_as_total))
+        named_means.note_supports(work.goal.parts, ledger)
         work.change(upwards(lambda node: summed_out(named_means.over_support(node, ledger))))
     ledger.used += [rule.source for rule in rewriter.applied]
     if rewriter.applied:
         work.change(upwards(cancelled))
     for rule in rewriter.applied:
+        rivals = (x for x in rules if x.head == rule.head and terms.is_named(x.body))
+        if terms.is_named(rule.body) and any(x.body.law != rule.body.law for x in rivals):
+            ledger.caveats.append(
+                f"${latex(rule.head)}$ is given two distributions: the first was used"
+            )
         if has_ends and not terms.chances(rule.body):
             text = f"it is not said for which values the formula for ${latex(rule.head)}$ holds"
             ledger.caveats.append(text)

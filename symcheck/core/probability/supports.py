@@ -172,6 +172,7 @@ def assume_named_ranges(work: Work) -> None:
     """The parameters and the value of a stated distribution are in range, wherever they stand."""
     wanted = {node for node in terms.within(work.goal.parts) if isinstance(node, Variable)}
     exposed = set(terms.random_parts(n.Plus(*work.goal.parts)))
+    exposed |= {node.variable for node in terms.within(work.goal.parts) if isinstance(node, Total)}
     for rule in work.rules:
         if isinstance(term := rule.body, Chance) and terms.is_named(term):
             value = term.outcomes[0].value

@@ -18,7 +18,7 @@ from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.terms import Quantity, quantity
 from symcheck.core.probability.totals import as_marginals
 from symcheck.core.scope import free_variables, in_order, rebuild, rename, substitute, varied
-from symcheck.core.shapes import shape
+from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Problem, Range
 
 MOST_SUMMED = 6
@@ -52,6 +52,7 @@ class _Tables:
         self._positions: dict[tuple[str, Expr], Expr] = {}  # of a free value in its alphabet
         self._shown: dict[Variable, str] = {}  # each whole joint table, and what it is of
         self._has_first = False
+        self._raised = {x.base for x in terms.within(problem.goal.parts) if _is_real_power(x)}
         self._ranges = [fact for fact in problem.facts if _is_range(fact)]
         self._quantities = [p.quantity for t in terms.chances(*problem.parts) for p in t.outcomes]
         self._summing = problem.map(self._as_sums)
@@ -125,8 +126,12 @@ class _Tables:
         is_discrete = terms.folded(name) in ledger.discrete
         unknown = Variable(f"n_{{{name}}}", domain=Domain.NATURAL)
         size = ledger.sizes.get(terms.folded(name)) or ledger.fresh(unknown)
-        is_counted = like.domain is Domain.NATURAL
-        values = None if is_counted else ledger.fresh(like.but(role=Role.SEQUENCE, random=False))
+        is_counted, domain = like.domain is Domain.NATURAL, like.domain
+        if like.domain is Domain.REAL and like in self._raised:
+            ledger.notes.append(f"${like.name}$ was taken to be positive, as its powers need")
+            domain = Domain.POSITIVE
+        sequence = like.but(role=Role.SEQUENCE, domain=domain, random=False)
+        values = None if is_counted else ledger.fresh(sequence)
         weights = None
         if self._exact_order and not is_discrete:
             width = Variable(rf"\Delta {name}", domain=Domain.POSITIVE, role=Role.SEQUENCE)
@@ -300,3 +305,10 @@ def _is_range(fact: Fact) -> bool:
     if not isinstance(claim, Claim) or claim.relation is Relation.EQ or fact.over:
         return False
     return len(in_order(claim.parts)) == 1 and not terms.chances(*claim.parts)
+
+
+def _is_real_power(node: Expr) -> bool:
+    if not isinstance(node, n.Power) or not is_scalar(node.base):
+        return False
+    names = free_variables(node.exponent)
+    return any(not name.domain.is_integer and name.name not in tuple("ijklmnr") for name in names)

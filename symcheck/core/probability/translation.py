@@ -60,12 +60,24 @@ def _resolve_means(work: Work) -> None:
 
 def _expand_named(work: Work) -> None:
     ledger = work.ledger
-    by_moments = not any(map(_is_unending, terms.within(work.goal.parts)))
     work.change(upwards(named_means.reordered))
-    work.change(upwards(lambda node: named_means.named_total(node, ledger, by_moments)))
+    if not _is_within_totals(work):
+        totals = [node for node in terms.within(work.goal.parts) if isinstance(node, Total)]
+        is_spelt_out = any(x.variable in ledger.ends and named.weight(x) is None for x in totals)
+        by_moments = not is_spelt_out and not any(map(_is_unending, terms.within(work.goal.parts)))
+        work.change(upwards(lambda node: named_means.named_total(node, ledger, by_moments)))
+        work.change(upwards(lambda node: named_means.over_noted_support(node, ledger)))
     work.goal = work.goal.map(partial(named.expanded, ledger=ledger))
     work.facts = [f.map(partial(named.expanded, ledger=ledger, over=f.over)) for f in work.facts]
     _take_assumptions(work)
+
+
+def _is_within_totals(work: Work) -> bool:
+    """Whether the step only spells a density out, under totals that both sides keep."""
+    sides = [[x for x in n.walk(side) if isinstance(x, Total)] for side in work.goal.parts]
+    variables = [{total.variable for total in side} for side in sides]
+    is_bare = any(named.weight(x) is None and not terms.unknowns(x) for side in sides for x in side)
+    return is_bare and variables[0] == variables[-1]
 
 
 def _join_partial_integrals(work: Work) -> None:

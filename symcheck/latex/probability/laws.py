@@ -1,5 +1,6 @@
 r"""Named distributions: `\mathcal{N}(x; \mu, \sigma^2)`, and `X \sim \mathrm{Gam}(a, b)`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -24,10 +25,16 @@ from symcheck.latex.probability.usage import LAW_LETTERS, separator, usage
 from symcheck.latex.reading import Doubt
 from symcheck.latex.rules.memberships import subjects_of
 from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.shaping.constraints import is_capital as is_capital_name
+from symcheck.latex.shaping.constraints import leading_names
 from symcheck.latex.survey import bracket_of
 from symcheck.latex.tree import Tree
 
 _WORDS = {name for name in FAMILIES if name.isalpha()} | {"Pr", "Prob", "KL"}
+_DIMENSION = re.compile(
+    r"\(2\\pi\)\^(?:([a-zA-Z])|\{-?([a-zA-Z])/2\}|\{-?\\frac\{([a-zA-Z])\}\{2\}\})"
+    r"|\\frac\{([a-zA-Z])\}\{2\}\\(?:log|ln)\(?2\\pi"
+)
 _LONGEST_WORD = max(map(len, _WORDS))
 
 
@@ -40,8 +47,8 @@ class Written:
     given: Sequence[Item] = ()
 
     def at(self, values: Sequence[Item], scope: Scope) -> Expr:
-        if self.name in FAMILIES and values:
-            _shape(self, values[0].value or ONE, scope)
+        if self.name in FAMILIES and self.parameters:
+            _shape(self, values[0].value or ONE if values else self.parameters[0], scope)
         build = partial(_chance, self.name)
         return outcomes.later(build, [values, self.given], self.parameters, scope)
 
@@ -62,10 +69,28 @@ def _shape(law: Written, value: Expr, scope: Scope) -> None:
             scope.alike(value, parameters[0])
         if _looks_like_a_matrix(parameters[1]):
             scope.alike(parameters[1], n.Times(value, n.Transpose(value)))
+        name = d.named(value)
+        is_vector = _looks_like_a_matrix(parameters[1]) or _has_capital(parameters[1])
+        if is_vector and name is not None and (length := _dimension(scope)) is not None:
+            scope.alike(value, n.Zeros(scope.read(length), ONE))
     elif not is_scalar(family.value):
         scope.alike(n.Times(n.Transpose(parameters[-1]), parameters[-1]), ONE)
         if len(FAMILIES[law.name]) == 1:
             scope.alike(value, parameters[-1])
+
+
+def _has_capital(draft: Expr) -> bool:
+    return any(is_capital_name(name) for name in leading_names(draft))
+
+
+def _dimension(scope: Scope) -> Tree | None:
+    r"""In a note, the `d` of `(2\pi)^{d/2}` or of `\frac{d}{2} \log 2\pi` is the vector's length."""
+    trees = usage(scope).trees if scope.reading.open else ()
+    text = " ".join(map(source, trees)).replace(" ", "")
+    letters = {next(filter(None, match.groups())) for match in _DIMENSION.finditer(text)}
+    letters -= {source(high) for _, high in scope.survey.ranges.values()}
+    is_matrix = "^{-1}" in text and any(mark in text for mark in ("^T", "top", "{T}"))
+    return t.Name(trees[0].span, letters.pop()) if len(letters) == 1 and is_matrix else None
 
 
 def _looks_like_a_matrix(draft: Expr) -> bool:

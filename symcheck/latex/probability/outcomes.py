@@ -19,6 +19,7 @@ from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
 
 MOST_EVENTS = 5
+_VARIABLES = tuple("WXYZ")
 _COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathrm{C}", r"\complement")
 
 
@@ -79,6 +80,9 @@ def item(tree: Tree, scope: Scope) -> Item:
     if not isinstance(tree, t.Chain):
         value = value_of(tree, scope)
         return Item(value, value)
+    for part in t.walk(tree):
+        if source(part) in _VARIABLES and not scope.is_matrix(source(part)):
+            quantity(part, scope)
     subject = tree.sides[0]
     if [sign.text for sign in tree.signs] == ["="] and mention(subject):
         return Item(quantity(subject, scope), value_of(tree.sides[1], scope))
@@ -130,9 +134,15 @@ def later(
 def _settled(written: Item, subject: Expr, value: Expr) -> Expr:
     if written.value is None:
         return subject.body
-    if value != subject and random_parts(value) and random_parts(subject):
+    found = terms.outcome(subject, value)
+    if (
+        value != subject
+        and random_parts(value)
+        and random_parts(subject)
+        and not terms.is_own(found)
+    ):
         return n.Indicator(subject, n.Relation.EQ, value)
-    return terms.outcome(subject, value)
+    return found
 
 
 def plain(parts: Sequence[Expr]) -> list[Outcome]:

@@ -81,6 +81,9 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
             found.drawn |= {side.span.start for sign, side in links if sign.text == r"\sim"}
         for node in t.walk(tree):
             _look_at(node, found)
+    for head, group in (found for tree in everything for found in applications(tree)):
+        if head.letter.text in ("H", "h") and head.letter.font == UPRIGHT:
+            found.laws.update(filter(None, map(_spare_letter, t.items(group.body))))
     for tree in everything:
         for head, group in applications(tree):
             if head.letter.text in (*LAW_LETTERS, *found.laws, "f"):
@@ -90,7 +93,7 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
             found.has_gamma |= head.letter.text.removeprefix("\\").startswith(("Gam", "Bet", "Dir"))
             if head.letter.text == "f" and head.sub is not None and _has_calculus(tree):
                 found.continuous.add(source(head.sub))
-            if head.letter.text == "E" and head.sub is None:
+            if head.letter.text == "E" and head.sub is None and not _binds(group):
                 found.averaged.update(filter(None, map(name_of, t.walk(group.body))))
             if head.letter.text in ("p", "H"):
                 arities.setdefault(head.name, set()).add(len(arguments_of(group.body)))
@@ -168,3 +171,7 @@ def _italic(tree: Tree) -> Tree:
 
 def _has_calculus(tree: Tree) -> bool:
     return any(isinstance(node, t.Integral | t.Derivative) for node in t.walk(tree))
+
+
+def _binds(tree: Tree) -> bool:
+    return any(isinstance(node, t.Integral | t.BigOperator) for node in t.walk(tree))
