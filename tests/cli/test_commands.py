@@ -1,7 +1,10 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
+
+from symcheck import numeric
 
 RIGHT = "Expanding,\n$$\n(a + b)^2 = a^2 + 2ab + b^2\n$$\n"
 WRONG = RIGHT.replace("+ 2ab", "- 2ab")
@@ -157,3 +160,22 @@ def test_a_report_never_replaces_a_note(symcheck, write):
     paper = write("paper.tex", RIGHT)
     assert symcheck("check", ".", "--report", "paper.tex").exit_code == 2
     assert paper.read_text() == RIGHT
+
+
+def test_a_crash_costs_one_step_of_a_note_and_is_not_cached(symcheck, write, monkeypatch):
+    write("a.md", "So $$(a + 1)^2 = a^2 + 2a + 1$$ and $$(z + 1)^2 = z^2 + 2z + 1$$ and " + WRONG)
+    spot_check = numeric.spot_check
+
+    def crash_on_z(problem, *arguments, **options):
+        if any(str(symbol) == "z" for symbol in problem.goal.left.free_symbols):
+            os._exit(9)
+        return spot_check(problem, *arguments, **options)
+
+    def verdicts():
+        steps = files(symcheck("check", "a.md", "--format", "json"))["a.md"]["steps"]
+        return [step["verdict"] for step in steps]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(numeric, "spot_check", crash_on_z)
+        assert verdicts() == ["proved", "unchecked", "refuted"]
+    assert verdicts() == ["proved", "proved", "refuted"]
