@@ -8,7 +8,7 @@ from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Relation
 from symcheck.core.prepare import prepare
 from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Statement
-from symcheck.core.supervision import checkpoint
+from symcheck.core.supervision import guarded
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.derivation.context import Context
 from symcheck.derivation.declaring import check_parameters
@@ -34,11 +34,7 @@ def judge_claim(
     goal: Statement, label: str, cited: Sequence[Line], context: Context
 ) -> tuple[Verdict, list[Fact]]:
     """The verdict and its provisos: its own, and those of the lines that its proof used."""
-    try:
-        checkpoint()
-        verdict = judge(goal, _facts(goal, cited, context))
-    except Unsupported as error:
-        return Verdict(Kind.UNCHECKED, str(error)), []
+    verdict = guarded(lambda: judge(goal, _facts(goal, cited, context)))
     used = [line for line in cited if _may_have_served(line, verdict)]
     provisos = [proviso for line in used for proviso in line._provisos]
     if verdict.kind is not Kind.PROVED:

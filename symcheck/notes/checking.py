@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
+from symcheck.core.supervision import guarded
 from symcheck.core.verdict import Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.macros import definitions
@@ -11,7 +12,6 @@ from symcheck.latex.tokens import ReadError
 from symcheck.notes import documents as d
 from symcheck.notes.cues import Role
 from symcheck.notes.declaring import declared, declared_in, is_declaration, is_of_use, stated
-from symcheck.notes.faults import guarded
 from symcheck.notes.goals import with_goals_after_their_proofs
 from symcheck.notes.keeping import Keeper, tree_of
 from symcheck.notes.links import Link, given, label_of, links_of, unchecked

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from symcheck.core.supervision import guarded
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.tree import Tree
 from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher
 from symcheck.notes.evidence import verdict_of
-from symcheck.notes.faults import guarded
 from symcheck.notes.intent import Intent
 from symcheck.notes.keeping import Keeper
 from symcheck.notes.links import EQUALS, Link, given, unchecked

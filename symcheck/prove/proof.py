@@ -30,7 +30,7 @@ from symcheck.prove.folding import Spelling, definitions_behind
 from symcheck.prove.hypotheses import Hypothesis
 from symcheck.prove.normal.algebra import variable_of
 from symcheck.prove.properties import Properties
-from symcheck.prove.theory import SIGNS, Theory, side_conditions
+from symcheck.prove.theory import SIGNS, Theory, is_trivial, side_conditions
 
 TIDYING_BUDGET = 3_000
 
@@ -46,6 +46,7 @@ def explained(accepted: Accepted, spelling: Spelling, unfolded: Spelling) -> Pro
     problem = spelling.source
     facts = _with_definitions(spelling, _connected(spelling.problem, accepted.sources))
     needed = [own for fact in (Fact(problem.goal), *facts) for own in _telling_conditions(fact)]
+    needed = [own for own in needed if not is_trivial(own.map(unfolded.unfold))]
     conditions, sources = (
         _not_implied(list(dict.fromkeys(needed)), unfolded) if needed else ([], [])
     )

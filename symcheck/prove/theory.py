@@ -171,6 +171,8 @@ class Theory:
         if fact in self.known:
             return
         self.known[fact] = source
+        if is_trivial(fact):
+            return
         for claim in self._scalar_consequences(fact):
             with self.algebra.optional():
                 at, variables = self.general(fact.over)
@@ -217,6 +219,15 @@ def side_conditions(fact: Fact) -> list[Fact]:
     """What must hold for the fact's expressions to have values."""
     own = (condition for part in fact.statement.parts for condition in conditions(part))
     return [Fact(condition.statement, over=fact.over + condition.over) for condition in own]
+
+
+def is_trivial(fact: Fact) -> bool:
+    """The commonest side condition, told quickly: that a count or a number is not zero."""
+    claim = fact.statement
+    if fact.over or not isinstance(claim, Claim) or claim.relation is not Relation.NE:
+        return False
+    is_count = isinstance(claim.left, Variable) and claim.left.domain is n.Domain.NATURAL
+    return claim.right is n.ZERO and (is_count or bool(claim.left.is_Integer and claim.left))
 
 
 def needed(variables: tuple[Atom, ...], poly: Poly) -> tuple[Atom, ...]:
