@@ -1,134 +1,49 @@
 """What every reader takes a name to mean if the page does not say. A new one is an entry here."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from symcheck.claims.givens import read_given
 from symcheck.latex import tree as t
-from symcheck.latex.naming import Mention, letter_of, letters_in, mention
+from symcheck.latex.naming import Mention, is_transpose, mention
 from symcheck.latex.printer import source
-from symcheck.latex.survey import bracket_of
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
+from symcheck.notes import averages
 from symcheck.notes.premises import Ledger, Premise, Sort, head_of
-from symcheck.notes.symbols import INDEX, family, mentions, without_hat
+from symcheck.notes.scenes import Meanings, Scene, subscripts
+from symcheck.notes.symbols import INDEX, family, mentions, spelling, without_hat
 from symcheck.notes.usage import Usage
 
 _SCALES = (r"\sigma", r"\tau", "s")
 _COVARIANCES = (r"\Sigma",)
-_SIGMOIDS = (r"\sigma", "sigmoid", "sigm", "expit")
-_DOTS = (r"\cdot", ".", "+")
+_LOGISTIC = (r"\frac{1}{1 + \exp(-u)}", "the logistic function")
+_FUNCTIONS = {
+    **dict.fromkeys([r"\sigma", "sigmoid", "sigm", "expit", "logistic"], _LOGISTIC),
+    "logit": (r"\log \frac{u}{1 - u}", "the logit function"),
+    "softplus": (r"\log(1 + \exp(u))", "the softplus function"),
+    "relu": (r"\max(0, u)", "the ReLU function"),
+}
 
 
-@dataclass(frozen=True)
-class Scene:
-    """The formulas of one trial, and what is known around them."""
-
-    trees: Sequence[Tree]
-    ledger: Ledger
-    usage: Usage
-
-    @property
-    def names(self) -> list[Mention]:
-        return [found for tree in self.trees for found in mentions(tree)]
-
-    def is_called(self, found: Mention) -> bool:
-        products = (x for tree in self.trees for x in t.walk(tree) if isinstance(x, t.Product))
-        return any(
-            (name := mention(head))
-            and name.stem == found.stem
-            and name.sup is None
-            and bracket_of(after)
-            for product in products
-            for head, after in zip(product.factors, product.factors[1:], strict=False)
-        )
-
-    def members(self, stem: str, width: int) -> list[str] | None:
-        """The index letters with which a name is summed over, here or else on the page."""
-        for found in self.names:
-            parts = _parts(found.sub) if found.primed == stem and found.sub is not None else []
-            letters = [letter_of(part) or "" for part in parts]
-            if len(letters) == width and all(x in self.ledger.alphabet.indices for x in letters):
-                return letters
-        return list("ijk"[:width]) if self.usage.is_indexed(family(stem)) or width > 1 else None
-
-    def range_of(self, letter: str) -> tuple[str, str] | None:
-        for part in (part for tree in self.trees for part in t.walk(tree)):
-            match part:
-                case t.BigOperator(sub=t.Chain(sides=(index, low)), sup=t.Tree() as high):
-                    if letter_of(index) == letter:
-                        return source(low), source(high)
-        ends = self.usage.ranges.get(letter)
-        return (source(ends[0]), source(ends[1])) if ends else None
+def _function(found: Mention, scene: Scene) -> Meanings:
+    word = found.letter.text
+    known = _FUNCTIONS.get(word if word.startswith("\\") else word.lower())
+    is_also_a_value = any(x.stem == found.stem and x.sup is not None for x in scene.names)
+    if known and found.sub is None and scene.arguments(found) and not is_also_a_value:
+        yield f"{found.stem}(u) = {known[0]}", known[1]
 
 
-Meanings = Iterator[tuple[str, str]]  # a given, and what the convention is called
-
-
-def _mean(found: Mention, scene: Scene) -> Meanings:
-    if not found.stem.startswith(r"\bar{") or found.upper is not None:
+def _softmax(found: Mention, scene: Scene) -> Meanings:
+    if found.letter.text.lower() != "softmax" or found.sub is not None:
         return
-    stem = found.stem.removeprefix(r"\bar{")[:-1]
-    kept = [source(part) for part in _parts(found.sub)] if found.sub is not None else []
-    widths = [len(kept)] if set(kept) & set(_DOTS) else [len(kept) + 1, len(kept) + 2]
-    for width in sorted(widths, key=lambda width: not _is_indexed(stem, width, scene)):
-        if total := _total(stem, [*kept, *[_DOTS[0]] * (width - len(kept))], scene):
-            name, whole, count = total
-            head = found.name if not name else found.primed + name
-            yield (
-                rf"{found.name if set(kept) <= set(_DOTS) else head} = \frac{{1}}{{{count}}} {whole}",
-                "a bar is a mean",
-            )
-            return
-
-
-def _is_indexed(stem: str, width: int, scene: Scene) -> bool:
-    return any(x.primed == stem and x.sub and len(_parts(x.sub)) == width for x in scene.names)
-
-
-def _dotted(found: Mention, scene: Scene) -> Meanings:
-    kept = [source(part) for part in _parts(found.sub)] if found.sub is not None else []
-    is_plain = found.stem == found.letter.text and found.stem.islower()
-    if is_plain and set(kept) & set(_DOTS) and (total := _total(found.stem, kept, scene)):
-        yield f"{found.name} = {total[1]}", "a dot is a sum over that index"
-
-
-def _total(stem: str, kept: list[str], scene: Scene) -> tuple[str, str, str] | None:
-    """A sum over the dotted places, and how many terms it has."""
-    letters = scene.members(stem, len(kept))
-    if letters is None or not all(x in _DOTS or x in scene.ledger.alphabet.indices for x in kept):
-        return None
-    places = [letter if x in _DOTS else x for x, letter in zip(kept, letters, strict=True)]
-    summed = [letter for x, letter in zip(kept, letters, strict=True) if x in _DOTS]
-    ranges = [scene.range_of(letter) for letter in summed]
-    if len(set(places)) < len(places) or not all(ends and ends[0] == "1" for ends in ranges):
-        return None
-    highs = [ends[1] for ends in ranges if ends]
-    sums = [rf"\sum_{{{x}=1}}^{{{high}}}" for x, high in zip(summed, highs, strict=True)]
-    count = " ".join([*sums[:-1], f"({highs[-1]})" if " " in highs[-1] else highs[-1]])
-    return "", f"{' '.join(sums)} {stem}_{{{' '.join(places)}}}", count
-
-
-def _sample_moment(found: Mention, scene: Scene) -> Meanings:
-    letters = letters_in(found.sub) if found.sub is not None else []
-    if found.stem != "s" or not 0 < len(letters) <= 2:
-        return
-    ends = scene.range_of("i")
-    if ends and all(scene.usage.is_indexed(letter) for letter in letters):
-        x, y = letters[0], letters[-1]
-        head = f"s_{x}^2" if len(_parts(found.sub)) == 1 else found.name
-        total = rf"\sum_{{i=1}}^{{{ends[1]}}} ({x}_i - \bar{{{x}}}) ({y}_i - \bar{{{y}}})"
-        yield rf"{head} = \frac{{1}}{{{ends[1]} - 1}} {total}", "$s$ is a sample (co)variance"
-
-
-def _sigmoid(found: Mention, scene: Scene) -> Meanings:
-    is_named = found.letter.text in _SIGMOIDS and found.sub is None and found.sup is None
-    if is_named and scene.is_called(found) and not _is_also_a_value(found, scene):
-        yield rf"{found.stem}(u) = \frac{{1}}{{1 + \exp(-u)}}", "the logistic function"
-
-
-def _is_also_a_value(found: Mention, scene: Scene) -> bool:
-    return any(x.stem == found.stem and x.sup is not None for x in scene.names)
+    for scores in filter(None, map(mention, scene.arguments(found))):
+        members = (x.sub for x in scene.names if x.stem == scores.stem and x.sub is not None)
+        count = next(filter(None, (scene.count_of(source(index)) for index in members)), None)
+        if scores.is_plain and count:
+            z = scores.stem
+            share = rf"\frac{{\exp({z}_i)}}{{\sum_{{j=1}}^{{{count}}} \exp({z}_j)}}"
+            yield f"{found.stem}({z})_i = {share}", "the softmax function"
 
 
 def _entries(found: Mention, scene: Scene) -> Meanings:
@@ -142,8 +57,24 @@ def _entries(found: Mention, scene: Scene) -> Meanings:
     indices = scene.ledger.alphabet.symbol(found).count(INDEX)
     if indices == 2:
         yield f"{found.stem}_{{i j}} = {matrix}_{{i j}}", f"the entries of ${matrix}$"
-    elif indices == 1 and scene.usage.is_transposed(capital):
+    elif indices == 1 and _counts_columns(found, matrix, scene):
+        yield f"{found.stem}_j = {matrix}_{{:, j}}", f"the columns of ${matrix}$"
+    elif indices == 1 and (scene.usage.is_transposed(capital) or _is_a_vector(found, scene)):
         yield f"{found.stem}_i = ({matrix}_{{i, :}})^T", f"the rows of ${matrix}$"
+
+
+def _counts_columns(found: Mention, matrix: str, scene: Scene) -> bool:
+    """By where its index stops or, if that does not tell, by which way round the Gram matrix is."""
+    sizes, count = scene.sizes_of(matrix), scene.count_of(source(subscripts(found)[0]))
+    if sizes and sizes[0] != sizes[1] and count in sizes:
+        return count == sizes[1]
+    name = spelling(t.Name(found.letter.span, matrix))
+    return f"{name}{name}^T" in scene.spelt and f"{name}^T{name}" not in scene.spelt
+
+
+def _is_a_vector(found: Mention, scene: Scene) -> bool:
+    same = (x for x in scene.names if x.stem == found.stem and x.sub is not None)
+    return any(x.sup is not None and is_transpose(x.sup) for x in same)
 
 
 def _covariance(found: Mention, scene: Scene) -> Meanings:
@@ -153,20 +84,19 @@ def _covariance(found: Mention, scene: Scene) -> Meanings:
 
 
 def _scale(found: Mention, scene: Scene) -> Meanings:
-    is_pair = found.sub is not None and len(_parts(found.sub)) > 1
-    if found.letter.text in _SCALES and not (
-        is_pair or found.letter.font or scene.is_called(found)
-    ):
-        is_squared = any(x.name == found.name and x.sup for x in scene.names)
-        if is_squared or found.letter.text != "s":
-            yield f"{found.name} > 0", "a scale is positive"
+    if found.letter.text not in _SCALES or found.letter.font or len(subscripts(found)) > 1:
+        return
+    is_squared = any(x.name == found.name and x.sup for x in scene.names)
+    if (is_squared or found.letter.text != "s") and not scene.arguments(found):
+        yield f"{found.name} > 0", "a scale is positive"
 
 
 CONVENTIONS: Sequence[Callable[[Mention, Scene], Meanings]] = (
-    _mean,
-    _dotted,
-    _sample_moment,
-    _sigmoid,
+    averages.mean,
+    averages.dotted,
+    averages.sample_moment,
+    _function,
+    _softmax,
     _entries,
     _covariance,
     _scale,
@@ -179,11 +109,12 @@ def conventions(trees: Sequence[Tree], ledger: Ledger, usage: Usage) -> list[Pre
     for _ in range(2):
         scene = Scene([*trees, *(premise.given.tree for premise in found.values())], ledger, usage)
         names = {ledger.alphabet.symbol(x): x for x in scene.names if not ledger.meanings(x)}
-        for name, convention in ((x, each) for x in names.values() for each in CONVENTIONS):
-            for text, called in convention(name, scene):
-                premise = conventional(text, called, ledger)
-                if premise:
-                    found.setdefault(premise.defines or text, premise)
+        meanings = [x for name in names.values() for each in CONVENTIONS for x in each(name, scene)]
+        for text, called in (*meanings, *averages.means_of_products(scene)):
+            if premise := conventional(text, called, ledger):
+                found.setdefault(premise.defines or text, premise)
+        if not found:
+            break
     return list(found.values())
 
 
@@ -227,9 +158,3 @@ def conventional(text: str, called: str, ledger: Ledger) -> Premise | None:
         ledger.key(head) if head else "",
         convention=True,
     )
-
-
-def _parts(sub: Tree | None) -> tuple[Tree, ...]:
-    if sub is None:
-        return ()
-    return t.items(sub) if isinstance(sub, t.Listing) else t.factors(sub)

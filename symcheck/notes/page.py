@@ -173,7 +173,7 @@ def _is_quantifier(chain: Chain) -> bool:
 
 def _give_left_side(chain: Chain, left: str, formula: Formula) -> None:
     """Words such as "the mean of x is" make a formula the right side of an equation."""
-    if not chain.is_open and len(chain.sides) == 1:
+    if not chain.is_open:
         at = chain.sides[0].span.start
         tokens = [replace(x, start=at, end=at) for x in tokenize(left, formula.macros)]
         chain.sides.insert(0, side_of(formula, tokens))

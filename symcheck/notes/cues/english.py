@@ -99,6 +99,7 @@ ENGLISH = Language(
         rf"{_SUBJECTS} (?P<description>have{_HAD})\b",
         rf"(?<![a-z-])(?P<description>(?:{_MODIFIER},? ){{0,5}}{_NOUN}) {_SUBJECT}",
         rf"(?<![a-z-])(?P<description>(?:{_MODIFIER},? ){{0,5}}{_NOUNS}) (?P<subjects><S>)",
+        rf"\b(?P<description>any (?:{_MODIFIER},? ){{0,4}}matri(?:x|ces)) {_SUBJECT}",
         rf"(?P<description><N>~-~vector|scalar [a-z]+s) {_SUBJECT}",
     ),
     part_of=r"""\b(?:of|in|on|to|by|over|between|from)
@@ -113,6 +114,7 @@ ENGLISH = Language(
         (r"\brow vectors?$", g.ROW_VECTOR),
         (r"(?<!row )(?:\b|eigen)vectors?$", g.VECTOR),
         (r"\bmatri(?:x|ces)$", g.MATRIX),
+        (r"\b(?:any|arbitrary|general)\b.*matri(?:x|ces)$", g.GENERAL),
         (r"\bsquare\b(?=.*matri)|(?<!the )(?<!a )\bsquare$", g.SQUARE),
         (
             r"""\b(?:scalars?|real numbers?|reals|real constants?)$|^(?:both |all )?real$

@@ -18,6 +18,11 @@ class Scene:
     is_oblong: bool = False
     may_be_random: bool = False
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it gives no property, only a shape."""
+        return self.sayings <= {GENERAL, MATRIX, SQUARE, SHAPED, OF_ORDER, MEMBER}
+
 
 def _any(subject: Subject, scene: Scene) -> bool:
     return True
@@ -99,6 +104,7 @@ VECTOR = _property("vector", _named)
 ROW_VECTOR = _property("row vector", _named)
 MATRIX = _property("matrix", _named)
 SQUARE = _property("square", _named)
+GENERAL = _property("general", lambda subject, scene: bool(subject.letter) and scene.is_bare)
 SCALAR = _property("scalar", _named)
 CONSTANT = _property("constant", _named)
 RANDOM = _property("random", _named)

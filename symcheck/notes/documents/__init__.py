@@ -11,11 +11,10 @@ from symcheck.notes.documents.parts import (
     Words,
 )
 from symcheck.notes.documents.project import MOST_CHARACTERS
-from symcheck.notes.documents.scanning import SUFFIXES, scan
+from symcheck.notes.documents.scanning import scan
 
 __all__ = [
     "MOST_CHARACTERS",
-    "SUFFIXES",
     "Boundary",
     "Division",
     "Document",

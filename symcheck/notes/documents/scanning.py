@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import PurePath
 
+from symcheck.core.files import NOTE_SUFFIXES
 from symcheck.core.results import Trouble
 from symcheck.notes.documents.markdown import MarkdownScanner
 from symcheck.notes.documents.notebook import NotANotebook, markdown_cells
@@ -13,7 +14,6 @@ from symcheck.notes.documents.scanner import Findings
 from symcheck.notes.documents.tex import TexScanner
 from symcheck.notes.documents.text import plain
 
-SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".ipynb", ".qmd", ".rmd")  # in lower case
 MOST_WARNINGS = 50
 
 _LOOKS_LIKE = {
@@ -31,7 +31,7 @@ def scan(path: str, text: str, macros: str = "", encoding: str = "utf-8") -> Doc
     """
     text = text.removeprefix("\ufeff")
     suffix = PurePath(path).suffix.lower()
-    if suffix not in SUFFIXES:
+    if suffix not in NOTE_SUFFIXES:
         suffix = next((s for s, sign in _LOOKS_LIKE.items() if sign.search(text)), ".md")
     try:
         sources = markdown_cells(text) if suffix == ".ipynb" else [text]

@@ -1,0 +1,137 @@
+"""The conventions for means, totals and sample moments."""
+
+from dataclasses import dataclass, replace
+
+from symcheck.latex import tree as t
+from symcheck.latex.naming import Mention, letter_of, letters_in, mention
+from symcheck.latex.printer import source
+from symcheck.latex.tree import Tree
+from symcheck.notes.scenes import Meanings, Scene, subscripts
+from symcheck.notes.symbols import family, spelling
+
+_DOT = r"\cdot"
+_DOTS = (_DOT, ".", "+")
+_MEAN = "a bar is a mean"
+
+
+@dataclass(frozen=True)
+class _Total:
+    sum: str
+    count: str
+
+
+def mean(found: Mention, scene: Scene) -> Meanings:
+    if not found.stem.startswith(r"\bar{") or found.upper is not None:
+        return
+    stem = found.stem.removeprefix(r"\bar{")[:-1]
+    kept = [source(part) for part in subscripts(found)]
+    if set(kept) & set(_DOTS):
+        totals = [_total(stem, kept, scene)]
+    else:
+        # In the mean of the first n, the subscript is their number and no index.
+        kept = [] if len(kept) == 1 and kept[0] == scene.count_of(_index_of(stem, scene)) else kept
+        widths = sorted((1, 2), key=lambda more: not _indexing(stem, len(kept) + more, scene))
+        totals = [_total(stem, [*kept, *[_DOT] * more], scene) for more in widths]
+        totals.insert(0, None if kept else _total_over_superscript(stem, scene))
+    if total := next(filter(None, totals), None):
+        yield rf"{found.name} = \frac{{1}}{{{total.count}}} {total.sum}", _MEAN
+
+
+def means_of_products(scene: Scene) -> Meanings:
+    r"""Such as `\overline{xy}` and `\overline{x^2}`, which are no names."""
+    stated = {tree.sides[0] for tree in scene.trees[1:] if isinstance(tree, t.Chain)}
+    bars = (node for node in scene.nodes if isinstance(node, t.Accent) and node.accent == r"\bar")
+    for bar in dict.fromkeys(bar for bar in bars if not mention(bar) and bar not in stated):
+        names = [mention(factor) for factor in t.factors(bar.body)]
+        plain = [name for name in names if name and name.sub is None and name.upper is None]
+        if len(plain) < len(names) or not all(scene.usage.is_indexed(x.stem) for x in plain):
+            continue
+        index = _index_of(plain[0].stem, scene)
+        if (count := scene.count_of(index)) and not scene.ledger.versions(bar):
+            powers = (f"^{{{source(x.sup)}}}" if x.sup else "" for x in plain)
+            term = " ".join(f"{x.stem}_{index}{p}" for x, p in zip(plain, powers, strict=True))
+            yield rf"{source(bar)} = \frac{{1}}{{{count}}} {_sum(index, count)} {term}", _MEAN
+
+
+def dotted(found: Mention, scene: Scene) -> Meanings:
+    kept = [source(part) for part in subscripts(found)]
+    is_plain = found.stem == found.letter.text and found.stem.islower()
+    if is_plain and set(kept) & set(_DOTS) and (total := _total(found.stem, kept, scene)):
+        yield f"{found.name} = {total.sum}", "a dot is a sum over that index"
+
+
+def sample_moment(found: Mention, scene: Scene) -> Meanings:
+    """It is divided by n - 1, unless the step has n in it and no n - 1: both are usual."""
+    letters = _sampled(found, scene)
+    if not letters or not all(map(scene.usage.is_indexed, letters)):
+        return
+    index = _index_of(letters[0], scene)
+    if (count := scene.count_of(index)) is None:
+        return
+    x, y = letters[0], letters[-1]
+    head = found.name if len(subscripts(found)) == 2 else f"{replace(found, sup=None).name}^2"
+    is_whole = f"{count}-1" not in scene.spelt and _is_a_factor(count, scene)
+    divisor = count if is_whole else f"{count} - 1"
+    term = rf"({x}_{index} - \bar{{{x}}}) ({y}_{index} - \bar{{{y}}})"
+    given = rf"{head} = \frac{{1}}{{{divisor}}} {_sum(index, count)} {term}"
+    yield given, f"${head}$ is a sample (co)variance, with the divisor ${divisor}$"
+
+
+def _sampled(found: Mention, scene: Scene) -> list[str]:
+    """The one or two names whose variance or covariance this is."""
+    if found.sub is not None:
+        letters = letters_in(found.sub)
+        return letters if found.stem == "s" and len(letters) <= 2 else []
+    squares = [
+        x.sup is not None and spelling(x.sup) == "2" for x in scene.names if x.name == found.name
+    ]
+    barred = {x.letter.text for x in scene.names if x.name == rf"\bar{{{x.letter.text}}}"}
+    return list(barred) if found.stem in ("s", "S") and all(squares) and len(barred) == 1 else []
+
+
+def _is_a_factor(count: str, scene: Scene) -> bool:
+    products = (node for node in scene.nodes if isinstance(node, t.Product | t.Fraction))
+    return any(source(part) == count for node in products for part in t.children(node))
+
+
+def _indexing(stem: str, width: int, scene: Scene) -> list[str]:
+    """The index letters with which a name is written here, if it is with so many."""
+    for found in scene.names:
+        parts = subscripts(found) if found.primed == stem else ()
+        if len(parts) == width and all(map(scene.is_index, parts)):
+            return [source(part) for part in parts]
+    return []
+
+
+def _index_of(stem: str, scene: Scene) -> str:
+    return next(iter(_indexing(stem, 1, scene)), "i")
+
+
+def _sum(index: str, count: str) -> str:
+    return rf"\sum_{{{index}=1}}^{{{count}}}"
+
+
+def _total_over_superscript(stem: str, scene: Scene) -> _Total | None:
+    uppers: list[Tree] = [
+        x.upper for x in scene.names if x.primed == stem and x.upper and not x.sub
+    ]
+    index = letter_of(uppers[0]) if uppers else None
+    count = scene.count_of(index) if index else None
+    return _Total(f"{_sum(index, count)} {stem}^{{({index})}}", count) if index and count else None
+
+
+def _total(stem: str, kept: list[str], scene: Scene) -> _Total | None:
+    """A sum over the dotted places."""
+    is_member = scene.usage.is_indexed(family(stem)) or len(kept) > 1
+    letters = _indexing(stem, len(kept), scene) or list("ijk"[: len(kept)] * is_member)
+    indices = scene.ledger.alphabet.indices
+    if len(letters) != len(kept) or not all(x in _DOTS or x in indices for x in kept):
+        return None
+    places = [letter if x in _DOTS else x for x, letter in zip(kept, letters, strict=True)]
+    summed = [letter for x, letter in zip(kept, letters, strict=True) if x in _DOTS]
+    counts = [count for count in map(scene.count_of, summed) if count]
+    if len(set(places)) < len(places) or len(counts) < len(summed):
+        return None
+    sums = list(map(_sum, summed, counts))
+    count = " ".join([*sums[:-1], f"({counts[-1]})" if " " in counts[-1] else counts[-1]])
+    return _Total(f"{' '.join(sums)} {stem}_{{{' '.join(places)}}}", count)
