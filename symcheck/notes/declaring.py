@@ -9,7 +9,7 @@ from symcheck.latex.naming import letter_of, mention
 from symcheck.latex.parser import parse
 from symcheck.latex.reading import Given
 from symcheck.latex.tree import Tree
-from symcheck.notes.keeping import Keeper, tree_of
+from symcheck.notes.keeping import Keeper, quantifiers, tree_of
 from symcheck.notes.links import EQUALS, Link
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Premise, head_of
@@ -67,9 +67,7 @@ def declared(entry: Entry, label: str, keeper: Keeper) -> Premise:
     assert entry.chain is not None
     tree = tree_of(entry.chain)
     assert tree is not None
-    premise = keeper.premise(
-        Given(tree, label, tuple(filter(None, map(tree_of, entry.over)))), entry
-    )
+    premise = keeper.premise(Given(tree, label, quantifiers(entry)), entry)
     premise.stated = True
     return premise
 

@@ -39,6 +39,7 @@ class Outcome:
     def unheeded(self) -> list[Premise]:
         """What bears on the link, but could not be judged together with it."""
         bearing = (*self.selection.needed, *self.selection.cited, *self.selection.pertinent)
+        bearing += tuple(self.selection.lapsed)
         return [premise for premise in bearing if premise not in self.trial.premises]
 
 

@@ -75,7 +75,7 @@ def strangers(claim: Claim | None, facts: tuple[Fact, ...]) -> tuple[set[str], s
         for name in free_variables(part)
     }
     tied |= {index.name for index in free_indices(problem.goal.parts) if index.name in "ijkl"}
-    tied |= {getattr(name, "name", name) for name in prepared.gloss.invented}
+    tied |= prepared.gloss.invented
     left, right = (_names(side) for side in problem.goal.parts)
     return left - right - tied, right - left - tied
 

@@ -147,6 +147,8 @@ class Intent:
         """Whether no equation has had this name in it, and no convention gives it a meaning."""
         name = head.name
         symbol = self.ledger.alphabet.symbol(name)
+        if name.sup is not None and head.arguments is not None:
+            return not self.ledger.definitions(self.ledger.key(head))
         if self.ledger.meanings(name) or not self.symbols(name.letter) or name.primes:
             return False
         if name.stem.startswith(r"\bar") or INDEX in symbol:

@@ -90,7 +90,7 @@ class Keeper:
         for run in _runs(links):
             first, entry = run[0], run[0].entry
             assert first.left.tree is not None
-            over = tuple(filter(None, map(tree_of, entry.over)))
+            over = quantifiers(entry)
             pairs = [(first.left.tree, link) for link in dict.fromkeys([first, run[-1]])]
             for subject, link in pairs:
                 assert link.right.tree is not None
@@ -102,8 +102,19 @@ class Keeper:
                     assert link.left.tree is not None
                     turned = equation(link.right.tree, link.left.tree)
                     yield self._of_links(Given(turned, labels[link.at], over), [link])
+                elif link.at and self._is_new_function(link.left.tree) and run[-1].right.tree:
+                    given = Given(
+                        equation(link.tree.sides[0], run[-1].right.tree), labels[link.at], over
+                    )
+                    yield replace(
+                        self.premise(given, entry), checked=link.is_given, stated=link.is_given
+                    )
                 elif link.at and link.is_given and link is not first:
                     yield self._of_links(Given(link.tree, labels[link.at], over), [link])
+
+    def _is_new_function(self, tree: Tree | None) -> bool:
+        head = self.definable(tree) if tree else None
+        return bool(head and head.arguments and not self.ledger.definitions(self.ledger.key(head)))
 
     def _introduces(self, tree: Tree, link: Link) -> bool:
         head = self.definable(tree)
@@ -161,6 +172,18 @@ def _is_value(tree: Tree | None) -> bool:
     if isinstance(tree, t.Group) and tree.opening == "[" and isinstance(inside, t.Listing):
         return not any(isinstance(item, t.Dots) for item in inside.items)
     return tree is not None and not isinstance(inside, t.Listing | t.Dots | t.Words)
+
+
+def quantifiers(entry: Entry) -> tuple[Tree, ...]:
+    r"""What an entry is said to hold for. `x \in \mathcal{X}` restricts nothing."""
+    trees = filter(None, map(tree_of, entry.over))
+    return tuple(
+        tree
+        for tree in trees
+        if not (
+            isinstance(tree, t.Chain) and tree.signs[0].text == r"\in" and mention(tree.sides[1])
+        )
+    )
 
 
 def tree_of(chain: Chain) -> Tree | None:

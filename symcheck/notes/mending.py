@@ -1,13 +1,16 @@
 """The small edit that makes a failing link hold, which is the best evidence of a slip."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from symcheck.claims.mend import Screens, Size, Written, find_mend
-from symcheck.core.verdict import Mend, Verdict
+from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
 from symcheck.notes.links import Link
 from symcheck.notes.premises import Sort
+from symcheck.notes.symbols import has_chance
+from symcheck.notes.trials import Trial, attempt, shapes_only
 
 _BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
 
@@ -41,15 +44,18 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
         )
 
     def confirm(edited: t.Chain) -> Verdict:
-        verdict = judge(trial.meaning.link_again(meant(edited)), trial.facts)
+        if trial.is_misshapen:
+            verdict = attempt(meant(edited), trial.premises, trial.reading).verdict
+        else:
+            verdict = judge(trial.meaning.link_again(meant(edited)), trial.facts)
         confirmed.extend([meant(edited)] * verdict.holds)
         return verdict
 
-    screens = Screens(trial.facts)
+    passes = _screen(trial)
     mend = find_mend(
         shown,
         Written(formula.text, formula.macros, formula.start),
-        lambda edited: screens.passes(trial.meaning.link_again(meant(edited))),
+        lambda edited: passes(meant(edited)),
         confirm,
         editable=sides,
         hints=[
@@ -57,9 +63,30 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
             *(x.given.tree for x in trial.premises if x.symbols and x.sort is not Sort.DECLARATION),
         ],
         largest=largest,
-        budget=_BUDGET[largest],
+        budget=_budget(trial, largest),
     )
     if mend is None:
         return None
     changed = [at for at in (0, 1) if confirmed[0].sides[at] != trial.link.sides[at]]
     return Mended(mend, confirmed[0], changed[0] if changed else None)
+
+
+def _budget(trial: Trial, largest: Size) -> int:
+    """Fewer edits are tried where each is dear."""
+    equations = sum(premise.sort is Sort.EQUATION for premise in trial.premises)
+    is_dear = has_chance(trial.link) and len(trial.facts) > 2
+    return _BUDGET[largest] // (1 + equations // 2 + is_dear)
+
+
+def _screen(trial: Trial) -> Callable[[t.Chain], bool]:
+    if not trial.is_misshapen:
+        screens = Screens(trial.facts)
+        return lambda edited: screens.passes(trial.meaning.link_again(edited))
+
+    # Shapes that were inferred from a clash are no guide, so each edit is read afresh.
+    def passes(edited: t.Chain) -> bool:
+        fresh = attempt(edited, trial.premises, trial.reading, shapes_only)
+        is_formed = fresh.claim is not None and fresh.verdict.kind is Kind.GIVEN
+        return is_formed and fresh.claim is not None and Screens(fresh.facts).passes(fresh.claim)
+
+    return passes

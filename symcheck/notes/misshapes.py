@@ -23,6 +23,7 @@ def is_plainly_misshapen(trial: Trial, ledger: Ledger, however_old: bool = False
         if premise.gives_shape and (however_old or not ledger.is_stale(premise))
         for symbol in ledger.alphabet.symbols(premise.sides[0])
     }
+    declared -= {symbol for symbol in declared if ledger.is_redeclared(symbol)}
     pending, seen = list(_parts(culprit)), set()
     while pending:
         for name in (x for x in n.walk(pending.pop()) if isinstance(x, Variable) and x not in seen):

@@ -121,7 +121,7 @@ def _add_formula(
         checkpoint()
         chains = chains_of(formula, tokenize(formula.text, formula.macros))
         if left and chains:
-            _give_left_side(chains[0], left, formula)
+            _give_left_side(chains, left, formula)
     except (ReadError, Unsupported) as error:
         entries.append(replace(blank, fault=str(error)))
         return
@@ -171,13 +171,20 @@ def _is_quantifier(chain: Chain) -> bool:
     return has_dots and is_run and all(map(letter_of, t.items(chain.sides[0].tree)))
 
 
-def _give_left_side(chain: Chain, left: str, formula: Formula) -> None:
-    """Words such as "the mean of x is" make a formula the right side of an equation."""
-    if not chain.is_open:
-        at = chain.sides[0].span.start
-        tokens = [replace(x, start=at, end=at) for x in tokenize(left, formula.macros)]
-        chain.sides.insert(0, side_of(formula, tokens))
-        chain.signs.insert(0, Token("=", at, at))
+def _give_left_side(chains: list[Chain], left: str, formula: Formula) -> None:
+    """Words such as "the mean of x is" make a formula the right side of an equation.
+
+    If that is `m = a + b`, it names the mean and also says what it comes to.
+    """
+    first = chains[0]
+    if first.is_open:
+        return
+    if first.signs:
+        chains.insert(0, Chain([first.sides[1]]))
+    at = chains[0].sides[0].span.start
+    tokens = [replace(x, start=at, end=at) for x in tokenize(left, formula.macros)]
+    chains[0].sides.insert(0, side_of(formula, tokens))
+    chains[0].signs.insert(0, Token("=", at, at))
 
 
 def _continues(entries: list[Entry], chain: Chain, part: int, document: Document) -> bool:

@@ -143,6 +143,14 @@ class Ledger:
             for premise in self._by_head.get(symbol, ()):
                 premise.withdrawn |= self.is_stale(premise) and not premise.lasting
 
+    def is_redeclared(self, symbol: str) -> bool:
+        """Whether a name has lately been given two shapes, as when a general result is quoted."""
+        known = [x for x in self.about([family(symbol)]) if x.gives_shape and not self.is_stale(x)]
+        spaces = {
+            spelling(x.sides[1]) for x in known if symbol in self.alphabet.symbols(x.sides[0])
+        }
+        return len(spaces) > 1 and not known[0].lasting
+
     def is_stale(self, premise: Premise) -> bool:
         then, now = premise.setting, self.now
         is_old = then.section != now.section or now.passage > then.passage + _LONG_AGO

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from symcheck.claims.mend import Screens
 from symcheck.core import nodes as n
 from symcheck.core import probability
 from symcheck.core.definitions import definitions_in
@@ -159,6 +160,7 @@ def rescue(trial: Trial, kinds: Sequence[Kind]) -> Assumption | None:
     stated = {fact.statement for fact in trial.facts}
     for assumption in (assumption for kind in kinds for assumption in kind(matter)):
         is_new = any(fact.statement not in stated for fact in assumption.facts)
-        if is_new and judge(trial.claim, (*trial.facts, *assumption.facts)).holds:
+        facts = (*trial.facts, *assumption.facts)
+        if is_new and Screens(facts).passes(trial.claim) and judge(trial.claim, facts).holds:
             return assumption
     return None

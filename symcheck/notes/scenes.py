@@ -73,6 +73,11 @@ class Scene:
 
 
 def subscripts(found: Mention) -> tuple[Tree, ...]:
+    r"""In `y_{i \cdot k}` the dot is one of them, and no sign of multiplication."""
     if found.sub is None:
         return ()
-    return t.items(found.sub) if isinstance(found.sub, t.Listing) else t.factors(found.sub)
+    if isinstance(found.sub, t.Product):
+        signs = (*found.sub.signs, None)
+        parts = (x for pair in zip(found.sub.factors, signs, strict=True) for x in pair)
+        return tuple(x for x in parts if x is not None and source(x))
+    return t.items(found.sub)

@@ -9,13 +9,15 @@ from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention
 from symcheck.latex.reading import Described
 from symcheck.latex.tree import Tree
-from symcheck.notes.premises import Ledger, Premise, Sort, used_by
+from symcheck.notes.premises import Ledger, Premise, Sort, head_of, used_by
 from symcheck.notes.symbols import family, has_chance, mentions, moment_bodies, spelling
 
 MOST_DEFINITIONS = 12
 MOST_EQUATIONS = 6
 MOST_DECLARATIONS = 16
 _MOST_RECENT = 3
+_NOISE = (r"\epsilon", r"\varepsilon")
+_RESPONSES = ("y", "Y", "y_{#}", r"\mathbf{y}")
 _FRESH = 8  # passages
 _RANKS = (Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
 _NO_EQUATIONS = (Sort.DECLARATION, Sort.IDENTITY)
@@ -54,6 +56,23 @@ class Selection:
             for found in mentions(variable)
         }
         return self.closure(names, spared=frozenset(varied))
+
+    def _is_model(self, premise: Premise) -> bool:
+        """Under a derivative, the `y` of `y = X b + noise` is data, and so is one that `X b` is set against."""
+        if premise.defines.endswith("(") or not self._derivatives:
+            return False
+        if any(
+            head_of(x.body) and premise.defines in self.alphabet.symbols(x.body)
+            for x in self._derivatives
+        ):
+            return False
+        body = premise.sides[1]
+        is_fitted = spelling(body) in spelling(self.link) and premise.defines in _RESPONSES
+        return is_fitted or not self.alphabet.families(body).isdisjoint(_NOISE)
+
+    @cached_property
+    def _derivatives(self) -> list[t.Derivative]:
+        return [part for part in t.walk(self.link) if isinstance(part, t.Derivative)]
 
     @cached_property
     def needed(self) -> list[Premise]:
@@ -132,8 +151,20 @@ class Selection:
             return False
         varying = self.circumstances.varying
         if premise.sort is Sort.DEFINITION:
-            return premise.defines not in varying
+            return premise.defines not in varying and not self._is_model(premise)
         return premise.sort is Sort.DECLARATION or varying.isdisjoint(premise.symbols)
+
+    @cached_property
+    def lapsed(self) -> list[Premise]:
+        """Values that names of the link had under an "if" earlier in this section."""
+        symbols = self.alphabet.symbols(self.link)
+        return [
+            premise
+            for premise in self.ledger.about(self.alphabet.families(self.link), lapsed=True)
+            if premise.local and premise.setting.section == self.ledger.now.section
+            if premise.defines in symbols
+            or (premise.sort is Sort.EQUATION and premise.symbols <= symbols)
+        ]
 
     @cached_property
     def cited(self) -> list[Premise]:

@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.prepare import prepare
-from symcheck.core.statements import Claim, Fact
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.meaning import interpret
@@ -17,7 +14,7 @@ from symcheck.notes.oddities import unbalanced
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Ledger, Premise, Sort, head_of
 from symcheck.notes.selection import Circumstances, Selection, declarations_of
-from symcheck.notes.trials import attempt, equation, link_of, reading_for
+from symcheck.notes.trials import attempt, equation, link_of, reading_for, shapes_only
 from symcheck.notes.usage import Usage
 
 
@@ -59,6 +56,8 @@ class Shaper:
                 link.verdict = self._is_not_in(left, link.tree) or link.verdict
 
     def _has_shapes(self, tree: Tree) -> bool:
+        if any(isinstance(part, t.Dots) for part in t.walk(tree)):
+            return False
         if not any(isinstance(part, t.Product | t.Terms | t.Script) for part in t.walk(tree)):
             return False
         known = declarations_of(self.ledger.alphabet.symbols(tree), self.ledger)
@@ -75,7 +74,7 @@ class Shaper:
     def _clash(self, link: t.Chain, *more: Premise) -> Verdict | None:
         selection = Selection(link, self.ledger, Circumstances())
         premises = [*selection.declarations([], of_chance=False), *more]
-        trial = attempt(link, premises, reading_for([link], premises, self.usage), _shapes_only)
+        trial = attempt(link, premises, reading_for([link], premises, self.usage), shapes_only)
         if trial.unread or not trial.is_misshapen:
             return None
         if is_plainly_misshapen(trial, self.ledger):
@@ -94,13 +93,3 @@ class Shaper:
             ):
                 self.ledger.forget(symbol)
                 self.usage.forget(symbol)
-
-
-def _shapes_only(claim: Claim, facts: Sequence[Fact]) -> Verdict:
-    try:
-        prepare(claim, facts)
-    except IllFormed as error:
-        return Verdict(Kind.ILL_FORMED, str(error), error.code)
-    except Unsupported as error:
-        return Verdict(Kind.UNCHECKED, str(error))
-    return Verdict(Kind.GIVEN, "")

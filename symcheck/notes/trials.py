@@ -140,3 +140,14 @@ def givens_of(
             root = square.base if square.sub is None else replace(square, sup=None)
             givens[at] = replace(premise.given, tree=equation(root, t.Root(body.span, body)))
     return givens, reading
+
+
+def shapes_only(claim: Claim, facts: Sequence[Fact]) -> Verdict:
+    """In place of the judge, for what claims nothing."""
+    try:
+        prepare(claim, facts)
+    except IllFormed as error:
+        return Verdict(Kind.ILL_FORMED, str(error), error.code)
+    except Unsupported as error:
+        return Verdict(Kind.UNCHECKED, str(error))
+    return Verdict(Kind.GIVEN, "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from symcheck.claims.mend import Size
 from symcheck.core.codes import Code
@@ -48,23 +49,36 @@ class Weighing:
         if trial.fails and not in_order(trial.claim.parts if trial.claim else ()):
             return self._of_numbers()
         self.rejoins = self._rejoins()
-        if assumption := rescues.rescue(
-            trial, [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins)]
-        ):
+        return self._by_evidence() or self._unexplained()
+
+    def _by_evidence(self) -> Verdict | None:
+        lost, gained = self.strangers
+        if not self.rejoins and (len(gained) > 1 or len(lost) > 2):
+            return None  # no one slip brings in or loses so many names
+        kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins)]
+        if assumption := rescues.rescue(self.trial, kinds):
             return self._holds_if(assumption.words)
-        if self._may_be_a_condition() and not self.rejoins:
-            return self._unexplained()
-        self.mended = mended(
-            self.link, self._editable(), Size.LARGE if self.rejoins else Size.SMALL
-        )
-        self.mended = self.mended or self._restoring()
+        if self.rejoins or not self._may_be_a_condition():
+            largest = Size.LARGE if self.rejoins else Size.SMALL
+            self.mended = mended(self.link, self._editable(), largest) or self._restoring()
         if self.mended and self._is_renaming(self.mended):
             return self._renamed(self.mended)
-        if self.mended or self.rejoins:
+        if self._is_evident():
             return self._slip()
-        if assumption := rescues.rescue(trial, rescues.VANISHING):
-            return self._holds_if(assumption.words)
-        return self._unexplained()
+        assumption = rescues.rescue(self.trial, rescues.VANISHING)
+        return self._holds_if(assumption.words) if assumption else None
+
+    def _is_evident(self) -> bool:
+        """Where something could not be taken into account, only a mend that is proved will do."""
+        if self.trial.may_fail or self.outcome.unheeded:
+            return self.mended is not None and self.mended.mend.kind is Kind.PROVED
+        return self.mended is not None or self.rejoins
+
+    @cached_property
+    def strangers(self) -> tuple[set[str], set[str]]:
+        """The names that the left side loses, and those that the right side gains."""
+        lost, gained = strangers(self.trial.claim, self.trial.facts)
+        return lost - self._bound_names(), gained - self._bound_names()
 
     @property
     def spoils_the_next(self) -> bool:
@@ -76,7 +90,7 @@ class Weighing:
 
     def _restoring(self) -> Mended | None:
         """A large mend counts if it puts back the one name that was lost on the way."""
-        lost, gained = strangers(self.trial.claim, self.trial.facts)
+        lost, gained = self.strangers
         if len(lost) != 1 or gained or self.outcome.unheeded or not self.outcome.selection.required:
             return None
         found = mended(self.link, (1,), Size.LARGE)
@@ -89,7 +103,7 @@ class Weighing:
             return False
         if link.sign.text not in EQUALS or after.sign.text not in EQUALS:
             return False
-        if strangers(self.trial.claim, self.trial.facts)[1] - self._bound_names():
+        if self.strangers[1]:
             return False
         start = link.restated.sides[1] if link.restated else link.tree.sides[0]
         end = after.tree.sides[1]
@@ -113,7 +127,7 @@ class Weighing:
 
     def _is_renaming(self, found: Mended) -> bool:
         """Whether the mend only takes away a name that the note may define somewhere unread."""
-        before = set().union(*strangers(self.trial.claim, self.trial.facts)) - self._bound_names()
+        before = any(self.strangers)
         symbols = self.establisher.ledger.alphabet.symbols
         gone = symbols(self.trial.link) - symbols(found.link)
         return bool(before and gone) and not self.rejoins
@@ -135,8 +149,6 @@ class Weighing:
                 return self._doubt(Code.CHANGED_DEFINITION, message, found)
         verdict = replace(self.failure, mend=found.mend if found else None)
         if self.trial.may_fail:
-            if not self.rejoins and not (found and found.mend.kind is Kind.PROVED):
-                return self.failure
             message = "the two sides differ"
             verdict = replace(verdict, kind=Kind.REFUTED, code=Code.FALSE_STEP, message=message)
         if verdict.code == Code.FALSE_STEP and (self.link.follows or restated):
@@ -171,7 +183,7 @@ class Weighing:
     def _unexplained(self) -> Verdict:
         if self.trial.may_fail:
             return self.failure
-        left, right = strangers(self.trial.claim, self.trial.facts)
+        left, right = self.strangers
         if names := sorted(right or left):
             shown = ", ".join(f"${name}$" for name in names[:3])
             return unchecked(
