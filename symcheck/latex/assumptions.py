@@ -101,7 +101,7 @@ def _plain(tree: Tree, scope: Scope) -> list[Fact]:
         raise refuse(tree, f"this given states nothing: {advice}")
     if first == r"\in":
         return memberships.membership(tree, scope)
-    sides = [[*map(scope.read, memberships.subjects_of(side))] for side in tree.sides]
+    sides = [[*map(scope.read, t.items(side))] for side in tree.sides]
     return [
         Fact(_statement(left, right, tree, at, scope))
         for at, (lefts, rights) in enumerate(pairwise(sides))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from symcheck.latex import tree as t
-from symcheck.latex.naming import is_usual_index, letter_of, letters_in
+from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.reading import Given
 from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
@@ -24,7 +24,47 @@ def clauses_of(given: Given) -> list[Clause]:
     if not stated:
         return [Clause(tree, (), False) for tree in limits]
     over = [*limits, *(part for tree in given.over for part in _quantifiers(tree))]
-    return [Clause(tree, tuple(over), given.defines) for tree in stated]
+    return [_with_general_member(Clause(tree, tuple(over), given.defines)) for tree in stated]
+
+
+def _with_general_member(clause: Clause) -> Clause:
+    r"""`x_1, \dots, x_n > 0` is `x_i > 0` for i from 1 to n."""
+    tree = clause.tree
+    if not isinstance(tree, t.Chain | t.Described):
+        return clause
+    subjects = tree.subjects if isinstance(tree, t.Described) else t.items(tree.sides[0])
+    found = general_member(subjects)
+    if found is None:
+        return clause
+    member, run = found
+    if isinstance(tree, t.Described):
+        return Clause(replace(tree, subjects=(member,)), (*clause.over, run), False)
+    return Clause(replace(tree, sides=(member, *tree.sides[1:])), (*clause.over, run), False)
+
+
+def general_member(subjects: tuple[Tree, ...]) -> tuple[Tree, Tree] | None:
+    """The general member of a list with an ellipsis, and the range of its index."""
+    first = subjects[0]
+    if not isinstance(first, t.Script) or not any(isinstance(x, t.Dots) for x in subjects):
+        return None
+    index = t.Name(first.span, "i")
+    above = first.sub is None and isinstance(first.sup, t.Group)
+
+    def numbered(number: Tree) -> Tree:
+        upper = t.Group(first.span, "(", number, ")")
+        return replace(first, sup=upper) if above else replace(first, sub=number)
+
+    numbers: list[Tree] = []
+    for subject in subjects:
+        found = mention(subject)
+        number = found and (found.upper if above else found.sub)
+        if not isinstance(subject, t.Dots) and (number is None or numbered(number) != subject):
+            return None
+        numbers.append(number or subject)
+    if isinstance(numbers[-1], t.Dots):
+        numbers.append(t.Name(first.span, r"\infty"))
+    chain = t.Chain(first.span, (index, numbers[0]), (t.Sign(first.span, "="),))
+    return numbered(index), _run(chain, numbers[1:])
 
 
 def with_limits_shared(groups: list[list[Clause]], free: set[str]) -> list[list[Clause]]:

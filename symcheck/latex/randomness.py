@@ -11,6 +11,7 @@ from symcheck.latex.scope import Scope
 from symcheck.latex.shaping.constraints import is_capital, letter
 
 _MOMENTS = n.Expectation | n.Variance | n.Covariance
+_USUALLY_RANDOM = ("X", "Y", "Z")
 _USUAL_CONSTANTS = frozenset({"a", "b", "c", "mu"})
 
 
@@ -25,6 +26,7 @@ def random_names(
     indexed = [node for node in nodes if isinstance(node, d.Indexed)]
     _spread(random, defined, indexed)
     heads = set(defined)
+    written = {name for body in bodies for name in _exposed(body, {})}
     outside = {name for draft in drafts if draft not in heads for name in _exposed(draft, {})}
     is_declared = bool(random)
     for body in sorted(bodies, key=lambda body: len(_exposed(body, defined))):
@@ -34,11 +36,20 @@ def random_names(
             chosen = [] if is_declared else capitals
         else:
             chosen = _likeliest(inside, outside, scope)
+        if not is_declared and not scope.reading.open:
+            chosen += [
+                x
+                for x in inside
+                if x.name in _USUALLY_RANDOM and x in written and _is_lone(x, scope)
+            ]
         for name in chosen:
             if name not in random:
                 scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken to be random")
         random.update(chosen)
         _spread(random, defined, indexed)
+    for body in (body for body in bodies if random.isdisjoint(_exposed(body, defined))):
+        for name in (x for x in _exposed(body, defined) if _may_be_random(x, scope)):
+            scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken not to be random")
     return random
 
 
@@ -47,6 +58,11 @@ def _likeliest(inside: list[Variable], outside: set[Variable], scope: Scope) -> 
     unusual = [x for x in inside if letter(x) not in _USUAL_CONSTANTS]
     hidden = [x for x in unusual if x not in outside]
     return hidden or (unusual if scope.reading.open else [])
+
+
+def _is_lone(name: Variable, scope: Scope) -> bool:
+    """The X of a regression is a fixed matrix."""
+    return not scope.is_matrix(name.name) and name.name not in scope.survey.transposed
 
 
 def _may_be_random(name: Variable, scope: Scope) -> bool:

@@ -36,6 +36,7 @@ class Survey:
     counts: set[str] = field(default_factory=set)  # letters in the ends of sums and in sizes
     ranges: dict[str, tuple[Tree, Tree]] = field(default_factory=dict)
     continuous: set[str] = field(default_factory=set)  # differentiated or integrated by
+    varied: dict[str, Tree] = field(default_factory=dict)  # differentiated by, by stem
     dependent: dict[str, list[Tree]] = field(default_factory=dict)  # the y and the x of dy/dx
     gradients: dict[str, Tree] = field(default_factory=dict)  # what a nabla is seen to vary
     in_exponentials: set[str] = field(default_factory=set)  # as factors: the i and t of e^{it}
@@ -78,6 +79,7 @@ class Survey:
             self._gradient(tree)
             varied = [found for by in tree.variables if (found := mention(by))]
             self.continuous.update(by.name for by in varied)
+            self.varied |= {found.stem: by for by in tree.variables if (found := mention(by))}
             body = mention(tree.body)
             if (
                 body

@@ -95,6 +95,7 @@ def test_true_claims_hold(line):
         "x^T A y = y^T A x",
         "tr(AB) = tr(A) tr(B)",
         "E[XY] = E[X] E[Y]",
+        "E[XY] = X E[Y]",
         r"\frac{d}{dx}(uv) = \frac{du}{dx} \frac{dv}{dx}",
         "(fg)' = f' g'",
         r"\int x \, dx = x^2 + C",
@@ -112,6 +113,8 @@ def test_false_claims_are_refuted(line):
     [
         ("a_n = 0", r"a_i = 0 \text{ for } i = 1, \dots, n", True),
         ("a_{n+1} = 0", r"a_i = 0 \text{ for } i = 1, \dots, n", False),
+        ("a_n > 0", r"a_1, \dots, a_n > 0", True),
+        ("a_{n+1} > 0", r"a_1, \dots, a_n > 0", False),
         ("a_1 = 0", r"a_i = 0, 2 \le i \le n", False),
         ("a_{11} = 0", r"a_{ij} = 0, i \ne j", False),
         ("f(2) = 2", r"f(x) = x \text{ for } x > 0", True),

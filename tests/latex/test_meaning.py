@@ -147,6 +147,7 @@ def test_how_it_is_read(text, expected):
         (r"\nabla (x + y)", [], r"\nabla (x + y)", "taken by"),
         (r"\|x\|_*", [], "*", "norm"),
         (r"1 + \text{the rest}", [], r"\text{the rest}", "not mathematics"),
+        (r"\nabla_\lambda h_\lambda(x)", [], r"\lambda", "varies with"),
         (r"\sum a_i b_j", [], r"\sum a_i b_j", "index"),
     ],
 )

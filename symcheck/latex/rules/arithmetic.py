@@ -5,7 +5,9 @@ from collections.abc import Callable
 import sympy
 
 from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, Expr
+from symcheck.core.scope import free_variables
 from symcheck.core.shapes import shape
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Bars
@@ -87,6 +89,8 @@ def _angled(tree: t.Group, scope: Scope) -> Expr:
 
 def _inner_product(flipped: Expr, right: Expr) -> Expr:
     product = n.Times(flipped, right)
+    if any(name.domain is n.Domain.COMPLEX for name in free_variables(product)):
+        raise Unsupported("a complex inner product is not supported: write it as a sum")
     return product if shape(right).cols == ONE else n.Trace(product)
 
 

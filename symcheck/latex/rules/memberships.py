@@ -9,6 +9,7 @@ from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact, Has, Property, Range
 from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
+from symcheck.latex.clauses import general_member
 from symcheck.latex.naming import key_of, letter_of, mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import UNKNOWN, WIDE, Described
@@ -34,20 +35,9 @@ _OF_RANDOM = (None, Property.INDEPENDENT, Property.IID)
 
 
 def subjects_of(side: Tree) -> list[Tree]:
-    return _each(t.items(side))
-
-
-def _each(parts: tuple[Tree, ...]) -> list[Tree]:
     r"""`x_1, \dots, x_n` is one subject, `x_i`."""
-    if not any(isinstance(part, t.Dots) for part in parts):
-        return list(parts)
-    last = parts[-1] if isinstance(parts[-1], t.Script) else parts[0]
-    if not isinstance(last, t.Script):
-        raise refuse(last, r"this list is not read: write $x_i$ for all of its members")
-    index = t.Name(last.span, "i")
-    if last.sub is None:
-        return [replace(last, sup=t.Group(last.span, "(", index, ")"))]
-    return [replace(last, sub=index)]
+    found = general_member(t.items(side))
+    return list(t.items(side)) if found is None else [found[0]]
 
 
 def _placeholder(subject: Tree, scope: Scope) -> Variable | None:
@@ -63,14 +53,14 @@ def _placeholder(subject: Tree, scope: Scope) -> Variable | None:
 def declare(tree: Tree, scope: Scope) -> None:
     """Take the declarations from a given, before anything that uses them is read."""
     if isinstance(tree, Described):
-        for subject in _each(tree.subjects):
+        for subject in tree.subjects:
             _declare_property(subject, tree.property, scope)
     elif isinstance(tree, t.Chain) and tree.signs[0].text == r"\in" and len(tree.signs) == 1:
         space, lengths = _space(tree.sides[1], scope)
         for letter in in_order(lengths) if not scope.reading.open else ():
             if scope.known(letter.name, letter.role) is None:
                 scope.declare(letter, rows=ONE, cols=ONE, domain=Domain.NATURAL)
-        for subject in subjects_of(tree.sides[0]):
+        for subject in t.items(tree.sides[0]):
             _declare_member(subject, space, lengths, scope)
 
 
@@ -149,7 +139,7 @@ def membership(chain: t.Chain, scope: Scope) -> list[Fact]:
         raise refuse(chain.signs[1], "give one membership at a time")
     space, lengths = _space(chain.sides[1], scope)
     facts: list[Fact] = []
-    for subject in subjects_of(chain.sides[0]):
+    for subject in t.items(chain.sides[0]):
         value = scope.read(subject)
         scope.mentioned.append(value)
         if d.named(value) is None:
@@ -187,7 +177,7 @@ def _bounds(value: Expr, space: Tree, scope: Scope) -> list[Claim]:
 
 
 def described(tree: Described, scope: Scope) -> list[Fact]:
-    quality, subjects = tree.property, _each(tree.subjects)
+    quality, subjects = tree.property, tree.subjects
     if quality is None:
         scope.mentioned += map(scope.read, subjects)
         return []

@@ -30,6 +30,7 @@ from symcheck.latex.shaping.solver import as_size
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
+_LABELLED_BY_VARIABLES = (r"\mu", r"\sigma", r"\Sigma")
 _IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
 
 
@@ -76,12 +77,25 @@ def mentioned(found: Mention, tree: Tree, scope: Scope) -> Expr:
         return call(found, [*map(scope.read, scope.arguments[found.name])], scope)
     if scope.is_taken(found.name) and not _has_bound_index(found, scope):
         return scope.variable(found.name)
+    _refuse_hidden_parameter(found, scope)
     usual = _usual(found, tree, scope)
     if usual is not None:
         return usual
     if found.sub is None and found.upper is None:
         return scope.variable(found.name)
     return _indexed(found, tree, scope)
+
+
+def _refuse_hidden_parameter(found: Mention, scope: Scope) -> None:
+    r"""As a mere label, the θ of `h_\theta` would make it a constant under d/dθ."""
+    if found.sub is None or any((found.name, role) in scope.defined for role in Role):
+        return
+    name, survey = name_of(found.sub) or "", scope.survey
+    is_varied = name in survey.varied or name in survey.continuous
+    is_parameter = name == "t" or name.endswith((r"\theta", r"\theta}", r"\lambda", r"\phi"))
+    if is_varied and is_parameter and found.letter.text not in _LABELLED_BY_VARIABLES:
+        advice = f"define it, or write ${name}$ as an argument"
+        raise refuse(found.sub, f"${found.name}$ varies with ${name}$: {advice}")
 
 
 def _has_bound_index(found: Mention, scope: Scope) -> bool:
@@ -183,6 +197,7 @@ def _between_crosses(tree: t.Product) -> list[Tree]:
 
 def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
     """An unknown function. The indices of a family, as in `f_i(x)`, are its first arguments."""
+    _refuse_hidden_parameter(found, scope)
     indices: list[Tree] = []
     label = found.primed
     if found.upper is not None:

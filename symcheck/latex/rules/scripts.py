@@ -167,6 +167,9 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
         if is_letter and (is_used or body in n.CONSTANTS or body.is_Rational):
             return ToTheT(body, scope.variable("T"))
         return n.Transpose(body)
+    is_adjoint = isinstance(sup, t.Name | t.Sign) and sup.text in ("H", r"\dagger")
+    if is_adjoint and any(map(_is_complex, _declarations(body, scope))):
+        raise refuse(sup, "a conjugate transpose is not supported: write the entries")
     if isinstance(sup, t.Sign):
         if sup.text == "*" and any(map(_is_complex, _declarations(body, scope))):
             return n.Apply("conjugate", body)
