@@ -1,12 +1,12 @@
 """A formula as the chains that it holds. Each side is parsed alone, so a fault costs only it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.parser import parse
-from symcheck.latex.tokens import Gap, ReadError, Token
+from symcheck.latex.tokens import PROSE, Gap, ReadError, Token
 from symcheck.notes.documents import Formula
 from symcheck.notes.rows import (
     COLUMN,
@@ -23,6 +23,9 @@ from symcheck.notes.rows import (
 _JOINING = v.RELATIONS | v.TERM_SIGNS | v.PRODUCT_SIGNS | v.INFIX_SIGNS
 _QUANTIFIERS = (r"\forall", r"\exists")
 _ASIDES = (r"\eqref", r"\because")
+_REMARK_WORDS = frozenset(
+    "by using use apply as from so hence thus because given provided unless whenever note".split()
+)
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ def chains_of(formula: Formula, tokens: Sequence[Token]) -> list[Chain]:
     main: Chain | None = None  # what a row that starts with a sign continues
     lead: list[Token] = []
     labels: list[str] = []
-    for row in rows_of(tokens):
+    for row in rows_of([_as_words(token) for token in tokens]):
         labels += row.labels
         in_row: list[Chain] = []
         stated, aside = _before_aside(row.tokens)
@@ -98,12 +101,21 @@ def chains_of(formula: Formula, tokens: Sequence[Token]) -> list[Chain]:
     return [chain for chain in chains if chain.sides]
 
 
+def _as_words(token: Token) -> Token:
+    r"""One word in `\text` is read as a name, unless it is known to start a remark."""
+    is_remark = token.font == v.UPRIGHT and token.text.lower() in _REMARK_WORDS
+    return replace(token, font=PROSE) if is_remark else token
+
+
 def _before_aside(row: list[Token]) -> tuple[list[Token], list[Token]]:
     """Parts a row from a remark in brackets at its end, which may have maths in it."""
     for at, (token, depth) in enumerate(with_depths(row)):
         if at and depth == 0 and token.is_prose and token.text.startswith(("(", "[")):
             return row[:at], row[at:]
         is_apart = at > 1 and is_among(row[at - 1], (*SPACING, *PUNCTUATION))
+        is_bar = is_apart and depth == 0 and is_among(token, ("|", r"\mid"))
+        if is_bar and any(x.is_prose for x in row[at + 1 : at + 2]):
+            return row[:at], row[at:]
         if is_apart and depth == 1 and is_among(token, ("(", "[")) and has_relation(row[:at]):
             is_remark = any(x.is_prose or x.text in _ASIDES for x in row[at + 1 : at + 3])
             if is_remark and not is_among(content(row[:at])[-1], _JOINING):

@@ -30,11 +30,18 @@ def rows_of(tokens: Sequence[Token]) -> list[Row]:
         elif joined and _continues(joined[-1].tokens, row.tokens):
             last = joined[-1]
             last.guessed |= not _has_operator_between(last.tokens, row.tokens)
+            if is_among(end := content(last.tokens[-40:])[-1], _OPERATORS - v.TERM_SIGNS):
+                # A sign of multiplication is often repeated at the start of the next row.
+                last.tokens = [x for x in last.tokens if x is not end or _first(row) != end.text]
             last.tokens += [token for token in row.tokens if _survives_joining(token, row.tokens)]
             last.labels += row.labels
         else:
             joined.append(row)
     return joined
+
+
+def _first(row: Row) -> str:
+    return content(row.tokens)[0].text
 
 
 def content(tokens: Sequence[Token]) -> list[Token]:
@@ -108,7 +115,8 @@ def _is_frame(tokens: list[Token], at: int, before: list[Token], braced: bool) -
     if name not in v.MATRICES and name not in v.CASES and not braced:
         return True
     starts_afresh = not before or before[-1].is_prose or before[-1].text in {NEW_ROW, *v.ARROWS}
-    return starts_afresh and has_relation(tokens[at + 1 : _end_of_table(tokens, at)])
+    inside = tokens[at + 1 : _end_of_table(tokens, at)]
+    return starts_afresh and has_relation(inside[1:] if inside and _begins(inside[0]) else inside)
 
 
 def _split(tokens: list[Token]) -> Iterator[list[Token]]:
