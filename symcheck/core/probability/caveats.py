@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from symcheck.core import nodes as n
+from symcheck.core.conditions import literal
 from symcheck.core.nodes import ONE, ZERO, Expr, Outcome, Relation, Total, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
@@ -88,7 +89,8 @@ def of_facts(goal: Statement, facts: Sequence[Fact], rules: Sequence[Rule]) -> I
     for fact, own in (*stated, *((rule.source, [rule.head]) for rule in rules)):
         shared = [part for term in own for part in term.outcomes if part.quantity in values]
         is_elsewhere = any(len(values[part.quantity]) > 1 for part in shared)
-        if shared and (has_sums or is_ordered or is_elsewhere):
+        is_certain = any(literal(side) in (0, 1) for side in fact.statement.parts)
+        if shared and (has_sums or is_ordered or is_elsewhere or is_certain):
             yield f"{fact.label or 'a fact'} says more about these densities than could be used"
 
 

@@ -66,9 +66,9 @@ def _base(parts: Sequence[Expr]) -> Expr | None:
     """The logarithm of the base that the step's own logarithms are to, if they state one."""
     for node in terms.within(parts):
         is_ratio = isinstance(node, n.Ratio) and all(map(_is_logarithm, node.args))
-        if is_ratio and not terms.chances(node.denominator):
-            if len(free_variables(node.denominator)) <= 1:
-                return node.denominator
+        is_plain = is_ratio and not terms.chances(node.denominator)
+        if is_plain and len(free_variables(node.denominator)) <= 1:
+            return node.denominator
     return None
 
 

@@ -115,7 +115,7 @@ def _assume(
     free = set().union(*map(free_variables, statement.parts))
     if not free and not (isinstance(statement, Claim) and _is_false(statement)):
         return
-    ranges = []
+    ranges: list[Range] = []
     for binder in reversed(around):
         if binder.variable in free:
             if isinstance(binder, n.Total) and len(free) == 1:
@@ -166,9 +166,10 @@ def expanded(
 def weight(binder: n.Binder) -> Chance | None:
     """The named density, at the binder's variable, that its body has as a factor."""
     for factor in terms.factors(binder.body)[0]:
-        is_at_variable = terms.is_named(factor) and factor.outcomes[0].value == binder.variable
-        if is_at_variable and not terms.mentions(factor.law, binder.variable):
-            return factor
+        if isinstance(factor, Chance) and terms.is_named(factor):
+            is_at_variable = factor.outcomes[0].value == binder.variable
+            if is_at_variable and not terms.mentions(factor.law, binder.variable):
+                return factor
     return None
 
 

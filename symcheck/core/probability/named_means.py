@@ -49,9 +49,9 @@ def _degree_of_log(node: Expr, name: Expr) -> int:
     if isinstance(node, n.Apply) and node.function == "exp":
         return degree(node.arguments[0], name)
     if terms.is_named(node) and NORMAL in FAMILIES[node.law.name]:
-        *located, spread = node.outcomes[0].value, *node.law.parameters
+        centre, spread = node.law.parameters[0], node.law.parameters[-1]
         if not spread.has(name):
-            return 2 * max(degree(part, name) for part in located)
+            return 2 * max(degree(part, name) for part in (node.outcomes[0].value, centre))
     return BEYOND_QUADRATIC
 
 

@@ -13,8 +13,11 @@ from symcheck.core.probability.totals import cancelled, summed_out
 from symcheck.core.probability.work import Work
 from symcheck.core.statements import Claim, Fact, Has, Property
 
+_MODELS = ("m", "M", r"\mathcal{M}")
+
 
 def take_rules(work: Work) -> None:
+    _drop_model(work)
     present = [part for term in terms.unknowns(*work.parts) for part in term.outcomes]
     kept: list[Fact] = []
     for fact in work.facts:
@@ -26,15 +29,36 @@ def take_rules(work: Work) -> None:
     work.facts = kept
 
 
+def _drop_model(work: Work) -> None:
+    """`p(y | m)` and `p(y)` are one, where all is said of the one model `m`."""
+    found = terms.unknowns(*work.parts)
+    alike = {x for term in found for x in term.outcomes if terms.letter(x.quantity).lower() == "m"}
+    if len(alike) != 1 or any(alike & {*term.asked} for term in found):
+        return
+    (model,) = alike
+    elsewhere = terms.within(map(terms.without_chances, work.parts))
+    in_goal = {model in term.given for term in terms.unknowns(*work.goal.parts)}
+    if model.quantity not in _MODELS or model.value in elsewhere or len(in_goal) != 1:
+        return
+    if all(model in term.given for term in found):
+        return
+
+    def drop(node: Expr) -> Expr:
+        if not terms.is_unknown(node):
+            return node
+        return terms.chance(node.law, node.asked, [x for x in node.given if x != model])
+
+    work.ledger.notes.append(f"every density was taken to be given the model ${model.quantity}$")
+    work.change(upwards(drop))
+
+
 def _is_always_true(fact: Fact) -> bool:
     """Whether a fact is Bayes' rule or the like, which every joint table obeys."""
     claim = fact.statement
     if not isinstance(claim, Claim) or claim.relation is not Relation.EQ:
         return False
     ratio = upwards(summed_out)(n.Ratio(*claim.parts))
-    return bool(terms.unknowns(*claim.parts)) and n.ONE == terms.product(
-        *terms.factors(cancelled(ratio))
-    )
+    return bool(terms.unknowns(*claim.parts)) and terms.factors(cancelled(ratio)) == ([], [])
 
 
 def independence(fact: Fact) -> Rule | None:

@@ -1,4 +1,4 @@
-"""Unknown densities as positive tables, and totals as finite sums.
+"""Unknown densities as positive tables.
 
 Each marginal is a table of its own, summed over the quantities that the problem sums anywhere.
 The true joint distribution is always one choice of the tables, so what holds for all of them
@@ -7,38 +7,27 @@ holds for it.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import OutOfBudget, Unsupported
 from symcheck.core.nodes import ONE, Chance, Domain, Expr, Outcome, Relation, Role, Total, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
+from symcheck.core.probability.alphabets import Alphabet, Alphabets
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.terms import Quantity, quantity
 from symcheck.core.probability.totals import as_marginals
-from symcheck.core.scope import free_variables, in_order, rebuild, rename, substitute, varied
-from symcheck.core.shapes import is_scalar, shape
-from symcheck.core.statements import Claim, Fact, Problem, Range
+from symcheck.core.scope import free_variables, in_order, rename, varied
+from symcheck.core.statements import Claim, Fact, Problem
 
 MOST_SUMMED = 6
 MOST_IN_ONE_TABLE = 3
-
-
-@dataclass(frozen=True)
-class Alphabet:
-    """All values of a quantity: `values[1]` to `values[size]`."""
-
-    size: Expr
-    values: Variable | None  # none if they are 1, 2, 3, ...
-    weights: Variable | None  # of an integral, where they could matter
-
-    def value(self, index: Expr) -> Expr:
-        return index if self.values is None else self.values[index]
+# What holds of all positive tables holds of those with zeros too, by continuity, unless it is:
+STRICT = (Relation.LT, Relation.GT, Relation.NE)
 
 
 def tabulated(problem: Problem, ledger: Ledger, exact_order: bool) -> Problem:
-    """`exact_order` keeps a density apart from a probability, which is at most 1."""
+    """With `exact_order`, the goal minds how large the probabilities are."""
     if not terms.holds_any(problem.parts, Chance, Total):
         return problem
     return _Tables(problem, ledger, exact_order).problem()
@@ -47,15 +36,14 @@ def tabulated(problem: Problem, ledger: Ledger, exact_order: bool) -> Problem:
 class _Tables:
     def __init__(self, problem: Problem, ledger: Ledger, exact_order: bool) -> None:
         self._ledger, self._exact_order = ledger, exact_order
-        self._alphabets: dict[str, Alphabet] = {}
-        self._places: dict[Expr, Variable] = {}  # a summed value, and its index
+        self._alphabets = Alphabets(problem, ledger, weighted=exact_order)
+        self._places = self._alphabets.places
+        is_strict = isinstance(problem.goal, Claim) and problem.goal.relation in STRICT
+        self._domain = Domain.NONNEGATIVE if is_strict else Domain.POSITIVE
         self._positions: dict[tuple[str, Expr], Expr] = {}  # of a free value in its alphabet
         self._shown: dict[Variable, str] = {}  # each whole joint table, and what it is of
         self._has_first = False
-        self._raised = {x.base for x in terms.within(problem.goal.parts) if _is_real_power(x)}
-        self._ranges = [fact for fact in problem.facts if _is_range(fact)]
-        self._quantities = [p.quantity for t in terms.chances(*problem.parts) for p in t.outcomes]
-        self._summing = problem.map(self._as_sums)
+        self._summing = problem.map(self._alphabets.as_sums)
         nodes = list(terms.within(self._summing.parts))
         self._bound = {node.variable for node in nodes if isinstance(node, n.Binder)}
         self._bound |= {span.variable for fact in problem.facts for span in fact.over}
@@ -74,6 +62,10 @@ class _Tables:
 
     def problem(self) -> Problem:
         problem = self._summing.map(terms.upwards(self._entry))
+        if self._marginals and self._domain is Domain.POSITIVE:
+            self._ledger.notes.append(
+                "unknown densities and probabilities were taken to be positive"
+            )
         letters = Counter(entry.name.partition("_{")[0] for entry in self._shown)
         names: dict[Variable, Expr] = {}
         for entry, joint in self._shown.items():
@@ -85,68 +77,6 @@ class _Tables:
                 f"${joint}$ is proportional to the table ${latex(names[entry])}${place}"
             )
         return problem.map(lambda part: rename(part, {a: b for a, b in names.items() if a != b}))
-
-    # Totals
-
-    def _as_sums(self, node: Expr) -> Expr:
-        if not isinstance(node, Total):
-            return rebuild(node, self._as_sums)
-        x = node.variable
-        parts = (part for term in terms.chances(node.body) for part in term.outcomes)
-        names = list(dict.fromkeys(part.quantity for part in parts if part.value == x))
-        if len(names) > 1:
-            raise Unsupported(f"${x.name}$ runs over the values of several quantities at once")
-        alphabet = self._alphabet(names[0] if names else self._namesake(x), x)
-        index = self._ledger.fresh(
-            Variable(f"j_{{{len(self._places) + 1}}}", domain=Domain.NATURAL)
-        )
-        value = alphabet.value(index)
-        if shape(value) != shape(x) or (alphabet.values is None) != (x.domain is Domain.NATURAL):
-            raise Unsupported(f"${x.name}$ runs over values of two kinds")
-        self._places[value] = index
-        body = self._as_sums(substitute(node.body, {x: value}))
-        return self._sum(body, index, alphabet)
-
-    def _namesake(self, x: Variable) -> str:
-        return next(
-            (q for q in self._quantities if terms.folded(q) == terms.folded(x.name)), x.name
-        )
-
-    def _sum(self, body: Expr, index: Variable, alphabet: Alphabet) -> Expr:
-        if alphabet.weights is not None:
-            body = n.Times(alphabet.weights[index], body)
-        if alphabet.size == 2:
-            return n.Plus(*(substitute(body, {index: ONE * at}) for at in (1, 2)))
-        return n.Sum(body, index, ONE, alphabet.size)
-
-    def _alphabet(self, name: str, like: Variable | None = None) -> Alphabet:
-        if name in self._alphabets:
-            return self._alphabets[name]
-        ledger, like = self._ledger, like or Variable(name)
-        is_discrete = terms.folded(name) in ledger.discrete
-        unknown = Variable(f"n_{{{name}}}", domain=Domain.NATURAL)
-        size = ledger.sizes.get(terms.folded(name)) or ledger.fresh(unknown)
-        is_counted, domain = like.domain is Domain.NATURAL, like.domain
-        if like.domain is Domain.REAL and like in self._raised:
-            ledger.notes.append(f"${like.name}$ was taken to be positive, as its powers need")
-            domain = Domain.POSITIVE
-        sequence = like.but(role=Role.SEQUENCE, domain=domain, random=False)
-        values = None if is_counted else ledger.fresh(sequence)
-        weights = None
-        if self._exact_order and not is_discrete:
-            width = Variable(rf"\Delta {name}", domain=Domain.POSITIVE, role=Role.SEQUENCE)
-            weights = ledger.fresh(width)
-        index = ledger.named(Variable("k", domain=Domain.NATURAL))
-        for fact in self._ranges:
-            if values is not None and any(
-                terms.mentions(part, like) for part in fact.statement.parts
-            ):
-                on_values = fact.map(lambda part: substitute(part, {like: values[index]}))
-                ledger.facts.append(replace(on_values, over=(Range(index, ONE, size),)))
-        self._alphabets[name] = Alphabet(size, values, weights)
-        return self._alphabets[name]
-
-    # Marginals
 
     def _summed_quantities(self) -> set[Quantity]:
         """Those that the problem sums; or all, if so few that one table can be shown."""
@@ -160,7 +90,7 @@ class _Tables:
         for name, found in self._values.items():
             is_event = terms.folded(name) in self._ledger.discrete and len(found) == 1
             if is_event and name not in self._alphabets:
-                self._alphabets[name] = Alphabet(ONE * 2, None, None)
+                self._alphabets[name] = Alphabet(ONE * 2)
                 self._positions[name, found[0].value] = ONE
                 self._has_first = True
         return everything
@@ -237,7 +167,7 @@ class _Tables:
             arguments += self._slot(name, values.get(name), indices.get(name))
         result = self._lookup(term.law, table, arguments)
         for name, index in reversed(indices.items()):
-            result = self._sum(result, index, self._alphabet(name[0]))
+            result = self._alphabets[name[0]].sum(result, index)
         return result
 
     def _parameters(self, law: n.Law) -> Iterable[Expr]:
@@ -258,18 +188,18 @@ class _Tables:
         if not is_summed and self._is_observed(name[0]):
             return []
         if not (is_summed and self._is_label(name[0])):
-            return [self._alphabet(name[0]).value(index) if value is None else value]
+            return [self._alphabets[name[0]].value(index) if value is None else value]
         if value is None:
             return [index]
         if value in self._places:
             return [self._places[value]]
         free = [part for part in self._values[name[0]] if part.value not in self._places]
-        if len(free) == 1 and self._alphabet(name[0]).values is not None:
+        if len(free) == 1 and self._alphabets[name[0]].values is not None:
             self._has_first = True
             return [ONE]  # the values can be listed in any order
         if (name[0], value) not in self._positions:
             place = self._ledger.fresh(Variable(f"k_{{{latex(value)}}}", domain=Domain.NATURAL))
-            within = Claim(place, Relation.LE, self._alphabet(name[0]).size)
+            within = Claim(place, Relation.LE, self._alphabets[name[0]].size)
             self._ledger.facts.append(Fact(within, f"which value ${latex(value)}$ is"))
             self._positions[name[0], value] = place
         return [self._positions[name[0], value]]
@@ -281,7 +211,7 @@ class _Tables:
         role = Role.FUNCTION if not is_counted else Role.SEQUENCE if arguments else Role.VALUE
         mark = r"\tilde" if {*table} <= self._summed else ""
         name = f"{mark}{{{letter}}}_{{{listed}}}" if arguments else f"{letter}({listed})"
-        entry = self._ledger.named(Variable(name, domain=Domain.POSITIVE, role=role))
+        entry = self._ledger.named(Variable(name, domain=self._domain, role=role))
         if mark:
             self._shown[entry] = f"{letter}({listed})"
         if not arguments:
@@ -297,18 +227,3 @@ def _is_whole(part: Expr) -> bool:
     if isinstance(part, n.Plus | n.Negative):
         return all(map(_is_whole, part.args))
     return part.is_Integer is True or (isinstance(part, Variable) and part.domain.is_integer)
-
-
-def _is_range(fact: Fact) -> bool:
-    """Whether a fact only bounds one name, and so speaks of all its values."""
-    claim = fact.statement
-    if not isinstance(claim, Claim) or claim.relation is Relation.EQ or fact.over:
-        return False
-    return len(in_order(claim.parts)) == 1 and not terms.chances(*claim.parts)
-
-
-def _is_real_power(node: Expr) -> bool:
-    if not isinstance(node, n.Power) or not is_scalar(node.base):
-        return False
-    names = free_variables(node.exponent)
-    return any(not name.domain.is_integer and name.name not in tuple("ijklmnr") for name in names)

@@ -63,7 +63,7 @@ def _expand_named(work: Work) -> None:
     work.change(upwards(named_means.reordered))
     if not _is_within_totals(work):
         totals = [node for node in terms.within(work.goal.parts) if isinstance(node, Total)]
-        is_spelt_out = any(x.variable in ledger.ends and named.weight(x) is None for x in totals)
+        is_spelt_out = any(x.variable in ledger.ends and _is_bare(x) for x in totals)
         by_moments = not is_spelt_out and not any(map(_is_unending, terms.within(work.goal.parts)))
         work.change(upwards(lambda node: named_means.named_total(node, ledger, by_moments)))
         work.change(upwards(lambda node: named_means.over_noted_support(node, ledger)))
@@ -72,11 +72,16 @@ def _expand_named(work: Work) -> None:
     _take_assumptions(work)
 
 
+def _is_bare(total: Total) -> bool:
+    """Whether no density stands at its variable."""
+    return all(x.value != total.variable for term in terms.chances(total) for x in term.outcomes)
+
+
 def _is_within_totals(work: Work) -> bool:
     """Whether the step only spells a density out, under totals that both sides keep."""
     sides = [[x for x in n.walk(side) if isinstance(x, Total)] for side in work.goal.parts]
     variables = [{total.variable for total in side} for side in sides]
-    is_bare = any(named.weight(x) is None and not terms.unknowns(x) for side in sides for x in side)
+    is_bare = any(_is_bare(x) and not terms.unknowns(x) for side in sides for x in side)
     return is_bare and variables[0] == variables[-1]
 
 
@@ -106,8 +111,6 @@ def _add_remarks(work: Work) -> None:
     ledger = work.ledger
     ledger.caveats += caveats.of_goal(work.goal, work.facts, ledger)
     ledger.caveats += caveats.of_facts(work.goal, work.facts, work.rules)
-    if terms.unknowns(*work.goal.parts):
-        ledger.notes.append("unknown densities and probabilities were taken to be positive")
     totals = [node for node in terms.within(work.goal.parts) if isinstance(node, Total)]
     if any(node.sign == r"\int" for node in totals):
         ledger.notes.append(

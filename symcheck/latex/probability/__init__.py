@@ -5,7 +5,16 @@ from collections.abc import Callable
 from symcheck.core.nodes import Expr
 from symcheck.latex import tree as t
 from symcheck.latex.notation import Notation
-from symcheck.latex.probability import densities, information, laws, means, relations, totals, usage
+from symcheck.latex.probability import (
+    densities,
+    information,
+    laws,
+    means,
+    relations,
+    statements,
+    totals,
+    usage,
+)
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import bracket_of
 from symcheck.latex.tree import Tree
@@ -48,8 +57,12 @@ NOTATION = Notation(
         t.BigOperator: _big_operator,
         t.Integral: totals.integrated,
     },
-    statements={r"\sim": laws.drawn, r"\perp": laws.independent, r"\mid": laws.conditional},
-    links={r"\propto": relations.proportional, r"\sim": laws.follows},
+    statements={
+        r"\sim": statements.drawn,
+        r"\perp": statements.independent,
+        r"\mid": statements.conditional,
+    },
+    links={r"\propto": relations.proportional, r"\sim": statements.follows},
     owns=_owns,
     begin=usage.begin,
     end=totals.assume_ranges,

@@ -114,7 +114,9 @@ def density(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
         return _sum(
             outcomes.expanded(asked, is_event), next(iter(condition)), name, parameters, scope
         )
-    return _term(name, parameters, *(outcomes.items(x, scope) for x in (asked, given)), scope)
+    return _term(
+        name, parameters, outcomes.items(asked, scope), outcomes.items(given, scope), scope
+    )
 
 
 def _sum(

@@ -99,11 +99,15 @@ def _averaged(body: Expr, asked: list[Outcome], given: list[Outcome], sign: str)
     return averaged(body, terms.chance(USUAL_LAW, [*asked, *open_ended], fixed), sign)
 
 
+def _split(body: Tree) -> tuple[Tree, ...]:
+    return body.items if isinstance(body, t.Listing) and separator(body) == r"\mid" else (body,)
+
+
 def is_information(head: Tree, group: t.Group, scope: Scope) -> bool:
     if not isinstance(head, t.Name) or head.text != "I" or head.font not in ("", v.UPRIGHT):
         return False
     arguments = arguments_of(group.body)
-    pair = group.body.items[0] if separator(group.body) == r"\mid" else group.body
+    pair = _split(group.body)[0]
     is_pair = isinstance(pair, t.Listing) and len(pair.items) == 2
     is_plain = is_pair and not any(isinstance(x, t.Chain) for x in arguments_of(pair))
     return is_plain and all(map(_is_variable, arguments))
@@ -112,8 +116,7 @@ def is_information(head: Tree, group: t.Group, scope: Scope) -> bool:
 def information(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     if not is_information(head, group, scope):
         return None
-    assert isinstance(group.body, t.Listing)
-    pair, *given = group.body.items if separator(group.body) == r"\mid" else [group.body]
+    pair, *given = _split(group.body)
     assert isinstance(pair, t.Listing)
     sides = [*map(t.items, pair.items), [x for part in given for x in arguments_of(part)]]
     return outcomes.later(_information, [_variables(x, scope) for x in sides], [], scope)

@@ -149,11 +149,12 @@ def _weight(sub: Tree, body: Tree, scope: Scope) -> Expr | None:
         sub = joined
     if isinstance(sub, t.Chain) and [sign.text for sign in sub.signs] == [r"\sim"]:
         written = laws.law(sub.sides[1], scope)
-        values = t.items(sub.sides[0].body if bracket_of(sub.sides[0]) else sub.sides[0])
+        values = t.items(laws.unbracketed(sub.sides[0]))
         if all(_occurs(value, body) for value in values):
             law = written or laws.Written("p", [])
             return law.at(outcomes.items(values, scope), scope)
-        return _only_subscript(sub, scope)
+        _require_only_subscript(sub, scope)
+        return None
     if (written := laws.law(sub, scope)) is not None:
         is_applied = len(t.factors(sub)) > 1 and written.name not in FAMILIES
         has_value = (
@@ -170,7 +171,8 @@ def _weight(sub: Tree, body: Tree, scope: Scope) -> Expr | None:
         return laws.Written("p", [], outcomes.items(given, scope)).at(
             outcomes.items(asked, scope), scope
         )
-    return _only_subscript(sub, scope)
+    _require_only_subscript(sub, scope)
+    return None
 
 
 def _drawn_from(sub: t.Listing) -> t.Chain | None:
@@ -182,7 +184,7 @@ def _drawn_from(sub: t.Listing) -> t.Chain | None:
     return replace(last, sides=(values, *last.sides[1:]))
 
 
-def _only_subscript(sub: Tree, scope: Scope) -> None:
+def _require_only_subscript(sub: Tree, scope: Scope) -> None:
     if usage(scope).mean_subscripts - {sub}:
         raise refuse(sub, r"it is not clear what this mean is over: write $\mathbb{E}_{p(x)}$")
 

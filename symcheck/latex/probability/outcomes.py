@@ -75,8 +75,7 @@ def _slice(name: str, first: Tree, last: Tree, scope: Scope) -> Item:
 def item(tree: Tree, scope: Scope) -> Item:
     found = mention(tree)
     if found and isinstance(found.sub, t.Listing) and separator(found.sub) == ":":
-        if len(found.sub.items) == 2:
-            return _slice(found.primed, found.sub.items[0], found.sub.items[1], scope)
+        return _slice(found.primed, found.sub.items[0], found.sub.items[-1], scope)
     if not isinstance(tree, t.Chain):
         value = value_of(tree, scope)
         return Item(value, value)

@@ -136,9 +136,9 @@ def _spare_letter(tree: Tree) -> str | None:
 
 def _look_at_term(head: Mention, group: t.Group, found: Usage, scope: Scope) -> None:
     arguments = arguments_of(group.body)
-    if head.letter.text == "f" and "f" not in found.laws:
-        if not names_quantities(head, arguments) and separator(group.body) != r"\mid":
-            return
+    is_density = names_quantities(head, arguments) or separator(group.body) == r"\mid"
+    if head.letter.text == "f" and "f" not in found.laws and not is_density:
+        return
     for argument in arguments:
         is_relation = isinstance(argument, t.Chain)
         found.values.add(source(argument.sides[-1] if isinstance(argument, t.Chain) else argument))
