@@ -22,7 +22,7 @@ class Effort(Enum):
 
     PLAIN = 4_000, 1
     QUICK = 8_000, 2
-    FULL = 120_000, 5
+    FULL = 70_000, 5
 
 
 # The most rows of a search, and whether it tries moves.

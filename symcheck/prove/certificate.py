@@ -88,6 +88,13 @@ class Clear:
 
 
 @dataclass(frozen=True)
+class Scale:
+    """Multiply an equation by something that is not zero."""
+
+    factor: Poly
+
+
+@dataclass(frozen=True)
 class Square:
     """Move all but `left` to the right, and square both sides."""
 
@@ -115,7 +122,7 @@ class Induct:
     kind: str
 
 
-Step = Subtract | Replace | Clear | Square | Exponentiate | Rescale | Induct
+Step = Subtract | Replace | Clear | Scale | Square | Exponentiate | Rescale | Induct
 Script = tuple[Step, ...]
 
 

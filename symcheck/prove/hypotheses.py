@@ -11,7 +11,7 @@ from symcheck.core.statements import Claim, Fact, Has
 from symcheck.prove import lemmas
 from symcheck.prove.factors import is_square
 from symcheck.prove.normal.algebra import Algebra, Sort, extent
-from symcheck.prove.normal.exponentials import EXP, log
+from symcheck.prove.normal.exponentials import EXP, LOG, exp, log
 from symcheck.prove.normal.labelling import leading
 from symcheck.prove.normal.polynomial import NEGATIVE, NIL, POSITIVE, Atom, Poly, product, ratio
 from symcheck.prove.normal.powers import ABS, cleared, factored
@@ -19,6 +19,8 @@ from symcheck.prove.normal.substitution import opened
 from symcheck.prove.normal.summation import SUM, with_deltas_applied
 from symcheck.prove.properties import Properties
 from symcheck.prove.theory import Theory, needed
+
+MOST_TERMS_UNDONE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +94,7 @@ def _consequences(algebra: Algebra, poly: Poly) -> Iterator[tuple[tuple[Atom, ..
     yield (), core
     if core != poly and len(core) < len(poly) - 1:
         yield (), poly
-    if len(core) == 2 and any(atom.kind is EXP for atom in core.atoms):
-        first, second = (Poly({monomial: coefficient}) for monomial, coefficient in core)
-        if any(map(algebra.is_nonzero, (first, second))):
-            yield from [((), gap) for gap in [log(algebra, first) - log(algebra, second)] if gap]
+    yield from (((), form) for form in map(cleared, _undone(algebra, core)) if form)
     atom = core.atom
     if atom is not None and atom.kind is ABS:
         yield from _consequences(algebra, atom.args[0])
@@ -104,6 +103,21 @@ def _consequences(algebra: Algebra, poly: Poly) -> Iterator[tuple[tuple[Atom, ..
         # An outcome may have no weight, so a mean says nothing of each.
         if all(extent(i).sort is Sort.INTEGER for i in indices) and algebra.is_nonnegative(body):
             yield from ((indices + more, part) for more, part in _consequences(algebra, body))
+
+
+def _undone(algebra: Algebra, poly: Poly) -> Iterator[Poly]:
+    """The equation with an exponential, a logarithm or a root undone."""
+    kinds = {atom.kind for atom in poly.atoms}
+    terms = [Poly({monomial: coefficient}) for monomial, coefficient in poly]
+    if EXP in kinds and len(terms) == 2 and any(map(algebra.is_nonzero, terms)):
+        yield log(algebra, terms[0]) - log(algebra, terms[1])
+    if len(terms) <= MOST_TERMS_UNDONE and any(
+        t.atoms and all(a.kind is LOG for a in t.atoms) for t in terms
+    ):
+        yield exp(algebra, poly) - 1
+    roots = [term for term in terms if any(atom.kind is ABS for atom in term.atoms)]
+    if roots and len(terms) <= MOST_TERMS_UNDONE:
+        yield roots[0] ** 2 - (poly - roots[0]) ** 2
 
 
 def _without_non_zero_factors(algebra: Algebra, poly: Poly) -> Poly:

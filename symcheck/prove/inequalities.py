@@ -14,7 +14,7 @@ from symcheck.prove.normal.algebra import Algebra, Extent, Sort
 from symcheck.prove.normal.exponentials import exp
 from symcheck.prove.normal.functions import cos, sin
 from symcheck.prove.normal.polynomial import NONNEGATIVE, POSITIVE, Poly
-from symcheck.prove.normal.powers import absolute
+from symcheck.prove.normal.powers import absolute, cleared_in_order
 from symcheck.prove.properties import DEFINITE, SEMIDEFINITE, Properties
 from symcheck.prove.rules.binders import index_of
 from symcheck.prove.theory import SIGNS, Theory, needed
@@ -58,7 +58,10 @@ def inequalities(theory: Theory, properties: Properties) -> list[Hypothesis]:
             at, variables = theory.general(fact.over)
             poly = at.scalar(claim.left) - at.scalar(claim.right)
             signs = SIGNS[claim.relation]
-            found.append(Hypothesis(poly, needed(variables, poly), fact, source, signs))
+            for form in dict.fromkeys(
+                [poly, cleared_in_order(algebra, poly) if len(poly) > 1 else poly]
+            ):
+                found.append(Hypothesis(form, needed(variables, form), fact, source, signs))
     return [hypothesis for hypothesis in found if hypothesis.poly.value is None]
 
 

@@ -91,7 +91,23 @@ def of_pseudoinverse(node: n.Pseudoinverse, properties: Properties) -> Iterator[
             yield equal(n.Times(inverse, matrix), identity(shape(matrix).cols))
             if not is_scalar(gram):
                 yield from of_inverse(gram)
-    yield from penrose(node.body, node)
+    yield from _pseudoinverse_identities(node.body)
+    scalars, chain = factors(node.body)
+    half = len(chain) // 2
+    if not scalars and half and len(chain) == 2 * half:
+        left, right = times(chain[:half]), times(chain[half:])
+        if properties.key(left) == properties.key(transposed(right)):
+            inverse = n.Pseudoinverse(right)
+            yield equal(node, n.Times(inverse, n.Transpose(inverse)))
+            yield from _pseudoinverse_identities(right)
+
+
+def _pseudoinverse_identities(matrix: Expr) -> Iterator[Claim]:
+    inverse = n.Pseudoinverse(matrix)
+    yield from penrose(matrix, inverse)
+    for a, b in ((matrix, inverse), (inverse, matrix)):
+        yield equal(n.Times(n.Transpose(a), a, b), n.Transpose(a))
+        yield equal(n.Times(b, a, n.Transpose(a)), n.Transpose(a))
 
 
 def of_determinant(node: n.Determinant, properties: Properties) -> Iterator[Claim]:

@@ -21,6 +21,7 @@ from symcheck.prove.certificate import (
     Multiply,
     Replace,
     Rescale,
+    Scale,
     Square,
     Step,
     Subtract,
@@ -153,6 +154,8 @@ def _step(step: Step) -> Iterator[str]:
             yield f"substitute from {_reason(step.hypothesis)}"
         case Clear():
             yield "clear the denominators and the non-zero factors"
+        case Scale():
+            yield "multiply by a factor that is not zero"
         case Square():
             yield "square both sides, whose signs are known"
         case Exponentiate():

@@ -9,6 +9,7 @@ from symcheck.prove.certificate import (
     Replace,
     Rescale,
     Row,
+    Scale,
     Square,
     Step,
     Subtract,
@@ -48,6 +49,10 @@ def after(algebra: Algebra, step: Step, goal: Goal) -> Goal:
         case Clear():
             poly = with_exponentials_merged(algebra, poly)
             poly = cleared_in_order(algebra, poly) if goal.is_order else cleared(poly)
+        case Scale():
+            require(signs == NIL and _may_use(step.factor), "only an equation is scaled")
+            require(algebra.is_nonzero(step.factor), "the factor may be zero")
+            poly *= step.factor
         case Square():
             sides = step.left, step.left - poly
             require(_may_use(step.left), "that side may not be defined")

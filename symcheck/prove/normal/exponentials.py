@@ -3,6 +3,8 @@
 A logarithm here is that of the absolute value, so it splits over factors whatever their signs.
 """
 
+import math
+
 from symcheck.prove.normal.algebra import Algebra, Extent, Sort, extent
 from symcheck.prove.normal.polynomial import (
     ANY_SIGN,
@@ -93,6 +95,9 @@ def power(algebra: Algebra, base: Poly, exponent: Poly) -> Poly:
         return exp(algebra, exponent * log(algebra, base))
     if not base and algebra.is_positive(exponent):
         return base
+    whole = 0 if exponent.is_integer else math.floor(exponent.offset)
+    if whole and algebra.is_nonzero(base):
+        return raised(algebra, base, whole) * power(algebra, base, exponent - whole)
     if not base or not exponent.is_integer:
         return algebra.atom(POWER, base, exponent).poly
     unit, factors = factored(base)

@@ -28,6 +28,7 @@ from symcheck.prove.normal.powers import absolute, raised, reciprocal
 
 HALF = Fraction(1, 2)
 MOST_ANGLE_MULTIPLES, LONGEST_SHIFT, LARGEST_FACTORIAL = 12, 12, 2000
+USUAL_SHIFT = 2
 
 PI = Kind("pi", sign=lambda atom: POSITIVE, total=True)
 
@@ -128,21 +129,32 @@ ERF = _kind("erf", lambda a, x: exp(a, -(x**2)) * raised(a, pi(a), -HALF) * 2, t
 
 
 def gamma(algebra: Algebra, x: Poly) -> Poly:
-    """Shifted by whole steps to the least argument that is known to be positive."""
     if x.value is not None and x.value > 0 and (2 * x.value).denominator == 1:
         if x.value > LARGEST_FACTORIAL:
             raise OutOfBudget("a factorial is too large to work out")
         start = 1 if x.value.denominator == 1 else HALF
         rising = math.prod(start + step for step in range(int(x.value - start)))
         return (ONE if start == 1 else raised(algebra, pi(algebra), HALF)) * rising
-    steps: list[Poly] = []
-    while len(steps) < LONGEST_SHIFT and algebra.is_positive(x - 1):
+    x, factors = _shifted(algebra, x)
+    return product([algebra.atom(GAMMA, x).poly, *(raised(algebra, *own) for own in factors)])
+
+
+def _shifted(algebra: Algebra, x: Poly) -> tuple[Poly, list[tuple[Poly, int]]]:
+    """Another argument, and the factors by which Gamma differs there. Up is always safe."""
+    factors: list[tuple[Poly, int]] = []
+    while len(factors) < LONGEST_SHIFT and algebra.is_positive(x - 1):
         x -= 1
-        steps.append(x)
-    while len(steps) < LONGEST_SHIFT and x.offset < 0 and not algebra.is_positive(x):
-        steps.append(reciprocal(algebra, x))  # not 0, which is a pole
+        factors.append((x, 1))
+    while len(factors) < LONGEST_SHIFT and x.offset < USUAL_SHIFT and not algebra.is_positive(x):
+        factors.append((x, -1))  # not 0, which is a pole
         x += 1
-    return product([algebra.atom(GAMMA, x).poly, *steps])
+    return x, factors
+
+
+def _digamma(algebra: Algebra, x: Poly) -> Poly:
+    x, factors = _shifted(algebra, x)
+    steps = (reciprocal(algebra, factor) * exponent for factor, exponent in factors)
+    return total([algebra.atom(DIGAMMA, x).poly, *steps])
 
 
 def _binomial(algebra: Algebra, top: Poly, count: Poly) -> Poly:
@@ -226,7 +238,7 @@ FUNCTIONS: dict[str, Callable[..., Poly]] = {
     "artanh": lambda a, x: (log(a, 1 + x) - log(a, 1 - x)) * HALF,
     "erf": _odd(ERF),
     "gamma": gamma,
-    "digamma": lambda a, x: a.atom(DIGAMMA, x).poly,
+    "digamma": _digamma,
     "beta": lambda a, x, y: gamma(a, x) * gamma(a, y) * reciprocal(a, gamma(a, x + y)),
     "factorial": lambda a, x: gamma(a, x + 1),
     "binomial": _binomial,

@@ -7,8 +7,9 @@ from math import comb
 import flint
 
 from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Extent, Sort, extent, up_to
+from symcheck.prove.normal.defined import is_defined_at
 from symcheck.prove.normal.entries import ENTRIES, is_above_zero
-from symcheck.prove.normal.polynomial import ONE, Atom, Monomial, Poly, split, total
+from symcheck.prove.normal.polynomial import ONE, Atom, Monomial, Poly, constant, split, total
 from symcheck.prove.normal.substitution import substitute
 
 MOST_TERMS_WRITTEN_OUT, HIGHEST_POWER_SUMMED = 12, 12
@@ -31,9 +32,9 @@ def standard_sum(algebra: Algebra, index: Atom, monomial: Monomial, summed: Summ
     def at(value: Poly) -> Poly:
         return substitute(body, {index: value})
 
-    def over(start: Poly, stop: Poly, shift: int = 0) -> Poly:
-        new = algebra.index(Extent(Sort.INTEGER, start + shift, stop + shift))
-        return summed(new, at(new.poly - shift))
+    def over(start: Poly, stop: Poly) -> Poly:
+        new = algebra.index(Extent(Sort.INTEGER, start, stop))
+        return summed(new, at(new.poly))
 
     outside, inside = split(monomial, [index])
     count = (high - low + 1).value
@@ -43,8 +44,12 @@ def standard_sum(algebra: Algebra, index: Atom, monomial: Monomial, summed: Summ
     if is_power and algebra.is_nonnegative(high - low + 1):
         degree = int(inside[0][1]) if inside else 0
         return Poly({outside: 1}) * (_power_sum(degree, high) - _power_sum(degree, low - 1))
-    if shift := _least_offset(index, inside):
-        return over(low, high, shift)
+    side, shift = _plainer_index(index, inside)
+    if shift or side < 0:
+        new = algebra.index(
+            Extent(Sort.INTEGER, *(end * side + shift for end in (low, high)[::side]))
+        )
+        return summed(new, at((new.poly - shift) * side))
     if low == ONE and not high.offset and not _is_index(high):
         return None
     if not algebra.is_nonnegative(high - low + 1):
@@ -56,7 +61,7 @@ def standard_sum(algebra: Algebra, index: Atom, monomial: Monomial, summed: Summ
     elif is_short and high.offset > 0 and algebra.is_nonnegative(high - low):
         return over(low, high - 1) + at(high)
     # The rest add terms and take them away again, so the terms must exist.
-    if not _is_total(index, inside):
+    if not is_defined_at(body, {index: algebra.index(Extent(Sort.INTEGER, ONE)).poly}):
         return None
     if low != ONE:
         return over(ONE, high) - over(ONE, low - 1) if algebra.is_positive(low) else None
@@ -91,28 +96,20 @@ def _power_sum(degree: int, top: Poly) -> Poly:
     return total(terms)
 
 
-def _least_offset(index: Atom, monomial: Monomial) -> int:
-    """The least c among subscripts `index + c`."""
-    return min((c for atom, _ in monomial for c in _offsets(index, atom)), default=0)
-
-
-def _offsets(index: Atom, atom: Atom) -> Iterator[int]:
+def _subscripts(index: Atom, atom: Atom) -> Iterator[Poly]:
     for argument in atom.args:
-        if index not in argument.free:
-            continue
-        is_shift = argument.terms.get(((index, 1),)) == 1 == len(argument) - bool(argument.offset)
-        if atom.kind in ENTRIES and is_shift:
-            yield int(argument.offset)
-        elif argument.atom is not index:
-            yield from (c for inner in argument.atoms for c in _offsets(index, inner))
+        if index in argument.free and atom.kind in ENTRIES:
+            yield argument
+        elif index in argument.free:
+            yield from (own for inner in argument.atoms for own in _subscripts(index, inner))
 
 
-def _is_total(index: Atom, monomial: Monomial) -> bool:
-    for atom, exponent in monomial:
-        if index not in atom.free:
-            continue
-        if not atom.kind.total or (exponent < 0 and atom.kind.name != "exp"):
-            return False
-        if not all(_is_total(index, inner) for argument in atom.args for inner in argument.terms):
-            return False
-    return True
+def _plainer_index(index: Atom, monomial: Monomial) -> tuple[int, Poly]:
+    """The s and c of the subscript s * index + c to sum over: the only one, or the least."""
+    found = list(dict.fromkeys(own for atom, _ in monomial for own in _subscripts(index, atom)))
+    for side in (1, -1) if len(found) == 1 else ():
+        shift = found[0] - index.poly * side
+        if shift.is_integer and all(symbol.kind is NAME for symbol in shift.free):
+            return side, shift
+    shifts = [(own - index.poly).value for own in found]
+    return 1, constant(min((c for c in shifts if c is not None and c.denominator == 1), default=0))

@@ -8,7 +8,7 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr
 from symcheck.core.shapes import chains, is_scalar, shape
 from symcheck.core.statements import Property
-from symcheck.prove.factors import is_square, square_factors, times
+from symcheck.prove.factors import factors, is_square, square_factors, times, transposed
 from symcheck.prove.layout import COLS, ROWS, digits, finest, layout
 from symcheck.prove.lowering import At, Rule
 from symcheck.prove.normal import exponentials, grids
@@ -73,6 +73,8 @@ def _bands(lengths: list[Expr], position: Poly, at: At) -> Iterator[tuple[int, P
 
 
 def _kronecker(node: n.Kronecker, at: At) -> Poly:
+    if isinstance(node.right, n.Kronecker):
+        return at(n.Kronecker(n.Kronecker(node.left, node.right.left), node.right.right))
     rows, cols = at.scalars(shape(node.right))
     (top, row), (left, col) = digits(at.algebra, at.row, rows), digits(at.algebra, at.col, cols)
     return at.entry(node.left, top, left) * at.entry(node.right, row, col)
@@ -144,6 +146,11 @@ def _inverse(node: n.Inverse, at: At) -> Poly:
 def _pseudoinverse(node: n.Pseudoinverse, at: At) -> Poly:
     if isinstance(node.body, n.Pseudoinverse):
         return at(node.body.body)
+    scalars, chain = factors(node.body)
+    if len(chain) > 1 and _is_orthogonal(chain[0], at):
+        return at(n.Times(n.Pseudoinverse(times(scalars + chain[1:])), transposed(chain[0])))
+    if len(chain) > 1 and _is_orthogonal(chain[-1], at):
+        return at(n.Times(transposed(chain[-1]), n.Pseudoinverse(times(scalars + chain[:-1]))))
     return grids.pseudoinverse(at.algebra, at.grid(node.body), at.row, at.col)
 
 

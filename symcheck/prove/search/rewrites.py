@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from math import lcm
 
-from symcheck.prove.certificate import Exponentiate, Goal, Induct, Rescale, Square, Step
+from symcheck.core.nodes import Relation, difference
+from symcheck.core.statements import Claim
+from symcheck.prove.certificate import Exponentiate, Goal, Induct, Rescale, Scale, Square, Step
 from symcheck.prove.normal.algebra import NAME
 from symcheck.prove.normal.entries import ENTRIES
 from symcheck.prove.normal.exponentials import LOG
 from symcheck.prove.normal.functions import COS, SIN
 from symcheck.prove.normal.polynomial import NIL, Atom, Poly, nested_atoms
 from symcheck.prove.normal.powers import ABS
+from symcheck.prove.theory import Theory
 
-MOST_TERMS_SQUARED = 12
+MOST_TERMS_SQUARED, MOST_SCALINGS = 12, 2
 
 
 def rewrites(goal: Goal) -> Iterator[Step]:
@@ -30,6 +33,17 @@ def rewrites(goal: Goal) -> Iterator[Step]:
             for kind in ("sum", "product", "exp", "gamma"):
                 if any(_grows_with(atom, name, kind) for atom in poly.atoms):
                     yield Induct(name, kind)
+
+
+def scalings(theory: Theory) -> list[Scale]:
+    """By the difference of two things that are said to differ."""
+    found = []
+    for fact in theory.problem.facts:
+        claim = fact.statement
+        if isinstance(claim, Claim) and claim.relation is Relation.NE and not fact.over:
+            with theory.algebra.optional():
+                found += [Scale(poly) for _, poly in theory.cells(difference(*claim.parts))[:1]]
+    return [step for step in found if len(step.factor) > 1][:MOST_SCALINGS]
 
 
 def _grows_with(atom: Atom, name: Atom, kind: str) -> bool:

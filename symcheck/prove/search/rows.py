@@ -76,7 +76,7 @@ def patterns(algebra: Algebra, hypothesis: Hypothesis) -> Iterator[Pattern]:
         ):
             parts = parts_of(quotient(monomial, spared))
             factors = tuple(factor for part in parts for factor in part.factors)
-            if factors:
+            if factors or not (monomial or hypothesis.variables):
                 yield Pattern(
                     hypothesis,
                     tuple(index for part in parts for index in part.indices),

@@ -22,7 +22,7 @@ from symcheck.prove.search.bounds import Bounds
 from symcheck.prove.search.combination import Combination
 from symcheck.prove.search.moves import move_lists
 from symcheck.prove.search.replacements import Replacements
-from symcheck.prove.search.rewrites import rewrites
+from symcheck.prove.search.rewrites import rewrites, scalings
 from symcheck.prove.search.rows import Pattern, patterns
 from symcheck.prove.steps import after
 
@@ -78,6 +78,9 @@ class Search:
             yield from self._replacements.of(goal)
         if most_rows >= FEWEST_ROWS_TO_REWRITE:
             yield from self._rewritten(((), goal), MOST_REWRITES)
+            for step in scalings(self.checker.theory) if goal.signs == NIL else ():
+                if self._patterns and (following := self._take(step, goal)) is not None:
+                    yield (step,), following
 
     def _rewritten(self, path: Path, depth: int) -> Iterator[Path]:
         script, goal = path
