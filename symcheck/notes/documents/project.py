@@ -142,7 +142,7 @@ class Project:
         if file is None:
             if include.optional:
                 return None
-            fault = "was not found" if inside == tried else "lies outside the project"
+            fault = "was not found" if inside == tried else self._outside()
         elif file in files:
             fault = "includes itself"
         elif len(files) > DEEPEST_INCLUDE or not self._budget:
@@ -153,6 +153,12 @@ class Project:
         where = "" if files[-1] == self.note else f", included by {files[-1].name},"
         self.warnings.append(f"{include.name}{where} {fault}, so its macros are not read")
         return None
+
+    def _outside(self) -> str:
+        # Moving the project's mark is the remedy, so the result depends on where one may be.
+        folders = (self._root, *self._root.parents[:_FOLDERS_ABOVE_A_CHAPTER])
+        self.dependencies.update({f / mark: None for f in folders for mark in _PROJECT_MARKS})
+        return "lies outside the project, which is the nearest folder with .git or symcheck.toml"
 
     def _read(self, file: Path) -> str:
         self.dependencies[file] = None
