@@ -16,7 +16,7 @@ from symcheck.numeric.sample.styles import Style
 from symcheck.numeric.sample.world import Trial
 
 Sizes = dict[Variable, int]
-LARGEST_IN_ORDERS = 5
+LARGEST_IN_ORDERS, LARGEST_AMPLE = 5, 8
 MOST_SIZES_IN_EVERY_ORDER = 3
 _ORDINARY = (styles.PLAIN, styles.POSITIVE, styles.UNIT, styles.FRACTIONS, styles.SIGNED_UNIT)
 _GENTLE = (styles.MILD_POSITIVE, styles.MILD, styles.UNIT)
@@ -116,7 +116,12 @@ def _distinct(names: Sequence[Variable], random: Random) -> Iterator[Sizes]:
             yield dict(zip(names, order, strict=True))
     while True:
         pool = values if random.random() < 0.5 else [*values, LARGEST_IN_ORDERS]
-        yield dict(zip(names, random.sample(pool, len(names)), strict=True))
+        sizes = random.sample(pool, len(names))
+        if (
+            names and random.random() < 0.3
+        ):  # as the rows of data may have to exceed the rest together
+            sizes[sizes.index(max(sizes))] = min(sum(sizes) - max(sizes) + 1, LARGEST_AMPLE)
+        yield dict(zip(names, sizes, strict=True))
 
 
 def _unusual(model: Model, random: Random, number: int) -> Sizes:

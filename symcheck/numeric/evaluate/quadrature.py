@@ -17,7 +17,7 @@ from symcheck.numeric.evaluate.convergence import is_careful, size_of, with_erro
 from symcheck.numeric.evaluate.failures import Diverges, Imprecise, NoValue, Unsettled
 from symcheck.numeric.evaluate.scalars import ONE, ZERO, Scalar, Value, ball, may_be_zero, real
 from symcheck.numeric.evaluate.scope import Code, Scope
-from symcheck.numeric.evaluate.series import sum_of
+from symcheck.numeric.evaluate.series import alternating_sum
 
 Integrand = Callable[[Scalar], Value]
 FIRST_LEVEL, LAST_LEVEL = 1, 7  # the step is 2 ** -level
@@ -84,7 +84,9 @@ def _part(function: Integrand, speeds: Sequence[Scalar], low: Scalar, high: Scal
             raise
     start, way = (high, -1) if type(low) is float else (low, 1)
     step = arb.pi() / min(moving) * way
-    return sum_of(lambda k: _piece(function, start + step * k, start + step * (k + 1)) * way)
+    return alternating_sum(
+        lambda k: _piece(function, start + step * k, start + step * (k + 1)) * way
+    )
 
 
 def _plain(end: Scalar) -> Scalar:

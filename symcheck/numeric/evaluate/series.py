@@ -64,7 +64,7 @@ def _halves(scope: Scope, body: Code, variable: Variable, low: Scalar, high: Sca
 def infinite_sum(scope: Scope, body: Code, variable: Variable, low: Scalar, high: Scalar) -> Value:
     first, *rest = _halves(scope, body, variable, low, high)
     try:
-        return sum(map(sum_of, rest), sum_of(first))
+        return sum(map(_series, rest), _series(first))
     except Diverges:
         if rest:
             raise Unsettled("a series does not converge") from None
@@ -82,12 +82,12 @@ def infinite_product(
 
 def _tail_product(factor: Terms) -> Scalar:
     try:
-        return exp(sum_of(lambda at: log(factor(at + STRETCH))))
+        return exp(_series(lambda at: log(factor(at + STRETCH))))
     except Diverges:
         raise Unsettled("an infinite product does not converge") from None
 
 
-def sum_of(term: Terms) -> Value:
+def _series(term: Terms) -> Value:
     terms: list[Value] = []
     scale = arb(0)
     while len(terms) < MOST_TERMS:
@@ -159,6 +159,21 @@ def _levin(terms: Sequence[Scalar]) -> Scalar | None:
         share = reciprocal(terms[at]) * weight
         top, bottom = top + share * sums[at], bottom + share
     return None if may_be_zero(primal(bottom)) else divide(top, bottom)
+
+
+def alternating_sum(term: Terms) -> Scalar:
+    """Euler's averaging of partial sums, which does not magnify errors in the terms."""
+    terms = [*map(term, range(3 * STRETCH))]
+    tail = terms[STRETCH:]
+    is_steady = all(type(x) is arb for x in terms) and all(
+        x * y < 0 and abs(y) < abs(x) for x, y in pairwise(tail)
+    )
+    if not is_steady or not size_of(term(10**4)) < size_of(tail[0]) / 2:
+        raise Unsettled("an integral does not converge")
+    sums = list(accumulate(terms))[STRETCH:]
+    while len(sums) > 2:
+        sums = [(x + y) / 2 for x, y in pairwise(sums)]
+    return with_error(sums[1], size_of(sums[1].mid() - sums[0].mid()))
 
 
 def limit_of_counts(scope: Scope, body: Code, variable: Variable) -> Value:

@@ -8,7 +8,7 @@ from flint import fmpq
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Variable
 from symcheck.core.shapes import is_scalar
-from symcheck.core.statements import Claim
+from symcheck.core.statements import Claim, Has
 from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import NoValue, Undefined
@@ -47,6 +47,8 @@ def candidates(
         for name in _polynomial_choices(requirement, kept, world):
             with suppress(NoValue):
                 yield with_roots(requirement, world.copy(), name), False
+    if isinstance(requirement.statement, Has):
+        return  # what is not definite as drawn seldom can be, at these sizes
     for unknowns in _nonlinear_choices(requirement, kept, world):
         with suppress(NoValue):
             system = [*_touching(kept, unknowns), equation]

@@ -95,7 +95,7 @@ def _step_down(
 
     def error_after(length: float) -> float:
         world.budget.spend(WORK_OF_A_STEP // 3)
-        end = map(_exact, (start + step * length).tolist())
+        end = map(arb, (start + step * length).tolist())
         world.change(world.with_numbers(dict(zip(cells, end, strict=True))))
         try:
             errors = _floats(residuals(system, world))
@@ -138,7 +138,7 @@ def _refine(
         if size > last / 1000:
             break
         pairs, last = zip(pivots, step.tolist(), strict=True), size
-        moved = {cell: _exact(world.number(cell)) + _exact(x) for cell, x in pairs}
+        moved = {cell: (arb(world.number(cell)) + x).mid() for cell, x in pairs}
         world.change(world.with_numbers(moved))
     raise Unsettled("an equation could not be solved accurately")
 

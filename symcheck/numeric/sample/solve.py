@@ -6,7 +6,7 @@ from flint import fmpq
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Relation, Variable
-from symcheck.core.statements import Claim, Fact, Has
+from symcheck.core.statements import Claim, Fact, Has, Property
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.matrices import entries, like, matrix
 from symcheck.numeric.evaluate.operations import SIGNS
@@ -18,6 +18,8 @@ from symcheck.numeric.sample.structured import Matrices
 from symcheck.numeric.sample.systems import Equation, gap
 from symcheck.numeric.sample.truth import holds, sides
 from symcheck.numeric.sample.world import Part, Slot, World
+
+_DEFINITE = (Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
 
 
 class Unmet(NoValue):
@@ -57,7 +59,7 @@ def _targets(requirement: Requirement, world: World) -> list[Value]:
     statement, style, found = requirement.statement, world.trial.style, []
     if isinstance(statement, Claim) and statement.relation not in SIGNS:
         raise Unmet(requirement.fact)
-    if isinstance(statement, Has) and len(statement.parts) > 1:
+    if isinstance(statement, Has) and statement.property not in _DEFINITE:
         raise Unmet(requirement.fact)
     if any(n.INFINITY in (part, *part.args[:1]) for part in statement.parts):
         raise Unmet(requirement.fact)

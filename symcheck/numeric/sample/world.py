@@ -239,6 +239,7 @@ class Varying(World):
         if slot.variable not in self._unknowns or slot.part is Part.WHITE:
             return value
         if slot not in self._seeded:
+            self.scope.rate += len(entries(value)) // 3
             cells = enumerate(entries(value))
             self._seeded[slot] = like(value, (_seeded(x, Cell(slot, at)) for at, x in cells))
         return self._seeded[slot]
