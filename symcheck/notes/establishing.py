@@ -6,7 +6,9 @@ from itertools import islice
 
 from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
+from symcheck.latex.naming import mention
 from symcheck.latex.reading import Reading
+from symcheck.latex.survey import bracket_of
 from symcheck.notes.conventions import conventions, hats
 from symcheck.notes.differences import Difference, alike, within
 from symcheck.notes.misshapes import is_own_fault
@@ -147,9 +149,13 @@ class Establisher:
         return None
 
     def _read_otherwise(self, failed: Trial) -> Trial | None:
-        for reading in _other_readings(failed):
+        options = [(failed.link, reading) for reading in _other_readings(failed)]
+        shortened = _with_short_arguments(failed.link)
+        if isinstance(shortened, t.Chain) and shortened != failed.link:
+            options.insert(0, (shortened, failed.reading))
+        for link, reading in options:
             if self._trials_left > 0:
-                trial = self._attempt(failed.link, failed.premises, reading)
+                trial = self._attempt(link, failed.premises, reading)
                 if trial.holds:
                     return trial
         return None
@@ -176,6 +182,17 @@ def _minds_signs(link: t.Chain) -> bool:
 def _is_wrapped(outer: Difference, inner: Difference) -> bool:
     """Whether the outer difference says no more than the inner, and so need not be judged."""
     return isinstance(outer.left, t.Signed | t.Group) and not alike(inner.left, inner.right)
+
+
+def _with_short_arguments(tree: t.Tree) -> t.Tree:
+    r"""`\ln a b` may be meant as `(\ln a) b`."""
+    tree = t.rebuild(tree, _with_short_arguments)
+    if not isinstance(tree, t.Function) or not isinstance(tree.argument, t.Product):
+        return tree
+    first, *rest = t.factors(tree.argument)
+    if not rest or isinstance(first, t.Number) or (mention(first) and bracket_of(rest[0])):
+        return tree
+    return t.product((replace(tree, argument=t.Group(first.span, "(", first, ")")), *rest))
 
 
 def _other_readings(trial: Trial) -> Iterator[Reading]:

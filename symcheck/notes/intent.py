@@ -10,7 +10,7 @@ from symcheck.latex.tree import Tree
 from symcheck.notes.cues import Role
 from symcheck.notes.differences import alike
 from symcheck.notes.keeping import Keeper
-from symcheck.notes.links import EQUALS, Link, given, unchecked
+from symcheck.notes.links import EQUALS, Link, given, is_update, unchecked
 from symcheck.notes.premises import Head, Sort, head_of
 from symcheck.notes.symbols import INDEX, family, spelling, without_hat
 
@@ -45,7 +45,9 @@ class Intent:
             return None if self.link.entry.is_derived else given("a statement")
         if sign not in EQUALS:
             return None
-        if sign in (":=", "=:") or self._is_update:
+        if is_update(self.link):
+            return given("an update")
+        if sign in (":=", "=:"):
             return given("a definition")
         return self._as_repetition() or (given("a definition") if self._defines else None)
 
@@ -61,10 +63,15 @@ class Intent:
             return given("a definition") if is_renewed else None
         if self.is_supposed:
             return given("an assumption")
-        is_set_up = self.roles & (_SETTING_UP | {Role.RECALL}) and not self.link.entry.is_derived
-        if is_set_up and self.link is self.first:
+        is_slight = head_of(self.left) is not None or not self.link.entry.is_display
+        if self._is_set_up and is_slight and self.symbols(self.link.tree):
             return given("a definition" if head_of(self.left) else "a statement")
         return None
+
+    @property
+    def _is_set_up(self) -> bool:
+        is_said = bool(self.roles & (_SETTING_UP | {Role.RECALL}))
+        return is_said and self.link is self.first and not self.link.entry.is_derived
 
     @cached_property
     def is_set_to_zero(self) -> bool:
@@ -113,16 +120,10 @@ class Intent:
     def is_bare_statement(self) -> bool:
         """Whether nothing in the note presents the equation as worked out."""
         entry = self.link.entry
-        if self.link is not self.first or entry.is_derived:
+        if self.link is not self.first or (entry.is_derived and not entry.is_goal):
             return False
         is_named = head_of(self.left) is not None and self.link.restated is None
-        return is_named or not entry.is_display or entry.is_goal
-
-    @property
-    def _is_update(self) -> bool:
-        """As in `w = w - g`, which says nothing of the old value."""
-        is_own = isinstance(self.right, t.Terms) and self.right.terms[0] == self.left
-        return is_own and mention(self.left) is not None and not self.link.entry.implied_by
+        return is_named or self._is_set_up or not entry.is_display or entry.is_goal
 
     def _as_repetition(self) -> Verdict | None:
         versions = self.ledger.versions(self.left) if self.link is self.first else []
@@ -141,7 +142,7 @@ class Intent:
         if self.link is self.first and left and not self.ledger.versions(self.left):
             if self._introduces(left):
                 return True
-        return any(head and self._is_new(head) for head in (left, right))
+        return not self.is_solving and any(head and self._is_new(head) for head in (left, right))
 
     def _is_new(self, head: Head) -> bool:
         """Whether no equation has had this name in it, and no convention gives it a meaning."""

@@ -10,7 +10,7 @@ from symcheck.latex.tree import Tree
 from symcheck.notes.chains import Chain
 from symcheck.notes.cues import Role
 from symcheck.notes.documents import Division
-from symcheck.notes.links import EQUALS, Link
+from symcheck.notes.links import EQUALS, Link, is_update
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Head, Ledger, Premise, Sort, head_of
 from symcheck.notes.symbols import family, mentions, spelling
@@ -70,6 +70,8 @@ class Keeper:
 
     def keep_chain(self, links: Sequence[Link], labels: Sequence[str]) -> None:
         first = links[0]
+        if is_update(first):
+            return
         head = self.definable(first.left.tree) if first.left.tree else None
         is_redefined = first.is_given and first.restated is None and first.sign.text in EQUALS
         premises = list(self._of_chain(links, labels))

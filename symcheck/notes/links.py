@@ -6,9 +6,11 @@ from symcheck.core.printing import latex
 from symcheck.core.results import Span, Step
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
+from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.tokens import Token
 from symcheck.notes.chains import Side
+from symcheck.notes.cues import Role
 from symcheck.notes.documents import Document
 from symcheck.notes.establishing import Outcome
 from symcheck.notes.page import Entry
@@ -81,6 +83,16 @@ def links_of(entry: Entry) -> list[Link]:
     assert chain is not None
     signs = chain.signs[chain.is_open :]
     return [Link(entry, at, chain.sides[at], x, chain.sides[at + 1]) for at, x in enumerate(signs)]
+
+
+def is_update(link: Link) -> bool:
+    """As in `w = w - g`, which says nothing of the old value."""
+    left, right = link.left.tree, link.right.tree
+    if link.at or left is None or right is None or mention(left) is None or link.entry.implied_by:
+        return False
+    is_own = isinstance(right, t.Terms) and right.terms[0] == left
+    is_announced = link.sign.text == ":=" or Role.UPDATE in link.entry.roles
+    return is_own or (is_announced and left in t.walk(right))
 
 
 def label_of(span: Span) -> str:

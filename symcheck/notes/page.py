@@ -89,11 +89,11 @@ def _settings(document: Document) -> Iterator[tuple[int, d.Part, Setting]]:
     for number, part in enumerate(document.parts):
         if isinstance(part, Boundary):
             now = _after(now, part)
-        elif isinstance(part, Words) and (breaks := list(_BLANK_LINE.finditer(part.text))):
+        elif isinstance(part, Words) and len(paragraphs := _BLANK_LINE.split(part.text)) > 1:
             following = document.parts[number + 1 : number + 2]
             is_inline = any(isinstance(x, Formula) and not x.display for x in following)
-            if is_inline or part.text[breaks[0].end() :].strip():
-                now = replace(now, passage=now.passage + 1)
+            started = len(paragraphs) - 2 + (is_inline or bool(paragraphs[-1].strip()))
+            now = replace(now, passage=now.passage + started)
         yield number, part, now
 
 

@@ -9,7 +9,7 @@ from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.tree import Tree
 from symcheck.notes.differences import alike
-from symcheck.notes.establishing import Establisher
+from symcheck.notes.establishing import Establisher, Outcome
 from symcheck.notes.evidence import verdict_of
 from symcheck.notes.intent import Intent
 from symcheck.notes.keeping import Keeper
@@ -60,7 +60,7 @@ class Stepper:
                 link.outcome = restatement
         assert link.outcome is not None
         if link.outcome.holds:
-            return verdict_of(link.outcome, link.restated)
+            return _held(link, link.outcome)
         link.imposed = intent.is_set_to_zero
         return intent.if_it_fails()
 
@@ -127,6 +127,15 @@ class Stepper:
         return unchecked(
             f"its left side is the row reported at {self.label(slip)}: mend that first"
         )
+
+
+def _held(link: Link, outcome: Outcome) -> Verdict:
+    """A theorem is no better established than the lines that it agrees with."""
+    used = [*filter(None, [link.restated]), *outcome.trial.used]
+    weak = next((premise for premise in used if not premise.checked), None)
+    if link.entry.is_goal and weak:
+        return given(f"it agrees with {weak.given.label}, which was not checked")
+    return verdict_of(outcome, link.restated)
 
 
 def _unread(link: Link, links: Sequence[Link]) -> Verdict:

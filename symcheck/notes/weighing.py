@@ -151,6 +151,9 @@ class Weighing:
         if self.trial.may_fail:
             message = "the two sides differ"
             verdict = replace(verdict, kind=Kind.REFUTED, code=Code.FALSE_STEP, message=message)
+        if verdict.code == Code.FALSE_STEP and restated and self.link.entry.is_goal:
+            message = f"the statement differs from where its proof ends, at {restated.given.label}"
+            return replace(verdict, code=Code.THEOREM_MISMATCH, message=message)
         if verdict.code == Code.FALSE_STEP and (self.link.follows or restated):
             labels = dict.fromkeys(
                 x.label for x in verdict.facts if x.label.startswith(("line", "cell"))
