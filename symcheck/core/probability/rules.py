@@ -65,17 +65,24 @@ def conditioned(rule: Rule, present: Sequence[Outcome]) -> Rule:
     r"""`y \sim N(\mu, 1)` is about p(y | \mu) wherever \mu is itself a random quantity."""
     if terms.is_named(rule.head) or terms.unknowns(rule.body):
         return rule
-    own = {*map(terms.quantity, rule.head.outcomes)}
-    inside = set(n.walk(rule.body))
-    parameters = {
-        terms.quantity(part): part
-        for part in present
-        if part.value in inside and terms.is_own(part) and terms.quantity(part) not in own
-    }
-    asked = {terms.letter(part.quantity) for part in rule.head.asked}
-    more = [part for part in parameters.values() if terms.letter(part.quantity) not in asked]
-    head = terms.chance(rule.head.law, rule.head.asked, [*rule.head.given, *more])
-    return Rule(head, rule.body, rule.source)
+    own = {terms.letter(part.quantity).lower() for part in rule.head.asked}
+    stated = {terms.folded(part.quantity) for part in rule.head.given}
+    free = free_variables(rule.body)
+    parameters: dict[str, Outcome] = {}
+    for node in n.walk(rule.body):
+        is_name = isinstance(node, Variable | n.Member | n.Power) and free_variables(node) <= free
+        if not is_name or (isinstance(node, Variable) and node.role is not n.Role.VALUE):
+            continue
+        found = terms.outcome(node)
+        name = terms.folded(found.quantity)
+        for part in filter(terms.is_own, present):
+            is_alike = terms.folded(part.quantity) == name and len(part.indices) == len(
+                found.indices
+            )
+            if is_alike and name not in stated and terms.letter(name).lower() not in own:
+                parameters.setdefault(name, Outcome(part.quantity, *found.args[1:]))
+    given = [*rule.head.given, *parameters.values()]
+    return Rule(terms.chance(rule.head.law, rule.head.asked, given), rule.body, rule.source)
 
 
 class Rewriter:
@@ -126,7 +133,8 @@ class Rewriter:
     def _directly(self, rule: Rule, term: Chance) -> Expr | None:
         if len(rule.head.asked) != len(term.asked):
             return None
-        groups = [(rule.head.asked, term.asked), (rule.head.given, term.given)]
+        given = [part for part in term.given if not _names_the_parameters(part, rule)]
+        groups = [(rule.head.asked, term.asked), (rule.head.given, given)]
         return self._instance(rule, rule.body, term, groups)
 
     def _as_joint(self, rule: Rule, term: Chance) -> Expr | None:
@@ -173,6 +181,14 @@ class Rewriter:
                     )
             return found
         return None
+
+
+def _names_the_parameters(part: Outcome, rule: Rule) -> bool:
+    r"""The `\theta` of `p(x | \theta)` stands for whatever parameters the formula for `x` has."""
+    letters = {terms.letter(x.quantity).lower() for x in rule.head.outcomes}
+    is_data = all(terms.letter(x.quantity).isalpha() for x in rule.head.asked)
+    is_whole = terms.folded(part.quantity) == r"\theta" and not part.indices
+    return is_whole and is_data and r"\theta" not in letters and not terms.unknowns(rule.body)
 
 
 def _joint(rule: Rule) -> Expr:

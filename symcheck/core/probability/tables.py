@@ -85,7 +85,9 @@ class _Tables:
         everything = {*map(quantity, parts)}
         is_simple = all(self._is_label(name) for name in self._values)
         most = MOST_IN_ONE_TABLE + self._exact_order
-        if not is_simple or len(everything) > most or not (self._exact_order or self._is_bare()):
+        is_discrete = {*map(terms.folded, self._values)} <= self._ledger.discrete
+        is_wanted = is_discrete if self._exact_order else self._is_bare()
+        if not is_simple or len(everything) > most or not is_wanted:
             return summed
         for name, found in self._values.items():
             is_event = terms.folded(name) in self._ledger.discrete and len(found) == 1

@@ -54,7 +54,7 @@ def usual(law: Law) -> Law:
 def folded(name: str) -> str:
     """`x`, `X`, `x'` and a bold `x` may all name one quantity."""
     plain = re.sub(r"\\(?:mathbf|boldsymbol|mathrm)\{(\\?\w+)\}", r"\1", name)
-    return plain.rstrip("'").lower()
+    return plain.removesuffix(f"^{{({n.SLOT})}}").rstrip("'").lower()
 
 
 def letter(name: str) -> str:

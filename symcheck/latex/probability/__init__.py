@@ -38,6 +38,10 @@ def _big_operator(tree: t.BigOperator, scope: Scope) -> Expr | None:
     return (totals.summed if tree.name.text == r"\sum" else relations.optimum)(tree, scope)
 
 
+def _function(tree: t.Function, scope: Scope) -> Expr | None:
+    return means.spread(tree, scope) or densities.logarithm(tree, scope)
+
+
 NOTATION = Notation(
     applications={
         **dict.fromkeys(usage.NAMED_HEADS, laws.named_density),
@@ -53,7 +57,7 @@ NOTATION = Notation(
         t.Product: laws.words,
         t.Terms: relations.with_constant,
         t.Script: means.angled,
-        t.Function: means.spread,
+        t.Function: _function,
         t.BigOperator: _big_operator,
         t.Integral: totals.integrated,
     },

@@ -1,6 +1,7 @@
 r"""`p(x \mid y)`, `P(A \cup B)`, `\Pr(X \le t)`, `f_X(x)` and `F_X(x)`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from symcheck.core import nodes as n
@@ -17,14 +18,17 @@ from symcheck.latex.probability import outcomes
 from symcheck.latex.probability.outcomes import Expansion, Item
 from symcheck.latex.probability.usage import (
     LAW_LETTERS,
+    NAMED_HEADS,
+    applications,
     is_capital,
     names_quantities,
     separator,
     usage,
 )
+from symcheck.latex.reading import Doubt
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope
-from symcheck.latex.survey import arguments_of
+from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
 
 _OF_EVENTS = ("P", "Pr", "Prob")
@@ -190,3 +194,19 @@ def _below(is_integral: bool, subject: Expr, value: Expr) -> Expr:
     x = fresh(n.Variable("u"), free_variables(value))
     term = terms.chance(terms.USUAL_LAW, [terms.outcome(subject, x)])
     return n.Integral(term, x, n.Negative(n.INFINITY), value)
+
+
+def logarithm(tree: t.Function, scope: Scope) -> Expr | None:
+    r"""`\log p(x) f(x)` is more likely a product of the logarithm, unless `f` is a density too."""
+    factors = t.factors(tree.argument)
+    if tree.name.text not in (r"\log", r"\ln") or len(factors) < 4:
+        return None
+    groups = [bracket_of(factors[at]) for at in (1, 3)]
+    if groups[0] is None or groups[1] is None or not is_density(factors[0], groups[0], scope):
+        return None
+    rest = t.product(factors[2:])
+    if any(head.letter.text in (*LAW_LETTERS, *NAMED_HEADS) for head, _ in applications(rest)):
+        return None
+    if not scope.chooses(Doubt.REACH, tree, "the logarithm of the density alone", "one logarithm"):
+        return None
+    return n.Times(scope.read(replace(tree, argument=t.product(factors[:2]))), scope.read(rest))
