@@ -10,6 +10,7 @@ from symcheck.latex.naming import mention
 from symcheck.latex.reading import Reading
 from symcheck.latex.survey import bracket_of
 from symcheck.notes.conventions import conventions, hats
+from symcheck.notes.densities import formulas
 from symcheck.notes.differences import Difference, alike, within
 from symcheck.notes.misshapes import is_own_fault
 from symcheck.notes.premises import Ledger, Premise
@@ -114,6 +115,9 @@ class Establisher:
         if tried[0].claim is None:
             return
         yield from map(selection.declared, selection.likely())
+        if densities := formulas(selection):
+            yield selection.declared([*first, *densities])
+            yield self._fully(selection, selection.with_definitions([*first, *densities]))
         yield self._fully(selection, selection.defined)
         yield self._fully(selection, selection.everything)
         # What fails under all the premises fails under fewer.
