@@ -12,8 +12,8 @@ from symcheck.core.printing import describe, latex
 from symcheck.core.probability import rescues
 from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
 from symcheck.core.statements import Claim, Definition, Fact, Statement
-from symcheck.core.supervision import checkpoint
-from symcheck.core.verdict import Kind, Mend, Verdict
+from symcheck.core.supervision import checkpoint, guarded
+from symcheck.core.verdict import Mend, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
 from symcheck.latex.clauses import statements
@@ -173,11 +173,7 @@ class _Verification:
             )
 
     def _judged(self, goal: Statement) -> Verdict:
-        try:
-            checkpoint()
-            verdict = judge(goal, self.facts)
-        except Unsupported as error:
-            verdict = Verdict(Kind.UNCHECKED, str(error))
+        verdict = guarded(lambda: judge(goal, self.facts))
         return replace(verdict, notes=(*verdict.notes, *self.notes))
 
     def _rescue(self, claim: Claim) -> list[str]:
@@ -190,11 +186,8 @@ class _Verification:
     def _mend(self, link: t.Chain, keep_left: bool) -> Mend | None:
         """A search that has to be given up costs the mend, and not the verdict."""
         written, editable = Written(self.claim, self.macros), (1,) if keep_left else (0, 1)
-        try:
-            checkpoint()
-            return mend_claim(link, written, self.meaning, editable, self.hints)
-        except (Unsupported, RecursionError):
-            return None
+        mend = guarded(lambda: mend_claim(link, written, self.meaning, editable, self.hints))
+        return None if isinstance(mend, Verdict) else mend
 
 
 def _in_words(given: Given) -> str:

@@ -16,7 +16,7 @@ from symcheck.latex.clauses import Clause
 from symcheck.latex.heads import Head
 from symcheck.latex.naming import is_usual_index, letters_in
 from symcheck.latex.quantifiers import bind
-from symcheck.latex.reading import UNKNOWN, WIDE, Described
+from symcheck.latex.reading import UNKNOWN, WIDE, Described, Doubt
 from symcheck.latex.rules import memberships
 from symcheck.latex.rules.conditions import link, multiplied
 from symcheck.latex.scope import Scope, refuse
@@ -116,6 +116,8 @@ def _statement(left: Expr, right: Expr, chain: t.Chain, at: int, scope: Scope) -
         matrix = left if isinstance(right, n.Zeros) else n.difference(left, right)
         scope.alike(matrix, n.Transpose(matrix))
         return Has(_DEFINITE[sign.text], (matrix,))
+    if sign.text == ":=" and left in n.walk(right):
+        raise refuse(sign, "an update is no equation: give the new value a name of its own")
     if sign.text == r"\approx":
         raise refuse(sign, "an approximation cannot be assumed: give bounds")
     return link(left, right, chain, at, scope)
@@ -155,6 +157,9 @@ def _quantified(fact: Fact, specific: set[str], scope: Scope) -> Fact:
         if x in indices or (x in arguments and is_generic(x, scope))
     ]
     for at, span in enumerate(every):
+        if span.variable not in indices:
+            name = span.variable.name
+            scope.guess(Doubt.RANGE, name, f"a given was taken to hold for all ${name}$")
         if _starts_at_zero(span.variable, parts, scope):
             with scope.binding(span.variable.name) as index:
                 every[at] = Range(index, n.ZERO)

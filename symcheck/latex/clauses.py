@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from symcheck.latex import tree as t
 from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.reading import Given
-from symcheck.latex.survey import Survey
+from symcheck.latex.survey import Survey, arguments_of
 from symcheck.latex.tree import Tree
+
+_LIMITING = ("<", ">", r"\le", r"\ge", r"\ne", r"\in")
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Clause:
 
 def clauses_of(given: Given) -> list[Clause]:
     found = statements(given.tree)
-    indices = {x for tree in found for x in _subscript_letters(tree)} if found[1:] else set()
+    indices = {x for tree in found for x in _general_letters(tree)} if found[1:] else set()
     limits = [x for x in found if _is_run(x) or _limits(x, indices)] if len(found) > 1 else []
     stated = [tree for tree in found if tree not in limits]
     if not stated:
@@ -73,7 +75,7 @@ def with_limits_shared(groups: list[list[Clause]], free: set[str]) -> list[list[
     if not any(isinstance(x, t.Script) and x.sub for c in clauses for x in t.walk(c.tree)):
         return groups
     indices = {x for clause in clauses for x in _subscript_letters(clause.tree)} - free
-    limits = [clause.tree for clause in clauses if _limits(clause.tree, indices)]
+    limits = [x.tree for x in clauses if _limits(x.tree, indices) and not _declares(x.tree)]
 
     def limited(clause: Clause) -> Clause:
         own = _subscript_letters(clause.tree)
@@ -82,6 +84,10 @@ def with_limits_shared(groups: list[list[Clause]], free: set[str]) -> list[list[
         return replace(clause, over=(*clause.over, *more))
 
     return [[limited(x) for x in group if x.tree not in limits] for group in groups]
+
+
+def _declares(tree: Tree) -> bool:
+    return isinstance(tree, t.Chain) and tree.signs[0].text == r"\in" and not _is_run(tree)
 
 
 def _starts_recurrence(tree: Tree, equation: Tree) -> bool:
@@ -97,14 +103,22 @@ def _subscript_letters(tree: Tree) -> set[str]:
     return set(filter(is_usual_index, Survey.of([tree]).free_indices))
 
 
+def _general_letters(tree: Tree) -> set[str]:
+    """The indices of a statement, and the arguments of the function on its left."""
+    head = t.factors(tree.sides[0]) if isinstance(tree, t.Chain) else ()
+    is_call = len(head) == 2 and mention(head[0]) is not None
+    group = head[1] if is_call and isinstance(head[1], t.Group) else None
+    arguments = map(letter_of, arguments_of(group.body)[:1]) if group else ()
+    return _subscript_letters(tree) | set(filter(None, arguments))
+
+
 def _limits(tree: Tree, indices: set[str]) -> bool:
     """Whether a statement only compares some of these indices with each other or with counts."""
     if not isinstance(tree, t.Chain) or not tree.signs:
         return False
-    is_plain = not any(isinstance(x, t.Script) and x.sub is not None for x in t.walk(tree))
-    is_order = all(sign.text in ("<", ">", r"\le", r"\ge", r"\ne") for sign in tree.signs)
-    letters = set(filter(is_usual_index, letters_in(tree)))
-    return is_plain and (is_order or _is_run(tree)) and bool(letters) and letters <= indices
+    is_plain = not _general_letters(tree) and all(x.text in _LIMITING for x in tree.signs)
+    letters = {x for x in letters_in(tree) if is_usual_index(x) or x in indices}
+    return is_plain and bool(letters) and letters <= indices
 
 
 def _quantifiers(tree: Tree) -> list[Tree]:

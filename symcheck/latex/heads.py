@@ -9,6 +9,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.clauses import Clause
 from symcheck.latex.naming import Mention, key_of, letter_of, letters_in, mention, name_of
 from symcheck.latex.reading import Key
+from symcheck.latex.rules.conditions import is_in_law
 from symcheck.latex.rules.subscripts import index_letters, split
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import Survey, arguments_of
@@ -69,7 +70,7 @@ def _head(clause: Clause, scope: Scope) -> Head | None:
     tree = clause.tree
     if not clause.defines or not isinstance(tree, t.Chain) or not tree.signs:
         return None
-    if tree.signs[0].text not in (*_DEFINING, "=:"):
+    if tree.signs[0].text not in (*_DEFINING, "=:") or is_in_law(tree.signs[0]):
         return None
     left, body = tree.sides[1::-1] if tree.signs[0].text == "=:" else tree.sides[:2]
     if _is_reversed(left, body, scope):

@@ -106,7 +106,7 @@ class Meaning:
             constraints.dims(draft)
         definitions = [fact.statement for fact in known if isinstance(fact.statement, Definition)]
         random = random_names(drafts, definitions, scope)
-        return Settled(constraints, drafts, random)
+        return Settled(constraints, drafts, random, definitions)
 
     def link(self, tree: int, at: int) -> Claim:
         """The claim that a chain makes with one of its signs. Raises `ReadError`."""
@@ -151,7 +151,9 @@ class Meaning:
             text = f"{shown} was taken to be {Shape(final.rows, final.cols)}"
             return Guess(Doubt.SHAPE, name.name, text)
         is_forced = self._settled.of.sizes.is_scalar(self._settled.of.names[name])
-        if is_forced or not is_capital(name) or final.random or name.role is Role.FUNCTION:
+        sizes, beside = self._settled.sizes, self._settled.of.neighbours.get(name, ())
+        is_odd = is_capital(name) or any(left and sizes.is_wide(left.cols) for left, _ in beside)
+        if is_forced or not is_odd or final.random or name.role is Role.FUNCTION:
             return None
         return Guess(Doubt.SHAPE, name.name, f"{shown} was taken to be a scalar")
 

@@ -84,11 +84,18 @@ def _label(parser: Parser, first: int, name: t.Name, script: Tree | None) -> Tre
 def _bare_argument(parser: Parser) -> Tree:
     r"""`\log 2\pi` takes both factors, `\sin x \cos y` and `\ln x \, y` one."""
     factors = [parser.factor()]
-    while parser.at_factor() and parser.peek() not in OPERATORS:
+    while parser.at_factor() and (parser.peek() not in OPERATORS or _is_mean(factors, parser)):
         if parser.token().gap is Gap.SHOWN or parser.peek() == r"\dots":
             break
         factors.append(parser.factor())
     return t.product(tuple(factors))
+
+
+def _is_mean(factors: list[Tree], parser: Parser) -> bool:
+    r"""The argument goes on in `\log \frac{1}{n} \sum_i x_i` and `\log \frac{1}{Z} \exp x`."""
+    (first, *rest), is_summed = factors, parser.peek() in (r"\sum", r"\prod", r"\exp")
+    is_reciprocal = isinstance(first, t.Fraction) and first.numerator == t.Number(first.span, "1")
+    return is_summed and is_reciprocal and not rest
 
 
 def big_operator(parser: Parser) -> Tree:

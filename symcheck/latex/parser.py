@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from symcheck.latex import operands
-from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.cursor import END, WORDS
 from symcheck.latex.grammar import ENVIRONMENT, Parser, Primaries
@@ -28,12 +27,6 @@ def parse(tokens: Sequence[Token]) -> Tree:
     return tree
 
 
-def parse_chain(tokens: Sequence[Token]) -> t.Chain:
-    """As `parse`; anything but a chain is a chain of one side."""
-    tree = parse(tokens)
-    return tree if isinstance(tree, t.Chain) else t.Chain(tree.span, (tree,), ())
-
-
 _PRIMARIES: Primaries = {
     **dict.fromkeys(v.LETTERS | v.SYMBOLS, Parser.name),
     **dict.fromkeys([*v.OPENING, *v.BARS], Parser.bracketed),
@@ -41,6 +34,7 @@ _PRIMARIES: Primaries = {
     **dict.fromkeys(v.FUNCTIONS, operands.function),
     **dict.fromkeys([*v.BIG_OPERATORS, r"\arg"], operands.big_operator),
     ENVIRONMENT: operands.environment,
+    v.BULLET: lambda parser: parser.sign(r"\cdot"),
     WORDS: operands.words,
     r"\dots": operands.dots,
     r"\underbrace": operands.annotated,

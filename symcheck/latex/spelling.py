@@ -3,23 +3,30 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from symcheck.core.nodes import Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import is_transpose, is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.reading import Reading
 from symcheck.latex.tree import Tree
 
+_DELTA = t.Name(t.Span(0, 0), r"\Delta")
+
 
 def respelling(trees: Sequence[Tree], reading: Reading) -> Callable[[Tree], Tree]:
-    """Drops bold if the reading says so, and brackets the superscripts that are indices."""
+    r"""Drops bold if told to, brackets superscripts that are indices, and joins `\Delta x`."""
     numbered = set(reading.numbered)
     if reading.open:
         numbered.update(stem for tree in trees for stem in numbered_stems(tree))
+
+    has_increments = _has_increments(trees) and (_DELTA.text, Role.VALUE) not in reading.hard
 
     def respelt(tree: Tree) -> Tree:
         if isinstance(tree, t.Name):
             return replace(tree, font="") if tree.font == v.BOLD and not reading.bold else tree
         tree = t.rebuild(tree, respelt)
+        if has_increments and isinstance(tree, t.Product):
+            return _with_increments(tree)
         if isinstance(tree, t.Script) and tree.sup is not None and _stem(tree) in numbered:
             is_first = isinstance(tree.sup, t.Number) and tree.sup.text in ("0", "1")
             if is_first or _is_index(tree.sup):
@@ -30,7 +37,32 @@ def respelling(trees: Sequence[Tree], reading: Reading) -> Callable[[Tree], Tree
         return tree
 
     has_blocks = reading.open and any(_is_block(x) for tree in trees for x in t.walk(tree))
-    return respelt if numbered or has_blocks or not reading.bold else lambda tree: tree
+    return (
+        respelt
+        if numbered or has_blocks or has_increments or not reading.bold
+        else lambda tree: tree
+    )
+
+
+def _has_increments(trees: Sequence[Tree]) -> bool:
+    r"""Whether `\Delta` is never alone, so that `\Delta x` is one name."""
+    parts = [part for tree in trees for part in t.walk(tree)]
+    count = sum(isinstance(x, t.Name) and x.text == _DELTA.text for x in parts)
+    products = (x for x in parts if isinstance(x, t.Product) and count)
+    leading = (
+        x.factors[at] == _DELTA and not s.text for x in products for at, s in enumerate(x.signs)
+    )
+    return 0 < count == sum(leading)
+
+
+def _with_increments(tree: t.Product) -> Tree:
+    factors, signs = list(tree.factors), list(tree.signs)
+    for at in reversed(range(len(signs))):
+        first, second = factors[at : at + 2]
+        if first == _DELTA and mention(second) is not None:
+            factors[at : at + 2] = [t.Accent(t.spanning(first, second), _DELTA.text, second)]
+            del signs[at]
+    return t.product(tuple(factors), tuple(signs))
 
 
 def _is_block(tree: Tree) -> bool:

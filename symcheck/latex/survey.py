@@ -42,6 +42,15 @@ class Survey:
     in_exponentials: set[str] = field(default_factory=set)  # as factors: the i and t of e^{it}
     letters: set[str] = field(default_factory=set)
 
+    d_count: int = 0  # how often the letter d stands alone
+    d_before: list[str] = field(default_factory=list)  # and what it then stands just before
+
+    @property
+    def has_differentials(self) -> bool:
+        r"""As in `dy = 2x \, dx`, and not in `ax + by = cx + dy`."""
+        is_always = self.d_count == len(self.d_before) > 1
+        return is_always and "c" not in self.letters and not set("xyztu").isdisjoint(self.d_before)
+
     @classmethod
     def of(cls, trees: Iterable[Tree]) -> "Survey":
         survey = cls()
@@ -119,6 +128,7 @@ class Survey:
 
     def _mention(self, found: Mention, bound: frozenset[str], bare: bool) -> None:
         self.letters.add(found.letter.text)
+        self.d_count += found.letter.text == "d" and found.is_plain
         if found.primes:
             self.primed.add(found.stem)
         if bare:
@@ -164,6 +174,8 @@ class Survey:
                 self._visit(factor, bound)
                 continue
             self._mention(found, bound, bare=group is None or group.opening != "(")
+            if found.letter.text == "d" and found.is_plain and is_beside and after:
+                self.d_before += letters_in(after)[:1]
             if group and group.opening == "(" and is_argument_list(group.body):
                 self.called.setdefault(found.name, arguments_of(group.body))
             elif found.primes == 1 and is_beside and after:

@@ -225,6 +225,8 @@ class Tidier:
         script = self.argument()
         if script and script[1].text in (r"\setminus", r"\neg"):
             script[1] = replace(script[1], text="-")
+        if _has_placeholders([x.text for x in script[1:-1]]):
+            script = [replace(x, text=v.BULLET) if x.text == r"\cdot" else x for x in script]
         self.emit(*script)
 
     def space(self, token: Token) -> None:
@@ -284,6 +286,15 @@ class Tidier:
     def _annotate(self, token: Token, body: list[Token], note: list[Token]) -> None:
         self.emit(replace(token, text=r"\underbrace", note=tuple(note)))
         self.emit(*self.braced(body, token.end))
+
+
+def _has_placeholders(texts: list[str]) -> bool:
+    r"""The dots of `y_{i \cdot \cdot}` and `y_{i \cdot k}` stand for indices."""
+    if r"\cdot" not in texts:
+        return False
+    others = [text for text in texts if text not in (r"\cdot", ",")]
+    is_at_end = r"\cdot" in (texts[0], texts[-1])
+    return all(x.isalnum() for x in others) and (is_at_end or set(others) <= set("ijkl"))
 
 
 def _arity(text: str) -> int:

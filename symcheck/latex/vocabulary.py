@@ -122,6 +122,7 @@ INFIX_SIGNS = _commands("otimes odot circ oplus oslash cap cup setminus wedge ve
 PRODUCT_SIGNS = frozenset({r"\cdot", r"\times", "*", "/"})
 # Separators, loosest first.
 SEPARATORS = ((r"\mid", r"\|", ":"), (";",), (",",))
+BULLET = r"\bullet"  # what tidying makes of a dot that stands for an index
 # What may stand alone in a script or in brackets.
 MARKS = frozenset({"*", "+", "-", ":", "."}) | _commands("cdot top dagger circ perp")
 
@@ -246,7 +247,7 @@ ENVIRONMENTS_WITH_ARGUMENT = frozenset({"array", "subarray", "alignat", "aligned
 # Superscripts in italics that label a name, and are no product.
 LABEL_WORDS = frozenset({"new", "old", "opt", "ML", "MLE", "MAP", "OLS", "LS", "obs", "EM"})
 # Letters that are functions when a bracket follows, unless they are also used alone.
-FUNCTION_LETTERS = frozenset("fghFGLJ") | _commands("ell phi varphi psi Phi Gamma")
+FUNCTION_LETTERS = frozenset("fghFGLJ") | _commands("ell phi varphi psi Phi Gamma Delta")
 
 # Commands of TeX's own that are not read, and that must never pass for an author's macro.
 _UNREAD = _commands(

@@ -5,7 +5,7 @@ from symcheck.claims.mend import Size, Written, candidates, find_mend, mend_clai
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex.macros import definitions
 from symcheck.latex.meaning import interpret
-from symcheck.latex.parser import parse_chain
+from symcheck.latex.parser import parse
 from symcheck.latex.tidy import tokenize
 
 MACROS = definitions(r"\def\T{^\top} \def\sq#1{#1^2} \def\x{\mathbf{x}}")
@@ -15,7 +15,7 @@ VECTORS = r"u, v \in \mathbb{R}^n"
 
 
 def link_of(text):
-    return parse_chain(tokenize(text, MACROS))
+    return parse(tokenize(text, MACROS))
 
 
 def mend_of(text, *givens, editable=(1,)):

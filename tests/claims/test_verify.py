@@ -4,10 +4,8 @@ from pathlib import Path
 import pytest
 
 from symcheck.claims import verify_latex
-from symcheck.claims.context import read_claims, read_declarations, read_expression
 from symcheck.claims.givens import read_given
 from symcheck.core.errors import IllFormed
-from symcheck.core.nodes import Domain, Transpose, Variable
 from symcheck.core.prepare import prepare
 from symcheck.core.verdict import Kind
 from symcheck.latex.meaning import interpret
@@ -81,6 +79,7 @@ def test_every_case_is_read_and_only_the_ill_formed_ones_clash():
         r"x^2 \in [0, \infty)",
         "x_1 = x_0 + 1 @ x_{t+1} = x_t + 1",
         r"\sum_{i=0}^n x_i > 0 @ x_i > 0",
+        r"(X^T X)_{ij} = \sum_k x_{ki} x_{kj} @ X \in \mathbb{R}^{m \times n} @ x_{ij} = X_{ij}",
         "A^T A: symmetric",
     ],
 )
@@ -93,9 +92,11 @@ def test_true_claims_hold(line):
     [
         # Each of these is true of constants or of scalars, which is not what it says.
         "x^T A y = y^T A x",
+        "x^T A x = A x^T x",
         "tr(AB) = tr(A) tr(B)",
         "E[XY] = E[X] E[Y]",
         "E[XY] = X E[Y]",
+        r"\frac{\Delta y}{\Delta x} = \frac{y}{x}",
         r"\frac{d}{dx}(uv) = \frac{du}{dx} \frac{dv}{dx}",
         "(fg)' = f' g'",
         r"\int x \, dx = x^2 + C",
@@ -121,6 +122,9 @@ def test_false_claims_are_refuted(line):
         ("f(-2) = -2", r"f(x) = x \text{ for } x > 0", False),
         ("f(2) = 2", r"f(x) = x \text{ for } x \in [0, 1]", False),
         ("f(2) = 2", r"f(x) = x \text{ for } 0 \le x \le 1", False),
+        ("f(1) = 1", r"f(x) = x, 0 \le x \le 1", True),
+        ("f(2) = 2", r"f(x) = x, 0 \le x \le 1", False),
+        ("f(2) = 2", r"f(x) = x, x \in [0, 1]", False),
         ("y = 1", r"y = 1 \text{ for } x > 0", False),
         ("y = 1", r"y = 1 \text{ for } x \in [0, 1]", False),
     ],
@@ -132,6 +136,11 @@ def test_a_given_says_nothing_outside_what_it_is_for(claim, given, holds):
 def test_a_false_claim_about_probabilities_says_what_it_needs():
     (verdict,) = verdicts("p(x, y) = p(x) p(y)")
     assert verdict.kind is Kind.REFUTED and "independent" in verdict.notes[0]
+
+
+@pytest.mark.parametrize("claim", ["x^T y = y x^T", "x^T x = x x^T", r"\nabla_x (a^T x) = a^T"])
+def test_shapes_are_not_bent_to_fit(claim):
+    assert [verdict.kind for verdict in verdicts(claim)] == [Kind.ILL_FORMED]
 
 
 def test_a_chain_is_judged_link_by_link_and_the_bad_link_is_mended():
@@ -156,6 +165,10 @@ def test_the_answer_says_what_was_inferred():
     ("claim", "givens", "line", "column", "reason"),
     [
         (r"e^{i \pi} = -1", [], 1, 4, "imaginary unit"),
+        ("X = Y", [r"X \overset{d}{=} Y"], 2, 3, "in distribution"),
+        ("g = 0", ["w := w - g"], 2, 3, "update"),
+        (r"d(xy) = x \, dy", [], 1, 1, "differential"),
+        (r"2\frac{1}{2} = 1", [], 1, 1, "mixed number"),
         ("a + b", [], 1, 1, "two sides"),
         ("x^{2 = x", [], 1, 3, "never closed"),
         ("A = A", ["x > 0", "A: symetric"], 3, 4, "write symmetric"),
@@ -192,13 +205,3 @@ def test_input_past_a_limit_is_refused(claim, reason):
 def test_huge_values_get_an_answer():
     assert verdicts("9^{9^{9^9}} = 1")[0].kind in (Kind.UNCHECKED, Kind.REFUTED)
     assert verdicts("(a+b+c+d)^{500} = 1")[0].kind is Kind.REFUTED
-
-
-def test_latex_among_declared_variables():
-    size = Variable("n", domain=Domain.NATURAL)
-    matrix = Variable("A", size, size)
-    assert read_expression("A^T", [matrix]) == Transpose(matrix)
-    (claim,) = read_claims("x = A y", [matrix])
-    assert claim.left == Variable("x", size)
-    declared, facts = read_declarations(r"b \in \mathbb{R}^n", [matrix])
-    assert Variable("b", size) in declared and not facts

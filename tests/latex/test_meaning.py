@@ -64,10 +64,6 @@ def test_the_most_general_shape_that_fits(text, givens, expected):
     assert sorted(shapes(text, *givens).split()) == sorted(expected.split())
 
 
-def test_a_transposed_name_is_never_made_a_scalar_to_fit():
-    assert shapes("x^T x = x x^T") == "x:nxn"
-
-
 def test_constants_take_the_size_that_fits():
     rows, cols = shape(value(r"\mathbf{1} \mathbf{1}^T + X^T X + I + \mathbf{0}", MATRIX))
     assert rows.name == cols.name == "n"
@@ -122,6 +118,9 @@ def test_what_a_notation_turns_out_to_be(text, givens, expected):
         (r"\prod_{i=1}^n x_i \cdot c", r"\left(\prod_{i=1}^n x_i\right) c"),
         (r"\prod_{i=1}^n c^{x_i} e^{-c}", r"\prod_{i=1}^n c^{x_i} e^{-c}"),
         (r"\frac{d}{dx} f(x) \cdot x", r"\frac{\partial f(x)}{\partial x} x"),
+        (r"\ln \frac{a}{b} (b - a)", r"\log\left(\frac{a}{b}\right) (b - a)"),
+        (r"\log \frac{1}{n} \sum_{i=1}^n i", r"\log\left(\frac{1}{n} \sum_{i=1}^n i\right)"),
+        (r"y_{i \cdot \cdot} - y_{i \cdot k}", r"y_{i \cdot \cdot} - y_{i \cdot k}"),
         (r"\log_2 x", r"\frac{\log(x)}{\log(2)}"),
         (r"\log (1 - p)^k", r"\log((1 - p)^k)"),
         (r"\sin^{-1} x", r"\arcsin(x)"),

@@ -13,6 +13,7 @@ from symcheck.latex.tree import Tree
 RELATIONS = {relation.value: relation for relation in Relation} | dict.fromkeys(
     [":=", "=:", r"\equiv"], Relation.EQ
 )
+_IN_LAW = ("d", "p", "law", "dist")
 _OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "其他", "其它", "否则")
 
 
@@ -22,13 +23,20 @@ def relation(sign: t.Sign) -> Relation:
     return RELATIONS[sign.text]
 
 
+def is_in_law(sign: t.Sign) -> bool:
+    return "".join(token.text for token in sign.note).lower() in _IN_LAW
+
+
 def link(left: Expr, right: Expr, chain: t.Chain, at: int, scope: Scope) -> Claim:
     """What a chain claims with one of its signs."""
     for notation in scope.notations:
         rule = notation.links.get(chain.signs[at].text)
         if rule and (claim := rule(left, right, chain, scope)) is not None:
             return claim
-    return Claim(left, relation(chain.signs[at]), right)
+    sign = chain.signs[at]
+    if is_in_law(sign):
+        raise refuse(sign, "equality in distribution or in probability is not supported")
+    return Claim(left, relation(sign), right)
 
 
 def multiplied(factors: list[Expr]) -> Expr:

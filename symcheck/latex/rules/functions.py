@@ -11,6 +11,7 @@ from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.rules.matrices import column
 from symcheck.latex.rules.moments import unconditional
+from symcheck.latex.rules.reach import shorter_logarithm
 from symcheck.latex.rules.scripts import raised
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
@@ -74,6 +75,8 @@ LETTERS: dict[str, Builders] = {
 
 
 def function(tree: t.Function, scope: Scope) -> Expr:
+    if shorter := shorter_logarithm(tree, scope):
+        return scope.read(shorter)
     name, sup = tree.name.text, tree.sup
     argument = tree.argument
     is_bracketed = isinstance(argument, t.Group) and argument.opening in ("(", "[", r"\{", "{")

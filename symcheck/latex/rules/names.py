@@ -77,6 +77,8 @@ def mentioned(found: Mention, tree: Tree, scope: Scope) -> Expr:
         return call(found, [*map(scope.read, scope.arguments[found.name])], scope)
     if scope.is_taken(found.name) and not _has_bound_index(found, scope):
         return scope.variable(found.name)
+    if found.letter.text == "d" and found.is_plain and scope.survey.has_differentials:
+        raise refuse(tree, r"a differential alone is not read: write $\frac{dy}{dx}$")
     _refuse_hidden_parameter(found, scope)
     usual = _usual(found, tree, scope)
     if usual is not None:

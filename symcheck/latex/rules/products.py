@@ -37,7 +37,7 @@ def product(tree: t.Product, scope: Scope) -> Expr:
         if _is_ones(tree, at, scope):
             factor = n.Ones(scope.size(), n.ONE)
         if is_beside and taken == 1 and not scope.reading.open:
-            _refuse_digits_on_letter(*tree.factors[at : at + 2])
+            _refuse_if_unclear(*tree.factors[at : at + 2])
         if signs[at] == "/":
             if factor is None:
                 raise refuse(tree, "an ellipsis cannot divide")
@@ -62,7 +62,7 @@ def _is_ones(tree: t.Product, at: int, scope: Scope) -> bool:
     return any(not sign.text for sign in tree.signs[max(at - 1, 0) : at + 1])
 
 
-def _refuse_digits_on_letter(first: Tree, second: Tree) -> None:
+def _refuse_if_unclear(first: Tree, second: Tree) -> None:
     touch = first.span.end == second.span.start == first.span.start + 1
     if touch and isinstance(first, t.Name) and isinstance(second, t.Number):
         letter, digits = first.text, second.text
@@ -70,6 +70,10 @@ def _refuse_digits_on_letter(first: Tree, second: Tree) -> None:
             rf"write ${letter}_{{{digits}}}$ for a name or ${letter} \cdot {digits}$ for a product"
         )
         raise ReadError(f"{letter}{digits} is not clear: {advice}", *t.spanning(first, second))
+    parts = t.children(second) if isinstance(second, t.Fraction) else []
+    if parts and all(isinstance(x, t.Number) for x in (first, *parts)):
+        message = r"this may be a mixed number: write + or $\cdot$ between its parts"
+        raise ReadError(message, *t.spanning(first, second))
 
 
 def _whole(factors: list[Expr | None], tree: Tree, scope: Scope) -> Expr:

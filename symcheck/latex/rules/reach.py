@@ -1,4 +1,4 @@
-"""Where a product sign or a derivative stops, when the parser gave it the rest of the term."""
+"""Where an operator stops, when the parser gave it the rest of the term."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -72,16 +72,36 @@ def shorter_derivative(tree: t.Derivative, scope: Scope) -> Tree | None:
     return None
 
 
+def shorter_logarithm(tree: t.Function, scope: Scope) -> Tree | None:
+    r"""`\log \frac{a}{b} (b - a)` and `\log p(x) q(x)` may end after their first factor."""
+    body = tree.argument
+    if tree.name.text not in (r"\log", r"\ln") or not isinstance(body, t.Product):
+        return None
+    first, cut = body.factors[0], 2 if _is_argument(body, 1) else 1
+    if cut == len(body.factors) or (cut == 1 and not isinstance(first, t.Fraction)):
+        return None
+    is_likely = isinstance(first, t.Fraction) and source(first.numerator) != "1"
+    if not _ends_before(body.factors[cut], tree, is_likely, scope):
+        return None
+    inside = t.product(body.factors[:cut])
+    closed = replace(tree, argument=t.Group(inside.span, "(", inside, ")"))
+    return t.product((closed, *body.factors[cut:]))
+
+
 def _is_coefficient(factors: tuple[Tree, ...]) -> bool:
     return not any(isinstance(part, t.Name) for factor in factors for part in t.walk(factor))
 
 
 def _chosen(tree: _Operator, cut: int, is_likely: bool, scope: Scope) -> Tree | None:
     assert isinstance(tree.body, t.Product)
-    short, long = f"ending before ${source(tree.body.factors[cut])}$", "taking in all its factors"
+    return _cut(tree, cut) if _ends_before(tree.body.factors[cut], tree, is_likely, scope) else None
+
+
+def _ends_before(factor: Tree, tree: Tree, is_likely: bool, scope: Scope) -> bool:
+    short, long = f"ending before ${source(factor)}$", "taking in all its factors"
     if is_likely:
-        return _cut(tree, cut) if scope.chooses(Doubt.REACH, tree, short, long) else None
-    return None if scope.chooses(Doubt.REACH, tree, long, short) else _cut(tree, cut)
+        return scope.chooses(Doubt.REACH, tree, short, long)
+    return not scope.chooses(Doubt.REACH, tree, long, short)
 
 
 def _cut(tree: _Operator, cut: int) -> Tree:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import count
+from itertools import count, pairwise
+from string import ascii_letters
 from typing import Any
 
 from symcheck.core import nodes as n
@@ -137,6 +138,11 @@ class Constraints:
         else:
             of_columns = SCALAR if isinstance(node, d.Dotted) else factors[0]
             self.require(solver.signed_product(factors[0], factors[1], result, of_columns))
+        for before, factor in pairwise(node.args):
+            # The y of x^T y is not made a scalar to fit.
+            is_plain = isinstance(factor, Variable) and letter(factor) in _OPERANDS
+            if isinstance(before, n.Transpose) and is_plain and not self.scope.reading.open:
+                self.demand(factor, firmly=True)
         beside = zip([None, *factors], [*factors[1:], None], strict=False)
         for factor, pair in zip(node.args, beside, strict=True):
             for name in leading_names(factor):
@@ -274,6 +280,7 @@ def leading_names(draft: Expr) -> list[Variable]:
     return leading_names(draft.args[0]) if isinstance(draft, _TRANSPARENT) else []
 
 
+_OPERANDS = frozenset(ascii_letters) - set("cCk")
 _TRANSPARENT = n.Negative | n.Inverse | n.Power | n.Ratio | n.Sum | n.Expectation | n.Transpose
 _RULES: dict[type, Callable[[Constraints, Any], Dims]] = {
     Variable: Constraints._variable,

@@ -146,7 +146,10 @@ class Search:
             key=lambda item: (self._is_defined(item[1]), item[0]),
         )
         usual = [_MATRIX, _COLUMN] if is_capital(name) else [_COLUMN, _MATRIX]
-        if rank == 0:
+        is_vector = not (self.scope.reading.open or is_capital(name) or sizes.is_wide(dims.cols))
+        if rank == 0 and is_vector:
+            forms = [_COLUMN, _ROW] + [_SCALAR] * sizes.is_one(dims.rows)
+        elif rank == 0:
             forms = [*usual, _ROW] + [_SCALAR] * (
                 self.scope.reading.open or sizes.is_one(dims.rows)
             )

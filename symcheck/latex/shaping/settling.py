@@ -10,6 +10,7 @@ from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, ZERO, Expr, Variable
 from symcheck.core.scope import rebuild
 from symcheck.core.shapes import SCALAR, Shape, shape
+from symcheck.core.statements import Definition
 from symcheck.latex import drafts as d
 from symcheck.latex.scope import Scope
 from symcheck.latex.shaping.constraints import Constraints
@@ -25,6 +26,7 @@ class Settled:
         constraints: Constraints,
         drafts: Sequence[Expr],
         random: set[Variable],
+        definitions: Sequence[Definition] = (),
         earlier: "Settled | None" = None,
     ) -> None:
         self.of = constraints
@@ -36,6 +38,9 @@ class Settled:
         self.sizes = Search(constraints).solved()
         self.sizes = if_possible(self.sizes, self._aligned_blocks())
         links = [link for draft in drafts for link in self._links(draft, {})]
+        for definition in definitions:
+            highs: dict[Expr, Size] = {x: self.of.unknown() for x in definition.parameters}
+            links += [x for part in definition.parts if highs for x in self._links(part, highs)]
         links = sorted(dict.fromkeys(links), key=lambda link: isinstance(link[1], int))
         self.sizes = if_possible(self.sizes, (partial(equal, *link) for link in links))
         self._name_sizes()
@@ -45,7 +50,7 @@ class Settled:
         constraints = self.of.fork(scope, self.sizes)
         for parts in (sides, *scope.pairs):
             constraints.alike(parts)
-        return Settled(constraints, sides, self.random, self)
+        return Settled(constraints, sides, self.random, earlier=self)
 
     def _aligned_blocks(self) -> Iterator[Rule]:
         """Two partitions of one size are the same partition."""
