@@ -11,7 +11,14 @@ from symcheck.latex.printer import source
 from symcheck.latex.tokens import ReadError
 from symcheck.notes import documents as d
 from symcheck.notes.cues import Role
-from symcheck.notes.declaring import declared, declared_in, is_declaration, is_of_use, stated
+from symcheck.notes.declaring import (
+    annotations,
+    declared,
+    declared_in,
+    is_declaration,
+    is_of_use,
+    stated,
+)
 from symcheck.notes.goals import with_goals_after_their_proofs
 from symcheck.notes.keeping import Keeper, tree_of
 from symcheck.notes.links import Link, given, label_of, links_of, unchecked
@@ -101,8 +108,8 @@ class _Note:
         self.usage.note_ranges(entry.trees)
         if is_declaration(entry):
             step = self._whole(entry, given("declared"))
-            if is_of_use(entry):
-                self.keeper.keep(declared(entry, step.label, self.keeper))
+            for premise in declared(entry, step.label, self.keeper) if is_of_use(entry) else ():
+                self.keeper.keep(premise)
             return [step]
         links = links_of(entry)
         if links:
@@ -126,6 +133,8 @@ class _Note:
 
     def _of_chain(self, links: list[Link], nearby: list[t.Tree]) -> list[Step]:
         self.shaper.learn_from(links[0].entry)
+        for premise in annotations(links[0].entry, self._label(links[0]), self.keeper):
+            self.keeper.keep(premise)
         self.stepper.check(links, nearby)
         self.shaper.check_givens(links)
         labels = [self._label(link) for link in links]

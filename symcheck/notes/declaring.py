@@ -1,19 +1,22 @@
 """What a note simply states: shapes, ranges, properties and laws."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from symcheck.claims.givens import read_given, read_tokens
+from symcheck.core.statements import Property
 from symcheck.latex import tree as t
+from symcheck.latex.clauses import clauses_of
 from symcheck.latex.macros import Macros
 from symcheck.latex.naming import letter_of, mention
 from symcheck.latex.parser import parse
-from symcheck.latex.reading import Given
+from symcheck.latex.reading import Described, Given
 from symcheck.latex.tree import Tree
 from symcheck.notes.keeping import Keeper, quantifiers, tree_of
 from symcheck.notes.links import EQUALS, Link
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Premise, head_of
-from symcheck.notes.trials import link_of
+from symcheck.notes.trials import equation, link_of
 from symcheck.notes.usage import FORMS
 
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
@@ -25,14 +28,44 @@ def stated(
 ) -> list[Premise]:
     """The premises in a given. Raises `ReadError`."""
     names, _, kind = text.rpartition(":")
-    if kind.strip() in (*FORMS, "constant"):
+    if kind.strip() in (*FORMS, "constant", "general"):
         for subject in t.items(parse(read_tokens(names, macros))):
             keeper.usage.note_kind(subject, kind.strip())
         return []
-    premises = [keeper.premise(given, entry) for given in read_given(text, label, macros)]
-    for premise in premises:
-        premise.stated = True
-    return premises
+    givens = (each for given in read_given(text, label, macros) for each in _singly(given))
+    return _stated(givens, entry, keeper)
+
+
+def _singly(given: Given) -> Iterator[Given]:
+    r"""`a, b \in S` as one statement for each name, so that each can be overruled alone."""
+    for clause in clauses_of(given):
+        tree = clause.tree
+        trees = [tree]
+        if isinstance(tree, Described) and tree.property is not Property.INDEPENDENT:
+            trees = [replace(tree, subjects=(subject,)) for subject in tree.subjects]
+        elif isinstance(tree, t.Chain) and tree.signs[0].text != r"\perp":
+            subjects = t.items(tree.sides[0])
+            if not any(isinstance(subject, t.Dots) for subject in subjects):
+                trees = [replace(tree, sides=(subject, *tree.sides[1:])) for subject in subjects]
+        yield from (Given(each, given.label, clause.over) for each in trees)
+
+
+def annotations(entry: Entry, label: str, keeper: Keeper) -> Iterator[Premise]:
+    r"""What `\underbrace{...}_{= 0}` and its like say, for the chain that they stand in."""
+    for part in (part for tree in entry.trees for part in t.walk(tree)):
+        if not isinstance(part, t.Annotated) or any(token.is_prose for token in part.note):
+            continue
+        try:
+            value = parse([token for token in part.note if token.text not in EQUALS])
+        except ReadError:
+            continue
+        is_name = keeper.definable(value) is not None and not keeper.definable(part.body)
+        is_equation = sum(token.text in EQUALS for token in part.note[1:]) == 0
+        if is_equation and not isinstance(value, t.Chain | t.Listing | t.Sign):
+            if is_name or part.note[0].text in EQUALS:
+                sides = (value, part.body) if is_name else (part.body, value)
+                premise = keeper.premise(Given(equation(*sides), label), entry)
+                yield replace(premise, stated=True, local=not is_name, labels=())
 
 
 def is_declaration(entry: Entry) -> bool:
@@ -63,13 +96,15 @@ def _is_simple(side: Tree) -> bool:
     return is_leaf or mention(side) is not None
 
 
-def declared(entry: Entry, label: str, keeper: Keeper) -> Premise:
+def declared(entry: Entry, label: str, keeper: Keeper) -> list[Premise]:
     assert entry.chain is not None
     tree = tree_of(entry.chain)
     assert tree is not None
-    premise = keeper.premise(Given(tree, label, quantifiers(entry)), entry)
-    premise.stated = True
-    return premise
+    return _stated(_singly(Given(tree, label, quantifiers(entry))), entry, keeper)
+
+
+def _stated(givens: Iterable[Given], entry: Entry | None, keeper: Keeper) -> list[Premise]:
+    return [replace(keeper.premise(given, entry), stated=True) for given in givens]
 
 
 def declared_in(links: Sequence[Link], labels: Sequence[str], keeper: Keeper) -> Iterator[Premise]:

@@ -12,7 +12,7 @@ from symcheck.notes.differences import alike
 from symcheck.notes.keeping import Keeper
 from symcheck.notes.links import EQUALS, Link, given, is_update, unchecked
 from symcheck.notes.premises import Head, Sort, head_of
-from symcheck.notes.symbols import INDEX, family, spelling, without_hat
+from symcheck.notes.symbols import INDEX, family, has_chance, spelling, without_hat
 
 _JUDGED = (*EQUALS, "<", ">", r"\le", r"\ge", r"\approx", r"\propto")
 _SUPPOSING = {Role.ASSUME, Role.CONDITION}
@@ -63,10 +63,18 @@ class Intent:
             return given("a definition") if is_renewed else None
         if self.is_supposed:
             return given("an assumption")
+        if self.link is self.first and self._is_model():
+            return given("a definition")
         is_slight = head_of(self.left) is not None or not self.link.entry.is_display
         if self._is_set_up and is_slight and self.symbols(self.link.tree):
             return given("a definition" if head_of(self.left) else "a statement")
         return None
+
+    def _is_model(self) -> bool:
+        """A density that is given a formula for the first time."""
+        is_law = head_of(self.left) is not None and self.keeper.definable(self.left) is None
+        is_explicit = not has_chance(self.right) and self.link.sign.text in EQUALS
+        return is_law and is_explicit and not self.link.restated and not self.link.entry.is_derived
 
     @property
     def _is_set_up(self) -> bool:

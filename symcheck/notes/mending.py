@@ -47,7 +47,10 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
         if trial.is_misshapen:
             verdict = attempt(meant(edited), trial.premises, trial.reading).verdict
         else:
-            verdict = judge(trial.meaning.link_again(meant(edited)), trial.facts)
+            claim = trial.meaning.link_again(meant(edited))
+            if claim.left == claim.right and not is_renamed:
+                return Verdict(Kind.UNCHECKED, "the mended step says nothing")
+            verdict = judge(claim, trial.facts)
         confirmed.extend([meant(edited)] * verdict.holds)
         return verdict
 

@@ -1,6 +1,6 @@
 """Natural assumptions that an author may have had in mind. One that fits makes a failure no error."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from symcheck.claims.mend import Screens
@@ -149,13 +149,14 @@ STRUCTURAL: tuple[Kind, ...] = (
 VANISHING: Sequence[Kind] = (_zero_mean, _summing_to(ZERO))
 
 
-def rescue(trial: Trial, kinds: Sequence[Kind]) -> Assumption | None:
+def rescue(trial: Trial, kinds: Sequence[Kind], general: Collection[str]) -> Assumption | None:
     assert trial.claim is not None
     defined = definitions_in(trial.facts)
     bodies = [x.statement.body for x in trial.facts if isinstance(x.statement, Definition)]
     parts = [*trial.claim.parts, *bodies]
     parameters = {x for definition in defined.values() for x in definition.parameters}
     names = [x for x in in_order(parts) if x not in defined and x not in parameters]
+    names = [name for name in names if name.name not in general]
     matter = Matter(trial.claim, list(n.walk(n.Plus(*parts))), names)
     stated = {fact.statement for fact in trial.facts}
     for assumption in (assumption for kind in kinds for assumption in kind(matter)):

@@ -10,12 +10,13 @@ from symcheck.latex.naming import Mention
 from symcheck.latex.reading import Described
 from symcheck.latex.tree import Tree
 from symcheck.notes.premises import Ledger, Premise, Sort, head_of, used_by
-from symcheck.notes.symbols import family, has_chance, mentions, moment_bodies, spelling
+from symcheck.notes.symbols import INDEX, family, has_chance, mentions, moment_bodies, spelling
 
 MOST_DEFINITIONS = 12
 MOST_EQUATIONS = 6
 MOST_DECLARATIONS = 16
 _MOST_RECENT = 3
+_ENDS_OF_LISTS = tuple(f"_{{{end}}}" for end in "12mnNdpK")
 _NOISE = (r"\epsilon", r"\varepsilon")
 _RESPONSES = ("y", "Y", "y_{#}", r"\mathbf{y}")
 _FRESH = 8  # passages
@@ -31,6 +32,7 @@ class Circumstances:
     cited: tuple[Premise, ...] = ()
     barred: frozenset[Premise] = frozenset()
     varying: frozenset[str] = frozenset()  # names that no premise may fix
+    derived: bool = False  # it is announced as following from what came before
     in_passing: bool = False  # in a sentence, where few claims are worth a long search
     context: tuple[Tree, ...] = field(default=(), compare=False)
 
@@ -148,6 +150,8 @@ class Selection:
 
     def allows(self, premise: Premise) -> bool:
         if premise in self.circumstances.barred:
+            return False
+        if premise.wrong and premise.sort is Sort.EQUATION and not self.circumstances.derived:
             return False
         varying = self.circumstances.varying
         if premise.sort is Sort.DEFINITION:
@@ -284,10 +288,16 @@ def declarations_of(symbols: frozenset[str], ledger: Ledger) -> list[Premise]:
     for premise in ledger.about(families):
         if premise.sort is Sort.DECLARATION:
             subjects = _subjects(premise, ledger)
-            is_about = {family(x) for x in subjects} <= families
+            is_about = all(x in symbols or _is_of_family(x, families) for x in subjects)
             if subjects and is_about:
                 nearest.setdefault((subjects, _kind(premise.given.tree)), premise)
     return list(nearest.values())[:MOST_DECLARATIONS]
+
+
+def _is_of_family(symbol: str, families: frozenset[str]) -> bool:
+    """What is said of `x`, `x_i` or `x_1, ..., x_n` bears on them all, but `x_c` is another name."""
+    is_whole = INDEX in symbol or "_" not in symbol or symbol.endswith(_ENDS_OF_LISTS)
+    return is_whole and family(symbol) in families
 
 
 def _subjects(premise: Premise, ledger: Ledger) -> frozenset[str]:

@@ -74,6 +74,7 @@ class Stepper:
             cited=tuple(cited),
             barred=frozenset(self._repeated(link)),
             context=tuple(link.entry.trees[:1]),
+            derived=link.at == 0 and link.entry.is_derived,
             in_passing=not (link.entry.is_display or link.entry.is_derived or link.at),
         )
 
@@ -135,7 +136,9 @@ def _held(link: Link, outcome: Outcome) -> Verdict:
     weak = next((premise for premise in used if not premise.checked), None)
     if link.entry.is_goal and weak:
         return given(f"it agrees with {weak.given.label}, which was not checked")
-    return verdict_of(outcome, link.restated)
+    verdict = verdict_of(outcome, link.restated)
+    notes = [f"it follows from {x.given.label}, which is wrong" for x in used if x.wrong]
+    return replace(verdict, notes=(*notes, *verdict.notes))
 
 
 def _unread(link: Link, links: Sequence[Link]) -> Verdict:

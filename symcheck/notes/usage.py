@@ -29,6 +29,7 @@ class Usage:
         self._known: defaultdict[str, dict[Key, Variable]] = defaultdict(dict)
         self._fixed: dict[str, Variable] = {}
         self._random: set[str] = set()
+        self.general: set[str] = set()  # matrices that are said to be any at all
         for tree in trees:
             self._take_examples(tree)
             for body in moment_bodies(tree):
@@ -80,7 +81,9 @@ class Usage:
         key, found = key_of(subject), mention(subject)
         if key is None or found is None:
             return
-        if kind in FORMS:
+        if kind == "general":
+            self.general.add(key[0])
+        elif kind in FORMS:
             self.note_shapes([Variable(key[0], *FORMS[kind], role=key[1])])
         elif found.is_plain and not self.is_random(family(found.primed)):
             self._fixed[family(found.primed)] = Variable(key[0], UNKNOWN, UNKNOWN)
@@ -101,6 +104,7 @@ class Usage:
     def start_section(self) -> None:
         """Small letters are soon put to other uses."""
         self._fixed.clear()
+        self.general.clear()
         for known in self._known.values():
             for key in [key for key, x in known.items() if not is_capital(x)]:
                 del known[key]

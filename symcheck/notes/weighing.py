@@ -18,6 +18,7 @@ from symcheck.notes.evidence import strangers, verdict_of
 from symcheck.notes.links import EQUALS, Link, unchecked
 from symcheck.notes.mending import Mended, mended
 from symcheck.notes.misshapes import is_plainly_misshapen
+from symcheck.notes.symbols import has_chance
 from symcheck.notes.trials import equation
 
 GIVEN_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
@@ -56,8 +57,9 @@ class Weighing:
         if not self.rejoins and (len(gained) > 1 or len(lost) > 2):
             return None  # no one slip brings in or loses so many names
         kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins)]
-        if assumption := rescues.rescue(self.trial, kinds):
-            return self._holds_if(assumption.words)
+        general = self.establisher.usage.general
+        if assumption := rescues.rescue(self.trial, kinds, general):
+            return self._holds_if(assumption.words, may_be_a_slip=self._is_derived())
         if self.rejoins or not self._may_be_a_condition():
             largest = Size.LARGE if self.rejoins else Size.SMALL
             self.mended = mended(self.link, self._editable(), largest) or self._restoring()
@@ -65,7 +67,7 @@ class Weighing:
             return self._renamed(self.mended)
         if self._is_evident():
             return self._slip()
-        assumption = rescues.rescue(self.trial, rescues.VANISHING)
+        assumption = rescues.rescue(self.trial, rescues.VANISHING, general)
         return self._holds_if(assumption.words) if assumption else None
 
     def _is_evident(self) -> bool:
@@ -133,7 +135,7 @@ class Weighing:
         return bool(before and gone) and not self.rejoins
 
     def _renamed(self, found: Mended) -> Verdict:
-        if not self._is_derived() or self.outcome.unheeded:
+        if not self._is_derived():
             return self._unexplained()
         message = "a name changes here, and the note does not say that the two are the same"
         return self._doubt(Code.CHANGED_NAME, message, found)
@@ -177,10 +179,11 @@ class Weighing:
         advice = r"declare the shapes, as in `symcheck: given A \in \mathbb{R}^{m \times n}`"
         return unchecked(f"no shapes were found that fit ({self.failure.message}): {advice}")
 
-    def _holds_if(self, words: str) -> Verdict:
+    def _holds_if(self, words: str, may_be_a_slip: bool = False) -> Verdict:
         message = f"holds if {words}: {GIVEN_ADVICE}"
-        if self._is_all_understood():
-            return self._doubt(Code.NEEDS_ASSUMPTION, message, None)
+        found = mended(self.link, self._editable(), Size.TINY) if may_be_a_slip else None
+        if found or (self._is_all_understood() and not has_chance(self.trial.link)):
+            return self._doubt(Code.NEEDS_ASSUMPTION, message, found)
         return unchecked(message)
 
     def _unexplained(self) -> Verdict:
