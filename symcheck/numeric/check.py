@@ -40,39 +40,43 @@ class Effort:
     work: int
 
 
-WITNESS = Effort(points=2, fewest=1, easy_work=800, trials=30, work=1_500_000)
-EQUATION = Effort(points=30, fewest=8, easy_work=40_000, trials=90, work=1_000_000)
-INEQUALITY = Effort(points=140, fewest=20, easy_work=100_000, trials=280, work=1_000_000)
-WORK_OF_A_WITNESS = 1_000_000
-WORK_OF_A_POINT = 20_000  # at least; more where the witness took more
-WORK_TO_CONFIRM = 200_000
+WITNESS = Effort(points=1, fewest=1, easy_work=0, trials=24, work=60_000)
+LAST_HOPE = Effort(points=30, fewest=8, easy_work=10_000, trials=28, work=30_000)
+EQUATION = Effort(points=28, fewest=5, easy_work=20_000, trials=70, work=200_000)
+INEQUALITY = Effort(points=140, fewest=20, easy_work=60_000, trials=240, work=200_000)
+WORK_OF_A_WITNESS = 100_000
+WORK_OF_AN_ESTIMATE = 400_000  # a point with integrals, series or limits
+WORK_OF_A_CONSTANT = 2_000_000  # the only point of a claim with no variables
+WORK_OF_A_POINT = 10_000  # at least; more where the witness took more
+WORK_TO_CONFIRM = 50_000
 
 
 def spot_check(problem: Problem, thorough: bool) -> Result:
     """Raises `Unsupported` if the problem cannot be evaluated."""
     with ctx.workprec(PRECISION):
         parts = arranged(problem)
-        result = _checked(parts, thorough)
-        if isinstance(result, NoPoint) and any(fact.derived for fact in parts.facts):
+        if reason := next(filter(None, map(_contradiction, parts.apart)), None):
+            return NoPoint(reason)
+        search = Search(Model(parts.goal, parts.facts, parts.defined.values()))
+        result = _checked(search, parts, thorough)
+        if isinstance(result, NoPoint) and search.unconfirmed:
             # What was derived from facts that are not here has to be solved for after all.
-            stated = tuple(replace(fact, derived=False) for fact in parts.facts)
-            result = _checked(replace(parts, facts=stated), thorough)
-        if isinstance(result, NoPoint):
-            return result
-        return next(filter(None, map(_contradiction, parts.apart)), result)
+            stated = [replace(fact, derived=False) for fact in parts.facts]
+            search = Search(Model(parts.goal, stated, parts.defined.values()))
+            return _checked(search, parts, thorough)
+        return result
 
 
 @lru_cache(maxsize=1000)
-def _contradiction(facts: tuple[Fact, ...]) -> NoPoint | None:
+def _contradiction(facts: tuple[Fact, ...]) -> str | None:
     """Facts that have nothing to do with the goal must still be possible."""
     stated = [fact for fact in facts if not fact.derived]
     search = Search(Model(Claim(ZERO, Relation.EQ, ZERO), stated))
-    return None if any(witnesses(search)) else _no_point(search)
+    return None if any(witnesses(search)) else _no_point(search).reason
 
 
-def _checked(parts: Arranged, thorough: bool) -> Result:
-    model = Model(parts.goal, parts.facts, parts.defined.values())
-    search = Search(model)
+def _checked(search: Search, parts: Arranged, thorough: bool) -> Result:
+    model = search.model
     agreed: list[Finding] = []
     for finding in _findings(search, thorough, agreed):
         if model.is_inexact and (not finding.holds or (model.is_closed and thorough)):
@@ -101,16 +105,25 @@ def _findings(search: Search, thorough: bool, agreed: list[Finding]) -> Iterator
         return
     is_order = getattr(model.goal, "relation", None) in SIGNS
     effort = INEQUALITY if is_order or model.has_cases else EQUATION
-    usual = search.budget.spent // max(1, len(agreed))
-    allowance = min(max(WORK_OF_A_POINT, 8 * usual), WORK_OF_A_WITNESS)
+    effort = effort if agreed else LAST_HOPE
+    usual = search.cheapest if agreed else 0
+    allowance = min(max(WORK_OF_A_POINT, 6 * usual), _most_for_a_point(model))
+    effort = replace(effort, work=max(effort.work, 4 * usual))
     yield from _within(effort, search, trials.searching(model, search.random), allowance)
     if is_order and agreed:
         yield from closest_call(search, agreed, allowance)
 
 
 def witnesses(search: Search) -> Iterator[Finding]:
-    effort = replace(WITNESS, points=1, trials=1) if search.model.is_closed else WITNESS
-    return _within(effort, search, trials.ordinary(search.model, search.random), WORK_OF_A_WITNESS)
+    model = search.model
+    effort = replace(WITNESS, trials=1) if model.is_closed else WITNESS
+    return _within(effort, search, trials.ordinary(model, search.random), _most_for_a_point(model))
+
+
+def _most_for_a_point(model: Model) -> int:
+    if model.is_closed:
+        return WORK_OF_A_CONSTANT
+    return WORK_OF_AN_ESTIMATE if model.is_inexact else WORK_OF_A_WITNESS
 
 
 def _within(
@@ -124,8 +137,10 @@ def _within(
             # The style may suit the facts even if the sizes do not.
             trial = replace(trial, sizes=last.sizes, outcomes=last.outcomes, noise=last.noise)
             finding = search.attempt(trial, allowance)
+        refused = search.unconfirmed
         if finding is not None:
             yield finding
+        if finding is not None and search.unconfirmed == refused:
             last = trial if max(trial.sizes.values(), default=2) in range(2, 6) else last
             points += finding.holds and (effort is not WITNESS or not is_degenerate(finding))
         spent = search.budget.spent - start
@@ -169,7 +184,7 @@ def _refuse_unverified(model: Model) -> None:
 
 
 def _no_point(search: Search) -> NoPoint:
-    if search.exhausted is not None and (not search.failures or search.budget.spent > WITNESS.work):
+    if search.exhausted is not None and search.failures.total() < 3:
         raise search.exhausted
     reason = search.failures.most_common(1)[0][0] if search.failures else "found no point to try"
     if reason.startswith("found no values"):

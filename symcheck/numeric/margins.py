@@ -19,12 +19,12 @@ from symcheck.numeric.sample.truth import sides
 from symcheck.numeric.sample.world import Cell, Part, Slot, World
 from symcheck.numeric.search import Finding, Search
 
-STARTS, MOVES, WORK_OF_A_DESCENT = 4, 60, 40_000
+STARTS, MOVES, WORK_OF_A_DESCENT = 4, 60, 12_000
 GROWING_LENGTHS, GROWING_COUNTS = (3, 7, 16), (4, 24, 144)
-SAMPLES_OF_A_SIZE = 6
+SAMPLES_OF_A_SIZE, WORK_OF_A_SIZE = 6, 15_000
 GROSS = 1e-3
 SHRINKAGE = 0.9
-WORK_OF_A_LARGE_POINT = 60_000
+WORK_OF_A_LARGE_POINT = 25_000
 
 
 def margin(finding: Finding, is_relative: bool = True) -> float | None:
@@ -107,13 +107,15 @@ def growing(search: Search, like: Finding, name: Variable) -> Iterator[list[Find
         trial = replace(
             first.trial, style=styles.MILD_POSITIVE, sizes={**first.trial.sizes, name: size}
         )
-        group = []
+        group, start = [], search.budget.spent
         for _ in range(SAMPLES_OF_A_SIZE if varies else 1):
             world = World(model, trial, search.random, search.budget)
             world.slots.update(scalars)
             if (finding := search.examine(world, WORK_OF_A_LARGE_POINT)) is None:
                 break
             group.append(finding)
+            if search.budget.spent - start > WORK_OF_A_SIZE:
+                break
         yield group
 
 

@@ -23,7 +23,7 @@ from symcheck.numeric.sample.world import Trial, World
 
 HIGH_PRECISION, CAREFUL_PRECISION = 4096, 512
 WORK_OF_A_TRIAL = 60
-WORK_OF_A_SECOND_OPINION = 600_000
+WORK_OF_A_SECOND_OPINION = 300_000
 FURTHEST_HORIZON = 400
 
 
@@ -43,6 +43,8 @@ class Search:
         self.failures: Counter[str] = Counter()
         self.exhausted: OutOfBudget | None = None
         self.is_undecided = False  # at an ordinary point, the sides were too close to order
+        self.unconfirmed = 0  # points at which a derived fact failed
+        self.cheapest = 0  # the least work that a point has taken
         self._has_horizon = any(map(is_open_ended, model.solved))
 
     def attempt(self, trial: Trial, allowance: int) -> Finding | None:
@@ -52,8 +54,12 @@ class Search:
         """Settles a world and compares the sides there. None if it says nothing."""
         self.budget.allow(allowance + WORK_OF_A_TRIAL)
         self.budget.spend(WORK_OF_A_TRIAL)
+        start = self.budget.spent
         try:
-            return self._examine(world)
+            finding = self._examine(world)
+            work = self.budget.spent - start
+            self.cheapest = min(self.cheapest or work, work)
+            return finding
         except Unmet as failure:
             self.failures[f"found no values for which {describe(failure.fact)}"] += 1
         except NoValue as failure:
@@ -106,6 +112,7 @@ class Search:
                 continue  # they were proved, and need not be within the evaluator's reach
             except NoValue:
                 self.failures[f"found no values for which {describe(requirement.fact)}"] += 1
+                self.unconfirmed += 1
                 return False
         return True
 

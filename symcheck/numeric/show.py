@@ -52,7 +52,11 @@ def _defined_values(world: World, defined: Mapping[Variable, Expr]) -> Iterator[
     usable = [x for x, body in defined.items() if names_in([body]) <= known and not is_random(body)]
     for name in [name for name in usable if defined[name] in world.model.nodes][:MOST_DEFINED]:
         with suppress(NoValue, Unsupported):
-            yield Assignment(name.name, _shown(evaluate(defined[name], world.scope)))
+            yield _assigned(name.name, evaluate(defined[name], world.scope))
+
+
+def _assigned(name: str, value: Value) -> Assignment:
+    return Assignment(name, _shown(value), is_matrix=type(value) is np.ndarray)
 
 
 class _Listing:
@@ -83,7 +87,7 @@ class _Listing:
         if slot.cell:
             head = n.Entry(head, *slot.cell[: 1 if head.cols == n.ONE else 2])
         if not slot.variable.random:
-            return Assignment(latex(head), _shown(world.slots[slot]))
+            return _assigned(latex(head), world.slots[slot])
         experiments = world.experiments(slot)
         outcomes = range(world.trial.outcomes ** len(experiments))
         table = np.concatenate([matrix(world.at_outcome(slot, at)) for at in outcomes], axis=1)

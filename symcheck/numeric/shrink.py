@@ -22,15 +22,15 @@ from symcheck.numeric.search import Finding, Search
 Check = Callable[[Finding], bool]
 SIMPLE = (ZERO, ONE, -ONE, fmpq(2), fmpq(1, 2), fmpq(3))
 MOST_RESAMPLES, MOST_CHANGES = 45, 120
-WORK_OF_A_STAGE = 60_000
+WORK_OF_A_STAGE = 15_000
 COST_OF_A_BALL = 60
 
 
 def shrunk(finding: Finding, search: Search, stands: Check) -> Finding:
     if search.model.is_closed:
         return finding
-    # The work of the search so far is at least that of this point.
-    allowance = min(2 * search.budget.spent + 2000, 10 * WORK_OF_A_STAGE)
+
+    allowance = 4 * search.cheapest + 3000
 
     def failing(world: World) -> Finding | None:
         try:

@@ -1,5 +1,8 @@
 """Why an expression has no value at a point, and the count of work that bounds the attempt."""
 
+from collections import Counter
+from collections.abc import Hashable
+
 from symcheck.core.errors import OutOfBudget
 
 
@@ -36,6 +39,7 @@ class Budget:
     def __init__(self) -> None:
         self.spent = 0
         self._limit = 0
+        self.setbacks: Counter[Hashable] = Counter()  # failures in a row, of costly attempts
 
     def allow(self, work: int) -> None:
         self._limit = self.spent + work

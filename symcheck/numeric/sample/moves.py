@@ -24,6 +24,7 @@ from symcheck.numeric.sample.systems import Equation, linearised
 from symcheck.numeric.sample.world import Cell, Part, Slot, World
 
 MOST_LINEAR_TRIES = 4
+MOST_SETBACKS = 6  # Newton's method is given up for an equation that it fails this often in a row
 RESCALINGS = (fmpq(1, 4), fmpq(4), fmpq(-1), fmpq(1, 64), fmpq(64), fmpq(1, 4096))
 
 
@@ -49,7 +50,11 @@ def candidates(
                 yield with_roots(requirement, world.copy(), name), False
     if isinstance(requirement.statement, Has):
         return  # what is not definite as drawn seldom can be, at these sizes
+    setbacks = world.budget.setbacks
     for unknowns in _nonlinear_choices(requirement, kept, world):
+        if setbacks[requirement] >= MOST_SETBACKS:
+            return
+        setbacks[requirement] += 1
         with suppress(NoValue):
             system = [*_touching(kept, unknowns), equation]
             yield from ((found, False) for found in newton.roots(system, world, unknowns))

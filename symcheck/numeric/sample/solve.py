@@ -97,6 +97,7 @@ def _solved(equation: Equation, kept: Sequence[Equation], world: World) -> World
         is_trivial = candidate.zeroed != world.zeroed and not world.trial.style.special
         unequal = (r for r in later if getattr(r.statement, "relation", None) is Relation.NE)
         if not is_trivial and all(is_surely_met(r, candidate) for r in unequal):
+            del world.budget.setbacks[requirement]
             return candidate
         last_resort = candidate if is_trivial and last_resort is None else last_resort
     if last_resort is None:

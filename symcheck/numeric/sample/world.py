@@ -131,7 +131,11 @@ class World:
 
     def _draw(self, slot: Slot) -> Value:
         if slot.part not in (Part.SPREAD, Part.WHITE):
-            return drawn(self, slot.variable, slot.indices, slot.cell)
+            value = drawn(self, slot.variable, slot.indices, slot.cell)
+            # A rare outcome is there to make a heavy tail.
+            traits = self.model.traits[slot.variable]
+            may_grow = not traits.structures and all(bound.is_lower for bound in traits.bounds)
+            return value * self.trial.rarity if slot.part == 0 and may_grow else value
         count = 1 if slot.cell else self.dimensions(slot.variable)[0]
         if slot.part is Part.SPREAD:
             style, random = self.trial.style, self.random
@@ -155,6 +159,7 @@ class World:
     def call(self, function: Variable, arguments: Sequence[Value], scope: Scope) -> Value:
         cells = [cell for argument in arguments for cell in entries(argument)]
         terms = self.terms(function, len(cells))
+        scope.spend(3 * len(terms))
         inner = Scope(self, scope.rate)
         inner.bound = dict(zip(generic.arguments(len(cells)), cells, strict=True))
         parts = (
