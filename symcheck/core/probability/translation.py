@@ -43,7 +43,8 @@ def translated(problem: Problem, variant: int = 0) -> Problem:
     work.change(lambda part: rename(part, names))
     used, notes = tuple(dict.fromkeys(ledger.used)), tuple(dict.fromkeys(ledger.notes))
     invented = frozenset(name.name for name in ledger.taken - taken)
-    gloss = Gloss(used, notes, invented, next(iter(ledger.caveats), None), ledger.variants)
+    caveat = next(iter(ledger.caveats), None)
+    gloss = Gloss(used, notes=notes, invented=invented, caveat=caveat, variants=ledger.variants)
     return replace(work.problem, gloss=gloss)
 
 
