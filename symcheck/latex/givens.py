@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from symcheck.core.nodes import Role
 from symcheck.core.statements import Fact
@@ -21,8 +22,9 @@ from symcheck.latex.tree import Tree
 
 
 def read_givens(
-    givens: Sequence[Given], groups: list[list[Clause]], scope: Scope
+    givens: Sequence[Given], groups: list[list[Clause]], free: set[str], scope: Scope
 ) -> list[list[Fact] | ReadError]:
+    """A given that says what it is for does not range over the indices `free` in the claim."""
     clauses = [(at, clause) for at, group in enumerate(groups) for clause in group]
     found: list[list[Fact] | ReadError] = [[] for _ in givens]
     # Whole names first, since what `x_i` means depends on what `x` is.
@@ -36,7 +38,9 @@ def read_givens(
     specific = {letter for tree in plain for letter in letters_in(tree) if _restricts(tree)}
     for (at, clause), head in zip(clauses, heads, strict=True):
         so_far = found[at]
-        facts = attempt(lambda c, h=head: facts_of(c, h, specific, scope), clause, clause.tree)
+        single = specific | free if clause.over else specific
+        read = partial(facts_of, head=head, specific=single, scope=scope)
+        facts = attempt(read, clause, clause.tree)
         if not isinstance(so_far, ReadError):
             labelled = facts if isinstance(facts, ReadError) else _labelled(facts, givens[at])
             found[at] = labelled if isinstance(labelled, ReadError) else so_far + labelled

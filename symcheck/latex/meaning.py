@@ -47,15 +47,16 @@ class Meaning:
         self._trees = trees = [*map(self._respelt, trees)]
         givens = [replace(given, tree=self._respelt(given.tree)) for given in givens]
         clauses = [clauses_of(given) for given in givens]
+        free = Survey.of(trees).free_indices if givens else set()
         if trees and not reading.open:
-            clauses = with_limits_shared(clauses, Survey.of(trees).free_indices)
+            clauses = with_limits_shared(clauses, free)
         stated = [clause.tree for group in clauses for clause in group]
         survey = Survey.of([*stated, *trees, *map(self._respelt, reading.context)])
         self._scope = scope = Scope(reading, survey, NOTATIONS)
         for notation in NOTATIONS:
             if notation.begin:
                 notation.begin([*stated, *trees], scope)
-        facts = read_givens(givens, clauses, scope)
+        facts = read_givens(givens, clauses, set() if reading.open else free, scope)
         self._marks = [len(scope.spans)]
         sides: list[list[Expr | ReadError]] = []
         self._links: list[list[Claim | ReadError]] = []

@@ -30,6 +30,7 @@ def bind(over: Sequence[Tree], stack: ExitStack, scope: Scope) -> tuple[list[Ran
     """Bind each quantified letter that is not bound yet. Returns ranges and further conditions."""
     ranges: dict[str, Range] = {}
     further: list[Tree] = []
+    whole: list[Expr] = []
     for tree in over:
         found, is_all_said = _quantifiers(tree, scope)
         is_repeated = any(x.name in ranges and x.low is not None for x in found)
@@ -40,9 +41,16 @@ def bind(over: Sequence[Tree], stack: ExitStack, scope: Scope) -> tuple[list[Ran
                 domain = Domain.NATURAL if each.low is None else Domain.INTEGER
                 bound = scope.binding(each.name, domain) if each.is_whole else None
                 stack.enter_context(bound or scope.parameter(each.name))
+            elif (
+                each.is_whole
+                and each.low is not None
+                and not scope.bound[each.name].domain.is_integer
+            ):
+                argument = scope.bound[each.name]
+                whole.append(n.Indicator(n.Apply("floor", argument), n.Relation.EQ, argument))
             finite = (None if end in _ENDLESS else end for end in ends)
             ranges[each.name] = Range(scope.bound[each.name], *finite)
-    return list(ranges.values()), [condition(tree, scope) for tree in further]
+    return list(ranges.values()), [*whole, *(condition(tree, scope) for tree in further)]
 
 
 def _quantifiers(tree: Tree, scope: Scope) -> tuple[list[_Quantifier], bool]:

@@ -30,6 +30,7 @@ class Constraints:
         self.varied: set[Variable] = set()
         self.partitions: list[tuple[Size, list[Size]]] = []
         self.spacious: list[Size] = []  # the sizes of identities and of ones
+        self.ones: list[Size] = []
         self.identities: list[tuple[Size, Size]] = []  # a size that is likely to be another
         self._signatures: dict[tuple[Variable, int], Dims] = {}
         self._done: dict[Expr, Dims] = {}
@@ -174,6 +175,8 @@ class Constraints:
         lengths = [*map(self.length, node.args)]
         if not isinstance(node, n.Zeros):
             self.spacious.append(lengths[0])
+        if isinstance(node, n.Ones):
+            self.ones.append(lengths[0])
         return Dims(lengths[0], lengths[-1])
 
     def _maybe_identity(self, node: d.MaybeIdentity) -> Dims:

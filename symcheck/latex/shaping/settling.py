@@ -43,6 +43,7 @@ class Settled:
             links += [x for part in definition.parts if highs for x in self._links(part, highs)]
         links = sorted(dict.fromkeys(links), key=lambda link: isinstance(link[1], int))
         self.sizes = if_possible(self.sizes, (partial(equal, *link) for link in links))
+        self._size_lone_constants(earlier)
         self._name_sizes()
 
     def extended(self, scope: Scope, sides: Sequence[Expr]) -> "Settled":
@@ -81,6 +82,24 @@ class Settled:
         if len(node.indices) == 2:
             return dims[at]
         return cols if self.sizes.is_one(rows) else rows
+
+    def _size_lone_constants(self, earlier: "Settled | None") -> None:
+        """Nothing sizes the ones of `1^T 1`, or the I of `tr(I)`, but the others like them."""
+        sources = [self.of, *([earlier.of] if earlier else [])]
+        ones = [length for source in sources for length in source.ones]
+        identities = [length for source in sources for length, _ in source.identities]
+        every = [*(length for source in sources for length in source.spacious), *identities]
+        named = {self.sizes.find(length) for dims in self.of.names.values() for length in dims}
+
+        def is_lone(length: Size) -> bool:
+            found = self.sizes.find(length)
+            return isinstance(found, int) and found not in named
+
+        for group in (ones, [x for x in every if x not in ones], every):
+            anchors = [x for x in group if not is_lone(x) and self.sizes.is_wide(x)]
+            anchors += group if group is every else []
+            lone = [x for x in group if is_lone(x) and anchors]
+            self.sizes = if_possible(self.sizes, (partial(equal, x, anchors[0]) for x in lone))
 
     def _name_sizes(self) -> None:
         """Each size that is still free gets a letter, so that the claim is about all of them."""
