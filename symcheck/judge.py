@@ -42,6 +42,9 @@ def _in_every_variant(goal: Statement, facts: tuple[Fact, ...]) -> Verdict:
                 break
         if doubt:
             verdict = Verdict(Kind.UNCHECKED, doubt, point=verdict.point)
+    if verdict.holds:
+        supposed = map(describe, gloss.supposed)
+        verdict = replace(verdict, conditions=(*verdict.conditions, *supposed))
     cited = (*_citations(gloss.used), *verdict.facts)
     return replace(verdict, facts=cited, notes=(*verdict.notes, *gloss.notes))
 

@@ -42,11 +42,11 @@ def prepare(goal: Statement, facts: Iterable[Fact] = (), variant: int = 0) -> Pr
     _refuse_namesakes(problem)
     problem = _with_equal_sizes_merged(_with_counts_typed(problem))
     checked = tuple(_ranged(replace(f, statement=_checked(f.statement))) for f in problem.facts)
-    problem = within_reach(Problem(_checked(problem.goal), checked))
+    problem = within_reach(Problem(_checked(problem.goal), checked, gloss))
     plain = unfolded(problem)
     for statement in (plain.goal, *(fact.statement for fact in plain.facts)):
         _checked(statement)
-    return Problem(problem.goal, (*problem.facts, *_implied_ranges(plain)), gloss)
+    return Problem(problem.goal, (*problem.facts, *_implied_ranges(plain)), problem.gloss)
 
 
 def _nodes(parts: Iterable[Expr]) -> Iterator[Expr]:
@@ -86,8 +86,16 @@ def _with_counts_typed(problem: Problem) -> Problem:
     if any(name.domain is Domain.COMPLEX or not is_scalar(name) for name in counts | sizes):
         raise Unsupported("a size or an index must be a whole number")
     retyped = [name for name in counts | sizes if name.domain is not Domain.NATURAL]
-    names = {name: name.but(domain=Domain.NATURAL) for name in retyped}
+    whole = {name for name in counts - sizes if _may_be_zero(name, problem.facts)}
+    names = {x: x.but(domain=Domain.WHOLE if x in whole else Domain.NATURAL) for x in retyped}
     return problem.map(lambda part: rename(part, names)) if names else problem
+
+
+def _may_be_zero(count: Variable, facts: Iterable[Fact]) -> bool:
+    """Whoever says that a count is at least 0 means 0 to be one of its values."""
+    allowing = [Claim(count, sign, ZERO) for sign in (Relation.GE, Relation.EQ)]
+    allowing.append(Claim(ZERO, Relation.LE, count))
+    return count.domain is Domain.NONNEGATIVE or any(x.statement in allowing for x in facts)
 
 
 def _letters(count: Expr) -> list[Variable]:

@@ -30,8 +30,21 @@ def within_reach(problem: Problem) -> Problem:
         for part in fact.statement.parts
         for use in _uses(unfold(part), {span.variable: span for span in fact.over})
     ]
-    facts = [new for f in problem.facts for new in (_settled(f, uses) if f in ranged else [f])]
-    return replace(problem, facts=tuple(facts))
+    settled = {fact: _settled(fact, uses) for fact in ranged}
+    facts = [new for fact in problem.facts for new in settled.get(fact, [fact])]
+    supposed = [
+        bound.statement
+        for fact, (_, *bounds) in settled.items()
+        for bound in bounds
+        if isinstance(bound.statement, Claim) and not _is_own_letter(bound.statement.left, fact)
+    ]
+    gloss = replace(problem.gloss, supposed=tuple(dict.fromkeys(supposed)))
+    return Problem(problem.goal, tuple(facts), gloss)
+
+
+def _is_own_letter(index: Expr, fact: Fact) -> bool:
+    """After "for i = 1, ..., n" it goes without saying that i lies there, but not that m does."""
+    return any(span.variable.name == index.name for span in fact.over)
 
 
 def _uses(node: Expr, ranges: Ranges) -> Iterator[tuple[Expr, Ranges]]:

@@ -119,9 +119,10 @@ class Fact:
 
 @dataclass(frozen=True)
 class Gloss:
-    """What the translation of probability has to add to a verdict."""
+    """What preparing a problem, and above all translating probability, adds to a verdict."""
 
     used: tuple[Fact, ...] = ()  # facts that were applied, and are no longer in the problem
+    supposed: tuple[Claim, ...] = ()  # bounds on free indices, which nobody stated
     notes: tuple[str, ...] = ()
     invented: frozenset[str] = frozenset()  # names of tables, copies and the like
     caveat: str | None = None  # why a counterexample may be an artefact of the translation

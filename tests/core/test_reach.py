@@ -24,3 +24,18 @@ UP_TO_M = Fact(Definition(a, (i,), w * i), over=(Range(i, n.ONE, m),))
 )
 def test_a_definition_reaches_only_as_far_as_its_range(left, right, kind):
     assert judge(Claim(left, Relation.EQ, right), [UP_TO_M]).kind is kind
+
+
+def test_the_range_is_a_side_condition_on_any_letter_but_its_own():
+    def conditions(index):
+        return judge(Claim(a[index], Relation.EQ, w * index), [UP_TO_M]).conditions
+
+    assert conditions(j) == (r"$j \le m$",)
+    assert conditions(i) == conditions(m) == ()
+
+
+def test_a_count_that_is_said_to_be_at_least_zero_may_be_zero():
+    k = Variable("k")
+    has_terms = Claim(n.Sum(n.ONE, i, 1, k), Relation.GE, n.ONE)
+    assert judge(has_terms).kind is Kind.PROVED
+    assert judge(has_terms, [Fact(Claim(k, Relation.GE, n.ZERO))]).kind is not Kind.PROVED
