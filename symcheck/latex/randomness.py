@@ -12,7 +12,9 @@ from symcheck.latex.shaping.constraints import is_capital, letter
 
 _MOMENTS = n.Expectation | n.Variance | n.Covariance
 _USUALLY_RANDOM = ("X", "Y", "Z")
-_USUAL_CONSTANTS = frozenset({"a", "b", "c", "mu"})
+_USUAL_CONSTANTS = frozenset({"a", "b", "c", "k", "C", "mu"})
+_ESTIMATES = (r"\hat", r"\tilde")
+_NOISE = ("epsilon", "varepsilon")
 
 
 def random_names(
@@ -28,36 +30,67 @@ def random_names(
     heads = set(defined)
     written = {name for body in bodies for name in _exposed(body, {})}
     outside = {name for draft in drafts if draft not in heads for name in _exposed(draft, {})}
+    stated = [draft for draft in drafts if draft not in heads and draft not in defined.values()]
+    in_the_open = {name for draft in stated for name in _exposed(draft, defined)}
+    written_out = {name for draft in stated for name in _exposed(draft, {})}
     is_declared = bool(random)
+    usual = _usually_random(random, scope)
     for body in sorted(bodies, key=lambda body: len(_exposed(body, defined))):
         inside = [x for x in _exposed(body, defined) if _may_be_random(x, scope)]
         if not random.isdisjoint(_exposed(body, defined)):
             capitals = [x for x in inside if is_capital(x) and x not in outside]
             chosen = [] if is_declared else capitals
         else:
-            chosen = _likeliest(inside, outside, scope)
-        if not is_declared and not scope.reading.open:
-            chosen += [
-                x
-                for x in inside
-                if x.name in _USUALLY_RANDOM and x in written and _is_lone(x, scope)
-            ]
+            chosen = _likeliest(inside, (outside, in_the_open), scope)
+        chosen += [x for x in inside if x.name in usual and x in written and _is_lone(x, scope)]
+        chosen += [x for x in inside if _is_noise(x, scope) and x not in written_out]
         for name in chosen:
             if name not in random:
                 scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken to be random")
         random.update(chosen)
         _spread(random, defined, indexed)
-    for body in (body for body in bodies if random.isdisjoint(_exposed(body, defined))):
-        for name in (x for x in _exposed(body, defined) if _may_be_random(x, scope)):
-            scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken not to be random")
+    for body in bodies:
+        names = _exposed(body, defined)
+        for name in (x for x in names if x not in random and _may_be_random(x, scope)):
+            if random.isdisjoint(names) or _looks_random(name, scope):
+                scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken not to be random")
     return random
 
 
-def _likeliest(inside: list[Variable], outside: set[Variable], scope: Scope) -> list[Variable]:
-    """What stands outside every moment as well is fixed, in a claim; a note may use it anywhere."""
-    unusual = [x for x in inside if letter(x) not in _USUAL_CONSTANTS]
-    hidden = [x for x in unusual if x not in outside]
-    return hidden or (unusual if scope.reading.open else [])
+def _usually_random(declared: set[Variable], scope: Scope) -> Sequence[str]:
+    """Beside a random X stands a random Y; but beside a random Y, a fixed X."""
+    if scope.reading.open:
+        return ()
+    is_usual = not declared or any(name.name in ("X", "Z") for name in declared)
+    return _USUALLY_RANDOM * is_usual
+
+
+def _likeliest(
+    inside: list[Variable], fixed: Sequence[set[Variable]], scope: Scope
+) -> list[Variable]:
+    """What stands outside every moment as well is fixed, if that leaves anything to be random."""
+    unusual = [x for x in inside if letter(x) not in _USUAL_CONSTANTS or _is_estimate(x)]
+    if scope.reading.open:
+        return [x for x in unusual if x not in fixed[0]] or unusual
+    for names in fixed:
+        if hidden := [x for x in unusual if x not in names]:
+            return hidden
+    return [x for x in unusual if _looks_random(x, scope)]
+
+
+def _is_estimate(name: Variable) -> bool:
+    return name.name.startswith(_ESTIMATES)
+
+
+def _looks_random(name: Variable, scope: Scope) -> bool:
+    """In a claim, which has nothing but its letters to go by."""
+    is_plain_capital = is_capital(name) and _is_lone(name, scope)
+    is_usual = is_plain_capital or _is_estimate(name) or _is_noise(name, scope)
+    return is_usual and not scope.reading.open
+
+
+def _is_noise(name: Variable, scope: Scope) -> bool:
+    return letter(name) in _NOISE and not scope.reading.open
 
 
 def _is_lone(name: Variable, scope: Scope) -> bool:
