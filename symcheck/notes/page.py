@@ -176,15 +176,16 @@ def _give_left_side(chains: list[Chain], left: str, formula: Formula) -> None:
 
     If that is `m = a + b`, it names the mean and also says what it comes to.
     """
-    first = chains[0]
-    if first.is_open:
+    chain = chains[0]
+    if chain.is_open:
         return
-    if first.signs:
-        chains.insert(0, Chain([first.sides[1]]))
-    at = chains[0].sides[0].span.start
+    if chain.signs:
+        chain = Chain([chain.sides[1]])
+        chains.insert(1, chain)
+    at = chain.sides[0].span.start
     tokens = [replace(x, start=at, end=at) for x in tokenize(left, formula.macros)]
-    chains[0].sides.insert(0, side_of(formula, tokens))
-    chains[0].signs.insert(0, Token("=", at, at))
+    chain.sides.insert(0, side_of(formula, tokens))
+    chain.signs.insert(0, Token("=", at, at))
 
 
 def _continues(entries: list[Entry], chain: Chain, part: int, document: Document) -> bool:

@@ -128,6 +128,7 @@ def test_a_fact_knows_its_place_and_its_standing():
             ["CONDITION", "HENCE", "WHERE", "WHERE"],
         ),
         ("Here the $(i,j)$ entry of $AB$ is $c$", ["WHERE", "WHERE", ""]),
+        ("Let $a$ be big. $$b$$", ["DEFINE", ""]),
         ("Suppose this. $$a$$", ["ASSUME"]),
         ("Substituting $a$ gives $$b$$", ["SUBSTITUTE", "HENCE SUBSTITUTE"]),
         ("Set the slope to zero: $$a$$ and solve: $$b$$", ["SET_ZERO", "SOLVE"]),

@@ -60,6 +60,8 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Role], tuple[st
         for formula in _FORMULA.finditer(text, start, end):
             lead = text[since : formula.end()]
             roles = roles_in(lead)
+            if since < before[1] <= formula.start() and _FORMULA.search(text, *before):
+                roles -= MOODS - {Role.HENCE}  # they were about that sentence's own formulas
             if is_item and since == start and not roles & MOODS:
                 roles |= carried
             elif since > start:
