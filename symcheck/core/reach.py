@@ -38,7 +38,7 @@ def within_reach(problem: Problem) -> Problem:
         for bound in bounds
         if isinstance(bound.statement, Claim) and not _is_own_letter(bound.statement.left, fact)
     ]
-    gloss = replace(problem.gloss, supposed=tuple(dict.fromkeys(supposed)))
+    gloss = replace(problem.gloss, supposed=(*problem.gloss.supposed, *dict.fromkeys(supposed)))
     return Problem(problem.goal, tuple(facts), gloss)
 
 

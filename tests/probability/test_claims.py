@@ -76,3 +76,8 @@ def test_a_missing_assumption_is_named(claim, words):
 def test_no_independence_rescues_a_swapped_condition():
     goal = read(r"p(x, y) = p(x | y) p(x)")
     assert not any(judge(goal, [fact]).holds for fact in rescues(goal))
+
+
+def test_a_value_outside_the_support_is_ruled_out_in_the_conditions():
+    found = verdict("f_X(x + 5) = 1", r"X \sim U(0, 1)")
+    assert {"$x + 5 > 0$", "$x + 5 < 1$"} <= {*found.conditions}

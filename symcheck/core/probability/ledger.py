@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from symcheck.core.nodes import Domain, Expr, Variable
 from symcheck.core.scope import fresh
-from symcheck.core.statements import Fact
+from symcheck.core.statements import Claim, Fact
 
 
 @dataclass
@@ -22,6 +22,8 @@ class Ledger:
     listed: set[str] = field(default_factory=set)  # quantities whose values are all known
     sizes: dict[str, Expr] = field(default_factory=dict)  # how many values a quantity has
     ends: dict[Variable, tuple[Expr, Expr, bool]] = field(default_factory=dict)  # and if discrete
+    masses: set[str] = field(default_factory=set)  # quantities that stand in a P(X = x)
+    supposed: list[Claim] = field(default_factory=list)  # that a value is in the support
     retyped: dict[Variable, Domain] = field(default_factory=dict)
     _named: dict[Variable, Variable] = field(default_factory=dict)
 

@@ -13,7 +13,7 @@ from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY, SIZE, F
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.scope import free_variables, rebuild, substitute
 from symcheck.core.shapes import is_scalar, shape
-from symcheck.core.statements import Claim, Fact, Range, Statement
+from symcheck.core.statements import Claim, Fact, Has, Property, Range, Statement
 
 Binders = tuple[n.Binder, ...]
 
@@ -111,7 +111,13 @@ def _assume(
         index = ledger.named(families.k)
         template = template.map(lambda part: substitute(part, {families.k: index}))
         over = (*over, Range(index, ONE, law(SIZE)))
-    statement = _of_a_scale(template.map(law))
+    for statement in _by_factors(template.map(law)):
+        _assume_for_all(statement, law.label, ledger, around, over)
+
+
+def _assume_for_all(
+    statement: Statement, label: str, ledger: Ledger, around: Binders, over: tuple[Range, ...]
+) -> None:
     free = set().union(*map(free_variables, statement.parts))
     if not free and not (isinstance(statement, Claim) and _is_false(statement)):
         return
@@ -129,7 +135,7 @@ def _assume(
             )
             free |= free_variables(binder.low) | free_variables(binder.high)
     needed = [span for span in over if span.variable in free]
-    ledger.facts.append(Fact(statement, law.label, (*ranges, *needed)))
+    ledger.facts.append(Fact(statement, label, (*ranges, *needed)))
 
 
 def _is_false(claim: Claim) -> bool:
@@ -139,12 +145,25 @@ def _is_false(claim: Claim) -> bool:
     return bool(left < right if claim.relation in (Relation.GT, Relation.GE) else left > right)
 
 
-def _of_a_scale(statement: Statement) -> Statement:
-    r"""The `\sigma` of a variance `\sigma^2` is itself positive."""
+def _by_factors(statement: Statement) -> Iterator[Statement]:
+    r"""A covariance `\sigma^2 V` has a positive `\sigma` and a positive definite `V`."""
     match statement:
         case Claim(n.Power(base=Variable() | n.Member() as scale, exponent=2), Relation.GT, 0):
-            return Claim(scale, Relation.GT, ZERO)
-    return statement
+            yield Claim(scale, Relation.GT, ZERO)
+        case Has(Property.POSITIVE_DEFINITE, (n.Identity(),)):
+            pass
+        case Has(Property.POSITIVE_DEFINITE, (n.Inverse(body=body),)):
+            yield from _by_factors(Has(statement.property, (body,)))
+        case Has(Property.POSITIVE_DEFINITE, (n.Times(factors=factors),)) if (
+            sum(not is_scalar(factor) for factor in factors) == 1
+        ):
+            for x in factors:
+                part = (
+                    Claim(x, Relation.GT, ZERO) if is_scalar(x) else Has(statement.property, (x,))
+                )
+                yield from _by_factors(part)
+        case _:
+            yield statement
 
 
 def expanded(
@@ -197,11 +216,15 @@ def _density(law: Named, ledger: Ledger, over: tuple[Range, ...], around: Binder
     )
     if not is_scalar(law.value) or (free_variables(law.value) and is_data):
         assume_support(law, ledger, around, over)
+        if is_scalar(law.value) and not (moving or terms.random_parts(law.value)):
+            ledger.supposed += [edge.map(law) for edge in _support(law)]
         return formula
     edges = [edge.map(law) for edge in _support(law)]
     if moving and moving[-1].variable == law.value and isinstance(moving[-1], n.Ranged):
         edges = [edge for edge in edges if not _keeps_within(moving[-1], edge)]
-    if any(map(_is_false, edges)):
+    number = literal(law.value)
+    is_fraction = number is not None and not number.is_Integer
+    if any(map(_is_false, edges)) or (is_fraction and law.family.discrete):
         return ZERO
     edges = [edge for edge in edges if None in map(literal, edge.parts)]
     inside = [n.Indicator(edge.left, _CLOSED[edge.relation], edge.right) for edge in edges]

@@ -47,6 +47,17 @@ def discrete_quantities(parts: Sequence[Expr]) -> set[str]:
     return found
 
 
+def point_masses(parts: Sequence[Expr]) -> set[str]:
+    """The quantities of which the probability of one value is asked, as in `P(X = x)`."""
+    return {
+        terms.folded(part.quantity)
+        for term in terms.chances(*parts)
+        if term.law.name in ("P", r"\Pr")
+        for part in term.asked
+        if terms.outcome(part.value) != part
+    }
+
+
 def is_slice(part: Outcome) -> bool:
     return part.quantity.endswith(terms.slice_name(""))
 

@@ -55,6 +55,8 @@ def with_variables(claim: Claim, ledger: Ledger) -> Claim:
     varying = [*dict.fromkeys(part for mark in marks for part in mark.variables)]
     if marks[0].kind in OPTIMA and {*marks[0].variables} != {*marks[-1].variables}:
         raise Unsupported("the two sides are optimised over different variables")
+    if marks[0].kind == "factor" and _loses_a_sign(claim):
+        raise Unsupported("a density is not proportional to anything negative: check the sign")
     varying = varying or subjects(claim.left)
     if not varying:
         left, right = (set(_moving_names(_body(side))) for side in claim.parts)
@@ -64,6 +66,19 @@ def with_variables(claim: Claim, ledger: Ledger) -> Claim:
     if not varying:
         raise Unsupported("it is not said what varies: start with $f(x)$ or $p(x)$")
     return claim.map(lambda x: UpTo(x.kind, x.body, *varying) if isinstance(x, UpTo) else x)
+
+
+def _loses_a_sign(claim: Claim) -> bool:
+    left, right = ([x for part in terms.factors(_body(side)) for x in part] for side in claim.parts)
+    is_positive = [
+        isinstance(x, Chance) or (isinstance(x, n.Apply) and x.function == "exp") for x in left
+    ]
+    return (
+        all(is_positive)
+        and bool(left)
+        and right.count(-ONE) == 1
+        and not terms.holds_any(right, n.Derivative)
+    )
 
 
 def _moving_names(side: Expr) -> list[Variable]:

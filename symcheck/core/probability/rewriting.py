@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import INFINITY, Expr, Relation, Total
 from symcheck.core.printing import latex
 from symcheck.core.probability import caveats, named_means, quantities, terms
-from symcheck.core.probability.families import MINUS_INFINITY
+from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY
+from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.rules import Rewriter, Rule, conditioned, rule_from
 from symcheck.core.probability.terms import upwards
 from symcheck.core.probability.totals import cancelled, summed_out
@@ -95,6 +97,7 @@ def rewrite(work: Work) -> None:
     if rewriter.applied:
         work.change(upwards(cancelled))
     for rule in rewriter.applied:
+        _refuse_point_mass(rule, ledger)
         rivals = (x for x in rules if x.head == rule.head and terms.is_named(x.body))
         if terms.is_named(rule.body) and any(x.body.law != rule.body.law for x in rivals):
             ledger.caveats.append(
@@ -111,3 +114,12 @@ def _as_total(node: Expr) -> Expr:
     return (
         Total(node.body, node.variable, r"\int") if is_whole and terms.unknowns(node.body) else node
     )
+
+
+def _refuse_point_mass(rule: Rule, ledger: Ledger) -> None:
+    name = rule.head.asked[0].quantity
+    is_continuous = terms.is_named(rule.body) and not FAMILIES[rule.body.law.name][0].discrete
+    if is_continuous and terms.folded(name) in ledger.masses:
+        raise Unsupported(
+            f"${name}$ is continuous, so any one value has probability 0: write $p$ for its density"
+        )

@@ -67,7 +67,9 @@ def conditioned(rule: Rule, present: Sequence[Outcome]) -> Rule:
         return rule
     own = {terms.letter(part.quantity).lower() for part in rule.head.asked}
     stated = {terms.folded(part.quantity) for part in rule.head.given}
-    free = free_variables(rule.body)
+    free = free_variables(rule.body) - free_variables(
+        n.Plus(*(x.value for x in rule.head.asked if not terms.is_own(x)))
+    )
     parameters: dict[str, Outcome] = {}
     for node in n.walk(rule.body):
         is_name = isinstance(node, Variable | n.Member | n.Power) and free_variables(node) <= free

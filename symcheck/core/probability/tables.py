@@ -207,7 +207,7 @@ class _Tables:
         return [self._positions[name[0], value]]
 
     def _lookup(self, law: n.Law, table: Sequence[Quantity], arguments: Sequence[Expr]) -> Expr:
-        listed = ", ".join(f"{name}[{',' * (len(at) - 1)}]" if at else name for name, at in table)
+        listed = ", ".join(map(_shown, table))
         letter = latex(n.Law(law.name)) + "'" * len(law.parameters) * self._has_namesakes(law)
         is_counted = all(map(_is_whole, arguments))
         role = Role.FUNCTION if not is_counted else Role.SEQUENCE if arguments else Role.VALUE
@@ -229,3 +229,9 @@ def _is_whole(part: Expr) -> bool:
     if isinstance(part, n.Plus | n.Negative):
         return all(map(_is_whole, part.args))
     return part.is_Integer is True or (isinstance(part, Variable) and part.domain.is_integer)
+
+
+def _shown(name: Quantity) -> str:
+    stem, indices = name
+    dots = [Variable(r"\bullet")] * len(indices)
+    return latex(n.Member(Variable(stem, role=Role.SEQUENCE), *dots)) if dots else stem

@@ -36,6 +36,7 @@ def translated(problem: Problem, variant: int = 0) -> Problem:
         return problem
     taken = {node for node in terms.within(problem.parts) if isinstance(node, Variable)}
     ledger = Ledger(set(taken), variant, discrete=quantities.discrete_quantities(problem.parts))
+    ledger.masses = quantities.point_masses(problem.goal.parts)
     work = Work(problem.goal, list(problem.facts), ledger)
     for stage in _STAGES:
         stage(work)
@@ -44,7 +45,9 @@ def translated(problem: Problem, variant: int = 0) -> Problem:
     used, notes = tuple(dict.fromkeys(ledger.used)), tuple(dict.fromkeys(ledger.notes))
     invented = frozenset(name.name for name in ledger.taken - taken)
     caveat = next(iter(ledger.caveats), None)
-    gloss = Gloss(used, notes=notes, invented=invented, caveat=caveat, variants=ledger.variants)
+    gloss = Gloss(
+        used, tuple(dict.fromkeys(ledger.supposed)), notes, invented, caveat, ledger.variants
+    )
     return replace(work.problem, gloss=gloss)
 
 

@@ -42,6 +42,11 @@ def _function(tree: t.Function, scope: Scope) -> Expr | None:
     return means.spread(tree, scope) or densities.logarithm(tree, scope)
 
 
+def _end(scope: Scope) -> None:
+    totals.assume_ranges(scope)
+    laws.assume_dimension(scope)
+
+
 NOTATION = Notation(
     applications={
         **dict.fromkeys(usage.NAMED_HEADS, laws.named_density),
@@ -69,5 +74,5 @@ NOTATION = Notation(
     links={r"\propto": relations.proportional, r"\sim": statements.follows},
     owns=_owns,
     begin=usage.begin,
-    end=totals.assume_ranges,
+    end=_end,
 )

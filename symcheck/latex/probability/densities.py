@@ -45,6 +45,8 @@ def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
     is_plain = found.stem == source(found.letter)
     if separator(group.body) == r"\mid" or (len(letter) > 1 and letter in _OF_EVENTS):
         return True
+    if scope.known(found.name, Role.FUNCTION) is not None:
+        return False
     if names_quantities(found, arguments) and is_plain:
         return group.opening == "("
     if letter not in (*LAW_LETTERS, *known.laws) or not is_plain:

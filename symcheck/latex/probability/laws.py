@@ -66,28 +66,25 @@ def _shape(law: Written, value: Expr, scope: Scope) -> None:
             scope.alike(value, parameters[0])
         if _looks_like_a_matrix(parameters[1]):
             scope.alike(parameters[1], n.Times(value, n.Transpose(value)))
-        name = d.named(value)
-        is_vector = _looks_like_a_matrix(parameters[1]) or _has_capital(parameters[1])
-        if is_vector and name is not None and (length := _dimension(scope)) is not None:
-            scope.alike(value, n.Zeros(scope.read(length), ONE))
     elif not is_scalar(family.value):
         scope.alike(n.Times(n.Transpose(parameters[-1]), parameters[-1]), ONE)
         if len(FAMILIES[law.name]) == 1:
             scope.alike(value, parameters[-1])
 
 
-def _has_capital(draft: Expr) -> bool:
-    return any(is_capital_name(name) for name in leading_names(draft))
-
-
-def _dimension(scope: Scope) -> Tree | None:
-    r"""In a note, the `d` of `(2\pi)^{d/2}` or `\frac{d}{2} \log 2\pi` is a vector's length."""
+def assume_dimension(scope: Scope) -> None:
+    r"""In a note, the `d` of a normal's `(2\pi)^{d/2}` is the size of the matrix in its `|\Sigma|`."""
     trees = usage(scope).trees if scope.reading.open else ()
+    if not any(isinstance(x, t.Name) and x.text == r"\pi" for tree in trees for x in t.walk(tree)):
+        return
     text = " ".join(map(source, trees)).replace(" ", "")
     letters = {next(filter(None, match.groups())) for match in _DIMENSION.finditer(text)}
     letters -= {source(high) for _, high in scope.survey.ranges.values()}
-    is_matrix = "^{-1}" in text and any(mark in text for mark in ("^T", "top", "{T}"))
-    return t.Name(trees[0].span, letters.pop()) if len(letters) == 1 and is_matrix else None
+    measured = [draft.body for draft, _ in scope.spans if isinstance(draft, d.Bars | n.Determinant)]
+    matrices = [name for body in measured for name in leading_names(body) if is_capital_name(name)]
+    if len(letters) == 1 and len(set(matrices)) == 1 and scope.survey.has_transposes:
+        length = scope.variable(letters.pop())
+        scope.alike(matrices[0], n.Zeros(length, length))
 
 
 def _looks_like_a_matrix(draft: Expr) -> bool:

@@ -1,5 +1,6 @@
 r"""`\sum_x` and `\int ... dx`, over all values of a quantity."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
@@ -23,7 +24,7 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _VARIABLES = (*"stuvwxyz", r"\theta")
-_EVERYTHING = (r"\Omega", r"\chi", r"\mathbb{R}")
+_EVERYTHING = re.compile(r"\\Omega|\\chi|\\mathbb\{R\}(\^(\w|\{\w[^{}]*\}))?")
 
 
 def summed(tree: t.BigOperator, scope: Scope) -> Expr | None:
@@ -99,7 +100,7 @@ def _total(body: Tree, named: Sequence[tuple[Tree, Tree | None]], sign: str, sco
         result = scope.read(body)
         for name, among in reversed(named):
             is_all = (
-                among is None or _is_alphabet(among, name) or source(among).startswith(_EVERYTHING)
+                among is None or _is_alphabet(among, name) or _EVERYTHING.fullmatch(source(among))
             )
             subset = None if is_all or among is None else source(among)
             if among is not None and not is_all and _mentions_bound(among, scope):
