@@ -20,6 +20,8 @@ from symcheck.latex.survey import arguments_of
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
+_USUALLY_DEPENDENT = ("u", "v", "y", "z")
+
 
 def read_givens(
     givens: Sequence[Given], groups: list[list[Clause]], free: set[str], scope: Scope
@@ -31,6 +33,7 @@ def read_givens(
     for at, clause in sorted(clauses, key=lambda item: _is_indexed(item[1].tree)):
         error = attempt(lambda tree: memberships.declare(tree, scope), clause.tree, clause.tree)
         found[at] = error or found[at]
+    _note_implicit_functions([clause.tree for _, clause in clauses], scope)
     heads = heads_of([clause for _, clause in clauses], scope)
     _supply_arguments([head for head in heads if head], scope)
     plain = [c.tree for _, c in clauses if not c.over and not _has_indices(c.tree)]
@@ -39,6 +42,7 @@ def read_givens(
     for (at, clause), head in zip(clauses, heads, strict=True):
         so_far = found[at]
         single = specific | free if clause.over else specific
+        single = set(letters_in(clause.tree)) if givens[at].particular else single
         read = partial(facts_of, head=head, specific=single, scope=scope)
         facts = attempt(read, clause, clause.tree)
         if not isinstance(so_far, ReadError):
@@ -69,6 +73,20 @@ def _has_indices(tree: Tree) -> bool:
 def _restricts(tree: Tree) -> bool:
     r"""`k \le n` singles out a k, and `k \in \mathbb{N}` only says what kind of thing it is."""
     return isinstance(tree, t.Chain) and bool(tree.signs) and tree.signs[0].text != r"\in"
+
+
+def _note_implicit_functions(trees: Sequence[Tree], scope: Scope) -> None:
+    """In a claim, a y that an equation ties to x is no constant under d/dx."""
+    survey = scope.survey
+    if scope.reading.open or not survey.in_totals:
+        return
+    equations = [x for x in trees if isinstance(x, t.Chain) and x.signs[0].text == "="]
+    for body, by in survey.in_totals:
+        tied = {x for y in map(letters_in, equations) if name_of(by) in y for x in y}
+        for name in letters_in(body):
+            is_usual = name in _USUALLY_DEPENDENT and name in survey.bare
+            if is_usual and name in tied - survey.continuous and not scope.is_matrix(name):
+                survey.dependent.setdefault(name, [by])
 
 
 def _supply_arguments(heads: list[Head], scope: Scope) -> None:

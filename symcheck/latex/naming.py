@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from string import ascii_letters
 
 from symcheck.core.nodes import SLOT, Role
@@ -34,7 +35,7 @@ class Mention:
     def primed(self) -> str:
         return with_primes(self.stem, self.primes)
 
-    @property
+    @cached_property
     def name(self) -> str:
         """All but the exponent."""
         stem = self.primed if self.upper is None else raised(self.primed, f"({source(self.upper)})")
@@ -54,6 +55,7 @@ def raised(stem: str, script: str) -> str:
     return f"{stem}^{script}" if len(script) == 1 else f"{stem}^{{{script}}}"
 
 
+@t.remembered
 def mention(tree: Tree) -> Mention | None:
     tree = t.unbraced(tree)
     if isinstance(tree, t.Name):
@@ -119,6 +121,7 @@ def is_transpose(sup: Tree) -> bool:
     return isinstance(sup, t.Sign) and sup.text == r"\top"
 
 
+@t.remembered
 def letter_of(tree: Tree) -> str | None:
     r"""The name of a letter that may be an index: `i`, `k'` or `\ell`."""
     if isinstance(tree, t.Script) and tree.sub is None and tree.sup is None:
@@ -130,9 +133,14 @@ def letter_of(tree: Tree) -> str | None:
 
 def letters_in(tree: Tree) -> list[str]:
     """Each letter once, in order."""
+    return list(_letters(tree))
+
+
+@t.remembered
+def _letters(tree: Tree) -> tuple[str, ...]:
     if letter := letter_of(tree):
-        return [letter]
-    return list(dict.fromkeys(x for part in t.children(tree) for x in letters_in(part)))
+        return (letter,)
+    return tuple(dict.fromkeys(x for part in t.children(tree) for x in _letters(part)))
 
 
 def is_usual_index(letter: str) -> bool:
@@ -152,6 +160,7 @@ def slotted(script: Tree, indices: Collection[str]) -> tuple[str, list[Tree]]:
     return source(opened(script)), found
 
 
+@t.remembered
 def name_of(tree: Tree) -> str | None:
     """The whole name, if the tree is one."""
     found = mention(tree)

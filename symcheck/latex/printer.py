@@ -11,6 +11,7 @@ _TEX_FUNCTIONS = "exp log ln sin cos tan cot sec csc sinh cosh tanh arcsin arcco
 _BUILT_IN = {f"\\{name}" for name in _TEX_FUNCTIONS.split()} | v.EXTREMES
 
 
+@t.remembered
 def source(tree: Tree) -> str:
     return _RULES[type(tree)](tree)
 

@@ -70,13 +70,14 @@ class Given:
     r"""A formula to be assumed. `over` says for what: `i`, `i = 1, \dots, n` or `x > 0`.
 
     An equation defines the name on its left if that is new and the right side is free of it;
-    `defines=False` keeps it an equation.
+    `defines=False` keeps it an equation. A `particular` one is about one value of each index.
     """
 
     tree: Tree
     label: str = ""
     over: tuple[Tree, ...] = ()
     defines: bool = True
+    particular: bool = False
 
 
 class Doubt(StrEnum):

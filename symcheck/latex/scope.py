@@ -64,22 +64,31 @@ class Scope:
         self.state: dict[Any, Any] = {}  # for a notation's own use
         self._sizes: dict[Hashable, Variable] = {}
         self._locals = 0
+        # An edited formula shares most subtrees with the original, so a fork reuses their drafts.
+        self._drafts: dict[Hashable, tuple[Tree, Expr]] = {}
+        self._inherited: dict[Hashable, tuple[Tree, Expr]] = {}
 
     def fork(self) -> "Scope":
         """A scope that knows all this one does, and whose reading leaves this one as it is."""
         other = copy(self)
-        for field, value in vars(self).items():
+        other.spans, other.pairs, other.mentioned, other._drafts = [], [], [], {}
+        for field, value in vars(other).items():
             if isinstance(value, dict | set | list):
                 setattr(other, field, copy(value))
-        other.spans, other.pairs, other.mentioned = [], [], []
+        other._inherited = self._drafts
         return other
 
     def read(self, tree: Tree) -> Expr:
+        key, sizes = (id(tree), *self.bound.values()), len(self._sizes)
+        if key in self._inherited:
+            return self._inherited[key][1]
         for notation in self.notations:
             rule = notation.trees.get(type(tree))
             draft = rule(tree, self) if rule else None
             if draft is not None:
                 self.spans.append((draft, tree.span))
+                if len(self._sizes) == sizes:  # else it may fit differently after an edit
+                    self._drafts[key] = tree, draft
                 return draft
         raise refuse(tree, f"${source(tree)}$ has no value: write an expression here")
 

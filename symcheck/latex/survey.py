@@ -38,6 +38,7 @@ class Survey:
     continuous: set[str] = field(default_factory=set)  # differentiated or integrated by
     varied: dict[str, Tree] = field(default_factory=dict)  # differentiated by, by stem
     dependent: dict[str, list[Tree]] = field(default_factory=dict)  # the y and the x of dy/dx
+    in_totals: list[tuple[Tree, Tree]] = field(default_factory=list)  # the f and the x of d/dx f
     gradients: dict[str, Tree] = field(default_factory=dict)  # what a nabla is seen to vary
     in_exponentials: set[str] = field(default_factory=set)  # as factors: the i and t of e^{it}
     letters: set[str] = field(default_factory=set)
@@ -89,6 +90,7 @@ class Survey:
             varied = [found for by in tree.variables if (found := mention(by))]
             self.continuous.update(by.name for by in varied)
             self.varied |= {found.stem: by for by in tree.variables if (found := mention(by))}
+            self.in_totals += [(tree.body, by) for by in tree.variables if tree.sign == "d"]
             body = mention(tree.body)
             if (
                 body

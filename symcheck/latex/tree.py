@@ -6,14 +6,16 @@ they turn out to be. Trees are equal if they read alike, wherever they stand.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import wraps
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from symcheck.latex.tokens import Token
 
 if TYPE_CHECKING:
     from symcheck.core.statements import Property
+
+_T = TypeVar("_T")
 
 
 class Span(NamedTuple):
@@ -30,17 +32,6 @@ class Tree:
     @property
     def fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__match_args__}
-
-    # A note's trees are walked again for every step that uses them.
-    @cached_property
-    def _children(self) -> tuple["Tree", ...]:
-        found: list[Tree] = []
-        _collect(tuple(self.fields.values()), found)
-        return tuple(found)
-
-    @cached_property
-    def _descendants(self) -> tuple["Tree", ...]:
-        return tuple(x for child in self._children for x in (child, *child._descendants))
 
 
 @dataclass(frozen=True)
@@ -270,9 +261,36 @@ class Described(Tree):
     property: "Property | None"
 
 
+def remembered(function: Callable[[Tree], _T]) -> Callable[[Tree], _T]:
+    """Keeps the result on the tree itself, since equal trees may stand in different places."""
+    key = f"{function.__module__}.{function.__name__}"
+
+    @wraps(function)
+    def recalled(tree: Tree) -> _T:
+        known = vars(tree)
+        if key not in known:
+            known[key] = function(tree)
+        result: _T = known[key]
+        return result
+
+    return recalled
+
+
+@remembered
+def _children(tree: Tree) -> tuple[Tree, ...]:
+    found: list[Tree] = []
+    _collect(tuple(tree.fields.values()), found)
+    return tuple(found)
+
+
+@remembered
+def _descendants(tree: Tree) -> tuple[Tree, ...]:
+    return tuple(x for child in _children(tree) for x in (child, *_descendants(child)))
+
+
 def children(tree: Tree) -> list[Tree]:
     """The subtrees, signs included, in the order of the fields."""
-    return list(tree._children)
+    return list(_children(tree))
 
 
 def _collect(value: object, found: list[Tree]) -> None:
@@ -285,7 +303,7 @@ def _collect(value: object, found: list[Tree]) -> None:
 
 def walk(tree: Tree) -> Iterator[Tree]:
     """Every subtree, parents first."""
-    return chain((tree,), tree._descendants)
+    return chain((tree,), _descendants(tree))
 
 
 def rebuild(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
