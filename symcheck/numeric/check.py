@@ -41,6 +41,7 @@ class Effort:
 
 
 WITNESS = Effort(points=1, fewest=1, easy_work=0, trials=24, work=60_000)
+BEFORE_A_HUNT = replace(WITNESS, work=20_000)
 LAST_HOPE = Effort(points=30, fewest=8, easy_work=10_000, trials=28, work=30_000)
 EQUATION = Effort(points=28, fewest=5, easy_work=20_000, trials=70, work=200_000)
 INEQUALITY = Effort(points=140, fewest=20, easy_work=60_000, trials=240, work=200_000)
@@ -100,7 +101,7 @@ def _checked(search: Search, parts: Arranged, thorough: bool) -> Result:
 
 def _findings(search: Search, thorough: bool, agreed: list[Finding]) -> Iterator[Finding]:
     model = search.model
-    yield from witnesses(search)
+    yield from witnesses(search, BEFORE_A_HUNT if thorough else WITNESS)
     if not thorough or model.is_closed:
         return
     is_order = getattr(model.goal, "relation", None) in SIGNS
@@ -114,9 +115,9 @@ def _findings(search: Search, thorough: bool, agreed: list[Finding]) -> Iterator
         yield from closest_call(search, agreed, allowance)
 
 
-def witnesses(search: Search) -> Iterator[Finding]:
+def witnesses(search: Search, effort: Effort = WITNESS) -> Iterator[Finding]:
     model = search.model
-    effort = replace(WITNESS, trials=1) if model.is_closed else WITNESS
+    effort = replace(effort, trials=1) if model.is_closed else effort
     return _within(effort, search, trials.ordinary(model, search.random), _most_for_a_point(model))
 
 
@@ -142,7 +143,7 @@ def _within(
             yield finding
         if finding is not None and search.unconfirmed == refused:
             last = trial if max(trial.sizes.values(), default=2) in range(2, 6) else last
-            points += finding.holds and (effort is not WITNESS or not is_degenerate(finding))
+            points += finding.holds and (effort.points > 1 or not is_degenerate(finding))
         spent = search.budget.spent - start
         is_enough = points >= effort.fewest and spent > effort.easy_work
         if is_enough or points >= effort.points or spent > effort.work:

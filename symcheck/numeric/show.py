@@ -108,7 +108,9 @@ class _Listing:
             return
         for count in dict.fromkeys(slot.indices[0] for slot in slots):
             terms = enumerate(self._world.terms(name, count))
-            pairs = [(self._world.stored(Slot(name, (count, at))), term) for at, term in terms]
+            pairs = [
+                (self._world.stored(Slot(name, (count, at))), term.expression) for at, term in terms
+            ]
             parts = [_multiple(weight, term) for weight, term in pairs if not may_be_zero(weight)]
             head = n.Call(name, *generic.arguments(count))
             self._notes.append(f"${latex(head)} = {latex(n.Plus(*parts)) if parts else 0}$")

@@ -22,12 +22,12 @@ from symcheck.numeric.search import Finding, Search
 Check = Callable[[Finding], bool]
 SIMPLE = (ZERO, ONE, -ONE, fmpq(2), fmpq(1, 2), fmpq(3))
 MOST_RESAMPLES, MOST_CHANGES = 45, 120
-WORK_OF_A_STAGE = 15_000
+WORK_OF_A_STAGE = 10_000
 COST_OF_A_BALL = 60
 
 
 def shrunk(finding: Finding, search: Search, stands: Check) -> Finding:
-    if search.model.is_closed:
+    if search.model.is_closed or search.cheapest > WORK_OF_A_STAGE:
         return finding
 
     allowance = 4 * search.cheapest + 3000
@@ -72,7 +72,8 @@ def _simplified(
 ) -> Finding:
     start, changes = search.budget.spent, 0
     for slot in [slot for slot in best.world.slots if slot.part is not Part.WHITE]:
-        if slot.variable in search.model.lengths or slot not in best.world.slots:
+        is_shown = slot.variable in search.model.relevant and slot in best.world.slots
+        if slot.variable in search.model.lengths or not is_shown:
             continue
         for at in range(-1, len(entries(best.world.slots[slot]))):
             for value in _simpler(best.world.slots[slot], at):

@@ -35,7 +35,8 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
         return
     if all(map(is_degenerate, agreed)):
         yield "the facts were met only with some variable zero"
-    if all(is_degenerate(found) or found.world.trial.style.special for found in agreed):
+    is_special = all(is_degenerate(found) or found.world.trial.style.special for found in agreed)
+    if is_special and model.equations:
         yield "the facts were met only at special values"
     if len(agreed) < FEWEST_POINTS:
         yield f"only {len(agreed)} could be found"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import sympy
 
@@ -21,7 +21,7 @@ _DEEPEST = 30  # Python's parser limits how deeply brackets nest
 def compiled(node: Expr) -> Code:
     """The expression as a function of a scope."""
     if not node.args:
-        return lambda scope: _run(lowered(node), scope)
+        return partial(_run, lowered(node))
     printer = _Printer(node)
     # `Later` hides the expression, or lambdify would put the author's names among the globals.
     make = sympy.lambdify(

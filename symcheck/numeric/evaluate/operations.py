@@ -28,11 +28,13 @@ from symcheck.numeric.evaluate import (
 from symcheck.numeric.evaluate.breaks import break_expressions
 from symcheck.numeric.evaluate.computed import computed
 from symcheck.numeric.evaluate.degree import is_euclidean
+from symcheck.numeric.evaluate.failures import Undefined
 from symcheck.numeric.evaluate.scalars import (
     ONE,
     ZERO,
     Scalar,
     Value,
+    bounded,
     divide,
     integer,
     is_zero,
@@ -60,10 +62,9 @@ class Step:
 
 @dataclass(frozen=True)
 class Later:
-    """An argument that is passed as a function of a scope, in which `bound` has a new value."""
+    """An argument that is passed as a function of a scope, for the operation to evaluate."""
 
     body: Expr
-    bound: n.Variable | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ def lowered(node: Expr) -> object:
         return fmpq(node.p, node.q)
     if node in _CONSTANTS:
         return _CONSTANTS[node]
+    if node is n.INFINITY:
+        raise Unsupported(r"$\infty$ can only be a whole side, or the end of a range")
     if type(node) not in _RULES:
         raise Unsupported(f"cannot evaluate ${node}$ here")
     step = _RULES[type(node)](node)
@@ -95,7 +98,23 @@ def infinity_in(node: Expr) -> float | None:
 
 
 def _end(node: Expr) -> object:
-    return infinity_in(node) or node
+    """After a substitution, people write ends such as (∞ - a) / b."""
+    endless = [part for part in n.children(node) if n.INFINITY in n.walk(part)]
+    is_divisor = isinstance(node, n.Ratio) and endless != [node.numerator]
+    if infinity_in(node) or len(endless) != 1 or is_divisor:
+        return infinity_in(node) or node
+    if isinstance(node, n.Negative | n.Plus):
+        return Step(_signed, _end(endless[0]), -ONE if isinstance(node, n.Negative) else ONE)
+    if isinstance(node, n.Times | n.Ratio):
+        return Step(_signed, _end(endless[0]), *(x for x in node.args if x != endless[0]))
+    return node
+
+
+def _signed(end: Scalar, *factors: Scalar) -> float:
+    direction = math.prod(map(sign, factors))
+    if type(end) is not float or not direction:
+        raise Undefined("an end of a range means nothing")
+    return end * direction
 
 
 def _add(first: Value, *rest: Value) -> Value:
@@ -130,7 +149,13 @@ def _power(node: n.Power) -> Step:
         return Step(functions.exp, node.exponent)
     if exponent == 2 and is_euclidean(base):
         return Step(matrices.squared_norm, base.body)
+    if exponent == 2:
+        return Step(_square, base)
     return Step(functions.power, base, node.exponent)
+
+
+def _square(x: Scalar) -> Scalar:
+    return x * x if type(x) is arb else bounded(x * x)
 
 
 def _indicator(relation: Relation, left: Scalar, right: Scalar) -> Scalar:
@@ -173,12 +198,13 @@ def _integral(node: n.Integral) -> Step:
 
 
 def _ranged(operation: Callable[..., Value], node: n.Ranged, *more: object) -> Step:
-    body, ends = Later(node.body, node.variable), (_end(node.low), _end(node.high))
+    end = _end if isinstance(node, n.Integral) else lambda side: infinity_in(side) or side
+    body, ends = Later(node.body), (end(node.low), end(node.high))
     return Step(operation, SCOPE, body, Quoted(node.variable), *ends, *more)
 
 
 def _limit(node: n.Limit) -> Step:
-    body, variable = Later(node.body, node.variable), Quoted(node.variable)
+    body, variable = Later(node.body), Quoted(node.variable)
     counts = any(
         node.variable in free_variables(end)
         for part in n.walk(node.body)
@@ -205,7 +231,7 @@ def _refuse_under_moments(variable: n.Variable, body: Expr) -> None:
 def _where(node: n.Where) -> Step:
     if is_random(node.value):
         _refuse_under_moments(node.variable, node.body)
-    body, variable = Later(node.body, node.variable), Quoted(node.variable)
+    body, variable = Later(node.body), Quoted(node.variable)
     if node.variable.role is n.Role.SEQUENCE:
         return Step(binders.where_sequence, SCOPE, body, variable, Quoted(node.value))
     return Step(binders.where, SCOPE, body, variable, node.value)
@@ -222,7 +248,7 @@ def _derivative(node: n.Derivative) -> Step:
         by = by.body
     for part in reversed(path):
         select = Step(_narrowed, select, _PICKS[type(part)], is_scalar(part), *part.args[1:])
-    body = Later(node.body, variable)
+    body = Later(node.body)
     return Step(binders.derivative, SCOPE, body, Quoted(variable), select, *by.args[1:])
 
 

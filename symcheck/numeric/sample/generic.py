@@ -3,11 +3,19 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Variable
+from symcheck.numeric.evaluate.code import compiled
+from symcheck.numeric.evaluate.scope import Code
 
 MOST_ARGUMENTS_WITH_ALL_PAIRS = 3
+
+
+class Term(NamedTuple):
+    expression: Expr
+    code: Code
 
 
 @lru_cache(maxsize=64)
@@ -16,7 +24,7 @@ def arguments(count: int) -> tuple[Variable, ...]:
 
 
 @lru_cache(maxsize=256)
-def terms(count: int, is_bounded: bool, fades: bool) -> tuple[Expr, ...]:
+def terms(count: int, is_bounded: bool, fades: bool) -> tuple[Term, ...]:
     """Expressions in `arguments(count)`, the simplest first.
 
     Bounded terms are positive and add up to 1, so the function stays within any bounds that its
@@ -27,7 +35,7 @@ def terms(count: int, is_bounded: bool, fades: bool) -> tuple[Expr, ...]:
     if fades:
         squares = n.Plus(*(n.Power(name, 2) for name in names))
         found = [n.Times(term, n.Apply("exp", n.Negative(squares))) for term in found]
-    return tuple(found)
+    return tuple(Term(term, compiled(term)) for term in found)
 
 
 def _ridge(names: Sequence[Variable]) -> Expr:
@@ -54,8 +62,8 @@ def _powers(names: Sequence[Variable]) -> Iterator[Expr]:
 
 
 def _weights(names: Sequence[Variable]) -> Iterator[Expr]:
-    bumps = [*map(_bump, names), *(_bump(n.difference(*pair)) for pair in _pairs(names))]
-    bumps += [_bump(_ridge(names)), _bump(n.difference(_ridge(names), n.expression(3)))]
-    shares = [n.Ratio(bump, len(bumps) + 1) for bump in bumps]
+    insides = [*names, *(n.difference(*pair) for pair in _pairs(names))]
+    insides += [_ridge(names), n.difference(_ridge(names), n.expression(3))]
+    shares = [n.Ratio(_bump(inside), len(insides) + 1) for inside in insides]
     yield n.difference(n.ONE, n.Plus(*shares))
     yield from shares

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 
 from flint import fmpq
 
@@ -12,6 +13,7 @@ from symcheck.core.statements import Claim, Has
 from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import NoValue, Undefined
+from symcheck.numeric.evaluate.functions import floor
 from symcheck.numeric.evaluate.matrices import matrix
 from symcheck.numeric.evaluate.scalars import ZERO, Value, integer
 from symcheck.numeric.evaluate.scope import Scope
@@ -147,16 +149,24 @@ def _linear(
         if len(unknowns) == tried:
             continue
         tried = len(unknowns)
-        rows = linearised([*_touching(kept, unknowns), equation], world, unknowns)
-        cells = dict.fromkeys(cell for _, slopes in rows for cell in slopes)
-        ranks = {x: unknowns.index(x.slot.variable) + world.random.random() for x in cells}
-        step = linear.eliminated(rows, ranks.__getitem__, world.budget)
+        system = [*_touching(kept, unknowns), equation]
+        rows = linearised(system, world, unknowns)
+        rank = cache(partial(_rank, unknowns, world))
+        step = linear.eliminated(rows, rank, world.budget)
         if step is None:
             continue
-        keeps_signs = world.model.traits[seed].bounds and not world.model.is_integer(seed)
-        if keeps_signs and (gentle := linear.proportional(rows, world)):
-            yield _stepped(world, gentle)
+        if world.model.traits[seed].bounds and (gentle := linear.proportional(rows, world)):
+            if not world.model.is_integer(seed):
+                yield _stepped(world, gentle)
+            else:  # round down, and give one cell the rest
+                near = _stepped(world, {cell: floor(x) for cell, x in gentle.items()})
+                rest = linearised(system, near, unknowns)
+                yield _stepped(near, linear.eliminated(rest, rank, world.budget) or {})
         yield _stepped(world, step)
+
+
+def _rank(unknowns: Sequence[Variable], world: World, cell: Cell) -> float:
+    return unknowns.index(cell.slot.variable) + world.random.random()
 
 
 def _stepped(world: World, step: dict[Cell, Value]) -> World:

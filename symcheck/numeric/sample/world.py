@@ -16,7 +16,7 @@ from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import Budget, Undefined
 from symcheck.numeric.evaluate.matrices import entries, like
-from symcheck.numeric.evaluate.scalars import ONE, Dual, Scalar, Value
+from symcheck.numeric.evaluate.scalars import ONE, ZERO, Dual, Scalar, Value
 from symcheck.numeric.evaluate.scope import Indices, Scope
 from symcheck.numeric.sample import generic
 from symcheck.numeric.sample.chance import Noise, WhiteNoise
@@ -159,16 +159,17 @@ class World:
     def call(self, function: Variable, arguments: Sequence[Value], scope: Scope) -> Value:
         cells = [cell for argument in arguments for cell in entries(argument)]
         terms = self.terms(function, len(cells))
-        scope.spend(3 * len(terms))
+        scope.spend(2 * len(terms))
         inner = Scope(self, scope.rate)
         inner.bound = dict(zip(generic.arguments(len(cells)), cells, strict=True))
-        parts = (
-            self.coefficient(function, (len(cells), at), scope) * evaluate(term, inner)
-            for at, term in enumerate(terms)
-        )
-        return sum(parts, next(parts))
+        total = ZERO
+        for at, term in enumerate(terms):
+            weight = self.coefficient(function, (len(cells), at), scope)
+            if type(weight) is not fmpq or weight:
+                total = weight * term.code(inner) + total
+        return total
 
-    def terms(self, function: Variable, count: int) -> tuple[n.Expr, ...]:
+    def terms(self, function: Variable, count: int) -> tuple[generic.Term, ...]:
         is_bounded = bool(self.model.traits[function].bounds)
         return generic.terms(count, is_bounded, function in self.model.fading)
 
