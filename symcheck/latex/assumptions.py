@@ -32,7 +32,7 @@ def facts_of(clause: Clause, head: Head | None, specific: set[str], scope: Scope
         is_longer = isinstance(clause.tree, t.Chain) and len(clause.tree.signs) > 1
         return [definition, *(facts_of(clause, None, specific, scope)[1:] if is_longer else [])]
     with ExitStack() as stack:
-        ranges, conditions = bind(clause.over, stack, scope)
+        ranges, conditions = bind(clause.over, clause.tree, stack, scope)
         facts = _plain(clause.tree, scope)
     if conditions:
         facts = [_restricted(fact, multiplied(conditions), clause.over[0]) for fact in facts]
@@ -46,7 +46,7 @@ def _definition(head: Head, over: Sequence[Tree], scope: Scope) -> Fact | None:
             stack.enter_context(scope.binding(index, Domain.INTEGER if over else Domain.NATURAL))
         for argument in head.arguments:
             stack.enter_context(scope.parameter(argument))
-        ranges, conditions = bind(over, stack, scope)
+        ranges, conditions = bind(over, head.tree, stack, scope)
         left, body = scope.read(head.tree), scope.read(head.body)
     if head.indices and head.key[1] is Role.VALUE:
         whole = None if conditions else _whole(left, body, ranges, scope)

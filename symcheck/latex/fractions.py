@@ -11,8 +11,8 @@ PENDING = t.Dots(t.Span(0, 0))
 
 
 def differential(tree: Tree) -> str | None:
-    r"""`d` or `\partial`, if the tree is one of them."""
-    is_sign = isinstance(tree, t.Name) and tree.text in ("d", r"\partial")
+    r"""`d`, `\partial` or `\delta`, if the tree is one of them."""
+    is_sign = isinstance(tree, t.Name) and tree.text in ("d", r"\partial", r"\delta")
     return (
         tree.text if isinstance(tree, t.Name) and is_sign and tree.font in ("", UPRIGHT) else None
     )
@@ -27,7 +27,7 @@ def derivative(span: t.Span, numerator: Tree, denominator: Tree) -> t.Derivative
     order = None
     if isinstance(head, t.Script) and head.sub is None and not head.primes:
         order, head = head.sup, head.base
-    if differential(head) is None:
+    if differential(head) is None or (r"\delta" in (sign, differential(head)) and head != below[0]):
         return None
     variables: list[list[Tree]] = []
     for factor in below:

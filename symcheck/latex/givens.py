@@ -11,7 +11,7 @@ from symcheck.latex import vocabulary as v
 from symcheck.latex.assumptions import facts_of
 from symcheck.latex.clauses import Clause
 from symcheck.latex.heads import Head, heads_of
-from symcheck.latex.naming import letters_in, mention, name_of
+from symcheck.latex.naming import letters_in, mention, name_of, varied_name
 from symcheck.latex.reading import Doubt, Given
 from symcheck.latex.rules import memberships
 from symcheck.latex.rules.scripts import primes_transpose
@@ -87,6 +87,7 @@ def _note_implicit_functions(trees: Sequence[Tree], scope: Scope) -> None:
             is_usual = name in _USUALLY_DEPENDENT and name in survey.bare
             if is_usual and name in tied - survey.continuous and not scope.is_matrix(name):
                 survey.dependent.setdefault(name, [by])
+                survey.bare -= {name} & survey.called.keys()  # as in u = u(x)
 
 
 def _supply_arguments(heads: list[Head], scope: Scope) -> None:
@@ -108,7 +109,7 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
             continue
         if any(stem == name.partition("_")[0] for stem, _ in scope.defined):
             continue
-        by = {found.name: x for x in map(_unpowered, variables) if (found := mention(x))}
+        by = {found.name: x for x in map(varied_name, variables) if (found := mention(x))}
         called = usual.get(name, ())
         by = by or {name_of(x) or "": x for x in called} or survey.gradients
         scope.arguments[name] = called if called and all(map(name_of, called)) else (*by.values(),)
@@ -130,10 +131,3 @@ def _supply_primed(heads: list[Head], scope: Scope) -> None:
         elif survey.has_primed_brackets and name not in defined and not scope.is_taken(name):
             variable = "t" if "t" in survey.letters and "x" not in survey.letters else "x"
             survey.dependent.setdefault(name, [t.Name(t.Span(0, 0), variable)])
-
-
-def _unpowered(tree: Tree) -> Tree:
-    found = mention(tree)
-    if not isinstance(tree, t.Script) or found is None or found.sup is None:
-        return tree
-    return tree.base if tree.sub is None else replace(tree, sup=None)

@@ -155,7 +155,7 @@ class Parser(Cursor):
             return self._bar_opens()
         if self.integrating and self.at_differential():
             return False
-        return self.rule() is not None or (self.at_mark() and text in (r"\cdot", "."))
+        return self.rule() is not None or (self.at_mark() and text in (r"\cdot", ".", r"\top"))
 
     def _bar_opens(self) -> bool:
         """After an operand: does this bar start `|x|`, or close, condition or evaluate?"""
@@ -243,7 +243,7 @@ class Parser(Cursor):
         if rule := self.rule():
             return rule(self)
         in_script = self.at > 0 and self.peek(-1) in ("{", ",")
-        if self.at_mark() or (in_script and self.peek() in (r"\cdot", ".", r"\top")):
+        if self.at_mark() or (in_script and self.peek() in (r"\cdot", ".", r"\top", "*")):
             return self.sign()
         raise self.unexpected()
 

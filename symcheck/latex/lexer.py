@@ -11,8 +11,13 @@ from symcheck.latex.vocabulary import ALIASES, BOLD, COMBINING_ACCENTS, GREEK
 LONGEST_FORMULA = 50_000
 
 _PIECE = re.compile(
-    r"""(?P<space>\s+) | (?P<comment>%[^\n]*)
-      | (?P<plain> \\[A-Za-z]+ | \\. | \.\.\. | \*\* | <= | >= | == | := | => | -> | [!-~] )
+    r"""(?P<space> \s+ | &nbsp;
+        | \\(?:m?kern|[hm]skip) \s* -?[0-9.]+ \s* (?:em|ex|mu|pt|mm|cm)
+        | \\(?:alert|uncover|visible|onslide) <[-+.,0-9]*> | \\only <[+0-9]+-> )
+      | (?P<comment> %[^\n]* )
+      | (?P<thousands> (?<=[0-9]) (?:\{,\}|\\,) (?=[0-9]{3}(?![0-9])) )
+      | (?P<plain> &[lg]t; | &amp;
+        | \\[A-Za-z]+ | \\. | \.\.\. | \*\* | <= | >= | == | := | => | -> | [!-~] )
       | (?P<other> . )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -45,6 +50,8 @@ def lex(text: str) -> list[Token]:
         piece, (start, end) = match.group(), match.span()
         if match.lastgroup in ("space", "comment"):
             gap = Gap.TYPED
+        elif match.lastgroup == "thousands":
+            continue
         elif match.lastgroup == "scientific":
             digits, exponent = piece.lower().split("e")
             spelt = ["(", *digits, r"\cdot", "1", "0", "^", "{", *exponent, "}", ")"]

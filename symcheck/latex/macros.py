@@ -115,6 +115,8 @@ def _customary() -> Macros:
 
 def _use(macro: Macro, use: Token, stream: Stream, budget: int) -> list[Token]:
     arguments: list[list[Token]] = []
+    if macro.arity and stream.peek() == "*":
+        stream.take()
     if macro.default is not None:
         option = stream.option()
         arguments.append(

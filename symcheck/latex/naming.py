@@ -84,9 +84,14 @@ def _scripted(inner: Mention, tree: t.Script) -> Mention | None:
 
 def _with_superscript(found: Mention, sup: Tree) -> Mention | None:
     first, *rest = t.factors(sup)
-    if len(rest) == 1 and is_transpose(rest[0]) and isinstance(first, t.Group | t.Sign):
+    if isinstance(first, t.Script) and first.sup and not (rest or first.sub or first.primes):
+        first, rest = first.base, [first.sup]
+    # A label and then an exponent, as in x^{(i)T} and x^{*2}.
+    is_raised = len(rest) == 1 and (is_transpose(rest[0]) or isinstance(rest[0], t.Number))
+    if is_raised and isinstance(first, t.Group | t.Sign):
         labelled = _with_superscript(found, first)
-        return replace(labelled, sup=rest[0]) if labelled and labelled.sup is None else None
+        if labelled and labelled.sup is None:
+            return replace(labelled, sup=rest[0])
     if _is_label(sup):
         return replace(found, stem=raised(found.stem, source(sup)))
     is_bracketed = isinstance(sup, t.Group) and sup.opening in "(["
@@ -158,6 +163,17 @@ def slotted(script: Tree, indices: Collection[str]) -> tuple[str, list[Tree]]:
         return t.rebuild(tree, opened)
 
     return source(opened(script)), found
+
+
+def varied_name(variable: Tree) -> Tree:
+    r"""What a derivative varies: the `\sigma` of `\partial (\sigma^2)^2`, or the w of `w^T`."""
+    found = mention(variable)
+    if isinstance(variable, t.Group):
+        return varied_name(variable.body)
+    if isinstance(variable, t.Script) and variable.sup and (found is None or found.sup):
+        is_bare = variable.sub is None and not variable.primes
+        return varied_name(variable.base) if is_bare else replace(variable, sup=None)
+    return variable
 
 
 @t.remembered

@@ -26,13 +26,15 @@ class _Quantifier:
     high: Tree | None = None
 
 
-def bind(over: Sequence[Tree], stack: ExitStack, scope: Scope) -> tuple[list[Range], list[Expr]]:
+def bind(
+    over: Sequence[Tree], statement: Tree, stack: ExitStack, scope: Scope
+) -> tuple[list[Range], list[Expr]]:
     """Bind each quantified letter that is not bound yet. Returns ranges and further conditions."""
     ranges: dict[str, Range] = {}
     further: list[Tree] = []
     whole: list[Expr] = []
     for tree in over:
-        found, is_all_said = _quantifiers(tree, scope)
+        found, is_all_said = _quantifiers(tree, statement, scope)
         is_repeated = any(x.name in ranges and x.low is not None for x in found)
         further += [] if is_all_said and not is_repeated else [tree]
         for each in (x for x in found if x.name not in ranges):
@@ -53,7 +55,7 @@ def bind(over: Sequence[Tree], stack: ExitStack, scope: Scope) -> tuple[list[Ran
     return list(ranges.values()), [*whole, *(condition(tree, scope) for tree in further)]
 
 
-def _quantifiers(tree: Tree, scope: Scope) -> tuple[list[_Quantifier], bool]:
+def _quantifiers(tree: Tree, statement: Tree, scope: Scope) -> tuple[list[_Quantifier], bool]:
     """The letters that a phrase is about, and whether their ends say all that it does."""
     if not isinstance(tree, t.Chain):
         if (name := name_of(tree)) is None:
@@ -73,7 +75,9 @@ def _quantifiers(tree: Tree, scope: Scope) -> tuple[list[_Quantifier], bool]:
         return [_Quantifier(name, True, sides[1]) for name in names], True
     # In `y = 1 for x > 0`, x has one value like any other name, unless it is an argument.
     arguments = {name_of(x) for called in scope.survey.called.values() for x in called}
-    letters = [x for x in letters_in(tree) if x in names or is_usual_index(x)]
+    # So has the k of `x_i = 0 for i > k`.
+    own = [x for x in letters_in(statement) if is_usual_index(x)]
+    letters = [x for x in letters_in(tree) if x in names or x in own]
     general = [x for x in letters if x in arguments or _is_index(x, scope)]
     return [_Quantifier(name, _is_index(name, scope)) for name in general], False
 

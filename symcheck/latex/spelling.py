@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from symcheck.core.nodes import Role
 from symcheck.latex import tree as t
@@ -10,6 +11,7 @@ from symcheck.latex.naming import is_transpose, is_usual_index, letter_of, lette
 from symcheck.latex.reading import Reading
 from symcheck.latex.tree import Tree
 
+_SMALL_T = t.Name(t.Span(0, 0), "t")
 _DELTA = t.Name(t.Span(0, 0), r"\Delta")
 
 
@@ -21,6 +23,8 @@ def respelling(trees: Sequence[Tree], reading: Reading) -> Callable[[Tree], Tree
 
     has_increments = _has_increments(trees) and (_DELTA.text, Role.VALUE) not in reading.hard
 
+    has_small_t = any(_has_small_t(x) for tree in trees for x in t.walk(tree))
+
     def respelt(tree: Tree) -> Tree:
         if isinstance(tree, t.Name):
             return replace(tree, font="") if tree.font == v.BOLD and not reading.bold else tree
@@ -31,6 +35,8 @@ def respelling(trees: Sequence[Tree], reading: Reading) -> Callable[[Tree], Tree
             is_first = isinstance(tree.sup, t.Number) and tree.sup.text in ("0", "1")
             if is_first or _is_index(tree.sup):
                 return replace(tree, sup=t.Group(tree.sup.span, "(", tree.sup, ")"))
+        if has_small_t and isinstance(tree, t.Script) and tree.sup == _SMALL_T:
+            return replace(tree, sup=t.Name(tree.sup.span, "T"))
         if reading.open and isinstance(tree, t.Script) and _is_block(tree):
             assert isinstance(tree.sup, t.Number)
             return replace(tree, sup=t.Name(tree.sup.span, tree.sup.text, v.UPRIGHT))
@@ -39,8 +45,18 @@ def respelling(trees: Sequence[Tree], reading: Reading) -> Callable[[Tree], Tree
     has_blocks = reading.open and any(_is_block(x) for tree in trees for x in t.walk(tree))
     return (
         respelt
-        if numbered or has_blocks or has_increments or not reading.bold
+        if numbered or has_blocks or has_increments or has_small_t or not reading.bold
         else lambda tree: tree
+    )
+
+
+def _has_small_t(tree: Tree) -> bool:
+    """`X^t X` is no power."""
+    if not isinstance(tree, t.Product):
+        return False
+    pairs = pairwise(tree.factors)
+    return any(
+        isinstance(x, t.Script) and (x.sup, x.sub, x.base) == (_SMALL_T, None, y) for x, y in pairs
     )
 
 

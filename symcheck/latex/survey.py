@@ -11,10 +11,12 @@ from symcheck.latex.naming import (
     letter_of,
     letters_in,
     mention,
+    varied_name,
 )
 from symcheck.latex.reading import Described
 from symcheck.latex.tree import Tree
 
+_LIKELIHOODS = ("p", "f", "L", "P", "q", "Z")
 SUMS = (r"\sum", r"\prod")
 
 
@@ -28,7 +30,7 @@ class Survey:
     primed_factors: set[str] = field(default_factory=set)  # the X of X'y
     primed: set[str] = field(default_factory=set)
     has_primed_brackets: bool = False
-    products_with_self: bool = False  # X'X
+    has_prime_transposes: bool = False
     has_transposes: bool = False
     summed: set[str] = field(default_factory=set)
     from_zero: set[str] = field(default_factory=set)  # stems that are summed from index 0
@@ -87,11 +89,15 @@ class Survey:
             self.continuous.update(letters_in(tree.variable)[:1])
         elif isinstance(tree, t.Derivative):
             self._gradient(tree)
-            varied = [found for by in tree.variables if (found := mention(by))]
+            varied = [found for by in map(varied_name, tree.variables) if (found := mention(by))]
             self.continuous.update(by.name for by in varied)
             self.varied |= {found.stem: by for by in tree.variables if (found := mention(by))}
             self.in_totals += [(tree.body, by) for by in tree.variables if tree.sign == "d"]
+            is_log = isinstance(tree.body, t.Function) and tree.body.name.text in (r"\log", r"\ln")
             body = mention(tree.body)
+            if isinstance(tree.body, t.Function) and is_log:
+                body = mention(tree.body.argument)
+                body = body if body and body.letter.text in _LIKELIHOODS else None
             if (
                 body
                 and (body.sup is None or not varied)
@@ -182,7 +188,7 @@ class Survey:
                 self.called.setdefault(found.name, arguments_of(group.body))
             elif found.primes == 1 and is_beside and after:
                 self.primed_factors.add(found.stem)
-                self.products_with_self |= after == found.letter and found.letter.text.isupper()
+                self.has_prime_transposes |= _follows_transpose(found, after)
 
     def _ellipsis(self, parts: Iterable[Tree]) -> None:
         """What is numbered beside an ellipsis is a sequence."""
@@ -212,6 +218,21 @@ class Survey:
                     self.ranges.setdefault(indices[0], ends)
         for part in filter(None, (tree.sub, tree.body)):
             self._visit(part, bound.union(indices, pair_of(tree.sub)))
+
+
+def _follows_transpose(primed: Mention, after: Tree) -> bool:
+    r"""`X'y`, `x_i' \beta` and `e'e` are not products of new names."""
+    other = mention(after)
+    if other is None:
+        return False
+    is_residual = primed.letter.text in ("e", r"\epsilon", r"\varepsilon")
+    is_square = is_residual and other.letter == primed.letter
+    return (
+        is_square
+        or primed.letter.text in ("X", "Z")
+        or other.letter.text == r"\beta"
+        or (primed.letter.text.isupper() and other.letter == primed.letter)
+    )
 
 
 def pair_of(sub: Tree | None) -> list[str]:

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from symcheck.latex import delimiters
 from symcheck.latex import vocabulary as v
+from symcheck.latex.habits import corrected
 from symcheck.latex.lexer import check_length, lex
 from symcheck.latex.macros import Macros, Stream, expand
 from symcheck.latex.tokens import PROSE, Gap, ReadError, Token
@@ -28,7 +29,7 @@ def tokenize(text: str, macros: Macros | None = None) -> list[Token]:
     check_length(text)
     tokens = expand(lex(text), macros or {})
     keyboard = "\\" not in text
-    return Tidier(tokens, 0, keyboard).run(words=True)
+    return corrected(Tidier(tokens, 0, keyboard).run(words=True))
 
 
 def too_deep(token: Token) -> ReadError:
@@ -160,7 +161,11 @@ class Tidier:
         inside = self.inner(self.stream.until("}"))
         follows = self.stream.peek() in _SCRIPTS
         bound = bool(self.done) and (self.done[-1].text in v.FUNCTIONS or self.done[-1].text == "/")
-        self.splice(inside, token, keep=(follows or bound) and _is_operand(inside))
+        is_argument = bound and self.done[-1].text != "/" and self.stream.peek() != "("
+        if is_argument and len(inside) == 1 and not follows:
+            self.emit(*self.braced(inside, token.start))
+        else:
+            self.splice(inside, token, keep=(follows or bound) and _is_operand(inside))
 
     def splice(self, inside: list[Token], token: Token, keep: bool = False) -> None:
         if len(inside) == 1:
@@ -271,6 +276,8 @@ class Tidier:
         signs = v.RELATIONS | v.ARROWS
         if len(base) == 1 and base[0].text in signs:
             self.splice([replace(base[0], note=(*base[0].note, *note))], token)
+        elif len(note) == 1 and (accent := v.STACKED_ACCENTS.get((token.text, note[0].text))):
+            self.emit(replace(token, text=accent), *self.braced(base, token.end))
         elif base and base[-1].text in _OPERATORS:
             script = Token("_" if token.text == r"\underset" else "^", token.start, token.start)
             self.emit(replace(base[0], start=token.start), *base[1:], script)

@@ -25,9 +25,15 @@ ALIASES = _spellings(
         r"\ge": r"\geq \geqslant \geqq >= ≥ ⩾ ≧",
         r"\ne": r"\neq ≠",
         "=": "==",
-        "<": r"\lt",
-        ">": r"\gt",
-        ":=": r"\coloneqq \coloneq \triangleq \defeq ≔ ≜",
+        "<": r"\lt &lt;",
+        "&": "&amp;",
+        "_": r"\_",
+        "(": r"\lgroup \lparen",
+        ")": r"\rgroup \rparen",
+        r"\underbrace": r"\underbracket",
+        r"\overbrace": r"\overbracket",
+        ">": r"\gt &gt;",
+        ":=": r"\coloneqq \coloneq \triangleq \defeq \eqdef ≔ ≜",
         "=:": r"\eqqcolon",
         r"\approx": r"\simeq \thickapprox \approxeq \doteq ≈ ≃",
         r"\equiv": "≡",
@@ -44,7 +50,7 @@ ALIASES = _spellings(
         r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotso \hdots ... ⋯ ⋮ ⋱",
         r"\cdot": r"\cdotp \centerdot \bullet · ⋅ ∙ •",
         r"\times": "×",
-        "*": r"\ast \star ∗",
+        "*": r"\ast \star \* ∗",
         "^": "**",
         "/": r"\div ÷ ∕ ⁄",
         "-": "− – — ‐",
@@ -67,8 +73,8 @@ ALIASES = _spellings(
         r"\setminus": r"\backslash",
         r"\top": r"\intercal ⊤",
         r"\dagger": r"\dag †",
-        "[": r"\lbrack",
-        "]": r"\rbrack",
+        "[": r"\lbrack \llbracket",
+        "]": r"\rbrack \rrbracket",
         r"\{": r"\lbrace",
         r"\}": r"\rbrace",
         "|": r"\vert ∣",
@@ -108,6 +114,7 @@ CUSTOMARY_MACROS = r"""
 \def\Reals{\mathbb{R}} \def\RR{\mathbb{R}} \def\eps{\epsilon} \def\dd{\mathrm{d}}
 \def\norm#1{\lVert #1 \rVert} \def\abs#1{\lvert #1 \rvert} \def\Pr{\mathrm{Pr}}
 \def\iint{\int\int} \def\iiint{\int\int\int} \def\xrightarrow#1{\overset{#1}{\to}}
+\def\vb{\mathbf} \def\expval#1{\langle #1 \rangle}
 \def\xlongequal#1{\overset{#1}{=}}
 """
 
@@ -141,6 +148,13 @@ OPENING, CLOSING = frozenset(BRACKETS), frozenset(BRACKETS.values())
 BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 
 ACCENTS = _commands("hat bar tilde vec dot ddot check breve acute grave underline mathring")
+STACKED_ACCENTS = {
+    (r"\overset", r"\wedge"): r"\hat",
+    (r"\overset", r"\sim"): r"\tilde",
+    (r"\overset", "-"): r"\bar",
+    (r"\overset", r"\to"): r"\vec",
+    (r"\underset", r"\sim"): r"\underline",
+}
 COMBINING_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar"}
 BIG_OPERATORS = _commands("sum prod lim limsup liminf argmax argmin bigcup bigcap bigotimes")
 # Functions that are big operators when they have a subscript.
@@ -149,7 +163,7 @@ EXTREMES = _commands("max min sup inf")
 # Each function's usual name, and its other names.
 _FUNCTION_NAMES = {
     **dict.fromkeys(["exp", "log", "ln", "sin", "cos", "tan", "cot", "sec", "csc"], ""),
-    **dict.fromkeys(["sinh", "cosh", "tanh", "erf", "abs", "floor", "vec"], ""),
+    **dict.fromkeys(["sinh", "cosh", "tanh", "coth", "sech", "erf", "abs", "floor", "vec"], ""),
     **dict.fromkeys(["max", "min", "sup", "inf", "Re", "Im"], ""),
     "arcsin": "asin",
     "arccos": "acos",
@@ -177,7 +191,26 @@ FUNCTIONS = frozenset(FUNCTION_WORDS.values())
 OPERATOR_WORDS = FUNCTION_WORDS | {w: "\\" + w for w in ("argmax", "argmin", "arg", "lim", "sqrt")}
 # Runs of italic letters that are one name, though they look like a product.
 ABBREVIATIONS = frozenset(
-    {"Pr", "KL", "LL", "MSE", "RSS", "ESS", "TSS", "SSE", "SSR", "SST", "EPE", "ELBO", "AIC", "BIC"}
+    {
+        "Pr",
+        "KL",
+        "LL",
+        "SS",
+        "MS",
+        "SE",
+        "sd",
+        "MSE",
+        "RSS",
+        "ESS",
+        "TSS",
+        "SSE",
+        "SSR",
+        "SST",
+        "EPE",
+        "ELBO",
+        "AIC",
+        "BIC",
+    }
     | {"MLE", "OLS", "Err", "ReLU", "Bin", "Ber", "Poi", "Exp", "Gam", "Dir", "Cat", "Std", "std"}
 )
 # Words that join formulas, and so never name anything.
@@ -221,12 +254,17 @@ UNSEEN = {
             mathop mathrel mathbin mathord mathnormal ensuremath boxed smash mathclap mathllap
             mathrlap middle hline relax strut mathstrut allowbreak displaybreak qedhere
             tiny scriptsize footnotesize small normalsize large Large hfill xspace protect
+            alert pause onslide smashoperator num qty
             checkmark negthinspace boldmath cancel bcancel"""
         ),
         0,
     ),
     **dict.fromkeys(
-        _commands("color textcolor hspace vspace phantom hphantom vphantom mspace cline"), 1
+        _commands(
+            """color textcolor colorbox hspace vspace phantom hphantom vphantom mspace cline class
+            cssId htmlClass require cancelto"""
+        ),
+        1,
     ),
     "$": 0,
     **dict.fromkeys(_commands("( ) [ ]"), 0),

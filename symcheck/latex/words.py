@@ -56,7 +56,7 @@ def _read(run: list[Token], following: str, keyboard: bool) -> list[Token]:
         return [joined(run, OPERATOR_WORDS[word])]
     if "\\" + word in GREEK and (len(word) > 2 or (keyboard and word in ("pi", "mu"))):
         return [joined(run, "\\" + word)]
-    if word in ABBREVIATIONS and (len(word) > 2 or following in ("(", "[", r"\{")):
+    if word in ABBREVIATIONS and (len(word) > 2 or following in ("(", "[", r"\{", "_")):
         return [joined(run, word, UPRIGHT)]
     if word in CONNECTIVES and len(word) > 2:
         return [joined(run, word, PROSE)]

@@ -31,6 +31,10 @@ def tree(text, macros=None):
         (r"\sum_{\substack{i=1 \\ i \ne k}}^n i", r"\sum_{i=1, i \ne k}^n i"),
         (r"y_{\setminus i}", "y_{-i}"),
         (r"\int f \, dx \, dy", r"\int \int f \, dx \, dy"),
+        (r"\mid x \mid + <x, y>", r"|x| + \langle x, y \rangle"),
+        (r"\Sigma_{i=1}^n a.b", r"\sum_{i=1}^n a \cdot b"),
+        (r"\mathbb{V}\mathrm{ar}(X) &lt; 1{,}000", "Var(X) < 1000"),
+        (r"\overset{\wedge}{\beta} \kern 1em + \uncover<2->{\norm*{x}}", r"\hat\beta + \|x\|"),
         ("x^{} + 1", "x + 1"),
     ],
 )

@@ -19,8 +19,9 @@ from symcheck.latex.rules import (
 STANDARD = Notation(
     applications={
         "E": moments.expectation,
-        "V": moments.variance,
-        **dict.fromkeys(["1", "I", r"\chi"], conditions.indicator),
+        **dict.fromkeys(["V", "D"], moments.variance),
+        **dict.fromkeys(["O", "o"], functions.order_of),
+        **dict.fromkeys(["1", "I", r"\chi", r"\delta"], conditions.indicator),
         **dict.fromkeys(functions.LETTERS, functions.by_letter),
     },
     links={"=": lambda *link: calculus.differentiated(*link) or signs.either(*link)},

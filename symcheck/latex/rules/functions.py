@@ -32,6 +32,10 @@ def _diagonal(*parts: Expr) -> Expr:
     return n.Block.of([[parts[i] if i == j else ZERO for j in places] for i in places])
 
 
+def _deviation(x: Expr) -> Expr:
+    return n.Apply("sqrt", n.Variance(x))
+
+
 def _length(x: Expr) -> Expr:
     return n.Norm(x, "")
 
@@ -42,6 +46,8 @@ def _scalar(name: str) -> Builders:
 
 _OPERATORS: dict[str, Builders] = {
     r"\ln": _scalar("log"),
+    r"\coth": {1: lambda x: n.Ratio(n.ONE, n.Apply("tanh", x))},
+    r"\sech": {1: lambda x: n.Ratio(n.ONE, n.Apply("cosh", x))},
     r"\ceil": _scalar("ceiling"),
     r"\Re": _scalar("re"),
     r"\Im": _scalar("im"),
@@ -68,6 +74,7 @@ LETTERS: dict[str, Builders] = {
     "digamma": _scalar("digamma"),
     "factorial": _scalar("factorial"),
     "binomial": _scalar("binomial"),
+    **{word: {1: _deviation} for word in ("sd", "SD", "std", "Std")},
     "norm": {1: _length},
     "transpose": {1: n.Transpose},
     "inverse": {1: n.Inverse},
@@ -105,6 +112,15 @@ def _built(builders: Builders, body: Tree, scope: Scope) -> Expr | None:
         return n.Diag(column(parts, body, scope))
     build = builders.get(len(parts), builders.get(0) if len(parts) > 1 else None)
     return None if build is None else build(*map(scope.read, parts))
+
+
+def order_of(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    found = mention(head)
+    if found is None or not found.is_plain or found.name in scope.survey.bare:
+        return None
+    if any(scope.is_taken(found.name, role) for role in Role):
+        return None
+    raise refuse(head, "an order of magnitude cannot be checked: state a limit or a bound")
 
 
 def by_letter(head: Tree, group: t.Group, scope: Scope) -> Expr | None:

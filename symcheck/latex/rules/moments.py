@@ -6,7 +6,7 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.naming import mention
+from symcheck.latex.naming import letters_in, mention
 from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import bracket_of
@@ -38,7 +38,14 @@ def expectation(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
 
 
 def variance(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
-    if not isinstance(head, t.Name) or head.font not in (r"\mathbb", v.UPRIGHT):
+    """A plain V or D is a variance only beside an E, and of something with X, Y or Z in it."""
+    if not isinstance(head, t.Name):
+        return None
+    is_taken = head.text in scope.survey.bare or any(scope.is_taken(head.text, x) for x in Role)
+    is_likely = "E" in scope.survey.letters and not set("XYZ").isdisjoint(letters_in(group.body))
+    is_marked = head.text == "V" and head.font in (r"\mathbb", v.UPRIGHT)
+    is_plain = not (is_taken or head.font or isinstance(group.body, t.Listing))
+    if not is_marked and not (is_plain and is_likely):
         return None
     return n.Variance(scope.read(unconditional(group.body)))
 

@@ -7,10 +7,10 @@ from sympy import S
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Role
 from symcheck.core.scope import free_variables, fresh
-from symcheck.core.shapes import shape
+from symcheck.core.shapes import is_scalar, shape
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Indexed, ToTheT
-from symcheck.latex.naming import Mention, is_transpose, mention, name_of
+from symcheck.latex.naming import Mention, is_transpose, letters_in, lowered, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.latex.rules import calculus, names
@@ -60,7 +60,17 @@ def _inside_logarithm(base: t.Function, tree: t.Script, scope: Scope) -> Tree | 
 
 
 def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
-    whole = name_of(tree)
+    whole, letter = name_of(tree), found.letter.text
+    if letter == "I" and found.sub is not None and is_condition(found.sub):
+        holds = condition(found.sub, scope)
+        return holds if found.sup is None else raised(holds, found.sup, scope)
+    if (
+        found.stem == "C"
+        and found.sub
+        and found.sup
+        and _is_binomial(found.sub, found.sup, tree, scope)
+    ):
+        return n.Apply("binomial", scope.read(found.sub), scope.read(found.sup))
     if whole is not None and found.sup is not None and scope.is_taken(whole):
         return scope.variable(whole)
     if found.primes == 1 and primes_transpose(scope) and not scope.is_taken(found.name):
@@ -75,13 +85,22 @@ def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
     return body if found.sup is None else raised(body, found.sup, scope)
 
 
+def _is_binomial(sub: Tree, sup: Tree, tree: Tree, scope: Scope) -> bool:
+    """`C_n^k`."""
+    counts = letters_in(sub) + letters_in(sup)
+    is_taken = scope.is_taken("C", Role.SEQUENCE) or scope.is_taken(lowered("C", source(sub)))
+    if is_taken or is_transpose(sup) or not letters_in(sup) or not set("nmN") & set(counts):
+        return False
+    return scope.chooses(Doubt.ROLE, tree, "a binomial coefficient", "a power")
+
+
 def primes_transpose(scope: Scope) -> bool:
     """Whether these formulas write `X'y`, and never `X^T y`."""
     survey = scope.survey
     if survey.has_transposes:
         return False
     is_matrix = (scope.is_matrix(x, role) for x in survey.primed_factors for role in Role)
-    return survey.products_with_self or any(is_matrix)
+    return survey.has_prime_transposes or any(is_matrix)
 
 
 def scripted(body: Expr, tree: t.Script, scope: Scope) -> Expr:
@@ -132,6 +151,8 @@ def _subscripted(base: Tree, sub: Tree, scope: Scope) -> Expr | None:
         return _norm(scope.read(base.body), sub, scope)
     if isinstance(base, t.Group) and base.opening == "|":
         raise refuse(sub, r"a subscript on $|x|$ is not read: write $\|x\|$ for a norm")
+    if isinstance(base, t.Group) and sub == t.Sign(sub.span, "+"):
+        return n.Apply("max", scope.read(base), n.ZERO)
     if not isinstance(base, t.Number) or base.text not in ("0", "1"):
         return None
     if is_condition(sub):
@@ -177,13 +198,19 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
             return n.Ratio(n.Times(body, S.Pi), 180)
         if sup.text not in ("+", r"\dagger"):
             raise refuse(sup, f"the superscript ${sup.text}$ is read only as part of a name")
-        return n.Pseudoinverse(body)
+        inverse = n.Pseudoinverse(body)
+        is_plain = sup.text != "+" or not scope.reading.open
+        return inverse if is_plain else scope.later(_positive_part, inverse, like=inverse)
     if isinstance(sup, t.Signed) and sup.sign.text == "-" and body not in n.CONSTANTS:
         if is_transpose(sup.body) and "T" not in scope.survey.bare:
             return n.Transpose(n.Inverse(body))
         if source(sup) == "-1":
             return n.Inverse(body)
     return n.Power(body, scope.read(sup))
+
+
+def _positive_part(inverse: Expr) -> Expr:
+    return n.Apply("max", inverse.body, n.ZERO) if is_scalar(inverse) else inverse
 
 
 def _declarations(body: Expr, scope: Scope) -> list[n.Variable | None]:

@@ -110,6 +110,10 @@ def _condition(tree: Tree, scope: Scope) -> Expr:
     if isinstance(tree, t.Chain) and tree.signs[0].text in (r"\in", r"\notin"):
         member, subset = tree.sides[0], mention(tree.sides[1])
         if subset is not None and subset.sup is None:
+            found = mention(member)
+            member = (found.sub or found.upper or member) if found else member
+            if letter_of(member) is None:
+                raise refuse(member, r"this range is not read: write $\sum_{i \in S}$")
             marked = call(replace(subset, stem=rf"\chi_{{{subset.name}}}", sub=None), [], scope)
             indices = index_letters(subset.sub, scope) if subset.sub else []
             marks = scope.variable(marked.function.name, Role.SEQUENCE)
@@ -140,6 +144,13 @@ def _range(tree: t.BigOperator, scope: Scope) -> _Range:
         found.ends[_unstated_index(tree, scope)] = sub, tree.sup
         return found
     parts = list(t.items(sub))
+    match sub:
+        case t.Listing(items=(t.Chain(signs=(t.Sign(text="="),)) as start, end)) if sub.signs[
+            0
+        ].text == ":" and not isinstance(end, t.Chain | t.Listing):
+            return _range(replace(tree, sub=start, sup=end), scope)
+        case t.Product(factors=(t.Name(text=r"\forall"), *rest)):
+            return _range(replace(tree, sub=t.product(tuple(rest))), scope)
     if isinstance(sub, t.Listing) and sub.signs[0].text != ",":
         parts = [part for item in sub.items for part in t.items(item)]
     if len(parts) > 2 and isinstance(parts[-2], t.Dots) and isinstance(parts[0], t.Chain):
@@ -192,6 +203,8 @@ def stated_ends(
     if signs in ([r"\ge"], [">"]) and isinstance(bound, t.Number):
         low = bound if signs == [r"\ge"] else _shifted(bound, "+")
         return low, sup or t.Name(bound.span, r"\infty")
+    if signs == [r"\le"] and source(bound) in ("n", "m", "N"):
+        return t.Number(bound.span, "1"), bound
     if signs != [r"\in"]:
         return None
     if source(bound) in (r"\mathbb{Z}", r"\mathbb{N}"):

@@ -1,0 +1,99 @@
+"""What authors type in place of the proper command, told by the tokens around it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from symcheck.latex import vocabulary as v
+from symcheck.latex.cursor import closes, opens
+from symcheck.latex.tokens import Gap, Token
+
+_BEFORE_OPERAND = v.RELATIONS | v.TERM_SIGNS | v.PRODUCT_SIGNS | v.FUNCTIONS | v.OPENING
+_LONGEST_LOOK = 80
+_SPLIT_WORDS = {("V", "ar"): r"\Var", ("C", "ov"): r"\Cov"}
+
+
+def corrected(tokens: list[Token]) -> list[Token]:
+    done = list(tokens)
+    for at, token in enumerate(done):
+        if token.text in _RULES and not token.is_prose:
+            _RULES[token.text](done, at)
+    return [token for token in done if token.text]
+
+
+def _ahead(tokens: list[Token], at: int) -> dict[int, str]:
+    """What follows in the same brackets."""
+    found: dict[int, str] = {}
+    depth = 0
+    for place, token in enumerate(tokens[at + 1 : at + _LONGEST_LOOK], start=at + 1):
+        depth -= closes(token.text)
+        if depth < 0:
+            break
+        if depth == 0:
+            found[place] = token.text
+        depth += opens(token.text)
+    return found
+
+
+def _respell(tokens: list[Token], texts: dict[int, str]) -> None:
+    for at, text in texts.items():
+        tokens[at] = replace(tokens[at], text=text, font="")
+
+
+def _starts_operand(tokens: list[Token], at: int) -> bool:
+    before = [token.text for token in tokens[max(at - 3, 0) : at] if token.text != "&"]
+    return not before or before[-1] in _BEFORE_OPERAND
+
+
+def _bars(tokens: list[Token], at: int) -> None:
+    r"""`\mid x \mid`."""
+    closing = next((place for place, x in _ahead(tokens, at).items() if x == r"\mid"), None)
+    if closing is not None and _starts_operand(tokens, at):
+        _respell(tokens, {at: r"\lvert", closing: r"\rvert"})
+
+
+def _angles(tokens: list[Token], at: int) -> None:
+    """`<x, y>`."""
+    marks = [(place, x) for place, x in _ahead(tokens, at).items() if x == "," or x in v.RELATIONS]
+    if [text for _, text in marks[:2]] == [",", ">"] and _starts_operand(tokens, at):
+        _respell(tokens, {at: r"\langle", marks[1][0]: r"\rangle"})
+
+
+def _big_letter(tokens: list[Token], at: int) -> None:
+    r"""`\Sigma_{i=1}^n`."""
+    following = [token.text for token in tokens[at + 1 : at + 5]]
+    if following[:2] == ["_", "{"] and following[3:] == ["="]:
+        _respell(tokens, {at: r"\sum" if tokens[at].text == r"\Sigma" else r"\prod"})
+
+
+def _point(tokens: list[Token], at: int) -> None:
+    """`a.b` is a product, and `1..n` a range."""
+    if not 0 < at < len(tokens) - 1:
+        return
+    before, point, after = tokens[at - 1 : at + 2]
+    ends = before.text.isalnum() or before.text in v.LETTERS | v.CLOSING
+    starts = after.text.isalpha() or after.text in v.LETTERS | v.FUNCTIONS | {"(", r"\frac"}
+    if before.text.isdigit() and after.text == "." and at + 2 < len(tokens):
+        _respell(tokens, {at: ":", at + 1: ""})
+    elif "." in (token.text for token in tokens[at + 2 : at + 3]) or after.is_prose:
+        return  # as in s.t.
+    elif ends and starts and (point.gap or after.gap is Gap.NONE):
+        _respell(tokens, {at: r"\cdot"})
+
+
+def _split_word(tokens: list[Token], at: int) -> None:
+    r"""`\mathbb{V}\mathrm{ar}`."""
+    letter = tokens[at]
+    rest = tokens[at + 1 : at + (2 if at + 1 < len(tokens) and tokens[at + 1].font else 3)]
+    word = _SPLIT_WORDS.get((letter.text, "".join(token.text for token in rest)))
+    if word and letter.font:
+        _respell(tokens, {at: word} | dict.fromkeys(range(at + 1, at + 1 + len(rest)), ""))
+        tokens[at] = replace(tokens[at], end=rest[-1].end)
+
+
+_RULES: dict[str, Callable[[list[Token], int], None]] = {
+    r"\mid": _bars,
+    "<": _angles,
+    ".": _point,
+    **dict.fromkeys([r"\Sigma", r"\Pi"], _big_letter),
+    **dict.fromkeys(["V", "C"], _split_word),
+}
