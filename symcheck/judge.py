@@ -45,7 +45,7 @@ def _in_every_variant(goal: Statement, facts: tuple[Fact, ...]) -> Verdict:
     if verdict.holds:
         supposed = map(describe, gloss.supposed)
         verdict = replace(verdict, conditions=(*verdict.conditions, *supposed))
-    cited = (*_citations(gloss.used), *verdict.facts)
+    cited = tuple(dict.fromkeys([*_citations(gloss.used), *verdict.facts]))
     return replace(verdict, facts=cited, notes=(*verdict.notes, *gloss.notes))
 
 

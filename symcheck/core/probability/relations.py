@@ -14,10 +14,7 @@ from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Statement
 
 OPTIMA = ("argmin", "argmax")
-_COMPARED = {
-    "factor": "the ratio of the sides was",
-    "constant": "the difference of the sides was",
-} | dict.fromkeys(OPTIMA, "the objectives were")
+_COMPARED = {"factor": "divided by", "constant": "less"} | dict.fromkeys(OPTIMA, "compared with")
 
 
 def is_loose(statement: object) -> bool:
@@ -121,28 +118,34 @@ def tightened(claim: Claim, facts: Sequence[Fact], ledger: Ledger) -> tuple[Clai
     parts = _present(varied(claim), n.Plus(left, right))
     listed = ", ".join(f"${latex(x)}$" for x in parts)
     ledger.notes.append(
-        f"{_COMPARED[kinds[1] or kinds[0]]} compared at {listed} and at a primed copy"
+        f"each side was taken at {listed}, {_COMPARED[kinds[1] or kinds[0]]} its value at a primed copy"
     )
     copies = [_copier(parts, ledger) for _ in range(2 if kinds[0] in OPTIMA else 1)]
     if {*kinds} <= {*OPTIMA}:
         goal = _same_optimum(left, right, kinds, parts, copies, ledger)
     elif {*kinds} <= {"", "constant"}:
-        gap = n.Plus(left, n.Negative(right))
-        goal = Claim(gap, Relation.EQ, copies[0](gap))
+        goal = Claim(_rise(left, copies[0]), Relation.EQ, _rise(right, copies[0]))
     elif kinds == ["", "factor"]:
-        ratio = n.Ratio(*(_without_evidence(side, copies[0]) for side in (left, right)))
-        goal = Claim(ratio, Relation.EQ, copies[0](ratio))
+        goal = Claim(_growth(left, copies[0]), Relation.EQ, _growth(right, copies[0]))
     else:
         raise Unsupported("an arg min or arg max can only be compared with another")
     return goal, _facts_on_copies(facts, copies, free_variables(n.Plus(left, right)), ledger)
 
 
-def _without_evidence(side: Expr, copy: Callable[[Expr], Expr]) -> Expr:
-    """Without a normalising constant that it would take an integral to evaluate."""
-    above, below = terms.factors(side)
-    is_costly = [terms.holds_any([part], n.Integral, n.Total) for part in below]
-    kept = [x for x, costly in zip(below, is_costly, strict=True) if not costly or copy(x) != x]
-    return terms.product(above, kept)
+def _rise(side: Expr, copy: Callable[[Expr], Expr]) -> Expr:
+    """How much more the side is than at the copy."""
+    moving = [x for x in (side.terms if isinstance(side, n.Plus) else [side]) if copy(x) != x]
+    kept = n.Plus(*moving) if len(moving) > 1 else (moving or [n.ZERO])[0]
+    return n.Plus(kept, n.Negative(copy(kept)))
+
+
+def _growth(side: Expr, copy: Callable[[Expr], Expr]) -> Expr:
+    """How many times more. A normalising constant is left out, but not a factor of 0."""
+    above, below = (
+        [x for x in part if copy(x) != x or not is_scalar(x) or not free_variables(x)]
+        for part in terms.factors(side)
+    )
+    return n.Ratio(terms.product(above, below), copy(terms.product(above, below)))
 
 
 def _present(wanted: Sequence[Expr], sides: Expr) -> list[Expr]:
@@ -227,11 +230,9 @@ def _same_optimum(
     left, right = _without_root(left), _without_root(right)
     if kinds[0] != kinds[1]:
         right = n.Negative(right)
-    near, far = (
-        n.Ratio(*(n.Plus(side, n.Negative(copy(side))) for side in (left, right)))
-        for copy in copies
-    )
-    return Claim(n.Ratio(near, n.Apply("abs", far)), Relation.EQ, ONE)
+    near, far = copies
+    left, right = (n.Ratio(_rise(x, near), n.Apply("abs", _rise(x, far))) for x in (left, right))
+    return Claim(left, Relation.EQ, right)
 
 
 def _is_multiplied(side: Expr, parts: Sequence[Expr]) -> bool:

@@ -8,6 +8,7 @@ from symcheck.core.conditions import literal
 from symcheck.core.nodes import ONE, ZERO, Chance, Expr, Outcome, Relation, Total, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import named, terms
+from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.rules import rule_from
 from symcheck.core.probability.totals import as_marginals
 from symcheck.core.probability.work import Work
@@ -21,6 +22,7 @@ class Support(NamedTuple):
     facts: tuple[Fact, ...]
     ends: tuple[Expr, Expr] | None  # of a run of integers
     listed: tuple[Expr, ...]  # if there are few
+    is_implied: bool = False
 
 
 def chance_within(subject: Expr, low: Expr, high: Expr) -> Expr:
@@ -41,41 +43,54 @@ def take_implied(work: Work) -> None:
 
 def use_supports(work: Work) -> None:
     """A sum over the support is a total, and the last of a few values is "none of the others"."""
-    stated = [fact.statement.parts[0] for fact in work.facts if rule_from(fact)]
-    known = {terms.folded(part.quantity) for term in terms.chances(*stated) for part in term.asked}
-    supports = {
-        _name(subject): Support((fact,), ends, ())
-        for fact, subject, ends in work.implied
-        if _name(subject) not in known or ends[0] == ONE
-    }
-    doubted = set(supports)
-    supports |= _supports(work.facts)
+    supports = _implied(work) | _supports(work.facts)
+    if not supports:
+        return
     outcomes = [part for term in terms.unknowns(*work.parts) for part in term.outcomes]
-    spelt_out = {
-        terms.folded(part.quantity) for part in outcomes if literal(part.value) is not None
-    }
+    numbered = {terms.folded(x.quantity) for x in outcomes if literal(x.value) is not None}
 
     def change(node: Expr) -> Expr:
         for part in _outcomes_at(node):
             name = terms.folded(part.quantity)
-            support = supports.get(name)
-            changed = node if support is None else _changed(node, part, support, name in spelt_out)
-            if support is not None and changed != node:
-                work.ledger.used += support.facts
-                if name in doubted and isinstance(node, n.Integral):
-                    work.ledger.caveats.append(f"the values of ${part.quantity}$ are not stated")
-                if isinstance(node, n.Integral):
-                    return changed
-                work.ledger.discrete.add(name)
-                work.ledger.listed.add(name)
-                if isinstance(changed, Total) and support.ends is not None:
-                    work.ledger.sizes[name] = support.ends[1]
-                return visit(changed)
+            if name in supports:
+                changed = _changed(node, part, supports[name], name in numbered)
+                if changed != node:
+                    _record(name, supports[name], changed, work.ledger)
+                    return visit(changed)
         return node
 
     visit = terms.upwards(change)
-    if supports:
-        work.change(visit)
+    work.change(visit)
+    stated = [fact for support in supports.values() for fact in support.facts]
+    others = [fact.statement for fact in work.facts if fact not in stated]
+    needed = {x for each in (work.goal, *others) for x in terms.within(each.parts)}
+    work.facts = [f for f in work.facts if f not in stated or _subject_of(f) in needed]
+
+
+def _subject_of(fact: Fact) -> Expr:
+    return next(x for x in n.walk(fact.statement.parts[0]) if isinstance(x, Variable))
+
+
+def _implied(work: Work) -> dict[str, Support]:
+    """A formula for a density is integrated between the ends as they are written."""
+    stated = [fact.statement.parts[0] for fact in work.facts if rule_from(fact)]
+    known = {terms.folded(part.quantity) for term in terms.chances(*stated) for part in term.asked}
+    return {
+        _name(subject): Support((fact,), ends, (), is_implied=True)
+        for fact, subject, ends in work.implied
+        if _name(subject) not in known or ends[0] == ONE
+    }
+
+
+def _record(name: str, support: Support, changed: Expr, ledger: Ledger) -> None:
+    ledger.used += support.facts
+    if isinstance(changed, Total) and changed.sign == r"\int":
+        ledger.caveats += [f"the values that ${name}$ can take are not stated"] * support.is_implied
+        return
+    ledger.discrete.add(name)
+    ledger.listed.add(name)
+    if isinstance(changed, Total) and support.ends is not None:
+        ledger.sizes[name] = support.ends[1]
 
 
 def _outcomes_at(node: Expr) -> Sequence[Outcome]:

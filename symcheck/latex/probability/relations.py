@@ -32,7 +32,11 @@ def with_constant(tree: t.Terms, scope: Scope) -> Expr | None:
 
 def _head(side: Tree, scope: Scope) -> list[Expr]:
     """The first side of the chain, which shows what varies."""
-    head = usage(scope).heads.get(side, side)
+    known = usage(scope)
+    last = known.trees[-1]  # a side that is being mended belongs to it
+    head = known.heads.get(side) or known.heads.get(
+        last.sides[0] if isinstance(last, t.Chain) else last, side
+    )
     with suppress(ReadError):
         if head != side:
             return [scope.read(head)]
