@@ -47,8 +47,8 @@ def _under_binder(node: n.Binder, varying: frozenset[Variable]) -> Iterator[Fact
             if inner.isdisjoint(free_variables(node.value)):
                 yield _substituted(fact, bound, node.value)
         elif isinstance(node, n.Sum | n.Product) and is_finite(node):
-            ends = Claim(bound, Relation.GE, node.low), Claim(bound, Relation.LE, node.high)
-            if fact.statement in ends and bound not in inner:
+            own = Claim(bound, Relation.GE, node.low), Claim(bound, Relation.LE, node.high)
+            if fact.statement in own and bound not in inner:
                 continue
             taken = (mentioned - {bound}) | inner | free_variables(node)
             index = fresh(bound.but(domain=Domain.INTEGER), taken)
