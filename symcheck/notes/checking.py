@@ -92,9 +92,13 @@ class _Note:
                 self.usage.start_section()
             if not entry.is_goal:
                 self.ledger.now = entry.setting
+            if Role.OTHERWISE in entry.roles and entry.opens_formula:
+                self.ledger.end_case()
             nearby = [tree for x in self.entries[at + 1 : at + _NEARBY] for tree in x.trees]
             steps = guarded(lambda entry=entry, nearby=nearby: self._steps_of(entry, nearby))
             yield from [self._whole(entry, steps)] if isinstance(steps, Verdict) else steps
+            if Role.ABSURD in entry.roles:
+                self.ledger.end_case()
 
     def _steps_of(self, entry: Entry, nearby: list[t.Tree]) -> list[Step]:
         if entry.fault:

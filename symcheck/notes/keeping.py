@@ -1,11 +1,12 @@
 """What a chain or a given leaves behind for the steps after it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from symcheck.latex import tree as t
-from symcheck.latex.naming import letter_of, mention
+from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.reading import Described, Given
+from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
 from symcheck.notes.chains import Chain
 from symcheck.notes.cues import Role
@@ -40,8 +41,12 @@ class Keeper:
         if isinstance(tree, t.Chain) and all(sign.text in EQUALS for sign in tree.signs):
             head = self.definable(tree.sides[0])
             key = self.ledger.key(head) if head else ""
-            if head is None or self._is_circular(head, tree.sides[1]):
-                premise.sort, premise.given = Sort.EQUATION, replace(given, defines=False)
+            roles = entry.roles if entry else {Role.DEFINE}
+            is_particular = given.particular or Role.PARTICULAR in roles
+            is_equation = head is None or is_particular or _is_root(head, tree.sides[1], roles)
+            if is_equation or (head and self._is_circular(head, tree.sides[1])):
+                premise.sort = Sort.EQUATION
+                premise.given = replace(given, defines=False, particular=is_particular)
             else:
                 premise.sort, premise.defines = Sort.SOLUTION if solved else Sort.DEFINITION, key
         if entry is not None:
@@ -62,6 +67,8 @@ class Keeper:
             premise.is_array = self.usage.is_array(premise.defines)
         if premise.gives_shape:
             self.ledger.declare_anew(self.ledger.alphabet.symbols(premise.sides[0]))
+        if _opens_a_case(premise):
+            self.ledger.suppose(premise)
         self.ledger.add(premise)
 
     def _is_circular(self, head: Head, body: Tree) -> bool:
@@ -70,7 +77,7 @@ class Keeper:
 
     def keep_chain(self, links: Sequence[Link], labels: Sequence[str]) -> None:
         first = links[0]
-        if is_update(first):
+        if is_update(first) or _is_one_possibility(first):
             return
         head = self.definable(first.left.tree) if first.left.tree else None
         is_redefined = first.is_given and first.restated is None and first.sign.text in EQUALS
@@ -124,15 +131,20 @@ class Keeper:
         is_new = head is not None and not any(
             symbol in x.symbols for x in self.ledger.about([family(symbol)])
         )
-        return is_new and link.left.tree is not None and not self.definable(link.left.tree)
+        if not is_new or link.left.tree is None or self.definable(link.left.tree):
+            return False
+        # `E[x_i] = m` is about every i, and makes m no function of one.
+        loose = Survey.of([link.left.tree]).free_indices - set(letters_in(tree))
+        return not any(map(is_usual_index, loose))
 
     def _of_links(self, given: Given, links: Sequence[Link]) -> Premise:
         first = links[0]
-        used = [x for link in links if link.holds and link.outcome for x in link.outcome.trial.used]
+        used = [x for link in links if link.holds and link.outcome for x in link.outcome.used]
         used += [first.restated] if first.restated and first.holds else []
         is_solved = not first.is_given and (
             first.restated is None or first.restated.sort is not Sort.DEFINITION
         )
+        given = replace(given, particular=any(x.given.particular for x in used))
         premise = self.premise(given, first.entry, is_solved)
         premise.stated = all(link.is_given for link in links)
         premise.checked = all(x.holds or x.is_given for x in links) and all(x.checked for x in used)
@@ -147,6 +159,29 @@ class Keeper:
         if premise.sort is Sort.EQUATION and is_general and all(link.holds for link in links):
             premise.sort = Sort.IDENTITY
         return premise
+
+
+def _is_root(head: Head, body: Tree, roles: Set[Role]) -> bool:
+    """`f(x) = 0` is about some x, and defines no f."""
+    is_set_up = Role.DEFINE in roles or Role.LIMITED in roles
+    return head.arguments is not None and spelling(body) == "0" and not is_set_up
+
+
+def _is_one_possibility(link: Link) -> bool:
+    """In "x = 1 or x = 2", unlike "2x = 4 or x = 2", neither is known."""
+    left, right = link.left.tree, link.right.tree
+    is_value = left and right and mention(left) and not any(mentions(right))
+    return Role.EITHER in link.entry.roles and bool(is_value) and not link.holds
+
+
+def _opens_a_case(premise: Premise) -> bool:
+    """A value or a bound that is supposed, as in "if x > 0" or "suppose that a = b"."""
+    entry, tree = premise.source, premise.given.tree
+    if not isinstance(entry, Entry) or not isinstance(tree, t.Chain) or premise.lasting:
+        return False
+    is_simple = all(mention(side) or not any(mentions(side)) for side in tree.sides)
+    is_compared = tree.signs[0].text not in (r"\in", r"\sim")
+    return bool(entry.roles & {Role.ASSUME, Role.CONDITION}) and is_simple and is_compared
 
 
 def _runs(links: Sequence[Link]) -> Iterator[list[Link]]:

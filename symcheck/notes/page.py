@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from symcheck.core.errors import Unsupported
 from symcheck.core.supervision import checkpoint
@@ -17,8 +18,10 @@ from symcheck.notes import documents as d
 from symcheck.notes.chains import Chain, chains_of, side_of
 from symcheck.notes.cues import Cues, Role, Stated, read_cues, roles_of
 from symcheck.notes.documents import Boundary, Division, Document, Formula, Placed, Words
+from symcheck.notes.limits import is_for_a_subset, is_plain_condition, limit_of
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
+_SENTENCE_END = re.compile(r"[.;。；]|\n\s*\n")
 _TYPED_LABEL = re.compile(r"\((\w[\w.]*)\)")
 _FRESH_START = (Division.HEADING, Division.THEOREM, Division.EXERCISE, Division.EXAMPLE)
 _ARGUMENTS = (Division.PROOF, Division.SOLUTION)
@@ -81,7 +84,34 @@ def entries_of(document: Document) -> list[Entry]:
             entries.append(Entry(number, part, setting, given=part.text, macros=part.macros))
         elif isinstance(part, Formula) and not part.ignored:
             _add_formula(entries, Entry(number, part, setting), left, document, cues)
+    _attach_limits([entry for entry in entries if entry.chain], document)
     return _with_explanations_first(entries)
+
+
+def _attach_limits(entries: list[Entry], document: Document) -> None:
+    """A formula says nothing outside the range that follows it, or that opens its sentence."""
+    trailing: Entry | None = None
+    for entry, after in pairwise(entries):
+        assert entry.chain is not None and after.chain is not None
+        is_beside = after.part == entry.part and not (after.chain.starts_row or after.implied_by)
+        between = document.parts[entry.part + 1] if after.part == entry.part + 2 else None
+        is_in_one_sentence = isinstance(between, Words) and not _SENTENCE_END.search(between.text)
+        if is_beside or (between and Role.LIMITED in entry.roles):
+            _limit(entry, after.chain)
+            trailing = after
+            if between and is_plain_condition(after.chain):
+                after.roles |= {Role.WHERE}
+        elif is_in_one_sentence and Role.CONDITION in entry.roles and entry is not trailing:
+            _limit(after, entry.chain)
+
+
+def _limit(entry: Entry, condition: Chain) -> None:
+    if entry.chain is None or not entry.chain.signs or entry.over:
+        return
+    if is_for_a_subset(entry.chain, condition):
+        entry.roles |= {Role.PARTICULAR}
+    elif limit := limit_of(entry.chain, condition):
+        entry.over.append(limit)
 
 
 def _settings(document: Document) -> Iterator[tuple[int, d.Part, Setting]]:

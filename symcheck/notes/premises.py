@@ -15,7 +15,8 @@ from symcheck.notes.page import Setting
 from symcheck.notes.symbols import INDEX, Alphabet, family, is_operator, mentions, spelling
 
 MOST_REMEMBERED = 40  # for one name: older premises are forgotten, which keeps the cost linear
-_LONG_AGO = 16  # passages
+_LONG_AGO = 12  # passages
+_AGE_OF_AN_ITEM = 9  # the parts of an exercise tend to have letters of their own
 
 
 class Sort(Enum):
@@ -109,6 +110,7 @@ class Ledger:
         self._by_subject: defaultdict[str, list[Premise]] = defaultdict(list)
         self._by_label: defaultdict[str, list[Premise]] = defaultdict(list)
         self._lasting: defaultdict[str, list[Premise]] = defaultdict(list)
+        self._supposed: list[Premise] = []
 
     def add(self, premise: Premise) -> None:
         self._count += 1
@@ -138,6 +140,19 @@ class Ledger:
         for premise in self._by_family[family(symbol)]:
             premise.withdrawn |= symbol in premise.symbols
 
+    def suppose(self, premise: Premise) -> None:
+        """It opens a case, together with whatever else its passage supposes."""
+        self._supposed = [x for x in self._supposed if x.setting == premise.setting] + [premise]
+
+    def end_case(self) -> None:
+        """What was last supposed is void, and so is what was worked out from it."""
+        for supposed in self._supposed:
+            for premise in self.about(supposed.families):
+                is_worked_out = not premise.stated and premise.sort is not Sort.IDENTITY
+                premise.withdrawn |= is_worked_out and premise.order > supposed.order
+            supposed.withdrawn = True
+        self._supposed = []
+
     def declare_anew(self, symbols: Iterable[str]) -> None:
         """A name that is declared long after it had a value is being put to a new use."""
         for symbol in symbols:
@@ -154,7 +169,8 @@ class Ledger:
 
     def is_stale(self, premise: Premise) -> bool:
         then, now = premise.setting, self.now
-        is_old = then.section != now.section or now.passage > then.passage + _LONG_AGO
+        age = now.passage - then.passage + _AGE_OF_AN_ITEM * (now.item != then.item)
+        is_old = then.section != now.section or age > _LONG_AGO
         return is_old and not premise.lasting
 
     def in_force(self, premise: Premise) -> bool:

@@ -30,6 +30,7 @@ class Circumstances:
 
     alone: bool = False
     cited: tuple[Premise, ...] = ()
+    conditions: tuple[Premise, ...] = ()  # on its indices, as in "for i = j"
     barred: frozenset[Premise] = frozenset()
     varying: frozenset[str] = frozenset()  # names that no premise may fix
     derived: bool = False  # it is announced as following from what came before
@@ -239,6 +240,20 @@ class Selection:
         )[:MOST_EQUATIONS]
         return self.with_definitions(_one_for_each_name([*self.needed, *equations]))
 
+    def rules(self, tried: Sequence[Premise]) -> list[Premise]:
+        """What may be put in as text: the nearest for each left side, but no plain definition."""
+        nearest: dict[str, Premise] = {}
+        for premise in (*self.cited, *self.ledger.about(self.alphabet.families(self.link))):
+            is_here = premise.setting.section == self.ledger.now.section or premise in self.cited
+            if premise.sort not in _NO_EQUATIONS and is_here and not premise.wrong:
+                nearest.setdefault(spelling(premise.sides[0]), premise)
+        return [
+            premise
+            for premise in filter(self.allows, nearest.values())
+            if not premise.defines or premise.defines.endswith("(") or premise not in tried
+            if premise.sort is not Sort.SOLUTION or premise.defines.endswith("(")
+        ]
+
     def likely(self) -> Iterator[list[Premise]]:
         alone = self.circumstances.alone
         if self.cited:
@@ -273,7 +288,8 @@ class Selection:
 
     def declarations(self, premises: Sequence[Premise], of_chance: bool) -> list[Premise]:
         symbols = self.alphabet.symbols(self.link).union(*(x.symbols for x in premises))
-        return [x for x in declarations_of(symbols, self.ledger) if of_chance or not x.is_of_chance]
+        found = [*declarations_of(symbols, self.ledger), *self.circumstances.conditions]
+        return [x for x in found if of_chance or not x.is_of_chance]
 
     @property
     def laws(self) -> list[Premise]:

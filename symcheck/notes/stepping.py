@@ -1,18 +1,21 @@
 """The links of one chain, each to its verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from symcheck.core.supervision import guarded
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Given
 from symcheck.latex.tree import Tree
 from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
 from symcheck.notes.evidence import verdict_of
 from symcheck.notes.intent import Intent
-from symcheck.notes.keeping import Keeper
+from symcheck.notes.keeping import Keeper, tree_of
+from symcheck.notes.limits import is_comparison
 from symcheck.notes.links import EQUALS, Link, given, unchecked
 from symcheck.notes.oddities import unbalanced, unused_parameter
 from symcheck.notes.page import cited_in
@@ -60,7 +63,7 @@ class Stepper:
                 link.outcome = restatement
         assert link.outcome is not None
         if link.outcome.holds:
-            return _held(link, link.outcome)
+            return _read_in_two_ways(link, links) or _held(link, link.outcome)
         link.imposed = intent.is_set_to_zero
         return intent.if_it_fails()
 
@@ -72,11 +75,17 @@ class Stepper:
         return Circumstances(
             alone=link.at == 0 and link.sign.text in EQUALS,
             cited=tuple(cited),
+            conditions=tuple(self._conditions(link)),
             barred=frozenset(self._repeated(link)),
             context=tuple(link.entry.trees[:1]),
             derived=link.at == 0 and link.entry.is_derived,
             in_passing=not (link.entry.is_display or link.entry.is_derived or link.at),
         )
+
+    def _conditions(self, link: Link) -> Iterator[Premise]:
+        for tree in filter(None, map(tree_of, filter(is_comparison, link.entry.over))):
+            condition = Given(tree, self.label(link), defines=False)
+            yield Premise(condition, Sort.DECLARATION, self.ledger.now)
 
     def _repeated(self, link: Link) -> list[Premise]:
         """No step is justified by having been said before, unless it was said as a given."""
@@ -132,13 +141,31 @@ class Stepper:
 
 def _held(link: Link, outcome: Outcome) -> Verdict:
     """A theorem is no better established than the lines that it agrees with."""
-    used = [*filter(None, [link.restated]), *outcome.trial.used]
+    used = [*filter(None, [link.restated]), *outcome.used]
     weak = next((premise for premise in used if not premise.checked), None)
     if link.entry.is_goal and weak:
         return given(f"it agrees with {weak.given.label}, which was not checked")
     verdict = verdict_of(outcome, link.restated)
     notes = [f"it follows from {x.given.label}, which is wrong" for x in used if x.wrong]
     return replace(verdict, notes=(*notes, *verdict.notes))
+
+
+def _read_in_two_ways(link: Link, links: Sequence[Link]) -> Verdict | None:
+    """A row that has two meanings must not join the rows around it with one each."""
+    before = links[link.at - 1]
+    if not (link.at and before.holds and before.outcome and link.outcome):
+        return None
+    trials = before.outcome.trial, link.outcome.trial
+    names = [{guess.name for guess in trial.meaning.guesses} for trial in trials]
+    for guess in sorted(trials[0].reading.otherwise ^ trials[1].reading.otherwise, key=str):
+        is_elsewhere = any(
+            guess.name in source(x.tree) for x in (before.left, link.right) if x.tree
+        )
+        if all(guess.name in own for own in names) and not is_elsewhere:
+            return unchecked(
+                f"this step and the one before need ${guess.name}$ read in two ways: add brackets"
+            )
+    return None
 
 
 def _unread(link: Link, links: Sequence[Link]) -> Verdict:

@@ -19,6 +19,7 @@ from symcheck.notes.premises import Premise, head_of
 from symcheck.notes.symbols import mentions, spelling
 from symcheck.notes.usage import Usage
 
+_SPREADS = (r"\sigma", r"\tau", "s", "S")  # never negative, unlike the x of x^2 = 4
 _TRIVIAL = Claim(ZERO, Relation.EQ, ZERO)
 
 
@@ -136,6 +137,8 @@ def givens_of(
         powers = {x.sup and spelling(x.sup) for x in everywhere if x.primed == head.name.primed}
         if powers == {"2"} and premise.defines == head.name.name:
             reading = reading.preferring(Variable(name_of(square) or "", UNKNOWN, UNKNOWN))
+        elif head.name.letter.text not in _SPREADS:
+            givens[at] = replace(premise.given, defines=False)
         elif isinstance(square, t.Script):
             root = square.base if square.sub is None else replace(square, sup=None)
             givens[at] = replace(premise.given, tree=equation(root, t.Root(body.span, body)))

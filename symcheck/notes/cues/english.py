@@ -79,8 +79,18 @@ ENGLISH = Language(
         Role.UPDATE: r"\b(?:updat(?:e|es|ed|ing)|iterat(?:e|es|ion)|(?:descent|gradient) step)\b",
         Role.APPROXIMATE: r"\b(?:approximat|roughly|to (?:first|second) order|taylor|asymptotic)",
         Role.EXAMPLE: r"\b(?:for example|for instance|e\.g|as an example|special case)\b",
+        Role.EITHER: r"<F>,? or(?=~<F>$)",
+        Role.OTHERWISE: r"""\b(?:otherwise|for general|in (?:the )?general|under the alternative
+            |in the (?:other|opposite|remaining) case|if not)\b""",
     },
     after={
+        Role.LIMITED: r"""~,?~(?-i:for(?: all| any| every| each)?|if|when(?:ever)?|on
+            |for (?:any |all )?(?:[a-z]+ )?(?:matri(?:x|ces)|vectors?))~<F>""",
+        Role.PARTICULAR: r"""~,?~(?-i:for) (?:some|odd|even|(?:at least |exactly |only )?one
+            |an? (?:certain|particular)
+            |the (?:correct|true|chosen|last|first|other|remaining))\b""",
+        Role.EITHER: r"~,?~or~<F>",
+        Role.ABSURD: r"~,?~(?:which is )?(?:a contradiction|contradicting|which contradicts)\b",
         Role.DEFINE: r"~,?~(?:which )?(?:is|are) (?:called|known as|termed)\b",
         Role.DENIED: r"""~[.,]?~\(?(?:but |however, )?(?:which |this |that )?(?:[a-z]+ly )?
             (?:(?:is|are|would be) (?:[a-z]+ly |in general )?

@@ -29,6 +29,11 @@ class Role(Enum):
     UPDATE = auto()
     APPROXIMATE = auto()
     EXAMPLE = auto()
+    LIMITED = auto()  # the next formula says where it holds
+    PARTICULAR = auto()  # it holds for some values, and only words say which
+    EITHER = auto()  # one of several possibilities
+    OTHERWISE = auto()  # the case before it is over
+    ABSURD = auto()  # it ends an argument by contradiction
 
 
 # Each of these governs a sentence until the next of them. Other roles add up.
