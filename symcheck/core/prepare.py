@@ -218,9 +218,12 @@ def _implied_ranges(problem: Problem) -> Iterator[Fact]:
         if isinstance(node, n.Sum | n.Product) and is_finite(node):
             for place in _places(node.body, node.variable):
                 ranges[place].add((node.low, node.high))
+    indices = free_indices(problem.goal.parts)
     stated = [fact.statement for fact in problem.facts if not fact.over]
-    for index in free_indices(problem.goal.parts):
-        if any(isinstance(fact, Claim) and index in fact.parts for fact in stated):
+    # Unlike `i > n`, `i < j` leaves the range to be implied.
+    bounds = [x for x in stated if isinstance(x, Claim) and not set(x.parts) <= set(indices)]
+    for index in indices:
+        if any(index in bound.parts and bound.relation is not Relation.NE for bound in bounds):
             continue
         found = {
             ends
