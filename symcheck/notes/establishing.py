@@ -14,6 +14,7 @@ from symcheck.notes.densities import formulas
 from symcheck.notes.differences import Difference, alike, within
 from symcheck.notes.misshapes import is_own_fault
 from symcheck.notes.premises import Ledger, Premise
+from symcheck.notes.rewriting import rewritten
 from symcheck.notes.selection import Circumstances, Selection
 from symcheck.notes.trials import Trial, attempt, equation, reading_for
 from symcheck.notes.usage import Usage
@@ -33,10 +34,17 @@ class Outcome:
     parts: list["Outcome"] = field(
         default_factory=list
     )  # if only where the sides differ was judged
+    rewrites: list[Premise] = field(default_factory=list)  # put in, as text, before it was judged
+    written: t.Chain | None = None  # the link before that
 
     @property
     def holds(self) -> bool:
         return self.trial.holds
+
+    @property
+    def used(self) -> list[Premise]:
+        trials = [part.trial for part in self.parts] or [self.trial]
+        return [*self.rewrites, *(premise for trial in trials for premise in trial.used)]
 
     @property
     def unheeded(self) -> list[Premise]:
@@ -54,6 +62,20 @@ class Establisher:
 
     def establish(self, link: t.Chain, circumstances: Circumstances) -> Outcome:
         self._trials_left = MOST_TRIALS
+        outcome = self._whole_or_in_parts(link, circumstances)
+        if outcome.holds or is_own_fault(outcome.trial) or circumstances.in_passing:
+            return outcome
+        rules = Selection(link, self.ledger, circumstances).rules(outcome.trial.premises)
+        changed, used = rewritten(link, rules, self.ledger)
+        if not used:
+            return outcome
+        self._trials_left = MOST_TRIALS // 3
+        around = replace(circumstances, barred=circumstances.barred | set(used))
+        other = replace(self._whole_or_in_parts(changed, around), rewrites=used, written=link)
+        is_more_telling = other.trial.tells and not other.parts and not _is_clear(outcome)
+        return other if other.holds or is_more_telling else outcome
+
+    def _whole_or_in_parts(self, link: t.Chain, circumstances: Circumstances) -> Outcome:
         whole = self._as_a_whole(link, circumstances)
         is_decided = whole.holds or (whole.trial.verdict.is_error and not whole.trial.unread)
         if is_decided or link.signs[0].text != "=" or circumstances.alone:
@@ -167,6 +189,11 @@ class Establisher:
     def _attempt(self, link: t.Chain, premises: Sequence[Premise], reading: Reading) -> Trial:
         self._trials_left -= 1
         return attempt(link, premises, reading)
+
+
+def _is_clear(outcome: Outcome) -> bool:
+    """Whether it failed with everything that bears on it taken into account."""
+    return outcome.trial.fails and not outcome.trial.unread and not outcome.unheeded
 
 
 def _telling(trial: Trial) -> tuple[bool, bool, int]:

@@ -25,8 +25,8 @@ def verdict_of(outcome: Outcome, restated: Premise | None = None) -> Verdict:
     facts = [fact for trial in trials for fact in trial.verdict.facts]
     conditions = [x for trial in trials for x in (*_squareness(trial), *trial.verdict.conditions)]
     notes = [*verdict.notes, *(guess.text for trial in trials for guess in trial.meaning.guesses)]
-    if restated:
-        facts.insert(0, Citation(f"${source(restated.given.tree)}$", restated.given.label))
+    put_in = [*filter(None, [restated]), *outcome.rewrites]
+    facts[:0] = [Citation(f"${source(x.given.tree)}$", x.given.label) for x in put_in]
     for trial in trials if outcome.parts else []:
         left, right = map(source, trial.link.sides)
         notes.insert(0, f"the sides were compared where they differ: ${left}$ and ${right}$")

@@ -15,6 +15,7 @@ from symcheck.notes.premises import Head, Sort, head_of
 from symcheck.notes.symbols import INDEX, family, has_chance, spelling, without_hat
 
 _JUDGED = (*EQUALS, "<", ">", r"\le", r"\ge", r"\approx", r"\propto")
+_A_LIST = "a side is a list, which has no value: take out the comma"
 _SUPPOSING = {Role.ASSUME, Role.CONDITION}
 _SETTING_UP = {Role.DEFINE, Role.WHERE, *_SUPPOSING}
 _KNOWN_TO_ALL = ("p", "P", "Pr", "q", "I", "H", "N", "KL", "B", r"\Gamma", r"\sigma")
@@ -36,7 +37,7 @@ class Intent:
             is_statement = is_first or sign in (r"\in", r"\sim")
             return given("a statement") if is_statement else unchecked(f"${sign}$ is not checked")
         if t.Listing in (type(self.left), type(self.right)):
-            return given("a statement")
+            return given("a statement") if is_first else unchecked(_A_LIST)
         if t.Dots in (type(self.left), type(self.right)):
             return unchecked("steps are left out here: write one of them in place of the dots")
         if sign == r"\approx" and not _has_decimal(self.right):

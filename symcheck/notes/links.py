@@ -60,7 +60,7 @@ class Link:
         """Whether it was judged as an equation that follows from others."""
         if self.outcome is None or self.at or self.restated:
             return False
-        premises = self.outcome.trial.used if self.outcome.holds else self.outcome.trial.premises
+        premises = self.outcome.used if self.outcome.holds else self.outcome.trial.premises
         return any(premise.sort in (Sort.EQUATION, Sort.SOLUTION) for premise in premises)
 
     def span(self, document: Document) -> Span:

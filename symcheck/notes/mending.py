@@ -1,18 +1,23 @@
 """The small edit that makes a failing link hold, which is the best evidence of a slip."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symcheck.claims.mend import Screens, Size, Written, find_mend
+from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
 from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
 from symcheck.notes.links import Link
 from symcheck.notes.premises import Sort
-from symcheck.notes.symbols import has_chance
+from symcheck.notes.rewriting import rewritten
 from symcheck.notes.trials import Trial, attempt, shapes_only
 
 _BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
+_LEAST_BUDGET = 24
+_DEAR = (n.Chance, n.Total, n.Measure, n.Mean, n.Integral, n.Limit)
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,8 @@ class Mended:
 
 def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Mended | None:
     assert link.outcome is not None
-    trial, formula = link.outcome.trial, link.right.formula
+    outcome, formula = link.outcome, link.right.formula
+    trial = outcome.trial
     if (
         link.restated
         or link.left.formula is not formula
@@ -35,13 +41,14 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
         return None
     # A restatement may well be mended into the very words of what it restates.
     is_renamed = link.restated is not None and not link.outcome.parts
-    shown = link.tree if is_renamed else trial.link
+    written = outcome.written or trial.link
+    shown = link.tree if is_renamed else written
     confirmed: list[t.Chain] = []
 
     def meant(edited: t.Chain) -> t.Chain:
-        return (
-            replace(edited, sides=(trial.link.sides[0], edited.sides[1])) if is_renamed else edited
-        )
+        if is_renamed:
+            edited = replace(edited, sides=(written.sides[0], edited.sides[1]))
+        return rewritten(edited, outcome.rewrites, outcome.selection.ledger)[0]
 
     def confirm(edited: t.Chain) -> Verdict:
         if trial.is_misshapen:
@@ -77,13 +84,20 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
 def _budget(trial: Trial, largest: Size) -> int:
     """Fewer edits are tried where each is dear."""
     equations = sum(premise.sort is Sort.EQUATION for premise in trial.premises)
-    is_dear = has_chance(trial.link) and len(trial.facts) > 2
-    return _BUDGET[largest] // (1 + equations // 2 + is_dear)
+    is_dear = (
+        any(isinstance(x, _DEAR) for part in trial.claim.parts for x in n.walk(part))
+        if trial.claim
+        else False
+    )
+    is_dear |= any(isinstance(part, t.Dots) for part in t.walk(trial.link))
+    return max(_LEAST_BUDGET, _BUDGET[largest] // (1 + equations // 2 + 4 * is_dear))
 
 
 def _screen(trial: Trial) -> Callable[[t.Chain], bool]:
-    if not trial.is_misshapen:
+    if trial.claim is not None and not trial.is_misshapen:
         screens = Screens(trial.facts)
+        with suppress(Unsupported):
+            screens.passes(trial.claim)  # it has the most names, so its points serve most edits
         return lambda edited: screens.passes(trial.meaning.link_again(edited))
 
     # Shapes that were inferred from a clash are no guide, so each edit is read afresh.

@@ -56,11 +56,12 @@ class Weighing:
         lost, gained = self.strangers
         if not self.rejoins and (len(gained) > 1 or len(lost) > 2):
             return None  # no one slip brings in or loses so many names
+        is_moment_put_in = any(x.random and x.name in lost for x in self.trial.meaning.variables)
         kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins)]
         general = self.establisher.usage.general
         if assumption := rescues.rescue(self.trial, kinds, general):
             return self._holds_if(assumption.words, may_be_a_slip=self._is_derived())
-        if self.rejoins or not self._may_be_a_condition():
+        if self.rejoins or not (is_moment_put_in or self._may_be_a_condition()):
             largest = Size.LARGE if self.rejoins else Size.SMALL
             self.mended = mended(self.link, self._editable(), largest) or self._restoring()
         if self.mended and self._is_renaming(self.mended):
@@ -135,7 +136,8 @@ class Weighing:
         return bool(before and gone) and not self.rejoins
 
     def _renamed(self, found: Mended) -> Verdict:
-        if not self._is_derived():
+        families = self.establisher.ledger.alphabet.families
+        if not self._is_derived() or families(self.trial.link) == families(found.link):
             return self._unexplained()
         message = "a name changes here, and the note does not say that the two are the same"
         return self._doubt(Code.CHANGED_NAME, message, found)
@@ -173,7 +175,8 @@ class Weighing:
 
     def _misshapen(self) -> Verdict:
         is_plain = is_plainly_misshapen(self.trial, self.establisher.ledger)
-        self.mended = mended(self.link, self._editable(), Size.SMALL if is_plain else Size.TINY)
+        if not any(isinstance(part, t.Dots) for part in t.walk(self.trial.link)):
+            self.mended = mended(self.link, self._editable(), Size.SMALL if is_plain else Size.TINY)
         if self.mended or is_plain:
             return replace(self.failure, mend=self.mended.mend if self.mended else None)
         advice = r"declare the shapes, as in `symcheck: given A \in \mathbb{R}^{m \times n}`"
