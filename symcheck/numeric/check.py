@@ -16,7 +16,7 @@ from symcheck.numeric.arrange import Arranged, arranged
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.convergence import PRECISION
 from symcheck.numeric.evaluate.failures import NoValue, Undefined
-from symcheck.numeric.evaluate.operations import SIGNS
+from symcheck.numeric.evaluate.steps import SIGNS
 from symcheck.numeric.margins import closest_call, is_gross
 from symcheck.numeric.results import Agreement, Counterexample, NoPoint
 from symcheck.numeric.sample.model import Model, names_in

@@ -35,16 +35,24 @@ def point_of(finding: Finding, defined: Mapping[Variable, Expr]) -> Point:
     world, goal = finding.world, finding.world.model.goal
     world.budget.allow(WORK_TO_SHOW)
     with ctx.workprec(finding.precision):
-        if isinstance(goal, Claim):
-            left, right = sides(goal, finding.scope)
-            digits = DIGITS if finding.holds else _digits_to_tell(left, right)
-            shown = _shown(left, digits), _shown(right, digits)
-        else:
-            shown = _shown(evaluate(goal.parts[0], finding.scope)), None
+        shown = _sides_shown(finding)
         listing = _Listing(world)
         values = [*listing.values(), *_defined_values(world, defined)]
     notes = listing.notes(finding.scope.outcome.results if any(map(is_random, goal.parts)) else {})
     return Point(tuple(values), *shown, tuple(notes))
+
+
+def _sides_shown(finding: Finding) -> tuple[verdict.Value, verdict.Value | None]:
+    goal = finding.world.model.goal
+    if not isinstance(goal, Claim):
+        return _shown(evaluate(goal.parts[0], finding.scope)), None
+    left, right = sides(goal, finding.scope)
+    digits = DIGITS if finding.holds else _digits_to_tell(left, right)
+    first, second = (
+        ((latex(side),),) if isinstance(side, n.Decimal) else _shown(value, digits)
+        for side, value in ((goal.left, left), (goal.right, right))
+    )
+    return first, second
 
 
 def _defined_values(world: World, defined: Mapping[Variable, Expr]) -> Iterator[Assignment]:

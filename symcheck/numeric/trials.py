@@ -41,7 +41,7 @@ def _first(model: Model) -> Style:
 def searching(model: Model, random: Random) -> Iterator[Trial]:
     """Every style, among sizes in every order, equal sizes, ones and larger sizes."""
     kinds = [styles.TIES, styles.FRACTIONS, styles.NEGATIVE, styles.SIGNED_UNIT, styles.POSITIVE]
-    kinds += [styles.TIES, styles.UNIT, styles.PLAIN]
+    kinds += [styles.SPARSE if model.lengths else styles.TIES, styles.UNIT, styles.PLAIN]
     if model.is_inexact:
         kinds[1:1] = [styles.MILD]
         kinds.append(styles.MILD_POSITIVE)
@@ -133,8 +133,9 @@ def _unusual(model: Model, random: Random, number: int) -> Sizes:
     sizes = {name: random.randint(1, 3) for name in names}
     if names:
         name = names[number // 2 % len(names)]
-        steps = (6, 7, 9, 12) if name in model.lengths else (7, 12, 31, 8, 101, 300)
-        steps = (4, 5) if model.chance.split or (model.is_inexact and model.lengths) else steps
+        steps = [6, 7, 9, 12] if name in model.lengths else [7, 12, 31, 8, 101, 300]
+        if model.chance.split or (model.is_inexact and model.lengths):
+            steps = [4, 5]  # the cost grows steeply
         sizes[name] = steps[number // 2 // len(names) % len(steps)]
     return sizes
 
@@ -143,4 +144,4 @@ def _numbers(model: Model) -> list[fmpq]:
     found = [fmpq(node.p, node.q) for node in model.nodes if node.is_Rational]
     powers = (node for node in model.nodes if isinstance(node, n.Power) and node.base == 10)
     exponents = (node.exponent for node in powers if node.exponent.is_Integer)
-    return [fmpq(1), *found, *(fmpq(10) ** int(x) for x in exponents if abs(x) < 100)]
+    return [fmpq(1), *found, *(fmpq(10) ** int(x) for x in exponents if abs(x) < 2000)]

@@ -7,7 +7,7 @@ from symcheck.core.nodes import Relation
 from symcheck.core.printing import describe
 from symcheck.core.scope import free_variables
 from symcheck.core.statements import Claim, Property
-from symcheck.numeric.evaluate.operations import MOMENTS, SIGNS, infinity_in
+from symcheck.numeric.evaluate.steps import MOMENTS, SIGNS, infinity_in
 from symcheck.numeric.margins import shrinks
 from symcheck.numeric.sample.model import Model, is_endless, names_in, nodes_of
 from symcheck.numeric.sample.world import Slot
@@ -41,6 +41,9 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
     if len(agreed) < FEWEST_POINTS:
         yield f"only {len(agreed)} could be found"
     yield from _of_form(model)
+    for equation in model.equations:
+        if equation.is_sampled and any(name.role is n.Role.FUNCTION for name in equation.names):
+            yield f"only very simple functions were found for which {describe(equation.fact)}"
     for fact in model.chance.overstated:
         yield f"only with more independence than that {describe(fact)}"
     if not isinstance(goal, Claim):

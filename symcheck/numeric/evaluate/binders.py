@@ -12,7 +12,7 @@ from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.failures import Undefined
 from symcheck.numeric.evaluate.matrices import Matrix, bounded, each, entries, like, matrix
 from symcheck.numeric.evaluate.scalars import ONE, ZERO, Dual, Scalar, Value, integer, is_zero
-from symcheck.numeric.evaluate.scope import Code, Indices, Scope, member_at, value_of
+from symcheck.numeric.evaluate.scope import Code, Indices, Scope, member_at, reader
 
 _STEPS_BETWEEN_CHECKS = 16
 
@@ -63,7 +63,7 @@ def derivative(
 ) -> Value:
     """`select` picks the entries to vary from the variable, or from its member."""
     at = tuple(map(integer, indices))
-    value = member_at(scope, variable, at) if at else value_of(scope, variable)
+    value = member_at(scope, variable, at) if at else reader(variable)(scope)
     tag = scope.depth + 1
     chosen = select(like(value, count()))
     varied = set(entries(chosen))

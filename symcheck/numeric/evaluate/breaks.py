@@ -31,7 +31,8 @@ BISECTIONS = 90
 
 class Break(Enum):
     LINE = auto()  # of degree one: its zero is computed
-    CURVE = auto()  # its zeros are searched for
+    JUMP = auto()  # its zeros are searched for
+    PEAK = auto()  # likewise, but the integrand is smooth there
     WAVE = auto()  # of degree one, inside a sine or cosine: it gives the period
 
 
@@ -40,7 +41,7 @@ def break_expressions(body: Expr, variable: Variable) -> list[tuple[Break, Expr]
     inner = {part.variable for part in n.walk(body) if isinstance(part, n.Binder)} - {variable}
     found: dict[Expr, Break] = {}
     for node in n.walk(body):
-        for part, is_sharp in _suspects(node):
+        for part, kind in _suspects(node):
             names = free_variables(part)
             if variable not in names or names & inner or not is_scalar(part):
                 continue
@@ -48,8 +49,8 @@ def break_expressions(body: Expr, variable: Variable) -> list[tuple[Break, Expr]
                 continue
             if degree(part, frozenset({variable})) == 1:
                 found[part] = Break.LINE
-            elif is_sharp:
-                found[part] = Break.CURVE
+            elif kind is not None:
+                found[part] = kind
     phases = (node.arguments[0] for node in n.walk(body) if _is_wave(node))
     waves = (
         x for x in phases if degree(x, frozenset({variable})) == 1 and not free_variables(x) & inner
@@ -61,27 +62,37 @@ def _is_wave(node: Expr) -> bool:
     return isinstance(node, n.Apply) and node.function in ("sin", "cos")
 
 
-def _suspects(node: Expr) -> Iterator[tuple[Expr, bool]]:
-    """Each with whether the integrand is surely not smooth where it changes sign."""
+def _suspects(node: Expr) -> Iterator[tuple[Expr, Break | None]]:
+    """Each with its kind if it is not a line; None if it is then not worth a search."""
     match node:
         case n.Indicator() if n.INFINITY not in n.walk(node):
-            yield n.difference(node.left, node.right), True
+            yield n.difference(node.left, node.right), Break.JUMP
         case n.Apply(function="max" | "min"):
-            yield n.difference(*node.arguments), True
+            yield n.difference(*node.arguments), Break.JUMP
         case n.Apply(function="abs" | "sign" | "root"):
-            yield node.arguments[0], True
+            yield node.arguments[0], Break.JUMP
         case n.Apply(function="exp" | "log" | "sqrt" | "cosh" | "tanh"):
-            yield node.arguments[0], False
+            yield node.arguments[0], None
         case n.Apply(function="floor" | "ceiling"):
-            yield n.Apply("sin", n.Times(sympy.pi, node.arguments[0])), True
+            yield n.Apply("sin", n.Times(sympy.pi, node.arguments[0])), Break.JUMP
         case n.Norm():
-            yield node.body, True
+            yield node.body, Break.JUMP
         case n.Ratio():
-            yield node.denominator, False
+            yield node.denominator, None
         case n.Power():
-            yield node.base, False
+            yield (
+                node.base,
+                Break.PEAK if isinstance(node.base, n.Plus) and node.exponent == 2 else None,
+            )
             if literal(node.exponent) is None:
-                yield node.exponent, False
+                yield node.exponent, None
+
+
+def zero_of_line(function: Callable[[Scalar], Scalar]) -> Iterator[Scalar]:
+    start = real_part(function(ZERO))
+    slope = real_part(function(ONE)) - start
+    if not may_be_zero(slope):
+        yield divide(-start, slope)  # with its slopes: a jump that moves has a derivative
 
 
 def zeros(
@@ -89,10 +100,7 @@ def zeros(
 ) -> Iterator[Scalar]:
     """`place` maps the interval from 0 to 1 onto the range of the integral."""
     if kind is Break.LINE:
-        start = real_part(function(ZERO))
-        slope = real_part(function(ONE)) - start
-        if not may_be_zero(slope):
-            yield divide(-start, slope)  # with its slopes: a jump that moves has a derivative
+        yield from zero_of_line(function)
         return
 
     def is_positive(fraction: Scalar) -> bool | None:
@@ -109,6 +117,6 @@ def zeros(
         for _ in range(BISECTIONS):
             middle = (low + high) / 2
             low, high = (middle, high) if is_positive(middle) == before else (low, middle)
-        if type(function(place(arb(high)))) is Dual:
+        if kind is Break.JUMP and type(function(place(arb(high)))) is Dual:
             raise Unsettled("a jump inside an integral moves in a way that is not supported")
         yield place(arb(low))

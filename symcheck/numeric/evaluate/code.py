@@ -9,9 +9,10 @@ import sympy
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr
 from symcheck.core.scope import free_variables, is_random
-from symcheck.numeric.evaluate.operations import MOMENTS, SCOPE, Later, Quoted, Step, lowered
+from symcheck.numeric.evaluate.operations import lowered
 from symcheck.numeric.evaluate.scalars import Value
-from symcheck.numeric.evaluate.scope import Code, Scope, kept
+from symcheck.numeric.evaluate.scope import Code, Scope, kept, reader
+from symcheck.numeric.evaluate.steps import MOMENTS, SCOPE, Later, Quoted, Step
 
 _COSTLY = (n.Binder, n.Derivative, n.Inverse, n.Pseudoinverse, n.Determinant, n.Computed, *MOMENTS)
 _DEEPEST = 30  # Python's parser limits how deeply brackets nest
@@ -21,7 +22,7 @@ _DEEPEST = 30  # Python's parser limits how deeply brackets nest
 def compiled(node: Expr) -> Code:
     """The expression as a function of a scope."""
     if not node.args:
-        return partial(_run, lowered(node))
+        return reader(node) if isinstance(node, n.Variable) else partial(_run, lowered(node))
     printer = _Printer(node)
     # `Later` hides the expression, or lambdify would put the author's names among the globals.
     make = sympy.lambdify(

@@ -67,7 +67,7 @@ def _not_a_pole(x: Scalar) -> bool:
 def _gamma(x: Scalar) -> Scalar:
     _require(is_complex(x) or _not_a_pole(x), "the argument of gamma")
     if type(x) is fmpq and x.q == 1 and x <= LONGEST_PRODUCT:
-        return fmpq(fmpz.fac_ui(int(x.p) - 1))
+        return fmpq(fmpz.fac_ui(x.p - 1))
     return tidy(ball(x).gamma())
 
 
@@ -210,7 +210,7 @@ def _binomial(x: Scalar, k: Scalar) -> Scalar:
         return divide(gamma(x + ONE), gamma(k + ONE) * gamma(x - k + ONE))
     if count < 0:
         return ZERO
-    return divide(_falling(x, 0, count), fmpq(fmpz.fac_ui(count)))
+    return divide(_falling(x, 0, count), fmpq(fmpz.fac_ui(fmpz(count))))
 
 
 def _falling(x: Scalar, start: int, stop: int) -> Scalar:

@@ -14,7 +14,8 @@ from symcheck.numeric.evaluate.scope import Code, Scope
 # Odd and even, and with no period in common, so that what oscillates does not seem to settle.
 FAR = (3**40, 2 * 7**46 + 4, 5**110 + 2, 2 * 11**110, 13**137 + 4)
 EXTRA_BITS = 3000
-AGREEMENT = 1e-12
+AGREEMENT, NOISE = 1e-12, 1e-300
+STEADY = 0.99  # the last places are evenly spaced in the logarithm, the slowest growth that counts
 EXTRA_WORK = 10
 
 
@@ -47,7 +48,9 @@ def _one_sided(scope: Scope, body: Code, variable: Variable, places: list[Scalar
         values = [as_balls(body(scope.bind(variable, place))) for place in places]
         changes = [size_of(later - earlier) for earlier, later in pairwise(values)]
     error = max(changes[-2:])
-    if error <= max(size_of(values[-1]), size_of(values[0])) * AGREEMENT:
+    scale = max(size_of(values[-1]), size_of(values[0]))
+    is_slowing = error <= max(changes[0], scale * NOISE)
+    if is_slowing and error <= scale * AGREEMENT:
         return with_error(values[-1], error)
     if any(may_be_zero(cell) and primal(cell).rad() > 0 for cell in entries(values[-1])):
         raise Imprecise
@@ -59,6 +62,6 @@ def _failure(values: list[Value]) -> Exception:
     if len(cells) == len(values) and not any(map(is_complex, cells)):
         steps = [later - earlier for earlier, later in pairwise(cells)]
         signs = {0 if may_be_zero(step) else sign(step) for step in steps}
-        if signs in ({1}, {-1}) and size_of(steps[-1]) >= size_of(steps[0]) / 2:
+        if signs in ({1}, {-1}) and size_of(steps[-1]) >= size_of(steps[-2]) * STEADY > 1:
             return Diverges(signs.pop())
     return Unsettled("a limit does not settle")

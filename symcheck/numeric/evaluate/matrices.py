@@ -137,8 +137,8 @@ def column(value: Value, index: Scalar) -> Matrix:
 
 
 def _exact(value: Matrix) -> fmpq_mat | None:
-    cells = entries(value)
-    return fmpq_mat(*value.shape, cells) if all(type(cell) is fmpq for cell in cells) else None
+    is_exact = all(type(cell) is fmpq for cell in entries(value))
+    return fmpq_mat(value.tolist()) if is_exact else None
 
 
 def _pivot(cells: Sequence[Scalar]) -> int | None:
@@ -254,10 +254,10 @@ def _spectral_norm(value: Matrix) -> Scalar:
     if any(type(cell) is Dual for cell in entries(gram)):
         raise Unsupported("the derivative of a spectral norm is not supported")
     if (exact := _exact(gram)) is not None:
-        roots = [root for root, _ in exact.charpoly().complex_roots()]
+        roots = scalars.roots_of(exact.charpoly())
     else:
         try:
-            roots = acb_mat(*gram.shape, [*map(acb, entries(gram))]).eig(multiple=True)
+            roots = acb_mat(each(acb, gram).tolist()).eig(multiple=True)
         except ValueError:
             raise Imprecise from None
     return sqrt(scalars.tidy(reduce(arb.max, (root.real for root in roots))))

@@ -1,9 +1,7 @@
 """The table from each kind of node to the operation that evaluates it."""
 
-import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache, partial, reduce
 from typing import Any
 
@@ -14,21 +12,16 @@ from symcheck.core import nodes as n
 from symcheck.core.conditions import literal
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Relation
-from symcheck.core.scope import free_variables, is_random, varied
 from symcheck.core.shapes import chains, is_scalar, shape
 from symcheck.numeric.evaluate import (
     binders,
+    calculus,
     functions,
-    limits,
     matrices,
-    quadrature,
     scope,
-    series,
 )
-from symcheck.numeric.evaluate.breaks import break_expressions
 from symcheck.numeric.evaluate.computed import computed
 from symcheck.numeric.evaluate.degree import is_euclidean
-from symcheck.numeric.evaluate.failures import Undefined
 from symcheck.numeric.evaluate.scalars import (
     ONE,
     ZERO,
@@ -40,38 +33,7 @@ from symcheck.numeric.evaluate.scalars import (
     is_zero,
     sign,
 )
-
-MOMENTS = (n.Expectation, n.Variance, n.Covariance)
-SCOPE = object()  # stands for the scope among a step's arguments
-SIGNS = {
-    Relation.LT: (-1,),
-    Relation.LE: (-1, 0),
-    Relation.GT: (1,),
-    Relation.GE: (0, 1),
-}
-
-
-class Step:
-    """A call. Of its arguments, expressions and steps are evaluated first; others are constants."""
-
-    __slots__ = ("arguments", "operation")
-
-    def __init__(self, operation: Callable[..., Value], *arguments: object) -> None:
-        self.operation, self.arguments = operation, arguments
-
-
-@dataclass(frozen=True)
-class Later:
-    """An argument that is passed as a function of a scope, for the operation to evaluate."""
-
-    body: Expr
-
-
-@dataclass(frozen=True)
-class Quoted:
-    """An expression that is passed as it is, and not as its value."""
-
-    value: object
+from symcheck.numeric.evaluate.steps import SCOPE, SIGNS, Later, Quoted, Step, infinity_in
 
 
 @lru_cache(maxsize=20_000)
@@ -87,34 +49,6 @@ def lowered(node: Expr) -> object:
         raise Unsupported(f"cannot evaluate ${node}$ here")
     step = _RULES[type(node)](node)
     return Step(matrices.scalar, step) if type(node) in _GIVE_MATRICES and is_scalar(node) else step
-
-
-def infinity_in(node: Expr) -> float | None:
-    """The infinity that a node spells, if it is one."""
-    if isinstance(node, n.Negative):
-        inner = infinity_in(node.body)
-        return inner and -inner
-    return math.inf if node is n.INFINITY else None
-
-
-def _end(node: Expr) -> object:
-    """After a substitution, people write ends such as (∞ - a) / b."""
-    endless = [part for part in n.children(node) if n.INFINITY in n.walk(part)]
-    is_divisor = isinstance(node, n.Ratio) and endless != [node.numerator]
-    if infinity_in(node) or len(endless) != 1 or is_divisor:
-        return infinity_in(node) or node
-    if isinstance(node, n.Negative | n.Plus):
-        return Step(_signed, _end(endless[0]), -ONE if isinstance(node, n.Negative) else ONE)
-    if isinstance(node, n.Times | n.Ratio):
-        return Step(_signed, _end(endless[0]), *(x for x in node.args if x != endless[0]))
-    return node
-
-
-def _signed(end: Scalar, *factors: Scalar) -> float:
-    direction = math.prod(map(sign, factors))
-    if type(end) is not float or not direction:
-        raise Undefined("an end of a range means nothing")
-    return end * direction
 
 
 def _add(first: Value, *rest: Value) -> Value:
@@ -179,90 +113,6 @@ def _diag(node: n.Diag) -> Step:
     return Step(matrices.diagonal_of, node.body)
 
 
-def _sum(node: n.Sum) -> Step:
-    if infinity_in(node.low) or infinity_in(node.high):
-        return _ranged(series.infinite_sum, node)
-    zero = ZERO if is_scalar(node) else n.Zeros(*shape(node))
-    return _ranged(binders.finite_sum, node, zero)
-
-
-def _product(node: n.Product) -> Step:
-    endless = infinity_in(node.low) or infinity_in(node.high)
-    return _ranged(series.infinite_product if endless else binders.finite_product, node)
-
-
-def _integral(node: n.Integral) -> Step:
-    breaks = break_expressions(node.body, node.variable)
-    kinds = tuple(kind for kind, _ in breaks)
-    return _ranged(quadrature.integral, node, kinds, *(Later(part) for _, part in breaks))
-
-
-def _ranged(operation: Callable[..., Value], node: n.Ranged, *more: object) -> Step:
-    end = _end if isinstance(node, n.Integral) else lambda side: infinity_in(side) or side
-    body, ends = Later(node.body), (end(node.low), end(node.high))
-    return Step(operation, SCOPE, body, Quoted(node.variable), *ends, *more)
-
-
-def _limit(node: n.Limit) -> Step:
-    body, variable = Later(node.body), Quoted(node.variable)
-    counts = any(
-        node.variable in free_variables(end)
-        for part in n.walk(node.body)
-        if isinstance(part, n.Sum | n.Product)
-        for end in (part.low, part.high)
-    )
-    if counts and infinity_in(node.target) == math.inf:
-        return Step(series.limit_of_counts, SCOPE, body, variable)
-    return Step(
-        limits.limit,
-        SCOPE,
-        body,
-        variable,
-        infinity_in(node.target) or Later(node.target),
-        node.side,
-    )
-
-
-def _refuse_under_moments(variable: n.Variable, body: Expr) -> None:
-    if any(isinstance(part, MOMENTS) and variable in free_variables(part) for part in n.walk(body)):
-        raise Unsupported(f"${variable.name}$ is random, so it cannot vary outside an expectation")
-
-
-def _where(node: n.Where) -> Step:
-    if is_random(node.value):
-        _refuse_under_moments(node.variable, node.body)
-    body, variable = Later(node.body), Quoted(node.variable)
-    if node.variable.role is n.Role.SEQUENCE:
-        return Step(binders.where_sequence, SCOPE, body, variable, Quoted(node.value))
-    return Step(binders.where, SCOPE, body, variable, node.value)
-
-
-def _derivative(node: n.Derivative) -> Step:
-    variable = varied(node)
-    if variable.random:
-        _refuse_under_moments(variable, node.body)
-    select: object = _everything
-    path, by = [], node.by
-    while isinstance(by, n.Entry | n.Row | n.Column):
-        path.append(by)
-        by = by.body
-    for part in reversed(path):
-        select = Step(_narrowed, select, _PICKS[type(part)], is_scalar(part), *part.args[1:])
-    body = Later(node.body)
-    return Step(binders.derivative, SCOPE, body, Quoted(variable), select, *by.args[1:])
-
-
-def _everything(value: Value) -> Value:
-    return value
-
-
-def _narrowed(
-    select: Callable[..., Value], pick: Callable[..., Value], is_number: bool, *indices: Scalar
-) -> Callable[..., Value]:
-    finish = matrices.scalar if is_number else _everything
-    return lambda value: finish(pick(select(value), *indices))
-
-
 def _plain(operation: Callable[..., Value], *first: object) -> Callable[[Expr], Step]:
     return lambda node: Step(operation, *first, *node.args)
 
@@ -285,17 +135,12 @@ def _norm(node: n.Norm) -> Step:
 
 
 _CONSTANTS = {S.Pi: Step(arb.pi), S.Exp1: Step(arb.const_e), S.ImaginaryUnit: acb(0, 1)}
-_PICKS: dict[type, Callable[..., Value]] = {
-    n.Entry: matrices.entry,
-    n.Row: matrices.row,
-    n.Column: matrices.column,
-}
 _GIVE_MATRICES = {
     *(n.Pseudoinverse, n.Identity, n.Ones, n.Zeros, n.Block, n.Kronecker, n.Vec, n.Diag),
     *(n.Row, n.Column, n.Variance, n.Covariance, n.Computed),
 }
 _RULES: dict[type, Callable[[Any], object]] = {
-    n.Variable: lambda node: Step(scope.value_of, SCOPE, Quoted(node)),
+    n.Variable: lambda node: Step(scope.reader(node), SCOPE),
     n.Decimal: lambda node: node.value,
     n.Plus: _plain(_add),
     n.Negative: _plain(operator.neg),
@@ -323,13 +168,8 @@ _RULES: dict[type, Callable[[Any], object]] = {
     n.Hadamard: _plain(operator.mul),
     n.Vec: _plain(matrices.vec),
     n.Diag: _diag,
-    **{kind: _plain(pick) for kind, pick in _PICKS.items()},
-    n.Sum: _sum,
-    n.Product: _product,
-    n.Integral: _integral,
-    n.Limit: _limit,
-    n.Where: _where,
-    n.Derivative: _derivative,
+    **{kind: _plain(pick) for kind, pick in calculus.PICKS.items()},
+    **calculus.RULES,
     n.Expectation: _later(binders.expectation),
     n.Variance: _later(binders.covariance),
     n.Covariance: _later(binders.covariance),

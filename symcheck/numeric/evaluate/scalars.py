@@ -41,7 +41,7 @@ class Dual:
             slopes[key] = slopes[key] + slope if key in slopes else slope
         return Dual(self.tag, self.value + other.value, slopes)
 
-    def __mul__(self, other: Scalar) -> "Dual":
+    def __mul__(self, other: Scalar) -> Scalar:
         if type(other) is not Dual or other.tag < self.tag:
             return self.chain(self.value * other, other)
         if other.tag > self.tag:
@@ -53,10 +53,10 @@ class Dual:
     def __neg__(self) -> "Dual":
         return self.chain(-self.value, -ONE)
 
-    def __sub__(self, other: Scalar) -> "Dual":
+    def __sub__(self, other: Scalar) -> Scalar:
         return self + -other
 
-    def __rsub__(self, other: Scalar) -> "Dual":
+    def __rsub__(self, other: Scalar) -> Scalar:
         return -self + other
 
 
@@ -171,6 +171,11 @@ def conjugate(x: Scalar) -> Scalar:
     if type(x) is Dual:
         return x.map(conjugate)
     return x.conjugate() if type(x) is acb else x
+
+
+def roots_of(polynomial: Any) -> list[acb]:
+    """The distinct roots of an `fmpq_poly`. Real ones have an imaginary part of exactly zero."""
+    return [root for root, _ in polynomial.complex_roots()]
 
 
 def widened(x: Scalar, error: Scalar) -> Scalar:

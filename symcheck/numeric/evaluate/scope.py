@@ -98,9 +98,12 @@ class Scope:
 _NO_OUTCOME = Outcome()
 
 
-def value_of(scope: Scope, variable: Variable) -> Value:
-    found = scope.bound.get(variable)
-    return scope.values.read(variable, (), scope) if found is None else found
+def reader(variable: Variable) -> Code:
+    def read(scope: Scope) -> Value:
+        found = scope.bound.get(variable) if scope.bound else None
+        return scope.values.read(variable, (), scope) if found is None else found
+
+    return read
 
 
 def member_at(scope: Scope, sequence: Variable, indices: Indices) -> Value:

@@ -6,12 +6,14 @@ fade slowly are extrapolated twice, from different stretches, and the results mu
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 
 from flint import arb, fmpq
 
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Variable
+from symcheck.numeric.evaluate.breaks import zero_of_line
 from symcheck.numeric.evaluate.convergence import as_balls, size_of, with_error
 from symcheck.numeric.evaluate.failures import Diverges, Unsettled
 from symcheck.numeric.evaluate.functions import exp, log
@@ -26,6 +28,7 @@ from symcheck.numeric.evaluate.scalars import (
     is_complex,
     may_be_zero,
     primal,
+    real,
     reciprocal,
     sign,
 )
@@ -51,6 +54,10 @@ def _terms(scope: Scope, body: Code, variable: Variable, first: int, direction: 
     return term
 
 
+def _at(scope: Scope, code: Code, variable: Variable, x: Scalar) -> Value:
+    return code(scope.bind(variable, x))
+
+
 def _halves(scope: Scope, body: Code, variable: Variable, low: Scalar, high: Scalar) -> list[Terms]:
     if (type(low) is float and low > 0) or (type(high) is float and high < 0):
         raise Unsupported(r"a sum or product must run upwards, from $-\infty$ or to $\infty$")
@@ -61,10 +68,22 @@ def _halves(scope: Scope, body: Code, variable: Variable, low: Scalar, high: Sca
     return [_terms(scope, body, variable, 0, 1), _terms(scope, body, variable, -1, -1)]
 
 
-def infinite_sum(scope: Scope, body: Code, variable: Variable, low: Scalar, high: Scalar) -> Value:
+def infinite_sum(
+    scope: Scope, body: Code, variable: Variable, low: Scalar, high: Scalar, *lines: Code
+) -> Value:
+    """The terms may jump or peak where one of the `lines` is zero."""
     first, *rest = _halves(scope, body, variable, low, high)
+    start = next((end for end in (low, high) if type(end) is not float), ZERO)
+    marks = [
+        real(zero - start)
+        for line in lines
+        for zero in zero_of_line(partial(_at, scope, line, variable))
+    ]
+    ahead = [mark for mark in marks if type(high) is float and mark > 0]
+    behind = [-mark for mark in marks if type(low) is float and mark < 0]
+    landmark = max(map(size_of, [ZERO, *ahead, *behind]))
     try:
-        return sum(map(_series, rest), _series(first))
+        return sum((_series(half, landmark) for half in rest), _series(first, landmark))
     except Diverges:
         if rest:
             raise Unsettled("a series does not converge") from None
@@ -87,17 +106,21 @@ def _tail_product(factor: Terms) -> Scalar:
         raise Unsettled("an infinite product does not converge") from None
 
 
-def _series(term: Terms) -> Value:
+def _series(term: Terms, landmark: Scalar = ZERO) -> Value:
+    """The terms are not judged until the landmark, where they may jump or peak, is passed."""
     terms: list[Value] = []
-    scale = arb(0)
+    scale, has_extrapolated = arb(0), False
     while len(terms) < MOST_TERMS:
         terms += map(term, range(len(terms), len(terms) + STRETCH))
         latest = sum(map(size_of, terms[-STRETCH:]), arb(0))
         scale += latest
+        if len(terms) < landmark + STRETCH:
+            continue
         is_small = latest <= scale * NEGLIGIBLE and (scale > 0 or len(terms) > BEFORE_EXTRAPOLATING)
         if is_small and _tail(term, len(terms)) <= scale * NEGLIGIBLE:
             return with_error(sum(terms[1:], terms[0]), latest + scale * NEGLIGIBLE)
-        if len(terms) == BEFORE_EXTRAPOLATING and not is_small:
+        if len(terms) >= BEFORE_EXTRAPOLATING and not is_small and not has_extrapolated:
+            has_extrapolated = True
             _refuse_divergent(term)
             found = _extrapolated(term, terms)
             if found is not None:

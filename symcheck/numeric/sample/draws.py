@@ -55,6 +55,8 @@ def drawn(world: "World", variable: Variable, indices: Indices, cell: Indices = 
     if has and (is_free or not set(has) <= FULL_RANK - {Property.POSITIVE_DEFINITE}):
         world.budget.spend(rows * cols * max(rows, cols))
         return Matrices(world.trial.style, world.random).having(has, rows, cols)
+    if is_free and variable not in world.model.fading:
+        return Matrices(world.trial.style, world.random).having((), rows, cols)
     places = ((r + 1, c + 1) for r in range(rows) for c in range(cols))
     return matrices.shaped((_scalar(world, variable, indices, at) for at in places), rows, cols)
 

@@ -10,9 +10,9 @@ from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.matrices import entries
-from symcheck.numeric.evaluate.operations import infinity_in
 from symcheck.numeric.evaluate.scalars import Scalar, Value, integer, primal, whole
 from symcheck.numeric.evaluate.scope import Scope
+from symcheck.numeric.evaluate.steps import infinity_in
 from symcheck.numeric.sample.requirements import Requirement
 from symcheck.numeric.sample.styles import FRACTIONS
 from symcheck.numeric.sample.traits import subject

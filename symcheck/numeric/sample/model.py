@@ -147,6 +147,8 @@ def _has_cases(node: Expr) -> bool:
         return node.function in _WITH_CASES
     if isinstance(node, n.Power):
         return isinstance(node.base, n.Power) and not node.exponent.is_Integer
+    if isinstance(node, n.Rank | n.Pseudoinverse):
+        return True
     return isinstance(node, n.Indicator) and node.relation is not Relation.EQ
 
 

@@ -1,11 +1,11 @@
 """Equations that are polynomials in one cell: any of the roots, found exactly."""
 
-from flint import acb, fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from symcheck.core.nodes import Domain, Variable
 from symcheck.numeric.evaluate.failures import Unsettled
 from symcheck.numeric.evaluate.matrices import entries
-from symcheck.numeric.evaluate.scalars import Dual, Scalar
+from symcheck.numeric.evaluate.scalars import Dual, Scalar, roots_of
 from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.sample.instances import instances
 from symcheck.numeric.sample.requirements import Requirement
@@ -22,7 +22,8 @@ def with_roots(requirement: Requirement, world: World, unknown: Variable) -> Wor
     settled: set[Cell] = set()
     for scope in instances(requirement, world):
         (residual,) = entries(gap(requirement, scope.moved_to(Varying(world, [unknown]))))
-        cells = list(residual.slopes) if type(residual) is Dual else []
+        slopes = residual.slopes if type(residual) is Dual else {}
+        cells = [cell for cell in slopes if isinstance(cell, Cell)]
         free = [cell for cell in cells if cell not in settled]
         settled.update(cells)
         if free:
@@ -37,7 +38,8 @@ def _interpolated(
     requirement: Requirement, world: World, scope: Scope, cell: Cell, degree: int
 ) -> fmpq_poly:
     world.budget.spend(WORK_OF_ROOTS * degree)
-    probe, values = world.copy(), []
+    probe = world.copy()
+    values: list[Scalar] = []
     probe.slots = world.slots  # what is drawn meanwhile must stay
     before = world.slots[cell.slot]
     try:
@@ -62,7 +64,6 @@ def _roots(polynomial: fmpq_poly, domain: Domain) -> list[Scalar]:
         if factor.degree() == 1:
             found.append(-factor[0] / factor[1])
         elif not domain.is_integer:
-            roots: list[acb] = [root for root, _ in factor.complex_roots()]
-            found += [root.real for root in roots if root.imag.is_zero()]
+            found += [root.real for root in roots_of(factor) if root.imag.is_zero()]
     is_signed = domain in (Domain.REAL, Domain.INTEGER)
     return [root for root in found if is_signed or root >= 0]

@@ -1,6 +1,7 @@
 """Facts as the sampler takes them: equations, and things that are only checked or nudged."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -118,7 +119,7 @@ def _symmetric(body: Expr) -> tuple[Expr, Expr]:
     return body, n.Transpose(body)
 
 
-_EQUATIONS = {
+_EQUATIONS: dict[Property, Callable[[Expr], tuple[Expr, Expr]]] = {
     Property.SYMMETRIC: _symmetric,
     Property.POSITIVE_DEFINITE: _symmetric,
     Property.POSITIVE_SEMIDEFINITE: _symmetric,

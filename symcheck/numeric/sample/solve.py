@@ -9,8 +9,8 @@ from symcheck.core.nodes import Domain, Relation, Variable
 from symcheck.core.statements import Claim, Fact, Has, Property
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.matrices import entries, like, matrix
-from symcheck.numeric.evaluate.operations import SIGNS
 from symcheck.numeric.evaluate.scalars import ZERO, Value, is_complex, may_be_zero, real
+from symcheck.numeric.evaluate.steps import SIGNS
 from symcheck.numeric.sample.instances import instances, is_met, is_surely_met, tolerance
 from symcheck.numeric.sample.moves import candidates
 from symcheck.numeric.sample.requirements import Requirement
@@ -30,7 +30,8 @@ class Unmet(NoValue):
 
 def settled(world: World, extra: Requirement | None = None) -> World:
     """A world, perhaps this one, that meets every fact but the derived ones; or raises `Unmet`."""
-    model, kept = world.model, []
+    model = world.model
+    kept: list[Equation] = []
     for requirement in (*model.equations, *filter(None, [extra]), *model.others):
         equation = Equation(requirement)
         try:

@@ -65,8 +65,8 @@ def traits_of(variables: Iterable[Variable], facts: Iterable[Fact]) -> dict[Vari
             found[bound.subject.variable].bounds.append(bound)
         for about, structure in structures_in(fact):
             found[about.variable].structures.append((about, structure))
-        if (about := _labelled(fact)) is not None:
-            found[about.variable].classes = fact.statement.parts[1]
+        if (labels := _labelled(fact)) is not None:
+            found[labels.variable].classes = fact.statement.parts[1]
     return found
 
 

@@ -18,7 +18,6 @@ from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import Diverges, Imprecise, Undefined
 from symcheck.numeric.evaluate.matrices import Matrix, entries, matrix
-from symcheck.numeric.evaluate.operations import SIGNS, infinity_in
 from symcheck.numeric.evaluate.scalars import (
     ONE,
     ZERO,
@@ -31,6 +30,7 @@ from symcheck.numeric.evaluate.scalars import (
     sign,
 )
 from symcheck.numeric.evaluate.scope import Scope
+from symcheck.numeric.evaluate.steps import SIGNS, infinity_in
 from symcheck.numeric.sample.requirements import spelt_out
 
 Evaluator = Callable[[Expr, Scope], Value]
