@@ -108,8 +108,9 @@ def _is_in_a_copy(site: Site, material: Material) -> bool:
 
 def _strangeness(old: Tree, new: Tree, material: Material) -> int:
     """Least for an edit that brings the two sides to mention the same things equally often."""
-    if new in material.elsewhere and old not in material.elsewhere and size(new) > 1:
-        return -2
+    is_found = new in material.elsewhere and old not in material.elsewhere
+    if (is_found or material.there[new] > material.here[new]) and size(new) > 1:
+        return -3
     change = Counter(leaves(new))
     change.subtract(leaves(old))
     gain = 0

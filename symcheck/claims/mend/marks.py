@@ -97,6 +97,8 @@ def transpose_added(site: Site, material: Material) -> Options:
     node = site.node
     if not (_takes_script(site) and material.has_matrices) or _is_head(site):
         return
+    if isinstance(getattr(node, "sup", None), t.Number):
+        return
     is_number = isinstance(node, t.Number) and not node.font
     is_scalar = is_number or isinstance(node, t.Fraction | t.Root)
     if not is_scalar and not b.is_transpose(getattr(node, "sup", None)):
@@ -105,10 +107,16 @@ def transpose_added(site: Site, material: Material) -> Options:
 
 def inverse_added(site: Site, material: Material) -> Options:
     node = site.node
-    if _takes_script(site) and getattr(node, "sup", None) != _MINUS_ONE and not _is_head(site):
+    if _takes_script(site) and getattr(node, "sup", None) != _MINUS_ONE:
         inverse = b.raised(node, _MINUS_ONE)
-        if may_be_matrix(node) or inverse in material.elsewhere:
+        if (may_be_matrix(node) and not _is_head(site)) or inverse in material.elsewhere:
             yield inverse, "with an inverse here"
+
+
+def divisor(site: Site, material: Material) -> Options:
+    """A letter that multiplies where it should divide."""
+    if _takes_power(site) and is_name(getattr(site.node, "base", site.node)):
+        yield b.raised(site.node, _MINUS_ONE), "with an inverse here"
 
 
 def square_added(site: Site, material: Material) -> Options:

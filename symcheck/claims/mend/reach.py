@@ -86,8 +86,6 @@ def function_dropped(site: Site, material: Material) -> Options:
     node = site.node
     if isinstance(node, t.Function):
         yield node.argument, f"without this ${_spelt(node)}$"
-    elif isinstance(node, t.Root):
-        yield node.body, "without this root"
     elif isinstance(node, t.Factorial):
         yield node.body, "without this factorial"
     elif isinstance(node, t.BigOperator):
@@ -102,6 +100,11 @@ def function_shared(site: Site, material: Material) -> Options:
             if top.name == bottom.name:
                 ratio = t.Fraction(b.NOWHERE, *arguments)
                 yield replace(top, argument=ratio), "with the fraction inside the function"
+
+
+def root_dropped(site: Site, material: Material) -> Options:
+    if isinstance(site.node, t.Root):
+        yield site.node.body, "without this root"
 
 
 def root_added(site: Site, material: Material) -> Options:
