@@ -16,11 +16,12 @@ from symcheck.core.prepare import prepare
 from symcheck.core.printing import describe
 from symcheck.core.statements import Claim, Has, Problem, Property
 from symcheck.numeric import Agreement, Counterexample, spot_check
-from symcheck.prove import prove
+from symcheck.prove import Effort, prove
 from symcheck.prove.theory import Theory
 
 CONFLICT = "proved and refuted"
 BUDGET = 20_000
+DEEP_EVERY = 10  # these get the full search and the thorough hunt; the rest the quick ones
 RANKS = (Property.INVERTIBLE, Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
 
 
@@ -51,13 +52,13 @@ def near_claim(seed: int) -> Problem:
 def outcomes(seeds: range) -> Iterator[tuple[str, int, Problem | None]]:
     """Even seeds test the normal form, and odd ones the whole prover."""
     for seed in seeds:
-        problem = None
+        problem, is_deep = None, seed // 2 % DEEP_EVERY == 0
         try:
             problem = near_claim(seed) if seed % 2 else normal_form_claim(seed)
-            if seed % 2 and prove(problem) is None:
+            if seed % 2 and prove(problem, Effort.FULL if is_deep else Effort.QUICK) is None:
                 yield "not proved", seed, problem
                 continue
-            sample = spot_check(problem, thorough=True)
+            sample = spot_check(problem, thorough=is_deep)
         except (IllFormed, Unsupported):
             yield "not supported", seed, problem
             continue

@@ -83,8 +83,12 @@ def _tangents(facts: list[Fact], theory: Theory) -> Iterator[Fact]:
         for claim, over in claims
         if isinstance(claim, Claim) and claim.relation is Relation.GT and claim.right == n.ZERO
     ]
-    candidates = [(n.ONE, ()), *positive[:MOST_LOGS_PAIRED]]
-    for (top, above), (bottom, below) in permutations(candidates, 2):
+    positive = positive[:MOST_LOGS_PAIRED]
+    pairs = list(permutations([(n.ONE, ()), *positive], 2))
+    # For Jensen's inequality: two logarithms in one sum, against one outside it.
+    ratios = [(n.Ratio(a, b), above) for (a, above), (b, below) in pairs if above == below != ()]
+    pairs += [(ratio, outside) for ratio in ratios for outside in positive if not outside[1]]
+    for (top, above), (bottom, below) in pairs:
         over, other, outside = (above, below, bottom) if above else (below, above, top)
         captures = not free_variables(outside).isdisjoint(span.variable for span in over)
         if other == over or not (other or captures):

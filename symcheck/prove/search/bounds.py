@@ -41,8 +41,15 @@ class Bounds:
         stated = [h for h in checker.inequalities if not isinstance(h.reason, str)]
         self._whole = [Row(h, (), (), ONE) for h in stated if not h.variables]
         self._patterns = equations + [p for h in stated for p in patterns(self._algebra, h)]
+        self._found: dict[tuple[Goal, int], Subtract | None] = {}
+        self._exhausted: set[Goal] = set()
 
     def step(self, goal: Goal, most_rows: int) -> Subtract | None:
+        if (goal, most_rows) not in self._found and goal not in self._exhausted:
+            self._found[goal, most_rows] = self._search(goal, most_rows)
+        return self._found.get((goal, most_rows))
+
+    def _search(self, goal: Goal, most_rows: int) -> Subtract | None:
         rows: dict[Poly, Row] = {}
         opened: set[Monomial] = set()
         pending = list(goal.poly.terms)
@@ -59,6 +66,8 @@ class Bounds:
             pending = list(dict.fromkeys(m for poly in rows for m in poly.terms if m not in opened))
             if not pending or len(rows) >= most_rows:
                 break
+        if len(rows) < most_rows:
+            self._exhausted.add(goal)
         return None
 
     def _add(self, row: Row, rows: dict[Poly, Row]) -> None:
@@ -153,7 +162,7 @@ def _halves(flat: Monomial) -> Iterator[tuple[Poly, Poly]]:
 
 def _balance(p: Poly, q: Poly, poly: Poly) -> Number:
     """The c for which (p + c q)^2 has its squares in the ratio that they have in the form."""
-    first, second = (poly.terms.get(next(iter((half**2).terms)), 0) for half in (p, q))
+    first, second = (poly.terms.get(next(iter((half**2).terms), ()), 0) for half in (p, q))
     if first <= 0 or second <= 0:
         return 1
     share = Fraction(second) / first

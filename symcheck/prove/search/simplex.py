@@ -33,7 +33,7 @@ def nonnegative_combination(
         pivot = {at: value / rows[leaving][entering] for at, value in rows[leaving].items()}
         for row in (*rows, cost):
             if entering in row:
-                spend(1 + len(pivot) // 4)
+                spend(1 + len(pivot) // 2)
                 _add(row, pivot, -row[entering])
         rows[leaving], basis[leaving] = pivot, entering
     return {at: row[count] for at, row in zip(basis, rows, strict=True) if count in row}

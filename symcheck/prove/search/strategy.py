@@ -27,6 +27,7 @@ from symcheck.prove.search.rows import Pattern, patterns
 from symcheck.prove.steps import after
 
 MOST_MOVES, MOST_REWRITES = 10, 3
+FEW_BOUNDS, MANY_BOUNDS = 40, 120
 FEWEST_ROWS_TO_REWRITE = 20  # a quick search is mostly of false claims, which rewriting only slows
 Path = tuple[Script, Goal]
 
@@ -112,7 +113,7 @@ class Search:
             if self.checker.is_evident(Goal(Poly(dict(combination.left)), goal.signs)):
                 return Subtract(combination.rows())
         if goal.is_order and most_rows >= FEWEST_ROWS_TO_REWRITE:
-            step = self._bounds.step(goal, most_rows)
+            step = self._bounds.step(goal, FEW_BOUNDS if most_rows < MANY_BOUNDS else MANY_BOUNDS)
             following = None if step is None else self._take(step, goal)
             if following is not None and self.checker.is_evident(following):
                 return step
