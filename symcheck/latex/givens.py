@@ -110,6 +110,9 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
         if any(stem == name.partition("_")[0] for stem, _ in scope.defined):
             continue
         by = {found.name: x for x in map(varied_name, variables) if (found := mention(x))}
+        # In the chain rule, y depends on x only through u.
+        indirect = {x for inner, x in survey.signs if inner in by and inner != name}
+        by = {x: tree for x, tree in by.items() if x not in indirect} or by
         called = usual.get(name, ())
         by = by or {name_of(x) or "": x for x in called} or survey.gradients
         scope.arguments[name] = called if called and all(map(name_of, called)) else (*by.values(),)

@@ -19,7 +19,8 @@ from symcheck.latex.randomness import random_names
 from symcheck.latex.reading import UNKNOWN, WIDE, Doubt, Given, Guess, Reading
 from symcheck.latex.rules.conditions import link
 from symcheck.latex.scope import Scope, attempt
-from symcheck.latex.shaping.constraints import Constraints, is_capital
+from symcheck.latex.shaping.constraints import Constraints
+from symcheck.latex.shaping.hints import is_capital
 from symcheck.latex.shaping.settling import Settled
 from symcheck.latex.spelling import respelling
 from symcheck.latex.survey import Survey

@@ -8,7 +8,7 @@ from symcheck.core.statements import Definition
 from symcheck.latex import drafts as d
 from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope
-from symcheck.latex.shaping.constraints import is_capital, letter
+from symcheck.latex.shaping.hints import is_capital, letter
 
 _MOMENTS = n.Expectation | n.Variance | n.Covariance
 _USUALLY_RANDOM = ("X", "Y", "Z")
@@ -27,6 +27,8 @@ def random_names(
     defined = {definition.name: definition.body for definition in definitions}
     indexed = [node for node in nodes if isinstance(node, d.Indexed)]
     _spread(random, defined, indexed)
+    if not bodies:
+        return random
     heads = set(defined)
     written = {name for body in bodies for name in _exposed(body, {})}
     outside = {name for draft in drafts if draft not in heads for name in _exposed(draft, {})}

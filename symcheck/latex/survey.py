@@ -43,6 +43,7 @@ class Survey:
     in_totals: list[tuple[Tree, Tree]] = field(default_factory=list)  # the f and the x of d/dx f
     gradients: dict[str, Tree] = field(default_factory=dict)  # what a nabla is seen to vary
     in_exponentials: set[str] = field(default_factory=set)  # as factors: the i and t of e^{it}
+    signs: dict[tuple[str, str], set[str]] = field(default_factory=dict)  # of each dy/dx
     letters: set[str] = field(default_factory=set)
 
     d_count: int = 0  # how often the letter d stands alone
@@ -53,6 +54,12 @@ class Survey:
         r"""As in `dy = 2x \, dx`, and not in `ax + by = cx + dy`."""
         is_always = self.d_count == len(self.d_before) > 1
         return is_always and "c" not in self.letters and not set("xyztu").isdisjoint(self.d_before)
+
+    @property
+    def tangled(self) -> set[str]:
+        """The variables of a name that has both a total and a partial derivative by one of them."""
+        names = {name for (name, _), signs in self.signs.items() if len(signs) > 1}
+        return {by for name, by in self.signs if name in names}
 
     @classmethod
     def of(cls, trees: Iterable[Tree]) -> "Survey":
@@ -104,6 +111,8 @@ class Survey:
                 and all(body.stem != by.stem for by in varied)
             ):
                 self.dependent.setdefault(body.name, []).extend(tree.variables)
+                for by in varied:
+                    self.signs.setdefault((body.name, by.name), set()).add(tree.sign)
 
     def _exponential(self, exponent: Tree) -> None:
         products = (part for part in t.walk(exponent) if isinstance(part, t.Product))
@@ -195,9 +204,12 @@ class Survey:
         parts = list(parts)
         if not any(isinstance(p.body if isinstance(p, t.Signed) else p, t.Dots) for p in parts):
             return
-        for found in (mention(inner) for part in parts for inner in t.walk(part)):
-            if found and found.sub is not None and not isinstance(found.sub, t.Number):
-                self.arities.setdefault(found.primed, set()).add(_arity(found.sub))
+        names = [found for part in parts for found in map(mention, t.walk(part)) if found]
+        paired = {x.primed for x in names if isinstance(x.sub, t.Number) and len(x.sub.text) == 2}
+        for found in names:
+            if found.sub is not None and not isinstance(found.sub, t.Number):
+                arity = 2 if found.primed in paired else _arity(found.sub)
+                self.arities.setdefault(found.primed, set()).add(arity)
                 self.counts.update(x for x in letters_in(found.sub) if not is_usual_index(x))
 
     def _sum(self, tree: t.BigOperator, bound: frozenset[str]) -> None:

@@ -7,7 +7,7 @@ from symcheck.core.nodes import ONE, Role, Variable
 from symcheck.latex import tree as t
 from symcheck.latex.naming import is_transpose, key_of, letter_of, letters_in, mention
 from symcheck.latex.reading import UNKNOWN, WIDE, Key, Reading
-from symcheck.latex.shaping.constraints import is_capital
+from symcheck.latex.shaping.hints import is_capital
 from symcheck.latex.survey import Survey, bracket_of, is_argument_list
 from symcheck.latex.tree import Tree
 from symcheck.notes.symbols import INDEX, Alphabet, family, mentions, moment_bodies

@@ -235,6 +235,17 @@ def test_an_unknown_macro_may_be_opaque_and_then_varies_with_every_index():
     assert [guess.doubt for guess in found.guesses] == [Doubt.OPAQUE]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"(y - X b)^T (y - X b) = y^T y - 2 b X^T y + b^T X^T X b",
+        r"x^T \Sigma^{-1} x = \Sigma^{-1} x^T x",
+    ],
+)
+def test_a_note_is_not_made_right_by_scalars(text):
+    assert all(x.rows != 1 or x.cols != 1 for x in meaning(text, open=True).variables)
+
+
 def test_a_note_may_call_a_scalar_I():
     assert isinstance(value(r"I_n = \int_0^n x \, dx", open=True), Variable)
     assert isinstance(value("I_n = A^T A", open=True), n.Identity)

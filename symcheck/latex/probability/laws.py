@@ -22,8 +22,8 @@ from symcheck.latex.probability.outcomes import Item
 from symcheck.latex.probability.usage import LAW_LETTERS, separator, usage
 from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope
-from symcheck.latex.shaping.constraints import is_capital as is_capital_name
-from symcheck.latex.shaping.constraints import leading_names
+from symcheck.latex.shaping.hints import is_capital as is_capital_name
+from symcheck.latex.shaping.hints import leading_names
 from symcheck.latex.survey import bracket_of
 from symcheck.latex.tree import Tree
 

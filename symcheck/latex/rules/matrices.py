@@ -51,7 +51,15 @@ def _is_diagonal(rows: Grid) -> bool:
 
 
 def _cells(cells: Sequence[Tree], tree: Tree, scope: Scope) -> list[Expr | Run]:
-    return runs([None if isinstance(x, t.Dots) else scope.read(x) for x in cells], tree, scope)
+    values = [None if isinstance(x, t.Dots) else scope.read(x) for x in cells]
+    if (
+        None in values[1:-1]
+        and len(set(values) - {None}) == 1
+        and None not in (values[0], values[-1])
+    ):
+        with scope.binding(scope.spare_index()) as index:
+            return [Run(values[0], index, ONE, scope.size(), falls=False)]
+    return runs(values, tree, scope)
 
 
 def _line(cells: Sequence[Tree], tree: Tree, scope: Scope) -> Expr:

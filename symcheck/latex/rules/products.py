@@ -7,10 +7,19 @@ from symcheck.core.nodes import SLOT, Expr, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.drafts import Crossed, Dotted
-from symcheck.latex.naming import Mention, is_transpose, lowered, mention, name_of, raised
+from symcheck.latex.naming import (
+    Mention,
+    is_transpose,
+    is_usual_index,
+    letters_in,
+    lowered,
+    mention,
+    name_of,
+    raised,
+)
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
-from symcheck.latex.rules import calculus, matrices, moments, names, scripts
+from symcheck.latex.rules import derivatives, matrices, moments, names, scripts
 from symcheck.latex.rules.conditions import multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.opaque import opaque
@@ -114,19 +123,34 @@ def _applied(head: Tree, group: t.Group, following: Tree, scope: Scope) -> Expr 
         return applied
     if not _is_call(found, t.product((head, following)), group, scope):
         return None
-    arguments = matrices.arguments(arguments_of(group.body), group, scope)
+    found, written = _without_assignments(found, arguments_of(group.body))
+    arguments = matrices.arguments(written, group, scope)
     if found.primes and not scope.is_taken(found.name, Role.FUNCTION):
-        call = calculus.primed_call(found, arguments, head, scope)
+        call = derivatives.primed_call(found, arguments, head, scope)
     elif found.sup is not None and source(found.sup) == "-1" and not _is_matrix_valued(found):
         return names.call(replace(found, stem=raised(found.stem, "-1")), arguments, scope)
     elif found.upper is not None and (found.stem, Role.FUNCTION) in scope.defined:
         if not isinstance(found.upper, t.Number) or len(found.upper.text) > 1:
             raise refuse(found.upper, "a derivative needs an order from 1 to 9")
         primed = replace(found, upper=None, primes=int(found.upper.text))
-        call = calculus.primed_call(primed, arguments, head, scope)
+        call = derivatives.primed_call(primed, arguments, head, scope)
     else:
         call = names.call(found, arguments, scope)
     return call if found.sup is None else scripts.raised(call, found.sup, scope)
+
+
+def _without_assignments(found: Mention, arguments: tuple[Tree, ...]) -> tuple[Mention, list[Tree]]:
+    """`f(h = 1)` is at 1, and need not be the f of `f(g = 1)`."""
+    keys: list[str] = []
+    values = list(arguments)
+    for at, argument in enumerate(arguments):
+        match argument:
+            case t.Chain(sides=(key, value), signs=(t.Sign(text="="),)) if not any(
+                map(is_usual_index, letters_in(key))
+            ):
+                keys.append(source(key))
+                values[at] = value
+    return replace(found, stem=raised(found.stem, ", ".join(keys))) if keys else found, values
 
 
 def _is_matrix_valued(found: Mention) -> bool:
@@ -161,7 +185,8 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
     if not is_bare and (is_called or _is_function_name(found, scope)):
         return True
     is_sum = isinstance(group.body, t.Terms)
-    if is_called and not is_sum:
+    is_sigmoid = name == r"\sigma" and not is_bare
+    if is_sigmoid or (is_called and not is_sum):
         return scope.chooses(Doubt.ROLE, tree, "a function's value", "a product")
     if is_bare and not is_called:
         return False

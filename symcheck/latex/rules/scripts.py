@@ -13,7 +13,7 @@ from symcheck.latex.drafts import Indexed, ToTheT
 from symcheck.latex.naming import Mention, is_transpose, letters_in, lowered, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
-from symcheck.latex.rules import calculus, names
+from symcheck.latex.rules import calculus, derivatives, names
 from symcheck.latex.rules.conditions import condition, is_condition
 from symcheck.latex.rules.subscripts import line_of, split
 from symcheck.latex.scope import Scope, refuse
@@ -76,10 +76,10 @@ def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
     if found.primes == 1 and primes_transpose(scope) and not scope.is_taken(found.name):
         body: Expr = n.Transpose(names.mentioned(replace(found, primes=0), tree, scope))
     elif found.primes and found.stem in scope.differentiable and not scope.is_taken(found.name):
-        body = calculus.primed(scope.variable(found.stem), found.primes, tree, scope)
+        body = derivatives.primed(scope.variable(found.stem), found.primes, tree, scope)
     elif found.primes and found.stem in scope.arguments:
         arguments = [*map(scope.read, scope.arguments[found.stem])]
-        body = calculus.primed_call(found, arguments, tree, scope)
+        body = derivatives.primed_call(found, arguments, tree, scope)
     else:
         body = names.mentioned(found, tree, scope)
     return body if found.sup is None else raised(body, found.sup, scope)
@@ -126,7 +126,7 @@ def _primed(body: Expr, tree: t.Script, scope: Scope) -> Expr:
     has_matrix = any(x is not None and scope.is_matrix(x.stem) for x in found)
     if tree.primes == 1 and (has_matrix or primes_transpose(scope)):
         return n.Transpose(body)
-    return calculus.primed(body, tree.primes, tree, scope)
+    return derivatives.primed(body, tree.primes, tree, scope)
 
 
 def _entry(body: Expr, sub: Tree, scope: Scope) -> Expr:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count, pairwise
-from string import ascii_letters
 from typing import Any
 
 from symcheck.core import nodes as n
@@ -13,6 +12,7 @@ from symcheck.latex import drafts as d
 from symcheck.latex.reading import UNKNOWN, WIDE
 from symcheck.latex.scope import Scope
 from symcheck.latex.shaping import solver
+from symcheck.latex.shaping.hints import is_operand, is_small_greek, is_sum_of_names, leading_names
 from symcheck.latex.shaping.solver import SCALAR, Clash, Dims, Rule, Size, Sizes
 
 
@@ -81,7 +81,7 @@ class Constraints:
     def demand(self, body: Expr, firmly: bool) -> None:
         """The body is used as only a vector or a matrix would be."""
         for name in leading_names(body):
-            is_all = firmly and d.named(body) == name
+            is_all = firmly and (d.named(body) == name or is_sum_of_names(body))
             self.demanded[name] = self.demanded.get(name, False) or is_all
 
     def length(self, draft: Expr) -> Size:
@@ -141,9 +141,9 @@ class Constraints:
             self.require(solver.signed_product(factors[0], factors[1], result, of_columns))
         for before, factor in pairwise(node.args):
             # The y of x^T y is not made a scalar to fit.
-            is_plain = isinstance(factor, Variable) and letter(factor) in _OPERANDS
-            if isinstance(before, n.Transpose) and is_plain and not self.scope.reading.open:
-                self.demand(factor, firmly=True)
+            name = factor.body if isinstance(factor, n.Inverse) else factor
+            if isinstance(before, n.Transpose) and isinstance(name, Variable) and is_operand(name):
+                self.demand(name, firmly=True)
         beside = zip([None, *factors], [*factors[1:], None], strict=False)
         for factor, pair in zip(node.args, beside, strict=True):
             for name in leading_names(factor):
@@ -158,7 +158,7 @@ class Constraints:
         rows, cols = self.dims(node.body)
         if not isinstance(node, d.ToTheT):
             self.demand(node.body, firmly=True)
-        elif not isinstance(node.body, Variable) or not _is_greek(node.body):
+        elif not isinstance(node.body, Variable) or not is_small_greek(node.body):
             self.demand(node.body, firmly=False)
         return Dims(cols, rows)
 
@@ -252,39 +252,6 @@ class Constraints:
         return self.dims(node.like)
 
 
-def letter(name: Variable) -> str:
-    r"""The letter or word under a name's accents and fonts: `Sigma` for `\hat{\Sigma}_0`."""
-    text = d.shown(name)
-    for piece in text.replace("}", "_").replace("^", "_").partition("_")[0].split("{")[::-1]:
-        if piece:
-            return piece.lstrip("\\").rstrip("'")
-    return text
-
-
-def is_capital(name: Variable) -> bool:
-    word = letter(name)
-    return word[:1].isupper() and (len(word) == 1 or f"\\{word}" in name.name)
-
-
-def _is_greek(name: Variable) -> bool:
-    return name.name[0] == "\\" and "{" not in name.name and not is_capital(name)
-
-
-def leading_names(draft: Expr) -> list[Variable]:
-    """The names most likely to give a draft its shape: a product's capitals and last factor."""
-    name = d.named(draft)
-    if name is not None:
-        return [name]
-    if isinstance(draft, n.Plus | n.Hadamard):
-        return [x for part in draft.args for x in leading_names(part)]
-    if isinstance(draft, n.Times | d.Dotted | d.Crossed):
-        before = [x for part in draft.args[:-1] for x in leading_names(part)]
-        return [*filter(is_capital, before), *leading_names(draft.args[-1])]
-    return leading_names(draft.args[0]) if isinstance(draft, _TRANSPARENT) else []
-
-
-_OPERANDS = frozenset(ascii_letters) - set("cCk")
-_TRANSPARENT = n.Negative | n.Inverse | n.Power | n.Ratio | n.Sum | n.Expectation | n.Transpose
 _RULES: dict[type, Callable[[Constraints, Any], Dims]] = {
     Variable: Constraints._variable,
     n.Plus: lambda self, node: self.alike(node.terms),

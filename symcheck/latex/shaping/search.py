@@ -7,7 +7,8 @@ from functools import partial
 from symcheck.core.nodes import ONE, Variable
 from symcheck.latex import drafts as d
 from symcheck.latex import vocabulary as v
-from symcheck.latex.shaping.constraints import Constraints, is_capital
+from symcheck.latex.shaping.constraints import Constraints
+from symcheck.latex.shaping.hints import is_capital
 from symcheck.latex.shaping.solver import SCALAR, Clash, Dims, Rule, Size, Sizes
 
 MOST_DEAD_ENDS = 100
@@ -37,6 +38,13 @@ def equal(first: Size, second: Size, sizes: Sizes) -> bool:
 
 def _matched(first: Dims, second: Dims, sizes: Sizes) -> bool:
     return sizes.match(first, second)
+
+
+def _no_scalar(dims: Dims, sizes: Sizes) -> bool:
+    for length, other in (dims, dims[::-1]):
+        if sizes.is_one(length):
+            sizes.widen(other)
+    return sizes.is_matrix(dims)
 
 
 def _wide(length: Size, sizes: Sizes) -> bool:
@@ -77,6 +85,8 @@ class Search:
             if not sizes.is_decided(Dims(length, length)):
                 yield partial(_wide, length)
         for name, dims in self.of.names.items():
+            if self.of.demanded.get(name):
+                yield partial(_no_scalar, dims)
             namesake = self.of.names.get(Variable(d.shown(name), role=name.role), dims)
             if namesake != dims:
                 yield partial(_matched, dims, namesake)
@@ -147,12 +157,8 @@ class Search:
         )
         usual = [_MATRIX, _COLUMN] if is_capital(name) else [_COLUMN, _MATRIX]
         is_vector = not (self.scope.reading.open or is_capital(name) or sizes.is_wide(dims.cols))
-        if rank == 0 and is_vector:
-            forms = [_COLUMN, _ROW] + [_SCALAR] * sizes.is_one(dims.rows)
-        elif rank == 0:
-            forms = [*usual, _ROW] + [_SCALAR] * (
-                self.scope.reading.open or sizes.is_one(dims.rows)
-            )
+        if rank == 0:
+            forms = [_COLUMN, _ROW] if is_vector else [*usual, _ROW]
         elif rank < _NO_EVIDENCE:
             forms = [usual[0], _SCALAR, usual[1], _ROW]
         else:
