@@ -67,6 +67,7 @@ class _Note:
         self.entries = with_goals_after_their_proofs(entries_of(document))
         trees = [tree for entry in self.entries for tree in entry.trees]
         self.ledger = Ledger(Alphabet(trees))
+        self.families = frozenset().union(*map(self.ledger.alphabet.families, trees))
         self.usage = Usage(self.ledger.alphabet, trees)
         self.keeper = Keeper(self.ledger, self.usage, trees)
         self.shaper = Shaper(self.ledger, self.usage)
@@ -130,6 +131,9 @@ class _Note:
             message = f"this given was not read: {error.message}"
             self.troubles += [Trouble(message, step.span, fatal=False)] * is_comment
             return []
+        if is_comment and any(self.families.isdisjoint(x.families) for x in premises):
+            message = "no formula has a name that this given is about: correct it or remove it"
+            self.troubles.append(Trouble(message, step.span, fatal=False))
         for premise in premises:
             premise.lasting = is_comment
             self.keeper.keep(premise)
@@ -137,6 +141,8 @@ class _Note:
 
     def _of_chain(self, links: list[Link], nearby: list[t.Tree]) -> list[Step]:
         self.shaper.learn_from(links[0].entry)
+        if Role.SET_ZERO in links[0].entry.roles and links[0].entry.opens_formula:
+            self.keeper.set_to_zero(links[0].entry)
         for premise in annotations(links[0].entry, self._label(links[0]), self.keeper):
             self.keeper.keep(premise)
         self.stepper.check(links, nearby)

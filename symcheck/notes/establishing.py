@@ -136,7 +136,7 @@ class Establisher:
         yield [*first, *selection.declarations(first, of_chance=False)]
         if tried[0].claim is None:
             return
-        yield from map(selection.declared, selection.likely())
+        yield from (self._fully(selection, premises) for premises in selection.likely())
         if densities := formulas(selection):
             yield selection.declared([*first, *densities])
             yield self._fully(selection, selection.with_definitions([*first, *densities]))

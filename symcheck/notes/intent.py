@@ -12,7 +12,7 @@ from symcheck.notes.differences import alike
 from symcheck.notes.keeping import Keeper
 from symcheck.notes.links import EQUALS, Link, given, is_update, unchecked
 from symcheck.notes.premises import Head, Sort, head_of
-from symcheck.notes.symbols import INDEX, family, has_chance, spelling, without_hat
+from symcheck.notes.symbols import INDEX, family, has_chance, is_derivative, spelling, without_hat
 
 _JUDGED = (*EQUALS, "<", ">", r"\le", r"\ge", r"\approx", r"\propto")
 _A_LIST = "a side is a list, which has no value: take out the comma"
@@ -91,7 +91,7 @@ class Intent:
         if not (_is_zero(self.right) or _is_zero(self.left)):
             return False
         is_announced = Role.SET_ZERO in self.roles and self.link.entry.opens_formula
-        return is_announced or any(map(_is_derivative, self.link.entry.trees[:2]))
+        return is_announced or any(map(is_derivative, self.link.entry.trees[:2]))
 
     @cached_property
     def is_supposed(self) -> bool:
@@ -148,6 +148,8 @@ class Intent:
     @property
     def _defines(self) -> bool:
         left, right = head_of(self.left), head_of(self.right)
+        if self.link is self.first and self.keeper.logged(self.left):
+            return self.keeper.logged(self.right) is None and not isinstance(self.right, t.Function)
         if self.link is self.first and left and not self.ledger.versions(self.left):
             if self._introduces(left):
                 return True
@@ -195,9 +197,3 @@ def _has_decimal(tree: Tree) -> bool:
 
 def _is_zero(tree: Tree) -> bool:
     return spelling(tree).removeprefix(r"\mathbf").removeprefix(r"\vec") == "0"
-
-
-def _is_derivative(tree: Tree) -> bool:
-    first = t.factors(tree.body if isinstance(tree, t.Evaluated) else tree)[0]
-    found = mention(first)
-    return isinstance(first, t.Derivative) or bool(found and found.primes and first is not tree)

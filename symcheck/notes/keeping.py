@@ -10,15 +10,17 @@ from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
 from symcheck.notes.chains import Chain
 from symcheck.notes.cues import Role
+from symcheck.notes.differences import bare
 from symcheck.notes.documents import Division
 from symcheck.notes.links import EQUALS, Link, is_update
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Head, Ledger, Premise, Sort, head_of
-from symcheck.notes.symbols import family, mentions, spelling
+from symcheck.notes.symbols import family, is_derivative, mentions, spelling
 from symcheck.notes.trials import equation
 from symcheck.notes.usage import Usage
 
 _LAWS = ("p", "P", "q", "Pr")
+_VARIABLES = ("x", "y", "z", "t", "u", "w", r"\theta", r"\beta", r"\lambda", r"\mathbf{x}")
 _SETTING_UP = {Role.DEFINE, Role.WHERE, Role.ASSUME}
 
 
@@ -42,8 +44,10 @@ class Keeper:
             head = self.definable(tree.sides[0])
             key = self.ledger.key(head) if head else ""
             roles = entry.roles if entry else {Role.DEFINE}
-            is_particular = given.particular or Role.PARTICULAR in roles
-            is_equation = head is None or is_particular or _is_root(head, tree.sides[1], roles)
+            is_particular = given.particular or _is_particular(tree, roles)
+            is_equation = (
+                head is None or is_particular or _is_at_a_point(head, tree.sides[1], roles)
+            )
             if is_equation or (head and self._is_circular(head, tree.sides[1])):
                 premise.sort = Sort.EQUATION
                 premise.given = replace(given, defines=False, particular=is_particular)
@@ -70,6 +74,37 @@ class Keeper:
         if _opens_a_case(premise):
             self.ledger.suppose(premise)
         self.ledger.add(premise)
+        if premise.sort is Sort.EQUATION and (subject := self.logged(premise.sides[0])):
+            span = premise.sides[1].span
+            value = t.Function(
+                span, t.Name(span, r"\exp"), t.Group(span, "(", premise.sides[1], ")")
+            )
+            solved = self.premise(
+                replace(premise.given, tree=equation(subject, value), defines=True), None
+            )
+            premise.sort = Sort.IDENTITY
+            self.keep(
+                replace(premise, given=solved.given, sort=solved.sort, defines=solved.defines)
+            )
+
+    def logged(self, tree: Tree) -> Tree | None:
+        r"""The `L(a)` of `\log L(a)`, if it has no definition: an equation for its log is one."""
+        if not isinstance(tree, t.Function) or tree.name.text not in (r"\log", r"\ln"):
+            return None
+        subject = bare(tree.argument)
+        head = self.definable(subject) if tree.sub is None and tree.sup is None else None
+        is_likelihood = head is not None and (head.arguments or head.name.letter.text == "L")
+        return subject if head and is_likelihood and not self.ledger.meanings(head.name) else None
+
+    def set_to_zero(self, entry: Entry) -> None:
+        """Words such as "setting this to zero" impose it on the derivative just worked out."""
+        families = frozenset().union(*map(self.ledger.alphabet.families, entry.trees))
+        known = [x for x in self.ledger.about(families) if x.sort is not Sort.DECLARATION]
+        last = next(filter(self.ledger.is_near, known), None)
+        if last and is_derivative(last.sides[0]) and self.ledger.alphabet.symbols(last.sides[1]):
+            tree = equation(last.sides[1], t.Number(last.sides[1].span, "0"))
+            premise = self.premise(Given(tree, f"{last.given.label}, set to zero"), None)
+            self.keep(replace(premise, checked=last.checked, imposed=True))
 
     def _is_circular(self, head: Head, body: Tree) -> bool:
         symbol = self.ledger.alphabet.symbol
@@ -161,17 +196,32 @@ class Keeper:
         return premise
 
 
-def _is_root(head: Head, body: Tree, roles: Set[Role]) -> bool:
-    """`f(x) = 0` is about some x, and defines no f."""
-    is_set_up = Role.DEFINE in roles or Role.LIMITED in roles
-    return head.arguments is not None and spelling(body) == "0" and not is_set_up
+def _is_at_a_point(head: Head, body: Tree, roles: Set[Role]) -> bool:
+    """`f(x) = 0` is about some x, and `f(a) = c` or `f(x_0) = y_0` about one: none defines f."""
+    if head.arguments is None:
+        return False
+    if spelling(body) == "0" and Role.DEFINE not in roles and Role.LIMITED not in roles:
+        return True
+    used = {found.name for found in mentions(body)}
+    is_value = not used or mention(body) is not None
+    are_fixed = all(x.name not in used and x.name not in _VARIABLES for x in head.arguments)
+    return is_value and are_fixed
+
+
+def _is_particular(tree: t.Chain, roles: Set[Role]) -> bool:
+    """The words "if y_i = 0" speak of one i, where "let y_i = 0" speaks of all."""
+    found = mention(tree.sides[0])
+    is_member = found is not None and any(map(is_usual_index, letters_in(tree.sides[0])[1:]))
+    is_case = is_member and Role.CONDITION in roles and isinstance(tree.sides[1], t.Number)
+    return Role.PARTICULAR in roles or (is_case and Role.LIMITED not in roles)
 
 
 def _is_one_possibility(link: Link) -> bool:
     """In "x = 1 or x = 2", unlike "2x = 4 or x = 2", neither is known."""
-    left, right = link.left.tree, link.right.tree
-    is_value = left and right and mention(left) and not any(mentions(right))
-    return Role.EITHER in link.entry.roles and bool(is_value) and not link.holds
+    left, right, entry = link.left.tree, link.right.tree, link.entry
+    is_value = left and right and mention(left) and not any(mentions(right)) and not entry.over
+    is_open = Role.MENTIONED in entry.roles or (Role.EITHER in entry.roles and bool(is_value))
+    return is_open and not link.holds
 
 
 def _opens_a_case(premise: Premise) -> bool:

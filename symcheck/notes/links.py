@@ -30,6 +30,8 @@ class Link:
     verdict: Verdict | None = None
     outcome: Outcome | None = None
     restated: Premise | None = None  # `outcome` compares the right side with this one's
+    is_bridge: bool = False  # its left side is the row before the one that precedes it
+    is_after_slip: bool = False
     imposed: bool = False  # a condition, such as a derivative that is set to zero
 
     @property
@@ -56,12 +58,16 @@ class Link:
         return self.verdict is not None and self.verdict.kind is Kind.GIVEN
 
     @property
-    def follows(self) -> bool:
-        """Whether it was judged as an equation that follows from others."""
+    def sources(self) -> list[Premise]:
+        """The equations that it was judged to follow from, if it stands alone."""
         if self.outcome is None or self.at or self.restated:
-            return False
+            return []
         premises = self.outcome.used if self.outcome.holds else self.outcome.trial.premises
-        return any(premise.sort in (Sort.EQUATION, Sort.SOLUTION) for premise in premises)
+        return [premise for premise in premises if premise.sort in (Sort.EQUATION, Sort.SOLUTION)]
+
+    @property
+    def follows(self) -> bool:
+        return bool(self.sources)
 
     def span(self, document: Document) -> Span:
         formula = self.right.formula
@@ -75,7 +81,12 @@ class Link:
         step = Step(span, self.verdict, _latex(self.left), self.sign.text, _latex(self.right))
         claim = self.outcome.trial.claim if self.outcome else None
         read_as = f"{latex(claim.left)} {claim.relation} {latex(claim.right)}" if claim else ""
-        return replace(step, continues=self.at > 0, read_as=read_as, label=label_of(span))
+        return replace(
+            step,
+            continues=self.at > 0 and not self.is_bridge,
+            read_as=read_as,
+            label=label_of(span),
+        )
 
 
 def links_of(entry: Entry) -> list[Link]:

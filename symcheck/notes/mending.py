@@ -28,9 +28,20 @@ class Mended:
 
 
 def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Mended | None:
+    """What holds under few premises holds under more, and is found sooner."""
+    assert link.outcome is not None
+    fullest, least = link.outcome.trial, link.outcome.tried[0]
+    more = [x for x in fullest.premises if x not in least.premises]
+    is_enough = least.tells and fullest.tells and not link.follows
+    if is_enough and any(x.sort is not Sort.DECLARATION or x.is_of_chance for x in more):
+        if found := _mended_in(least, link, sides, min(largest, Size.TINY)):
+            return found
+    return _mended_in(fullest, link, sides, largest)
+
+
+def _mended_in(trial: Trial, link: Link, sides: tuple[int, ...], largest: Size) -> Mended | None:
     assert link.outcome is not None
     outcome, formula = link.outcome, link.right.formula
-    trial = outcome.trial
     if (
         link.restated
         or link.left.formula is not formula

@@ -1,6 +1,6 @@
 """What a note has said so far, and which of it is still in force."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -105,6 +105,7 @@ class Ledger:
         self.alphabet = alphabet
         self.now = Setting()
         self._count = 0
+        self.latest: deque[Premise] = deque(maxlen=MOST_REMEMBERED)
         self._by_family: defaultdict[str, list[Premise]] = defaultdict(list)
         self._by_head: defaultdict[str, list[Premise]] = defaultdict(list)
         self._by_subject: defaultdict[str, list[Premise]] = defaultdict(list)
@@ -115,6 +116,7 @@ class Ledger:
     def add(self, premise: Premise) -> None:
         self._count += 1
         premise.order = self._count
+        self.latest.append(premise)
         shelves = self._lasting if premise.lasting else self._by_family
         lists = [shelves[name] for name in premise.families]
         lists += [self._by_label[label] for label in premise.labels]

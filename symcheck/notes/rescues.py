@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symcheck.claims.mend import Screens
 from symcheck.core import nodes as n
@@ -13,6 +14,8 @@ from symcheck.core.scope import free_variables, in_order, is_random
 from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Range
 from symcheck.judge import judge
+from symcheck.latex.survey import Survey
+from symcheck.latex.tree import Tree
 from symcheck.notes.trials import Trial
 
 _MOST_OF_A_KIND = 3
@@ -32,6 +35,7 @@ class Matter:
     claim: Claim
     nodes: Sequence[Expr]
     names: Sequence[Variable]
+    transposed: Collection[str]  # in the rows after the step
 
     @property
     def squares(self) -> list[Variable]:
@@ -46,14 +50,13 @@ def _listed(names: Sequence[Expr]) -> str:
     return f"{', '.join(others)} and {last} are" if others else f"{last} is"
 
 
-def _having(quality: Property, together: bool = False) -> Kind:
-    def assumptions(matter: Matter) -> Iterator[Assumption]:
-        groups = [[name] for name in matter.squares[:_MOST_OF_A_KIND]]
-        for names in groups + [matter.squares] * (together and len(groups) > 1):
-            facts = tuple(Fact(Has(quality, (name,))) for name in names)
-            yield Assumption(f"{_listed(names)} {quality}", facts)
-
-    return assumptions
+def _symmetric(matter: Matter) -> Iterator[Assumption]:
+    """An author who takes a matrix for symmetric does not go on transposing it."""
+    squares = [name for name in matter.squares if name.name not in matter.transposed]
+    groups = [[name] for name in squares[:_MOST_OF_A_KIND]]
+    for names in groups + [squares] * (len(groups) > 1):
+        facts = tuple(Fact(Has(Property.SYMMETRIC, (name,))) for name in names)
+        yield Assumption(f"{_listed(names)} symmetric", facts)
 
 
 def _positive(matter: Matter) -> Iterator[Assumption]:
@@ -121,10 +124,21 @@ def _summing_to(total: Expr) -> Kind:
 
 def _orthonormal_columns(matter: Matter) -> Iterator[Assumption]:
     transposed = {x.body for x in matter.nodes if isinstance(x, n.Transpose)}
+    transposed -= {y for x in matter.nodes if isinstance(x, n.Inverse) for y in free_variables(x)}
     for name in [x for x in matter.names if x in transposed and x.rows != ONE][:_MOST_OF_A_KIND]:
         unit = ONE if name.cols == ONE else n.Identity(name.cols)
         claim = Claim(n.Times(n.Transpose(name), name), Relation.EQ, unit)
         yield Assumption(f"${latex(claim.left)} = {'1' if unit == ONE else 'I'}$", (Fact(claim),))
+
+
+def _idempotent(matter: Matter) -> Iterator[Assumption]:
+    factors = [x.factors for x in matter.nodes if isinstance(x, n.Times)]
+    squared = {a for product in factors for a, b in pairwise(product) if a == b}
+    squared |= {x.base for x in matter.nodes if isinstance(x, n.Power)}
+    for name in [x for x in matter.squares if x in squared][:_MOST_OF_A_KIND]:
+        yield Assumption(
+            f"{_listed([name])} idempotent", (Fact(Has(Property.IDEMPOTENT, (name,))),)
+        )
 
 
 def _conditional_independence(matter: Matter) -> Iterator[Assumption]:
@@ -135,7 +149,7 @@ def _conditional_independence(matter: Matter) -> Iterator[Assumption]:
 # Authors take these for granted, so they outweigh a mend.
 TACIT: Sequence[Kind] = (
     _positive,
-    _having(Property.SYMMETRIC, together=True),
+    _symmetric,
     _independent,
     _conditional_independence,
 )
@@ -143,13 +157,15 @@ TACIT: Sequence[Kind] = (
 STRUCTURAL: tuple[Kind, ...] = (
     _summing_to(ONE),
     _orthonormal_columns,
-    _having(Property.IDEMPOTENT),
+    _idempotent,
 )
 # These make terms vanish, and so would hide a wrong sign or factor in them.
 VANISHING: Sequence[Kind] = (_zero_mean, _summing_to(ZERO))
 
 
-def rescue(trial: Trial, kinds: Sequence[Kind], general: Collection[str]) -> Assumption | None:
+def rescue(
+    trial: Trial, kinds: Sequence[Kind], general: Collection[str], later: Sequence[Tree]
+) -> Assumption | None:
     assert trial.claim is not None
     defined = definitions_in(trial.facts)
     bodies = [x.statement.body for x in trial.facts if isinstance(x.statement, Definition)]
@@ -157,7 +173,7 @@ def rescue(trial: Trial, kinds: Sequence[Kind], general: Collection[str]) -> Ass
     parameters = {x for definition in defined.values() for x in definition.parameters}
     names = [x for x in in_order(parts) if x not in defined and x not in parameters]
     names = [name for name in names if name.name not in general]
-    matter = Matter(trial.claim, list(n.walk(n.Plus(*parts))), names)
+    matter = Matter(trial.claim, list(n.walk(n.Plus(*parts))), names, Survey.of(later).transposed)
     stated = {fact.statement for fact in trial.facts}
     for assumption in (assumption for kind in kinds for assumption in kind(matter)):
         is_new = any(fact.statement not in stated for fact in assumption.facts)

@@ -28,7 +28,8 @@ def rewritten(
     bound = frozenset().union(*map(bound_by, t.walk(link)))
     sides, used = link.sides, []
     for premise in premises[:_MOST_CANDIDATES]:
-        if len(used) == _MOST_RULES or len(premise.sides) != 2 or premise.given.over:
+        is_limited = premise.given.over or premise.given.particular
+        if len(used) == _MOST_RULES or len(premise.sides) != 2 or is_limited:
             continue
         rule = _Rule(premise, ledger)
         is_identity = premise.sort is Sort.DEFINITION or premise.stated

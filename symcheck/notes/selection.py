@@ -10,7 +10,15 @@ from symcheck.latex.naming import Mention
 from symcheck.latex.reading import Described
 from symcheck.latex.tree import Tree
 from symcheck.notes.premises import Ledger, Premise, Sort, head_of, used_by
-from symcheck.notes.symbols import INDEX, family, has_chance, mentions, moment_bodies, spelling
+from symcheck.notes.symbols import (
+    INDEX,
+    family,
+    has_chance,
+    mentions,
+    moment_bodies,
+    spelling,
+    undecorated,
+)
 
 MOST_DEFINITIONS = 12
 MOST_EQUATIONS = 6
@@ -179,7 +187,9 @@ class Selection:
 
     @cached_property
     def families(self) -> frozenset[str]:
-        return self.alphabet.families(self.link).union(*(x.families for x in self.defined))
+        own = self.alphabet.families(self.link)
+        plain = frozenset(map(undecorated, own)) if self.circumstances.alone else frozenset()
+        return own.union(plain, *(x.families for x in self.defined))
 
     @cached_property
     def _equations(self) -> list[Premise]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from symcheck.core.supervision import guarded
 from symcheck.core.verdict import Kind, Verdict
@@ -12,7 +13,7 @@ from symcheck.latex.reading import Given
 from symcheck.latex.tree import Tree
 from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
-from symcheck.notes.evidence import verdict_of
+from symcheck.notes.evidence import strangers, verdict_of
 from symcheck.notes.intent import Intent
 from symcheck.notes.keeping import Keeper, tree_of
 from symcheck.notes.limits import is_comparison
@@ -38,6 +39,9 @@ class Stepper:
             for link in links:
                 if link.verdict is None:
                     link.verdict = guarded(partial(stage, link, links))
+        for before, link in pairwise(links):
+            if _is_gap(before) and _is_gap(link):
+                link.verdict = guarded(partial(self._across, before, link, links))
         first = links[0]
         if first.is_given and first.is_read and (head := head_of(first.tree.sides[0])):
             first.verdict = unused_parameter(head, first.tree.sides[1], nearby) or first.verdict
@@ -70,8 +74,7 @@ class Stepper:
     def _circumstances(self, link: Link) -> Circumstances:
         cited = self.ledger.labelled([*cited_in(link.sign.note), *link.entry.cited])
         if link.entry.implied_by and not link.at:
-            about = self.ledger.about(self.ledger.alphabet.families(link.tree))
-            cited += [premise for premise in about if premise.source is link.entry.implied_by]
+            cited += [x for x in reversed(self.ledger.latest) if x.source is link.entry.implied_by]
         return Circumstances(
             alone=link.at == 0 and link.sign.text in EQUALS,
             cited=tuple(cited),
@@ -128,10 +131,30 @@ class Stepper:
         if is_left_wrong and before and before.verdict and before.verdict.kind is Kind.UNCHECKED:
             message = f"this row does not lead to the next: {verdict.message}"
             before.verdict = replace(verdict, message=message)
+            link.is_after_slip = True
             return self._after_slip(before)
         if after and after.verdict is None and not is_left_wrong and weighing.spoils_the_next:
-            after.verdict = self._after_slip(link)
+            after.verdict, after.is_after_slip = self._after_slip(link), True
         return verdict
+
+    def _across(self, before: Link, link: Link, links: Sequence[Link]) -> Verdict | None:
+        """A row that was not understood is passed over: the next is compared with the one before."""
+        bridge = Link(link.entry, link.at, before.left, link.sign, link.right, is_bridge=True)
+        if not bridge.is_read or Intent(bridge, links, self.keeper).without_checking():
+            return link.verdict
+        if before.restated or alike(*bridge.tree.sides):
+            return link.verdict
+        bridge.outcome = self.establisher.establish(bridge.tree, self._circumstances(bridge))
+        if bridge.outcome.holds:
+            verdict = _held(bridge, bridge.outcome)
+        else:
+            verdict = Weighing(bridge, links[: link.at + 1], self.establisher).verdict()
+        if not (verdict.holds or (verdict.is_error and verdict.mend)):
+            return link.verdict
+        link.left, link.outcome = bridge.left, bridge.outcome
+        link.is_bridge = True
+        note = f"the row at {self.label(before)} was not understood, and was passed over"
+        return replace(verdict, notes=(note, *verdict.notes))
 
     def _after_slip(self, slip: Link) -> Verdict:
         return unchecked(
@@ -166,6 +189,16 @@ def _read_in_two_ways(link: Link, links: Sequence[Link]) -> Verdict | None:
                 f"this step and the one before need ${guess.name}$ read in two ways: add brackets"
             )
     return None
+
+
+def _is_gap(link: Link) -> bool:
+    """Whether a link is unchecked because a side of it means nothing, or has names of its own."""
+    if link.verdict is None or link.verdict.kind is not Kind.UNCHECKED or link.is_after_slip:
+        return False
+    if link.sign.text not in EQUALS or link.outcome is None:
+        return link.sign.text in EQUALS
+    trial = link.outcome.trial
+    return bool(trial.unread) or (trial.fails and any(strangers(trial.claim, trial.facts)))
 
 
 def _unread(link: Link, links: Sequence[Link]) -> Verdict:

@@ -178,3 +178,14 @@ def without_hat(stem: str) -> str:
     if stem.startswith(r"\hat{") and stem.endswith("}"):
         return stem.removeprefix(r"\hat{")[:-1]
     return stem.removesuffix("^*")
+
+
+def is_derivative(tree: Tree) -> bool:
+    first = t.factors(tree.body if isinstance(tree, t.Evaluated) else tree)[0]
+    found = mention(first)
+    return isinstance(first, t.Derivative) or bool(found and found.primes and first is not tree)
+
+
+def undecorated(stem: str) -> str:
+    """The name that an estimate or a mean is of."""
+    return without_hat(stem.replace(r"\bar{", r"\hat{", 1))

@@ -59,7 +59,9 @@ class Weighing:
         is_moment_put_in = any(x.random and x.name in lost for x in self.trial.meaning.variables)
         kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins)]
         general = self.establisher.usage.general
-        if assumption := rescues.rescue(self.trial, kinds, general):
+        rows = [self.link.right, *([self.after.right] if self.after and self.rejoins else [])]
+        later = [row.tree for row in rows if row.tree]
+        if assumption := rescues.rescue(self.trial, kinds, general, later):
             return self._holds_if(assumption.words, may_be_a_slip=self._is_derived())
         if self.rejoins or not (is_moment_put_in or self._may_be_a_condition()):
             largest = Size.LARGE if self.rejoins else Size.SMALL
@@ -68,13 +70,16 @@ class Weighing:
             return self._renamed(self.mended)
         if self._is_evident():
             return self._slip()
-        assumption = rescues.rescue(self.trial, rescues.VANISHING, general)
+        assumption = rescues.rescue(self.trial, rescues.VANISHING, general, later)
         return self._holds_if(assumption.words) if assumption else None
 
     def _is_evident(self) -> bool:
         """Where something could not be taken into account, only a mend that is proved will do."""
         if self.trial.may_fail or self.outcome.unheeded:
-            return self.mended is not None and self.mended.mend.kind is Kind.PROVED
+            is_borne_out = self.rejoins or (self.trial.fails and not any(self.strangers))
+            return self.mended is not None and (
+                self.mended.mend.kind is Kind.PROVED or is_borne_out
+            )
         return self.mended is not None or self.rejoins
 
     @cached_property
@@ -85,11 +90,12 @@ class Weighing:
 
     @property
     def spoils_the_next(self) -> bool:
-        return self.rejoins or self.mended is not None or self.trial.is_misshapen
+        is_numeric = self.trial.claim is not None and not in_order(self.trial.claim.parts)
+        return self.rejoins or self.mended is not None or self.trial.is_misshapen or is_numeric
 
     def _editable(self) -> tuple[int, ...]:
         is_vouched_for = self.before is not None and (self.before.holds or self.before.is_given)
-        return (1,) if is_vouched_for or self.rejoins else (0, 1)
+        return (1,) if is_vouched_for or self.rejoins or self.link.is_bridge else (0, 1)
 
     def _restoring(self) -> Mended | None:
         """A large mend counts if it puts back the one name that was lost on the way."""
@@ -159,10 +165,9 @@ class Weighing:
             message = f"the statement differs from where its proof ends, at {restated.given.label}"
             return replace(verdict, code=Code.THEOREM_MISMATCH, message=message)
         if verdict.code == Code.FALSE_STEP and (self.link.follows or restated):
-            labels = dict.fromkeys(
-                x.label for x in verdict.facts if x.label.startswith(("line", "cell"))
-            )
-            message = f"this does not follow from {' and '.join(labels) or 'what is given'}"
+            sources = [restated] if restated else self.link.sources
+            labels = dict.fromkeys(x.given.label for x in sorted(sources, key=lambda x: x.order))
+            message = f"this does not follow from {' and '.join(labels)}"
             return replace(verdict, code=Code.DOES_NOT_FOLLOW, message=message)
         return verdict
 
@@ -195,8 +200,9 @@ class Weighing:
         left, right = self.strangers
         if names := sorted(right or left):
             shown = ", ".join(f"${name}$" for name in names[:3])
+            advice = "if it equals something on the other side, say so in the note"
             return unchecked(
-                f"only one side has {shown}, and no definition ties it to the other: {GIVEN_ADVICE}"
+                f"only one side has {shown}: {advice}, or in a `symcheck: given` comment"
             )
         if self.outcome.unheeded:
             label = self.outcome.unheeded[0].given.label
@@ -204,7 +210,9 @@ class Weighing:
                 f"it seems to rest on {label}, which could not be used: add a step that puts it in"
             )
         message = f"the sides differ unless some fact is used that was not found: {GIVEN_ADVICE}"
-        if self._is_all_understood() and self.link.at and not self.outcome.parts:
+        sources = self.link.sources
+        is_announced = bool(sources) and self.link.entry.is_derived and sources[0].imposed
+        if (self._is_all_understood() and self.link.at and not self.outcome.parts) or is_announced:
             return self._doubt(Code.UNEXPLAINED_STEP, message, None)
         return unchecked(message)
 

@@ -1,0 +1,81 @@
+import pytest
+
+from symcheck.core.results import Span
+from symcheck.notes import NoteOptions, check_note, establishing, trials
+
+WRONG = "Text.\n$$\n(a+b)^2 = (a+b)(a+b) \\\\\n  &= a^2 - 2ab + b^2\n$$\n"
+
+
+def check(text, *givens, path="note.md"):
+    return check_note(path, text, NoteOptions(givens))
+
+
+def test_a_link_spans_its_sign_and_right_side():
+    assert [step.span for step in check(WRONG).steps] == [Span(3, 9, 3, 21), Span(4, 4, 4, 21)]
+
+
+def test_an_equation_that_follows_spans_itself():
+    steps = check("$$ 2u + 2v = c^3 \\Rightarrow u + v = c^3/2 $$").steps
+    assert steps[1].verdict.holds
+    assert steps[1].span == Span(1, 30, 1, 43)
+
+
+def test_a_mend_edits_the_users_own_text():
+    (edit,) = check(WRONG).steps[1].verdict.mend.edits
+    mended = WRONG[: edit.start] + edit.replacement + WRONG[edit.end :]
+    assert all(step.verdict.holds for step in check(mended).steps)
+
+
+def test_a_given_holds_all_through_a_note():
+    text = "# One\n\nText.\n\n# Two\n\n$$ z^T B B^{-1} u = z^T u $$"
+    (step,) = check(text, r"B, C \in \mathbb{R}^{p \times k}").steps
+    assert step.verdict.code == "non-square-inverse"
+
+
+def test_a_given_that_cannot_be_read_is_fatal_and_a_comment_only_a_warning():
+    assert [trouble.fatal for trouble in check("$x$", "A: symetric").troubles] == [True]
+    (trouble,) = check("<!-- symcheck: given A: symetric -->").troubles
+    assert not trouble.fatal
+    assert "symmetric" in trouble.message
+
+
+def test_a_comment_that_no_formula_has_a_use_for_is_reported():
+    text = "<!-- symcheck: given A: symmetric -->\n<!-- symcheck: given Q: symmetric -->\n"
+    (trouble,) = check(text + "$$ x^T A y = y^T A x $$").troubles
+    assert (trouble.span.line, trouble.fatal) == (2, False)
+
+
+def test_a_failure_inside_symcheck_costs_one_step(monkeypatch):
+    def faulty(link, *rest):
+        if "q" in repr(link):
+            raise KeyError("q")
+        return trials.attempt(link, *rest)
+
+    monkeypatch.setattr(establishing, "attempt", faulty)
+    first, second = check("$$ 2q = q + q $$ and $$ 2u = u + u $$").steps
+    assert "a bug in symcheck" in first.verdict.message
+    assert second.verdict.holds
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["=", "= =", "a =", "= a", r"\\ \\", "&", ", ,", r"\tag{1}", "a = b = ", r"\Rightarrow", "(=)"],
+)
+def test_fragments_are_no_findings_and_no_bugs(formula):
+    for step in check(f"$$ {formula} $$").steps:
+        assert not step.verdict.is_error
+        assert "bug" not in step.verdict.message
+
+
+def test_the_work_for_a_step_does_not_grow_with_the_note(monkeypatch):
+    sizes = []
+
+    def counting(link, premises, reading):
+        sizes[-1] += 1 + len(premises)
+        return trials.attempt(link, premises, reading)
+
+    monkeypatch.setattr(establishing, "attempt", counting)
+    for length in (10, 20):
+        sizes.append(0)
+        check("".join(f"Let $u = x + {k}$. Then $2u = 2x + {2 * k}$.\n\n" for k in range(length)))
+    assert 0 < sizes[1] <= 2.2 * sizes[0]
