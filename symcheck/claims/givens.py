@@ -14,6 +14,7 @@ from symcheck.latex.parser import parse
 from symcheck.latex.reading import Described, Given
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError, Token
+from symcheck.latex.vocabulary import ANY_SIZE
 
 PROPERTIES: dict[str, tuple[Property | None, ...]] = {
     **{
@@ -51,6 +52,7 @@ _FORMULAS = {
     "integer": r"\in \mathbb{Z}",
     "complex": r"\in \mathbb{C}",
 }
+_FORMS = {"vector": 1, "vectors": 1, "matrix": 2, "matrices": 2}  # how many sizes
 _LONGEST_WORDS = 120
 _WORDS = re.compile(
     r"(?::|\s(?:is|are)\s|\\text\{\s*(?:is|are)\s)\s*(?:\\text\w*\{)?"
@@ -107,9 +109,15 @@ def read_described(text: str, macros: Macros | None = None, offset: int = 0) -> 
     found: list[t.Tree] = []
     for phrase in re.split(r",|\band\b", match["words"].lower()):
         word = " ".join(phrase.replace("-", " ").split()).rstrip(".")
+        word = word.removeprefix("a ").removeprefix("an ")
         word = _SYNONYMS.get(word, word)
         if word in PROPERTIES:
             found += [Described(whole, t.items(subjects), x) for x in PROPERTIES[word]]
+        elif word in _FORMS:
+            sizes = tuple(t.Name(span, ANY_SIZE) for _ in range(_FORMS[word]))
+            power = t.product(sizes, (t.Sign(span, r"\times"),) * (len(sizes) - 1))
+            space = t.Script(span, t.Name(span, "R", r"\mathbb"), sup=power)
+            found.append(t.Chain(whole, (subjects, space), (t.Sign(span, r"\in"),)))
         elif word in _FORMULAS:
             sign, *rest = (
                 replace(x, start=span.start, end=span.end) for x in tokenize(_FORMULAS[word])

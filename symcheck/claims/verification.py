@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from symcheck.claims.givens import quantified, read_described, read_given, read_tokens
+from symcheck.claims.hints import undefined_names
 from symcheck.claims.mend import Written
 from symcheck.claims.mend.claim import mend_claim
 from symcheck.core.errors import Unsupported
@@ -158,7 +159,8 @@ class _Verification:
         for claim, sign, sides in zip(claims, chain.signs, pairwise(chain.sides), strict=True):
             verdict = self._judged(claim)
             if verdict.is_error:
-                verdict = replace(verdict, notes=(*self._rescue(claim), *verdict.notes))
+                hints = (*self._rescue(claim), *undefined_names(claim, self.facts))
+                verdict = replace(verdict, notes=(*hints, *verdict.notes))
                 link = t.Chain(t.spanning(*sides), sides, (sign,))
                 verdict = replace(verdict, mend=self._mend(link, is_vouched_for))
             is_vouched_for = verdict.holds

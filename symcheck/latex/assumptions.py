@@ -152,7 +152,7 @@ def _quantified(fact: Fact, specific: set[str], scope: Scope) -> Fact:
         Range(x)
         for x in in_order(parts)
         if x.role is Role.VALUE and d.LOCAL not in x.name and not d.is_size(x)
-        if x.name not in counts or is_usual_index(x.name)
+        if x.name not in counts or is_usual_index(x.name) or _numbers_steps(parts[0], x, scope)
         if x.name not in specific
         if x in indices or (x in arguments and is_generic(x, scope))
     ]
@@ -165,6 +165,15 @@ def _quantified(fact: Fact, specific: set[str], scope: Scope) -> Fact:
                 every[at] = Range(index, n.ZERO)
                 fact = fact.map(partial(rename, names={span.variable: index}))
     return replace(fact, over=(*fact.over, *every))
+
+
+def _numbers_steps(left: Expr, count: Variable, scope: Scope) -> bool:
+    """The n of `Q_{n+1} = ...` is any n, unless Q is data with one more member after its n."""
+    member = left.own if isinstance(left, d.Indexed) else left
+    if not isinstance(member, n.Member) or count not in free_variables(member):
+        return False
+    subscripts = scope.survey.subscripted.get(member.sequence.name, ())
+    return not any(is_usual_index(x) for sub in subscripts for x in letters_in(sub))
 
 
 def _starts_at_zero(index: Variable, parts: Sequence[Expr], scope: Scope) -> bool:

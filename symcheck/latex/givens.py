@@ -112,6 +112,8 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
         by = {found.name: x for x in map(varied_name, variables) if (found := mention(x))}
         # In the chain rule, y depends on x only through u.
         indirect = {x for inner, x in survey.signs if inner in by and inner != name}
+        inner_bodies = (head.body for head in heads if head.key[0] in by)
+        indirect |= {name_of(part) or "" for body in inner_bodies for part in t.walk(body)}
         by = {x: tree for x, tree in by.items() if x not in indirect} or by
         called = usual.get(name, ())
         by = by or {name_of(x) or "": x for x in called} or survey.gradients

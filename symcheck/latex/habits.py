@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symcheck.latex import vocabulary as v
 from symcheck.latex.cursor import closes, opens
-from symcheck.latex.tokens import Gap, Token
+from symcheck.latex.tokens import Token
 
 _BEFORE_OPERAND = v.RELATIONS | v.TERM_SIGNS | v.PRODUCT_SIGNS | v.FUNCTIONS | v.OPENING
 _LONGEST_LOOK = 80
@@ -76,8 +76,13 @@ def _point(tokens: list[Token], at: int) -> None:
         _respell(tokens, {at: ":", at + 1: ""})
     elif "." in (token.text for token in tokens[at + 2 : at + 3]) or after.is_prose:
         return  # as in s.t.
-    elif ends and starts and (point.gap or after.gap is Gap.NONE):
+    elif ends and starts and (point.gap or not (after.gap or _is_word(tokens[at + 1 : at + 3]))):
         _respell(tokens, {at: r"\cdot"})
+
+
+def _is_word(tokens: list[Token]) -> bool:
+    """As after the point of `np.dot`."""
+    return sum(len(x.text) for x in tokens if x.text.isalpha() and not x.gap) > 1
 
 
 def _split_word(tokens: list[Token], at: int) -> None:

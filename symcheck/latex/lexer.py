@@ -15,6 +15,7 @@ _PIECE = re.compile(
         | \\(?:m?kern|[hm]skip) \s* -?[0-9.]+ \s* (?:em|ex|mu|pt|mm|cm)
         | \\(?:alert|uncover|visible|onslide) <[-+.,0-9]*> | \\only <[+0-9]+-> )
       | (?P<comment> %[^\n]* )
+      | (?P<point> (?<=[0-9]) \{,\} (?=[0-9]) (?: (?<=(?<![0-9])0\{,\}) | (?![0-9]{3}(?![0-9])) ) )
       | (?P<thousands> (?<=[0-9]) (?:\{,\}|\\,) (?=[0-9]{3}(?![0-9])) )
       | (?P<plain> &[lg]t; | &amp;
         | \\[A-Za-z]+ | \\. | \.\.\. | \*\* | <= | >= | == | := | => | -> | [!-~] )
@@ -50,6 +51,8 @@ def lex(text: str) -> list[Token]:
         piece, (start, end) = match.group(), match.span()
         if match.lastgroup in ("space", "comment"):
             gap = Gap.TYPED
+        elif match.lastgroup == "point":
+            tokens.append(Token(".", start, end))
         elif match.lastgroup == "thousands":
             continue
         elif match.lastgroup == "scientific":

@@ -129,6 +129,7 @@ INFIX_SIGNS = _commands("otimes odot circ oplus oslash cap cup setminus wedge ve
 PRODUCT_SIGNS = frozenset({r"\cdot", r"\times", "*", "/"})
 # Separators, loosest first.
 SEPARATORS = ((r"\mid", r"\|", ":"), (";",), (",",))
+ANY_SIZE = r"\ast"  # in the tree of "A: matrix"
 BULLET = r"\bullet"  # what tidying makes of a dot that stands for an index
 # What may stand alone in a script or in brackets.
 MARKS = frozenset({"*", "+", "-", ":", "."}) | _commands("cdot top dagger circ perp")

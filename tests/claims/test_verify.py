@@ -85,6 +85,13 @@ def test_every_case_is_read_and_only_the_ill_formed_ones_clash():
         r"\frac{dy}{dx} = \frac{dy}{du} \frac{du}{dx}",
         r"\frac{\partial}{\partial f(x)} (y - f(x))^2 = 2 (f(x) - y)",
         r"(1, \dots, 1) x = \sum_{i=1}^n x_i @ x \in \mathbb{R}^n",
+        r"\sum_i (x_i - \bar{x}) = 0 @ \bar{x} = \frac{1}{n} \sum_i x_i",
+        r"\det(cA) = c^n \det(A)",
+        r"\frac{\partial L}{\partial w} = \frac{\partial L}{\partial z} x @ z = wx + b",
+        r"Q_{n+2} = Q_{n+1} + r_{n+1} @ Q_{n+1} = \sum_{i=1}^n r_i",
+        r"x^T A x = \sum_{i,j} a_{ij} x_i x_j",
+        r"\text{logit}(\text{sigmoid}(x)) = x",
+        "0{,}25 = 1/4",
         "A^T A: symmetric",
         r"\frac{\partial}{\partial z_j} z_i \sum_{k=1}^n z_k = z_i @ i \ne j",
         r"E[X\beta + \epsilon] = X\beta @ \epsilon \sim N(0, 1)",
@@ -104,6 +111,8 @@ def test_true_claims_hold(line):
         "tr(AB) = tr(A) tr(B)",
         "E[XY] = E[X] E[Y]",
         "E[XY] = X E[Y]",
+        "(AB)^{-1} = A^{-1} B^{-1}",
+        "AB = BA @ A, B are matrices",
         r"\frac{dy}{dx} = \frac{dy}{du} + \frac{du}{dx}",
         "E[W^2] = W^2",
         r"Var(\bar{X}) = 0 @ \bar{X} = \frac1n \sum_{i=1}^n X_i",
@@ -165,6 +174,13 @@ def test_shapes_are_not_bent_to_fit(claim):
     assert [verdict.kind for verdict in verdicts(claim)] == [Kind.ILL_FORMED]
 
 
+def test_a_refutation_names_what_was_left_undefined():
+    (verdict,) = verdicts(r"\sum_{i=1}^n (x_i - \bar{x}) = 0")
+    assert verdict.kind is Kind.REFUTED and "if it is the mean" in verdict.notes[0]
+    (verdict,) = verdicts(r"\sigma(-x) = 1 - \sigma(x)")
+    assert verdict.kind is Kind.REFUTED and "any function" in verdict.notes[0]
+
+
 def test_a_chain_is_judged_link_by_link_and_the_bad_link_is_mended():
     claim = "(a-b)^2 = (a-b)(a-b) = a^2 + 2ab + b^2"
     first, second = verify_latex(claim, []).steps
@@ -192,6 +208,10 @@ def test_the_answer_says_what_was_inferred():
         (r"d(xy) = x \, dy", [], 1, 1, "differential"),
         (r"2\frac{1}{2} = 1", [], 1, 1, "mixed number"),
         (r"\frac{d}{d(x + 1)} ((x + 1) + x) = 1", [], 1, 12, "give it a name"),
+        (r"\frac{dy}{dx} = 0", ["x = t^3", "y = t^2"], 1, 1, "third name"),
+        (r"m = \int x f(x) dx", [], 1, 1, "limits"),
+        ("softmax(z + c) = softmax(z)", [], 1, 1, "define"),
+        ("np.dot(a, b) = 1", [], 1, 3, "not read"),
         ("a + b", [], 1, 1, "two sides"),
         ("x^{2 = x", [], 1, 3, "never closed"),
         ("A = A", ["x > 0", "A: symetric"], 3, 4, "write symmetric"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Expr, Variable
-from symcheck.core.scope import in_order
+from symcheck.core.scope import free_variables, in_order
 from symcheck.core.statements import Claim
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Antiderivative, Dotted, Indexed
@@ -42,6 +42,9 @@ def differentiated(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Cla
     if not found:
         return None
     by = found[0].by
+    varying = free_variables(left), free_variables(right)
+    if not all(by in names or not scope.bodies.keys().isdisjoint(names) for names in varying):
+        return None  # an integral over everything, with its limits left out
 
     def slope(side: Expr) -> Expr:
         if isinstance(side, Antiderivative) and side.by == by:

@@ -39,8 +39,18 @@ def derivative(tree: t.Derivative, scope: Scope) -> Expr:
         raise refuse(tree, "the orders above and below this derivative differ")
     body = scope.read(tree.body)
     for variable in reversed(variables):
+        if tree.sign == "d" and _is_parametric(body, scope.variable(source(variable)), scope):
+            raise refuse(tree, "both parts are defined by a third name: differentiate each by it")
         body = _by(body, variable, scope, is_only=order == 1)
     return body
+
+
+def _is_parametric(body: Expr, by: Variable, scope: Scope) -> bool:
+    """Whether this is dy/dx with x and y both given in t."""
+    if by not in scope.bodies:
+        return False
+    names = set(in_order(scope.bodies.get(x, x) for x in in_order([body]))) | free_variables(body)
+    return by not in names and not names.isdisjoint(free_variables(scope.bodies[by]))
 
 
 def _order(order: Tree | None) -> int:

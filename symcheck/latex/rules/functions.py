@@ -114,6 +114,28 @@ def _built(builders: Builders, body: Tree, scope: Scope) -> Expr | None:
     return None if build is None else build(*map(scope.read, parts))
 
 
+def _sigmoid(x: Expr) -> Expr:
+    return n.Ratio(n.ONE, n.Plus(n.ONE, n.Apply("exp", n.Negative(x))))
+
+
+# Words that mean one thing. A note gets them as conventions, which it then cites.
+WORDS: dict[str, Callable[[Expr], Expr]] = {
+    **dict.fromkeys(["sigmoid", "logistic", "expit"], _sigmoid),
+    **dict.fromkeys(["relu", "ReLU"], lambda x: n.Apply("max", x, ZERO)),
+    "logit": lambda p: n.Apply("log", n.Ratio(p, n.difference(n.ONE, p))),
+    "softplus": lambda x: n.Apply("log", n.Plus(n.ONE, n.Apply("exp", x))),
+}
+
+
+def by_word(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    found = mention(head)
+    if scope.reading.open or found is None or scope.is_taken(found.stem, Role.FUNCTION):
+        return None
+    if not found.is_plain or found.letter.text not in WORDS:
+        raise refuse(head, f"define ${found.stem}$ in a given: for a vector, by its entries")
+    return WORDS[found.letter.text](scope.read(group.body))
+
+
 def order_of(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     found = mention(head)
     if found is None or not found.is_plain or found.name in scope.survey.bare:

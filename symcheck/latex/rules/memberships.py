@@ -58,7 +58,7 @@ def declare(tree: Tree, scope: Scope) -> None:
     elif isinstance(tree, t.Chain) and tree.signs[0].text == r"\in" and len(tree.signs) == 1:
         space, lengths = _space(tree.sides[1], scope)
         for letter in in_order(lengths) if not scope.reading.open else ():
-            if scope.known(letter.name, letter.role) is None:
+            if letter != WIDE and scope.known(letter.name, letter.role) is None:
                 scope.declare(letter, rows=ONE, cols=ONE, domain=Domain.NATURAL)
         for subject in t.items(tree.sides[0]):
             _declare_member(subject, space, lengths, scope)
@@ -92,7 +92,9 @@ def _declare_member(subject: Tree, space: Tree, lengths: list[Expr], scope: Scop
     if _cone(space) is not None:
         cols = rows
     if known is not None and known.rows not in (UNKNOWN, WIDE):
-        differs = [*map(latex, (known.rows, known.cols))] != [*map(latex, (rows, cols))]
+        differs = WIDE not in lengths and [*map(latex, (known.rows, known.cols))] != [
+            *map(latex, (rows, cols))
+        ]
         if differs and (lengths or domain is Domain.REAL):
             raise refuse(subject, f"${name.name}$ was declared before, with another shape")
         return

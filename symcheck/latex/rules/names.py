@@ -22,7 +22,7 @@ from symcheck.latex.naming import (
     slotted,
 )
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Doubt
+from symcheck.latex.reading import WIDE, Doubt
 from symcheck.latex.rules.opaque import opaque
 from symcheck.latex.rules.subscripts import index_letters, indices_of, line_of, split
 from symcheck.latex.scope import Scope, refuse
@@ -179,7 +179,7 @@ def _identity(found: Mention, scope: Scope) -> Expr | None:
 def sizes_of(script: Tree, scope: Scope) -> list[Expr]:
     r"""The one or two sizes in a script such as `n`, `n \times p` or `n, p`."""
     parts = _between_crosses(script) if isinstance(script, t.Product) else t.items(script)
-    drafts = [scope.read(part) for part in parts]
+    drafts = [WIDE if source(part) == v.ANY_SIZE else scope.read(part) for part in parts]
     sizes = [size for size in map(as_size, drafts) if size is not None]
     if len(sizes) < len(parts) or any(x == 0 or isinstance(x, n.Negative) for x in sizes):
         raise refuse(script, "a size is made of letters and whole numbers above 0")
@@ -242,6 +242,11 @@ def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
             raise refuse(tree, f"${stem}$ is a matrix, so it needs two indices: {advice}")
         return n.Entry(whole, *indices)
     entries = [n.Entry(whole, *indices)] if len(indices) <= 2 else []
+    capital = stem.upper()
+    if len(indices) == 2 and capital in scope.survey.bare - {stem} and not scope.reading.open:
+        text = f"${stem}_{{ij}}$ was taken to be an entry of ${capital}$, if that is a matrix"
+        scope.guess(Doubt.ROLE, stem, text, tree.span)
+        entries.append(n.Entry(scope.variable(capital), *indices))
     if len(indices) > 1 and not above:
         entries.append(n.Entry(_member(stem, indices[:1], scope), *indices[1:]))
     return Indexed(own, *entries)

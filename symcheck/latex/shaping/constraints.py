@@ -12,7 +12,14 @@ from symcheck.latex import drafts as d
 from symcheck.latex.reading import UNKNOWN, WIDE
 from symcheck.latex.scope import Scope
 from symcheck.latex.shaping import solver
-from symcheck.latex.shaping.hints import is_operand, is_small_greek, is_sum_of_names, leading_names
+from symcheck.latex.shaping.hints import (
+    is_capital,
+    is_operand,
+    is_small_greek,
+    is_sum_of_names,
+    leading_names,
+    letter,
+)
 from symcheck.latex.shaping.solver import SCALAR, Clash, Dims, Rule, Size, Sizes
 
 
@@ -154,6 +161,12 @@ class Constraints:
         self._scalars([node.exponent])
         return self.square(node.base)
 
+    def _inverse(self, node: n.Inverse) -> Dims:
+        capitals = [name for name in leading_names(node.body) if is_capital(name)]
+        for name in capitals if len(capitals) > self.scope.reading.open else ():
+            self.demanded.setdefault(name, False)
+        return self.square(node.body)
+
     def _flipped(self, node: n.Transpose | n.Pseudoinverse | d.ToTheT) -> Dims:
         rows, cols = self.dims(node.body)
         if not isinstance(node, d.ToTheT):
@@ -168,6 +181,9 @@ class Constraints:
         return SCALAR
 
     def _bars(self, node: d.Bars) -> Dims:
+        for name in leading_names(node.body):
+            if letter(name) == "Sigma":
+                self.demanded.setdefault(name, False)
         self.require(solver.square_if_matrix(self.dims(node.body)))
         return SCALAR
 
@@ -256,7 +272,7 @@ _RULES: dict[type, Callable[[Constraints, Any], Dims]] = {
     Variable: Constraints._variable,
     n.Plus: lambda self, node: self.alike(node.terms),
     n.Cases: lambda self, node: self._scalars(node.parts[::2]) and self.alike(node.parts[1::2]),
-    n.Inverse: lambda self, node: self.square(node.body),
+    n.Inverse: Constraints._inverse,
     n.Power: Constraints._power,
     n.Call: Constraints._call,
     n.Block: Constraints._block,

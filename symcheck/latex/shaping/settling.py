@@ -12,6 +12,7 @@ from symcheck.core.scope import rebuild
 from symcheck.core.shapes import SCALAR, Shape, shape
 from symcheck.core.statements import Definition
 from symcheck.latex import drafts as d
+from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope
 from symcheck.latex.shaping.constraints import Constraints
 from symcheck.latex.shaping.search import Search, equal, if_possible
@@ -109,12 +110,26 @@ class Settled:
         letters = chain("" if scope.reading.open else "nmpqrsd", (f"d_{{{k}}}" for k in count(1)))
         spare = (Variable(letter) for letter in letters if letter not in taken)
         counts = [unknown for name, unknown in self.of.unknowns.items() if name in scope.counts]
-        for length in chain(*self.of.names.values(), self.of.spacious, *self.of.identities, counts):
+        lengths = [*chain(*self.of.names.values(), self.of.spacious, *self.of.identities, counts)]
+        self._use_loose_count([x for x in lengths if self.sizes.is_wide(x) or x in counts], counts)
+        for length in lengths:
             if isinstance(self.sizes.find(length), int):
                 is_free = self.sizes.is_wide(length) or length in counts
                 self.invented += [next(spare)] if is_free else []
                 self.sizes.unify(length, self.invented[-1] if is_free else ONE)
                 self.sizes.propagate(lenient=True)
+
+    def _use_loose_count(self, lengths: list[Size], counts: list[int]) -> None:
+        r"""In `\det(cA) = c^n \det A`, the n that nothing explains is the one size that is free."""
+        scope = self.scope
+        letters = {"n", "N"} & scope.survey.bare - scope.survey.counts - scope.survey.summed
+        loose = [Variable(x) for x in sorted(letters) if not scope.is_taken(x)]
+        free = {x for x in map(self.sizes.find, lengths) if isinstance(x, int)}
+        free = free if len(free) == 1 else free & set(map(self.sizes.find, counts))
+        if len(loose) == len(free) == 1 and self.sizes.is_scalar(self._dims(loose[0])):
+            self.sizes = if_possible(self.sizes, iter([partial(equal, free.pop(), loose[0])]))
+            name = loose[0].name
+            scope.guess(Doubt.RANGE, name, f"${name}$ was taken to be the size that is not stated")
 
     def _length(self, length: Size) -> Expr:
         found = self.sizes.find(length)
