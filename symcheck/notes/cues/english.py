@@ -70,7 +70,7 @@ ENGLISH = Language(
         Role.GOAL: r"""\b(?:(?<!to )(?<!can )(?<!may )(?<!results )(?:show|prove|verify|check) that
             |(?:will|shall|want to|need to|wish to|going to|remains to|aim to) (?:now )?
             (?:show|prove)
-            |(?:I|we) claim|goal is|whether)\b""",
+            |(?:I|we) claim|claim is|goal is|whether)\b""",
         Role.DENIED: r"""\b(?:not (?:true|the case|follow|imply|mean|conclude|generally true)
             |(?:cannot|can't|don't|do not|never) (?:simply |just )?(?:write|say|conclude|have|claim)
             |wrong(?:ly)?|incorrect(?:ly)?|mistaken?(?:ly)?|erroneous(?:ly)?|fallacy|misconception
@@ -80,6 +80,8 @@ ENGLISH = Language(
         Role.APPROXIMATE: r"\b(?:approximat|roughly|to (?:first|second) order|taylor|asymptotic)",
         Role.EXAMPLE: r"\b(?:for example|for instance|e\.g|as an example|special case)\b",
         Role.EITHER: r"<F>,? or(?=~<F>$)",
+        Role.MENTIONED: r"""\b(?:equality(?: holds)? (?:if and only if|iff?|(?:only )?when)|unless
+            |test(?:ing|s)? whether)(?=~<F>$)""",
         Role.OTHERWISE: r"""\b(?:otherwise|for general|in (?:the )?general|under the alternative
             |in the (?:other|opposite|remaining) case|if not)\b""",
     },
@@ -89,7 +91,7 @@ ENGLISH = Language(
         Role.PARTICULAR: r"""~,?~(?-i:for) (?:some|odd|even|(?:at least |exactly |only )?one
             |an? (?:certain|particular)
             |the (?:correct|true|chosen|last|first|other|remaining))\b""",
-        Role.EITHER: r"~,?~or~<F>",
+        Role.EITHER: r"~,?~(?-i:or~<F>|(?:if|when|with probability|otherwise)\b)",
         Role.ABSURD: r"~,?~(?:which is )?(?:a contradiction|contradicting|which contradicts)\b",
         Role.DEFINE: r"~,?~(?:which )?(?:is|are) (?:called|known as|termed)\b",
         Role.DENIED: r"""~[.,]?~\(?(?:but |however, )?(?:which |this |that )?(?:[a-z]+ly )?
