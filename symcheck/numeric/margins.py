@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from statistics import mean
 
 from flint import fmpq
@@ -15,13 +16,14 @@ from symcheck.numeric.evaluate.matrices import entries
 from symcheck.numeric.evaluate.scalars import ball, real
 from symcheck.numeric.sample import styles
 from symcheck.numeric.sample.solve import fits
+from symcheck.numeric.sample.styles import Style
 from symcheck.numeric.sample.truth import sides
 from symcheck.numeric.sample.world import Cell, Part, Slot, World
 from symcheck.numeric.search import Finding, Search
 
 STARTS, MOVES, WORK_OF_A_DESCENT = 4, 60, 12_000
 GROWING_LENGTHS, GROWING_COUNTS = (3, 7, 16), (4, 24, 144)
-SAMPLES_OF_A_SIZE, WORK_OF_A_SIZE = 6, 15_000
+SAMPLES_OF_A_SIZE, WORK_OF_A_SIZE = 24, 8000
 GROSS = 1e-3
 SHRINKAGE = 0.9
 WORK_OF_A_LARGE_POINT = 25_000
@@ -50,8 +52,8 @@ def is_gross(finding: Finding) -> bool:
 
 def closest_call(search: Search, agreed: Sequence[Finding], allowance: int) -> Iterator[Finding]:
     """Failures found at large sizes, or by narrowing the margin one cell at a time."""
-    for name in search.model.sizes:
-        grown = (found for group in growing(search, agreed[0], name) for found in group)
+    for name, style in product(search.model.sizes, _growth_styles(search)):
+        grown = (found for group in _growing(search, agreed[0], name, style) for found in group)
         yield from (finding for finding in grown if not finding.holds)
     ordinary = [found for found in agreed if not found.world.trial.style.extreme]
     scored = [(score, at) for at, found in enumerate(ordinary) if (score := margin(found))]
@@ -92,7 +94,13 @@ def movable_cells(world: World) -> list[Cell]:
     ]
 
 
-def growing(search: Search, like: Finding, name: Variable) -> Iterator[list[Finding]]:
+def _growth_styles(search: Search) -> list[Style]:
+    return [styles.MILD_POSITIVE, *[styles.IDENTITY] * bool(search.model.lengths)]
+
+
+def _growing(
+    search: Search, like: Finding, name: Variable, style: Style
+) -> Iterator[list[Finding]]:
     """Points at three values of one size, with the other scalars as they were."""
     model, first = search.model, like.world
     is_long = name in model.lengths or bool(model.chance.split)
@@ -102,11 +110,9 @@ def growing(search: Search, like: Finding, name: Variable) -> Iterator[list[Find
         if slot == Slot(slot.variable) and slot.variable != name and len(entries(value)) == 1
         if slot.variable.rows == slot.variable.cols == 1
     }
-    varies = len(scalars) + 1 < len(first.slots)
+    varies = len(scalars) + 1 < len(first.slots) and not style.patterns
     for size in GROWING_LENGTHS if is_long else GROWING_COUNTS:
-        trial = replace(
-            first.trial, style=styles.MILD_POSITIVE, sizes={**first.trial.sizes, name: size}
-        )
+        trial = replace(first.trial, style=style, sizes={**first.trial.sizes, name: size})
         group, start = [], search.budget.spent
         for _ in range(SAMPLES_OF_A_SIZE if varies else 1):
             world = World(model, trial, search.random, search.budget)
@@ -120,8 +126,13 @@ def growing(search: Search, like: Finding, name: Variable) -> Iterator[list[Find
 
 
 def shrinks(search: Search, like: Finding, name: Variable) -> bool:
-    groups = [[*filter(None, map(margin, group))] for group in growing(search, like, name)]
-    trend = [mean(group) for group in groups if group]
-    if len(trend) < 2:
-        return True
-    return trend == sorted(trend, reverse=True) and trend[-1] < SHRINKAGE * trend[0]
+    """Whether the margin falls as a size grows, or could not be followed."""
+    for style in _growth_styles(search):
+        groups = (filter(None, map(margin, found)) for found in _growing(search, like, name, style))
+        trend = [mean(group) for group in map(list, groups) if group]
+        if len(trend) < 2:
+            if not style.patterns:
+                return True
+        elif trend == sorted(trend, reverse=True) and trend[-1] < SHRINKAGE * trend[0]:
+            return True
+    return False

@@ -45,7 +45,8 @@ def shrunk(finding: Finding, search: Search, stands: Check) -> Finding:
     world.forget()
     best = failing(world) or best
     if best.world is world:
-        world.slots = {slot: x for slot, x in world.slots.items() if slot in world.used}
+        needed = {*world.used, *map(Slot, search.model.lengths)}
+        world.slots = {slot: x for slot, x in world.slots.items() if slot in needed}
     return best
 
 

@@ -21,7 +21,7 @@ MOST_SIZES_IN_EVERY_ORDER = 3
 _ORDINARY = (styles.PLAIN, styles.POSITIVE, styles.UNIT, styles.FRACTIONS, styles.SIGNED_UNIT)
 _GENTLE = (styles.MILD_POSITIVE, styles.MILD, styles.UNIT)
 _RARITIES = (1, 1, 1, 2, 1, 1000, 1, 30, 1, 10**6, 1)
-_NOISES = (Noise.ALL, Noise.ENTRIES, Noise.MEMBERS, Noise.ALL, Noise.NONE)
+_NOISES = (Noise.ALL, Noise.ENTRIES, Noise.NONE, Noise.ALL, Noise.MEMBERS)
 
 
 def ordinary(model: Model, random: Random) -> Iterator[Trial]:

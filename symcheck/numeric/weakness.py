@@ -64,13 +64,22 @@ def _of_form(model: Model) -> Iterator[str]:
         is_step = isinstance(node, n.Apply) and node.function in ("floor", "ceiling")
         if is_step and free_variables(node):
             yield "a floor or ceiling can hide a difference that shows only at rare values"
-        if _looks_far_out(node) and any(isinstance(x, n.Call) for x in nodes_of(node.body)):
-            yield "the functions that were sampled behave unusually well far out"
+        if _depends_on_tails(node):
+            yield "the functions or sequences that were sampled behave unusually well far out"
         if isinstance(node, MOMENTS) and model.chance.is_jointly_independent_by_luck(node):
             yield "only with joint independence, which is more than independence in pairs"
 
 
-def _looks_far_out(node: n.Expr) -> bool:
-    if isinstance(node, n.Limit):
-        return infinity_in(node.target) is not None
-    return is_endless(node) and any(isinstance(x, n.Derivative) for x in nodes_of(node.body))
+def _depends_on_tails(node: n.Expr) -> bool:
+    """A limit of something unknown, or an endless sum or integral of it that may telescope."""
+    is_limit = isinstance(node, n.Limit) and infinity_in(node.target) is not None
+    if not is_limit and not is_endless(node):
+        return False
+    inside = nodes_of(node.body)
+    uses = [
+        x for x in inside if isinstance(x, n.Member | n.Call) and node.variable in free_variables(x)
+    ]
+    is_shifted = len(uses) > len({use.args[0] for use in uses})
+    return bool(uses) and (
+        is_limit or is_shifted or any(isinstance(x, n.Derivative) for x in inside)
+    )

@@ -160,6 +160,8 @@ def _whole(world: "World", variable: Variable, indices: Indices, within: Interva
         if 1 <= indices[0] <= count:  # no class is empty
             return (indices[0] + world.anchor) % count + 1
     wish = world.trial.sizes.get(variable)
+    if style.special and variable.domain is not Domain.NATURAL and random.random() < 0.4:
+        wish = None  # a count that may be zero is sometimes zero
     return _near(style.integer(random) if wish is None else wish, low, high, random)
 
 

@@ -10,9 +10,9 @@ from symcheck.core.conditions import conditions, is_finite
 from symcheck.core.nodes import Expr, Relation, Variable
 from symcheck.core.scope import free_variables, in_order, subscripts
 from symcheck.core.statements import Claim, Fact, Property, Statement
-from symcheck.numeric.sample.chance import Chance, is_independence
+from symcheck.numeric.sample.chance import Chance, is_independence, second_moments
 from symcheck.numeric.sample.requirements import Requirement, requirements_of
-from symcheck.numeric.sample.traits import bounds_in, traits_of
+from symcheck.numeric.sample.traits import bounds_in, subject, traits_of
 
 _INEXACT = (n.Integral, n.Limit, n.Computed)
 _WITH_CASES = ("abs", "sign", "max", "min", "sqrt", "root", "arcsin", "arccos", "arctan", "arcosh")
@@ -161,7 +161,15 @@ def _in_solving_order(equations: list[Requirement]) -> list[Requirement]:
     first = [r for r in equations if all(name.domain.is_integer for name in r.names)]
     first += [r for r in equations if r.drawn and r not in first]
     rest = [r for r in equations if r not in first]
-    return [*first, *_peeled(rest)]
+    rest = list(_peeled(rest))
+    # A variance is set by a spread around the mean, which must be in place by then.
+    at = next((at for at, r in enumerate(rest) if any(second_moments(r.statement))), len(rest))
+    return [*first, *rest[:at], *sorted(rest[at:], key=lambda r: not _gives_mean(r))]
+
+
+def _gives_mean(equation: Requirement) -> bool:
+    sides = equation.statement.parts
+    return any(isinstance(side, n.Expectation) and subject(side.body) for side in sides)
 
 
 def _peeled(equations: list[Requirement]) -> Iterator[Requirement]:

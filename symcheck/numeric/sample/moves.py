@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
+import numpy as np
 from flint import fmpq
 
 from symcheck.core import nodes as n
@@ -20,7 +21,7 @@ from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.sample import linear, newton
 from symcheck.numeric.sample.chance import second_moments
 from symcheck.numeric.sample.instances import instances
-from symcheck.numeric.sample.polynomial import HIGHEST_DEGREE, with_roots
+from symcheck.numeric.sample.polynomial import HIGHEST_DEGREE, stationary_step, with_roots
 from symcheck.numeric.sample.requirements import Requirement, named
 from symcheck.numeric.sample.systems import Equation, linearised
 from symcheck.numeric.sample.world import Cell, Part, Slot, World
@@ -50,8 +51,13 @@ def candidates(
         for name in _polynomial_choices(requirement, kept, world):
             with suppress(NoValue):
                 yield with_roots(requirement, world.copy(), name), False
+        for unknowns in _quadratic_choices(requirement, kept, world):
+            with suppress(NoValue):
+                yield _stepped(world, stationary_step(equation, world, unknowns) or {}), False
     if isinstance(requirement.statement, Has):
         return  # what is not definite as drawn seldom can be, at these sizes
+    if any(map(world.is_scaled, requirement.names)):
+        return  # a mean and a spread leave too little freedom: plain tables are tried later
     setbacks = world.budget.setbacks
     for unknowns in _nonlinear_choices(requirement, kept, world):
         if setbacks[requirement] >= MOST_SETBACKS:
@@ -86,6 +92,19 @@ def _polynomial_choices(
     return _by_preference((name for name in curved if not _uses(name, kept)), kept, world)[:2]
 
 
+def _quadratic_choices(
+    requirement: Requirement, kept: Sequence[Equation], world: World
+) -> Iterator[list[Variable]]:
+    """Only for an equation with a side of 0, as a sum of squares would have."""
+    if n.ZERO in requirement.statement.parts:
+        names = (x for x in requirement.ordered_names if not world.model.is_integer(x))
+        squared = [
+            x for x in names if requirement.degree_in(frozenset({x})) == 2 and not _uses(x, kept)
+        ]
+        if squared and requirement.degree_in(frozenset(squared)) == 2:
+            yield squared
+
+
 def _slot(target: n.Expr, scope: Scope) -> Slot:
     indices = (integer(evaluate(index, scope)) for index in target.args[1:])
     return Slot(named(target), tuple(indices))
@@ -107,14 +126,21 @@ def _scaled(
         if (slot := _slot(first, scope)) != _slot(second, scope):
             continue
         try:
-            root = matrices.cholesky(evaluate(value, scope))
+            moment = matrix(evaluate(value, scope))
         except Undefined:
-            continue
-        for at, piece in enumerate(world.pieces(slot.variable, slot.indices)):
+            continue  # the fact is stated for other indices only
+        pieces = world.pieces(slot.variable, slot.indices)
+        if is_raw:
+            means = [world.law(piece, Part.MEAN) for piece in pieces]
+            mean = np.concatenate([matrix(world.stored(part)) for part in means])
+            try:
+                matrices.cholesky(rest := moment - mean @ mean.T)
+                moment = rest
+            except Undefined:
+                values |= {part: world.stored(part) * ZERO for part in means}
+        root = matrices.cholesky(moment)
+        for at, piece in enumerate(pieces):
             values[world.law(piece, Part.SPREAD)] = matrix(root[at, at]) if piece.cell else root
-            if is_raw:
-                mean = world.law(piece, Part.MEAN)
-                values[mean] = world.stored(mean) * ZERO
     world.change(values)
     return world
 

@@ -17,7 +17,7 @@ from symcheck.numeric.evaluate.scalars import Scalar, ball
 from symcheck.numeric.sample.systems import Equation, linearised, residuals
 from symcheck.numeric.sample.world import Cell, World
 
-MOST_STEPS, MOST_REFINEMENTS = 30, 12
+MOST_STEPS, MOST_REFINEMENTS = 24, 12
 LENGTHS = (1, 1 / 2, 1 / 4, 1 / 16, 1 / 64)
 CLOSE = 1e-11  # a step this small, beside the cells, ends the rough search
 INDEPENDENT = 1e-7  # a column this small, beside the largest, adds nothing to the rank

@@ -1,4 +1,6 @@
-"""Equations that are polynomials in one cell: any of the roots, found exactly."""
+"""Exact roots of polynomial equations: in one cell, or where a quadratic only touches zero."""
+
+from collections.abc import Sequence
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
@@ -8,8 +10,9 @@ from symcheck.numeric.evaluate.matrices import entries
 from symcheck.numeric.evaluate.scalars import Dual, Scalar, roots_of
 from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.sample.instances import instances
+from symcheck.numeric.sample.linear import eliminated
 from symcheck.numeric.sample.requirements import Requirement
-from symcheck.numeric.sample.systems import gap
+from symcheck.numeric.sample.systems import Equation, Row, gap, linearised
 from symcheck.numeric.sample.world import Cell, Varying, World
 
 HIGHEST_DEGREE = 16
@@ -32,6 +35,27 @@ def with_roots(requirement: Requirement, world: World, unknown: Variable) -> Wor
             if roots:
                 world.change(world.with_numbers({cell: world.random.choice(roots)}))
     return world
+
+
+def stationary_step(
+    equation: Equation, world: World, unknowns: Sequence[Variable]
+) -> dict[Cell, Scalar] | None:
+    """To where a quadratic is flat: all the roots that a sum of squares has."""
+
+    def slopes_at(point: World) -> list[dict[Cell, Scalar]]:
+        return [slopes for _, slopes in linearised([equation], point, unknowns)]
+
+    before = slopes_at(world)
+    cells = dict.fromkeys(cell for slopes in before for cell in slopes)
+    rows: dict[tuple[int, Cell], Row] = {}
+    for cell in cells:
+        probe = world.copy()
+        probe.change(probe.with_numbers({cell: probe.number(cell) + 1}))
+        for at, (old, new) in enumerate(zip(before, slopes_at(probe), strict=False)):
+            for other, slope in old.items():
+                rows.setdefault((at, other), (slope, {}))[1][cell] = new.get(other, 0) - slope
+    order = {cell: world.random.random() for cell in cells}
+    return eliminated(rows.values(), order.__getitem__, world.budget)
 
 
 def _interpolated(

@@ -48,6 +48,9 @@ class Matrices:
         if Form.LOW_RANK in has and not has & FULL_RANK:
             return self._low_rank(has, rows, cols)
         plain = self._plain(rows, cols)
+        if self._style.patterns and (pattern := self._random.choice(self._style.patterns)):
+            cells = (fmpq(int(pattern(r, c))) for r in range(rows) for c in range(cols))
+            plain = shaped(cells, rows, cols)
         if Property.SKEW_SYMMETRIC in has:
             return (plain - plain.T) * (ZERO if Property.SYMMETRIC in has else ONE)
         if Property.SYMMETRIC in has:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import eq
 from random import Random
 
 from flint import fmpq
@@ -9,6 +10,7 @@ from flint import fmpq
 from symcheck.numeric.evaluate.scalars import ONE, Scalar
 
 Draw = Callable[[Random], Scalar]
+Pattern = Callable[[int, int], bool] | None  # which entries are 1, the others being 0
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Style:
     largest_integer: int = 6
     special: bool = False
     extreme: bool = False
+    patterns: tuple[Pattern, ...] = ()  # for a whole matrix; None leaves it to `magnitude`
 
     def real(self, random: Random) -> Scalar:
         return self.magnitude(random) * random.choice(self.signs)
@@ -72,7 +75,9 @@ UNIT = Style(_UNIT, (1,))
 SIGNED_UNIT = Style(_UNIT)
 MILD = Style(_MILD, (1, 1, -1), 4)
 MILD_POSITIVE = Style(_MILD, (1,), 4)
-TIES = Style(_FEW, largest_integer=2, special=True)
+_ZEROS, _ONES = (lambda row, col: False), (lambda row, col: True)
+TIES = Style(_FEW, largest_integer=2, special=True, patterns=(None,) * 5 + (_ZEROS, _ONES, eq))
+IDENTITY = Style(_among([ONE]), (1,), patterns=(eq,))
 SPARSE = Style(_among([fmpq(0), fmpq(0), fmpq(1)]), (1, 1, -1), 2, special=True)
 SIMPLEST = Style(_FEW, (1, 1, -1), 2, special=True)
 SIMPLE = Style(_among([fmpq(1), fmpq(1), fmpq(2), fmpq(3), fmpq(1, 2)]), (1, 1, 1, -1), 3)
