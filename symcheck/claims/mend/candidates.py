@@ -12,7 +12,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.tree import Tree
 
 LARGEST_LINK = 600  # nodes
-MOST_OPTIONS_OF_A_KIND = 1500
+WORK_OF_A_KIND = 100_000  # its options, times the nodes of the link
 
 _MOST_PLACES_PAIRED = 4
 _REPEAT_RARITY = 2
@@ -62,6 +62,7 @@ def _in_order(link: t.Chain, editable: list[int], hints: Sequence[Tree]) -> Iter
     sides = link.sides
     materials = {s: Material(sides[s], sides[:s] + sides[s + 1 :], hints) for s in editable}
     is_bound = any(sign.text in INEQUALITIES for sign in link.signs)
+    most_options = WORK_OF_A_KIND // size(link)
     waiting: dict[int, list[_Plan]] = defaultdict(list)
     for rank in range(Size.TINY, Size.LARGE + 2):
         yield from _relations(link, rank)
@@ -69,7 +70,7 @@ def _in_order(link: t.Chain, editable: list[int], hints: Sequence[Tree]) -> Iter
             later = side < max(editable)
             for slip in SLIPS_OF_BOUNDS if is_bound else SLIPS:
                 if slip.size + later == rank:
-                    plans = list(islice(_plans(slip, side, material), MOST_OPTIONS_OF_A_KIND))
+                    plans = list(islice(_plans(slip, side, material), most_options))
                     waiting[rank] += plans
                     waiting[rank + 1] += _repeated(plans, slip) if slip.size < Size.LARGE else ()
         for plan in sorted(waiting[rank], key=lambda plan: (plan.rarity, -plan.side)):
