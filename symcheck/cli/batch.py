@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from symcheck.cli.inputs import BOM, eaten_command
+from symcheck.cli.inputs import BOM
 from symcheck.cli.jobs import ClaimJob, unchecked_claim
+from symcheck.core.escapes import eaten_command
 from symcheck.core.results import FileResult
 
 KEYS = ("id", "given", "claim")

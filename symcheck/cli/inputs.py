@@ -1,6 +1,5 @@
 """Finding the files that the user means, and turning their bytes into text."""
 
-import json
 import os
 import re
 import sys
@@ -18,14 +17,6 @@ MOST_BYTES = 100 * 10**6  # generous, as notebooks hold pictures
 REPORT_SIGNATURE = b"% Written by symcheck."
 BOM = "\ufeff"
 NEVER_WALKED = {"node_modules", "__pycache__", "site-packages"}
-
-# JSON and TOML read the start of `\beta`, `\frac`, `\nabla`, `\rho` and `\theta` as an escape.
-_EATEN_COMMAND = re.compile(
-    r"[\x08\f][a-z]+"
-    r"|\t(?:heta|au|imes|op|o|ext[a-z]*|ilde|anh?|frac|r)(?![a-z])"
-    r"|\n(?:abla|u|eq?|ot|otin|orm)(?![a-z])"
-    r"|\r(?:ho|ight[a-z]*|angle|m|ank|[vV]ert|floor|ceil)(?![a-z])"
-)
 
 # The ignore files in force in a folder, each with the folder that it stands in, innermost first.
 _Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
@@ -64,12 +55,6 @@ def decode(data: bytes, encoding: str) -> str:
 
 def read_text(path: str, encoding: str) -> str:
     return decode(read_bytes(path), encoding)
-
-
-def eaten_command(latex: str) -> str | None:
-    """A command, as it was typed, that lost its backslash to a string's escapes."""
-    eaten = _EATEN_COMMAND.search(latex)
-    return json.dumps(eaten[0]).strip('"') if eaten else None
 
 
 def is_report(path: str) -> bool:

@@ -8,8 +8,9 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from symcheck.cli.failure import Failure
-from symcheck.cli.inputs import Unreadable, eaten_command, patterns, read_text
+from symcheck.cli.inputs import Unreadable, patterns, read_text
 from symcheck.core.codes import Code
+from symcheck.core.escapes import eaten_command
 from symcheck.core.results import FileResult, Prose, Step
 from symcheck.core.verdict import Kind, Verdict
 

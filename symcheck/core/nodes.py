@@ -120,6 +120,9 @@ class AsWritten(sympy.Expr):  # type: ignore[misc]
     def __rpow__(self, other: object) -> Expr:
         return Power(expression(other), self)
 
+    def __xor__(self, other: object) -> Expr:
+        raise TypeError("^ is no power in Python: write **, or .T for a transpose")
+
     def __abs__(self) -> Expr:
         return Apply("abs", self)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from symcheck.core.adopt import latex_name
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.nodes import ONE, Domain, Entry, Expr, Plus, Role, Variable, walk
+from symcheck.core.nodes import ONE, Decimal, Domain, Entry, Expr, Plus, Role, Variable, walk
 from symcheck.core.printing import latex
 from symcheck.core.scope import free_variables, fresh, in_order
 from symcheck.core.sizes import size
@@ -17,6 +17,7 @@ _DOMAINS = {
     for domain in (Domain.POSITIVE, Domain.NONNEGATIVE, Domain.INTEGER, Domain.COMPLEX)
 }
 _SETS = {Domain.INTEGER: "Z", Domain.COMPLEX: "C"}
+_MOST_DIGITS = 12  # of a decimal that someone typed
 _RANDOM = "random"
 _OF_THE_WHOLE = (Property.INDEPENDENT, Property.IID)
 
@@ -83,6 +84,16 @@ def check_positions(part: Expr) -> None:
     for name in in_order([part]):
         if not name.domain.is_integer and from_zero(name, [part]):
             raise Unsupported(f"declare the index ${name.name}$ with integer=True")
+
+
+def check_exact(part: Expr) -> None:
+    """A decimal that fills a float was computed, and its last digit would refute a true step."""
+    for number in (node for node in walk(part) if isinstance(node, Decimal)):
+        if number.places > 0 and abs(number.value) * 10**number.places >= 10**_MOST_DIGITS:
+            raise Unsupported(
+                f"Python rounded the number {float(number.value):.6g}: "
+                "write `w / 3` or `sympy.Rational(1, 3)`, not `1 / 3`"
+            )
 
 
 def from_zero(index: Variable, parts: Sequence[Expr]) -> list[Entry]:

@@ -94,7 +94,7 @@ class Derivation:
         writer = self._writer
 
         def links() -> list[Statement]:
-            if len(sides) == 1 and isinstance(sides[0], str):
+            if len(sides) == 1 and isinstance(sides[0], str | bool):
                 return writer.claims(sides)
             if len(sides) < 2:
                 raise TypeError("equal takes two sides or more")

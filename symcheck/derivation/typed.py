@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from symcheck.claims.givens import read_described, read_given, read_tokens
 from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.escapes import check_raw
 from symcheck.core.nodes import ZERO, Expr, Variable
 from symcheck.core.scope import rename
 from symcheck.core.shapes import Shape, shape
@@ -91,6 +92,7 @@ class Reader:
 
 @contextmanager
 def _reading(text: str) -> Iterator[None]:
+    check_raw(text)
     try:
         yield
     except ReadError as error:

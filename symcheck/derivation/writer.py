@@ -15,7 +15,7 @@ from symcheck.core.statements import Claim, Definition, Fact, Range, Statement
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.derivation.arguments import statement
 from symcheck.derivation.context import Context
-from symcheck.derivation.declaring import check_positions, declaration
+from symcheck.derivation.declaring import check_exact, check_positions, declaration
 from symcheck.derivation.judging import conclusions, judge_claim, judge_given, settles_a_condition
 from symcheck.derivation.lines import Line
 from symcheck.derivation.places import Place, caller
@@ -71,6 +71,7 @@ class Writer:
     def _adopt(self, value: object) -> Expr:
         part = adopt(value)
         check_positions(part)
+        check_exact(part)
         for name in in_order([part]):
             if name in self._ended:
                 raise ValueError(f"${name.name}$ belongs to a case that has ended")

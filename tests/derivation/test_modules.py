@@ -87,6 +87,11 @@ def test_a_definition_can_be_a_mistake(run, definition, code):
     [
         ("1 / 0", "ZeroDivisionError: division by zero"),
         ("raise SystemExit(0)", "SystemExit: 0"),
+        ("d.equal(a^2, a * a)", "TypeError: ^ is no power in Python"),
+        ("d.equal(a + a == 2 * a)", "TypeError: this was evaluated to False"),
+        (r"d.equal('\frac{a}{2}', a / 2)", r"ValueError: Python reads \frac as a control"),
+        (r"d.assume('\alpha > 0')", r"ValueError: Python reads \alpha as a control"),
+        ("d.define('b', 1 / 3 * a)", "Python rounded the number 0.333333"),
         ("d.assume(a, 'positiv')", "ValueError: 'positiv' is not a property"),
         ("import sympy; d.assume(sympy.zeta(a), 1)", "symcheck does not know SymPy's zeta"),
     ],
@@ -97,6 +102,11 @@ def test_a_module_that_raises_keeps_its_steps(run, line, message):
     assert (trouble.fatal, trouble.span.line) == (True, 5)
     assert trouble.message.startswith(message)
     assert [step.verdict.kind for step in claims(result)] == ["proved"]
+
+
+def test_a_rounded_fraction_refutes_nothing(run):
+    result = run("d.equal(1 / 3 * a, a / 3)\nd.equal(0.25 * a, a / 4)\nd.equal(0.33 * a, a / 3)\n")
+    assert [step.verdict.kind for step in claims(result)] == ["unchecked", "proved", "refuted"]
 
 
 def test_a_syntax_error_has_its_line(run):
