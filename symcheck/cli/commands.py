@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 
 import click
 
@@ -15,13 +16,28 @@ from symcheck.cli.output import Output
 from symcheck.cli.runner import Runner, Task
 from symcheck.cli.status import exit_status, is_error, is_unsettled
 from symcheck.cli.watch import check_on_save
+from symcheck.report.plain import visible
 from symcheck.report.summary import overall
 from symcheck.report.terminal import Detail
 
 _FLAG = re.compile(r"--[a-z][a-z-]*(=.*)?|-[a-zA-Z]+\d*|--?", re.DOTALL)
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class _Commands(click.Group):
+    """Says which command is missing before a file or a claim."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and (meant := _command_for(args[0])):
+            ctx.fail(f"a command is missing: try symcheck {meant} {visible(shlex.quote(args[0]))}")
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="symcheck", message="%(prog)s %(version)s")
 def symcheck() -> None:
     """A spell checker for mathematical derivations.
@@ -89,7 +105,7 @@ class _ClaimCommand(click.Command):
 
 
 @symcheck.command(cls=_ClaimCommand, short_help="Prove or refute a claim written in LaTeX.")
-@click.argument("claim", required=False)
+@click.argument("words", metavar="[CLAIM]", nargs=-1)
 @options.given
 @click.option(
     "--batch",
@@ -99,7 +115,7 @@ class _ClaimCommand(click.Command):
 @options.encoding
 @options.shared(Detail.EVIDENCE, Detail.READING)
 def verify(
-    claim: str | None,
+    words: tuple[str, ...],
     givens: tuple[str, ...],
     batch: str | None,
     encoding: str,
@@ -109,7 +125,12 @@ def verify(
     """Prove or refute CLAIM, one relation or a chain of them in LaTeX. Only its givens hold.
     Put it in single quotes, or give - to read it from standard input.
     """
+    if len(words) > 1:
+        raise click.UsageError("put the claim in single quotes, and each fact after --given")
+    claim = words[0] if words else None
     if claim is not None and batch is None:
+        if is_note(claim) and os.path.isfile(claim):
+            raise click.UsageError(f"{visible(claim)} is a note, which `symcheck check` checks")
         text = _read("-", encoding).strip() if claim == "-" else claim
         (result,) = runner.results([ClaimJob(text, givens)], "claim")
         output.claim(result)
@@ -132,6 +153,14 @@ def run(paths: tuple[str, ...], output: Output, runner: Runner) -> int:
     results = output.files(runner.results(tasks))
     output.write_report(results)
     return exit_status(results, is_unsettled)
+
+
+def _command_for(word: str) -> str | None:
+    if word.endswith(".py"):
+        return "run"
+    if is_note(word) or os.path.isdir(word):
+        return "check"
+    return "verify" if "=" in word else None
 
 
 def _read(path: str, encoding: str) -> str:

@@ -88,6 +88,11 @@ def test_exit_status_of_verify(symcheck, arguments, status):
     assert symcheck("verify", *arguments).exit_code == status
 
 
+def test_a_note_is_no_claim(symcheck, write):
+    write("a.md", "$a = a$")
+    assert "which `symcheck check` checks" in symcheck("verify", "a.md").stderr
+
+
 def test_an_unreadable_claim_gets_a_caret(symcheck):
     heading, line, caret, *_ = symcheck("verify", "x + 1 = 1 + x}").stdout.split("\n")
     assert heading.startswith("claim:1:14: error: ")
@@ -133,6 +138,11 @@ def test_a_module_that_fails_does_not_stop_the_others(symcheck, write):
     [
         ("verify", "either a CLAIM or --batch"),
         ("verify x=x --batch b", "either a CLAIM or --batch"),
+        ("verify x + 1 = 1 + x", "in single quotes"),
+        ("notes.md", "try symcheck check notes.md"),
+        ("proof.py", "try symcheck run proof.py"),
+        ("x^2=x*x", "try symcheck verify 'x^2=x*x'"),
+        ("chek .", "Did you mean 'check'"),
         ("check . --jobs 0", "--jobs"),
         ("check . --encoding rot13", "unknown encoding"),
         ("check . --report a.doc", "must end in"),
