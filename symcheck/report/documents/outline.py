@@ -174,7 +174,7 @@ def outline(results: Sequence[FileResult], prefix: str = "") -> Report:
         if chapter.is_derivation:
             chapter.blocks = list(_captioned(chapter.blocks))
         else:
-            chapter.blocks = _without_bare_headings(chapter.blocks)
+            chapter.blocks = _without_idle_headings(chapter.blocks, chapter.result.title)
     return Report(chapters, wording.outcome(tally(results)), wording.sentence(summary(results)))
 
 
@@ -203,8 +203,10 @@ def _blocks(result: FileResult, prefix: str) -> list[Block]:
     return blocks
 
 
-def _without_bare_headings(blocks: list[Block]) -> list[Block]:
-    """A note's sections that hold no formula are left out."""
+def _without_idle_headings(blocks: list[Block], title: str) -> list[Block]:
+    """A note's sections that hold no formula are left out, and its title is not said twice."""
+    if blocks[:1] == [Prose(title, heading=True)]:
+        blocks = blocks[1:]
     pairs = pairwise([*blocks, Prose("", heading=True)])
     return [block for block, after in pairs if not (_is_heading(block) and _is_heading(after))]
 

@@ -22,6 +22,7 @@ class Reasons:
         self._shared = {label for label, count in uses.items() if count > 1}
         self._taken: dict[str, str] = {}
         self._numbers = {s.label: n for n, s in enumerate(steps, 1) if uses[s.label] == 1}
+        self._stated = {(s.label, _spelling(_text(s))): n for n, s in enumerate(steps, 1)}
         self._definitions = {n for n, s in enumerate(steps, 1) if word(s.verdict) == "definition"}
 
     def of(self, step: Step) -> str:
@@ -41,12 +42,12 @@ class Reasons:
         return "; ".join(filter(None, [*parts, *self._news(verdict.notes)]))
 
     def _cited(self, facts: Sequence[Citation], preposition: str) -> str:
-        numbers = {self._numbers[fact.label] for fact in facts if fact.label in self._numbers}
+        numbers = set(filter(None, map(self._number, facts)))
         # A label that several steps share, such as "line 7", is as near as a citation can get.
         others = dict.fromkeys(
             fact.label if fact.label in self._shared else fact.text
             for fact in facts
-            if fact.label not in self._numbers
+            if not self._number(fact)
         )
         clauses = [text for text in others if re.search(r"\$ (is|are|has) ", text)]
         names = [text for text in others if text not in clauses]
@@ -57,6 +58,10 @@ class Reasons:
             cited = ", ".join([*self._references(numbers), *names])
         parts = [cited and f"{preposition} {cited}", f"as {listing(clauses)}" if clauses else ""]
         return ", ".join(filter(None, parts))
+
+    def _number(self, fact: Citation) -> int | None:
+        """Of the step that states it. Steps that share a line are told apart by what they say."""
+        return self._numbers.get(fact.label) or self._stated.get((fact.label, _spelling(fact.text)))
 
     def _news(self, notes: Iterable[str]) -> list[str]:
         """How a name was read is said once, and again only if it changes."""
@@ -83,6 +88,14 @@ def word(verdict: Verdict) -> str:
     """For a step's mark: its verdict, or what kind of given it is."""
     named = re.fullmatch("(?:an? )?(definition|assumption|statement)", verdict.message)
     return named[1] if named and verdict.kind is Kind.GIVEN else verdict.kind
+
+
+def _text(step: Step) -> str:
+    return step.text or f"{step.left} {step.relation} {step.right}"
+
+
+def _spelling(text: str) -> str:
+    return re.sub(r"\\left|\\right|[\s${}]", "", text)
 
 
 def _needs(conditions: Iterable[str]) -> str:

@@ -47,6 +47,20 @@ def test_a_fact_is_cited_by_number_only_if_its_label_names_one_step(copies, reas
     assert outline([FileResult("a.md", items)]).chapters[0].entries[-1].reason == reason
 
 
+def test_steps_that_share_a_line_are_cited_by_what_they_say():
+    verdict = Verdict(Kind.PROVED, "true", facts=(Citation("$f(x) = x_{1}$", "line 1"),))
+    other = step(Kind.GIVEN, label="line 1")
+    items = (other, replace(other, left="f (x)", right="x_1"), replace(step(None), verdict=verdict))
+    assert outline([FileResult("a.md", items)]).chapters[0].entries[-1].reason == "by (2)"
+
+
+def test_a_title_is_not_repeated_as_a_heading():
+    title, later = Prose("Ridge", heading=True), Prose("Lasso", heading=True)
+    items = (title, step(Kind.PROVED), later, step(Kind.PROVED))
+    blocks = outline([FileResult("a.md", items, title="Ridge")]).chapters[0].blocks
+    assert [block for block in blocks if isinstance(block, Prose)] == [later]
+
+
 def test_a_formula_that_was_not_read_is_shown_as_typed():
     unread = Step(Span(2, 3, 3, 3, cell=2), Verdict(Kind.UNCHECKED, "not read"))
     result = FileResult("a.ipynb", (unread,), sources=("first", "text\n$$a +\n b$$"))
