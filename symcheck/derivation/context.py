@@ -61,18 +61,20 @@ class Context:
         return Unfolder({s.name: s for s in statements if isinstance(s, Definition)})(part)
 
     def assumption(self, fact: Fact) -> Fact:
-        """It holds for every value of an index that stands in a subscript."""
+        """It holds for every value of an index in a subscript, unless that was singled out."""
         parts = fact.statement.parts
-        indices = [*(span.variable for span in fact.over), *free_indices(parts)]
+        lengths = [length for name in self.names for length in (name.rows, name.cols)]
+        fixed = _free([*lengths, *self.last_values.values()]) | self._special()
+        general = (index for index in free_indices(parts) if index not in fixed)
+        indices = [*(span.variable for span in fact.over), *general]
         spans = {index: self._range(index, parts) for index in indices}
         spans |= {span.variable: span for span in fact.over if span != Range(span.variable)}
         return replace(fact, over=tuple(spans.values()))
 
     def consequence(self, statement: Statement, label: str) -> Fact:
         """It holds for every value of an index of which nothing was assumed but its range."""
-        special = frozenset().union(*map(_constrained, self.assumptions))
         indices = [name for name in in_order(statement.parts) if name in self.last_values]
-        general = special.isdisjoint(indices)
+        general = self._special().isdisjoint(indices)
         over = tuple(map(self._range, indices)) if general else ()
         return Fact(statement, label, over, derived=True)
 
@@ -86,6 +88,9 @@ class Context:
             over = (*(span for span in outer if span.variable not in bound), *condition.over)
             found.append(Fact(condition.statement, label, over))
         return found
+
+    def _special(self) -> frozenset[Variable]:
+        return frozenset().union(*map(_constrained, self.assumptions))
 
     def _range(self, index: Variable, parts: Sequence[Expr] = ()) -> Range:
         if index in self.last_values:

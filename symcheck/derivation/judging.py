@@ -1,12 +1,14 @@
 """One step, judged under what is in force at its place and the lines that it cites."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeGuard
 
+from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Relation
 from symcheck.core.prepare import prepare
+from symcheck.core.scope import free_variables, is_random, varied
 from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Statement
 from symcheck.core.supervision import guarded
 from symcheck.core.verdict import Kind, Verdict
@@ -46,8 +48,23 @@ def judge_claim(
     if verdict.holds:
         inherited = (text for line in used for s in line._steps for text in s.verdict.conditions)
         conditions = tuple(dict.fromkeys([*verdict.conditions, *inherited]))
-        verdict = replace(verdict, conditions=conditions)
+        notes = (*verdict.notes, *_taken_for_constants(goal, context))
+        verdict = replace(verdict, conditions=conditions, notes=notes)
     return verdict, provisos
+
+
+def _taken_for_constants(goal: Statement, context: Context) -> Iterator[str]:
+    """Where a step may hold only because something that was meant to vary does not."""
+    nodes = list(n.walk(n.Plus(*map(context.unfold, goal.parts))))
+    moments = [x for x in nodes if isinstance(x, n.Expectation | n.Variance | n.Covariance)]
+    if moments and not any(is_random(body) for moment in moments for body in moment.args):
+        yield 'nothing under its moments is declared "random"'
+    derivatives = [node for node in nodes if isinstance(node, n.Derivative)]
+    for fact in context.assumptions:
+        if _is_equation(fact.statement) and isinstance(name := fact.statement.left, n.Variable):
+            moved = free_variables(fact.statement.right) - {name}
+            if any(varied(x) in moved and name in free_variables(x.body) for x in derivatives):
+                yield f"${name.name}$ was held constant: to let it vary, use define, not assume"
 
 
 def settles_a_condition(line: Line) -> bool:

@@ -215,3 +215,21 @@ def test_notebooks_show_lines_and_derivations(d):
 def test_misuse_is_explained(d, use, message):
     with pytest.raises((TypeError, ValueError), match=message):
         use(d, d.scalar("a"))
+
+
+def test_an_assumption_is_not_for_all_values_of_a_size_or_of_a_special_index(d):
+    n = d.size("n")
+    k, x, y = d.index("k", n), d.sequence("x"), d.sequence("y")
+    d.assume(x[n], 0)
+    d.assume(k > 1)
+    d.assume(y[k], 0)
+    assert d.equal(x[n] + y[k], 0).verdict.kind == "proved"
+    assert d.equal(x[1], 0).verdict.kind == d.equal(y[1], 0).verdict.kind == "refuted"
+
+
+def test_a_step_that_holds_only_of_constants_says_so(d):
+    x, y = d.scalar("x"), d.scalar("y")
+    assert "random" in d.equal(E(x**2), E(x) ** 2).verdict.notes[0]
+    assert not d.equal((x * y).diff(x), y).verdict.notes
+    d.assume(y, x**2)
+    assert "held constant" in d.equal((x * y).diff(x), y).verdict.notes[0]
