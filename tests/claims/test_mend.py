@@ -97,6 +97,16 @@ def test_no_mend_that_says_nothing_or_is_large(text):
     assert mend_of(text, editable=(0, 1)) is None
 
 
+def test_a_mend_that_could_go_elsewhere_is_not_unique():
+    assert not mend_of("a b - a b + c = c - a b - b a").unique
+    assert not mend_of("(a + b)^3 = a^2 + 2 a b + b^2", editable=(0, 1)).unique
+
+
+def test_a_script_never_moves_a_power_into_a_mean():
+    mend = mend_of("E(X^2) = E(X)^2", "X: random", editable=(0, 1))
+    assert [edit.replacement for edit in mend.edits] == [r"\ge"]
+
+
 def test_edits_are_shifted_to_their_place_in_the_file():
     text, holds = "c = a - b", Verdict(Kind.TESTED, "")
     wanted = link_of("c = a + b")
@@ -117,3 +127,10 @@ def test_candidates_come_by_rank_and_each_once():
     assert [each.rank for each in found] == sorted(each.rank for each in found)
     assert {each.size for each in found} == set(Size)
     assert len({each.link for each in found}) == len(found)
+
+
+def test_a_determinant_raises_a_factor_to_the_size():
+    text, (square,) = r"\det(c A) = c \det(A)", read_given(SQUARE)
+    link = link_of(text)
+    mend = mend_claim(link, Written(text), interpret([link], givens=[square]), hints=[square.tree])
+    assert edited(text, mend) == r"\det(c A) = c^n \det(A)"

@@ -139,6 +139,7 @@ def test_a_fact_knows_its_place_and_its_standing():
         ("$$a$$\n\nwhere:\n\n- $b$\n- $c$\n\nNext $d$", ["", "WHERE", "WHERE", ""]),
         ("记 $a$，所以 $$b$$ 其中 $c$。", ["DEFINE", "HENCE", "WHERE"]),
         ("将 $a$ 代入，得：$$b$$", ["SUBSTITUTE", "HENCE SUBSTITUTE"]),
+        ("$a$ 或 $b$。否则 $c$，矛盾。", ["EITHER", "EITHER", "ABSURD OTHERWISE"]),
         ("$a$ 一般不成立。", ["DENIED"]),
     ],
 )

@@ -107,7 +107,8 @@ def transpose_added(site: Site, material: Material) -> Options:
 
 def inverse_added(site: Site, material: Material) -> Options:
     node = site.node
-    if _takes_script(site) and getattr(node, "sup", None) != _MINUS_ONE:
+    power = getattr(node, "sup", None)
+    if _takes_script(site) and (power is None or b.is_transpose(power)):
         inverse = b.raised(node, _MINUS_ONE)
         if (may_be_matrix(node) and not _is_head(site)) or inverse in material.elsewhere:
             yield inverse, "with an inverse here"

@@ -53,7 +53,11 @@ def find_mend(
             if found and mend:
                 return mend
             best, mend = (candidate, found) if found else (best, mend)
-    return replace(mend, unique=saw_all and not _loosens(best)) if best and mend else None
+    if not (best and mend):
+        return None
+    # The right side may be wrong in a way that no small edit mends, so the left is only a guess.
+    is_guess = _loosens(best) or (best.side == 0 and 1 in editable and len(link.sides) > 1)
+    return replace(mend, unique=saw_all and not is_guess)
 
 
 def _loosens(candidate: Candidate) -> bool:
@@ -63,9 +67,18 @@ def _loosens(candidate: Candidate) -> bool:
 
 
 def _says_the_same(one: Candidate, other: Candidate) -> bool:
-    """Two mends of one side of an equation both equal its other side."""
+    """Two mends in one term of an equation are two spellings of the same value."""
     is_equation = [sign.text for sign in other.link.signs] == ["="]
-    return is_equation and one.side is not None and one.side == other.side
+    if not is_equation or one.side is None or one.side != other.side:
+        return False
+    here, there = _terms_changed(one), _terms_changed(other)
+    return here == there or not (here and there)
+
+
+def _terms_changed(candidate: Candidate) -> set[t.Span]:
+    lineages = (reversed([*change.site.lineage()]) for change in candidate.changes)
+    outermost = (next((s for s in x if isinstance(s.parent, t.Terms)), None) for x in lineages)
+    return {site.node.span for site in outermost if site}
 
 
 def _passes(screen: Callable[[t.Chain], bool], link: t.Chain) -> bool | None:

@@ -205,7 +205,11 @@ class Material:
     @cached_property
     def exponents(self) -> list[Tree]:
         raised = (s for s in self._near if s.node is getattr(s.parent, "sup", None))
-        return _distinct(site for site in raised if site.zone is Zone.EXPONENT)
+        powers = _distinct(site for site in raised if site.zone is Zone.EXPONENT)
+        # A determinant raises a factor to the size of its matrix.
+        is_determinant = any(name.text == r"\det" for name in self.functions)
+        sizes = (s for s in self._hinted if s.zone is Zone.EXPONENT and is_name(s.node))
+        return [*powers, *_distinct(sizes)] if is_determinant else powers
 
     @cached_property
     def factors(self) -> list[Tree]:

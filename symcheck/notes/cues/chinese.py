@@ -46,11 +46,15 @@ CHINESE = Language(
             |并非|反证""",
         Role.UPDATE: "更新|迭代",
         Role.APPROXIMATE: "近似|约等于|泰勒",
+        Role.EITHER: "<F>~,?~或者?(?=~<F>$)",
+        Role.OTHERWISE: "否则|一般地|一般情[况形]下?|反之",
         Role.EXAMPLE: "例如|比如|举例|为例|特别地",
     },
     after={
         Role.DEFINE: "~,?~被?(?:称为|称作|叫做)",
         Role.SUBSTITUTE: "~[代带]入",
+        Role.EITHER: "~,?~或者?~<F>",
+        Role.ABSURD: "~,?~这?(?:与[^,.]{1,20})?矛盾",
         Role.DENIED: """~[,.]?~(?:但是?)?这?(?:一般|通常|显然)?(?:是错误?的|是不对的|并?不
             (?:一定|总是?)?(?:成立|正确))""",
     },
