@@ -32,16 +32,19 @@ def _in_every_variant(goal: Statement, facts: tuple[Fact, ...]) -> Verdict:
     """A step holds by the stated convention alone, but is wrong only if no other would do."""
     problem = prepare(goal, facts)
     verdict, gloss = _judge(problem), problem.gloss
-    doubt = gloss.caveat
+    if verdict.point is not None:
+        point = replace(verdict.point, notes=(*verdict.point.notes, *gloss.legend))
+        verdict = replace(verdict, point=point)
     if verdict.is_error and verdict.point is not None:
-        for variant in range(1, 1 if doubt else gloss.variants):
+        for variant in range(1, gloss.variants):
             rival = prepare(goal, facts, variant)
-            if not _judge(rival).is_error:
+            other = _judge(rival)
+            if other.holds or not (other.is_error or gloss.caveat):
                 changed = [note for note in rival.gloss.notes if note not in gloss.notes]
                 doubt = f"it may hold if {' and '.join(changed)}: say which is meant"
-                break
-        if doubt:
-            verdict = Verdict(Kind.UNCHECKED, doubt, point=verdict.point)
+                return Verdict(Kind.UNCHECKED, doubt, notes=gloss.notes)
+        if gloss.caveat:
+            verdict = Verdict(Kind.UNCHECKED, gloss.caveat, point=verdict.point)
     if verdict.holds:
         supposed = map(describe, gloss.supposed)
         verdict = replace(verdict, conditions=(*verdict.conditions, *supposed))

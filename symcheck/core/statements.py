@@ -126,7 +126,8 @@ class Gloss:
     notes: tuple[str, ...] = ()
     invented: frozenset[str] = frozenset()  # names of tables, copies and the like
     caveat: str | None = None  # why a counterexample may be an artefact of the translation
-    variants: int = 1  # ways to read its ambiguous parameters: wrong means wrong in all of them
+    variants: int = 1  # ways to read what is ambiguous: wrong means wrong in all of them
+    legend: tuple[str, ...] = ()  # what the invented names in a point stand for
 
 
 @dataclass(frozen=True)

@@ -147,6 +147,8 @@ class Parser(Cursor):
 
     def at_mark(self) -> bool:
         following = self.peek(1)
+        if following == "|" and self.peek() in ("+", "-") and self.at and self.peek(-1) == "(":
+            return sum(self.peek(at) == "|" for at in self.level()) == 1  # as in P(+|D)
         return self.peek() in v.MARKS and (closes(following) or following in _ITEM_ENDS - {"|"})
 
     def at_factor(self) -> bool:

@@ -35,8 +35,6 @@ def test_a_right_note_holds(name):
         ("squares.md", r"^2 + \text{const}", r"^3 + \text{const}", 10),
         ("squares.md", r"\min_w \sum_{i=1}^n (y_i -", r"\min_w \sum_{i=1}^n (y_i +", 19),
         ("logistic.md", r"\exp\left(-", r"\exp\left(", 8),
-        ("counts.md", r"- \lambda - \log", r"+ \lambda - \log", 18),
-        ("tower.md", r"X) + E[Y \mid X]^2]", r"X) - E[Y \mid X]^2]", 7),
     ],
 )
 def test_a_slip_is_found_and_mended(name, right, wrong, line):

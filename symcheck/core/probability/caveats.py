@@ -67,7 +67,7 @@ def _of_outcomes(found: Sequence[n.Chance], ledger: Ledger) -> Iterator[str]:
             if terms.folded(part.quantity) not in ledger.listed:
                 yield f"the values that ${part.quantity}$ can take are not known"
         elif is_slice(part) or not isinstance(part.value, Variable | n.Member | n.Entry | n.Power):
-            yield f"the sides differ unless more is known of ${latex(part.value)}$, such as an independence"
+            yield f"it needs more about ${latex(part.value)}$, such as an independence"
     together = [{*map(terms.quantity, term.outcomes)} for term in found]
     for name, alike in members.items():
         if not any(alike <= own for own in together):

@@ -17,6 +17,7 @@ class Ledger:
     facts: list[Fact] = field(default_factory=list)
     used: list[Fact] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    legend: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)  # why a counterexample may be an artefact
     discrete: set[str] = field(default_factory=set)  # quantities
     listed: set[str] = field(default_factory=set)  # quantities whose values are all known

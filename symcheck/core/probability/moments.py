@@ -65,6 +65,10 @@ def _has_formula_for_each(work: Work) -> bool:
 
 def _add_moments(work: Work, random: Sequence[Expr]) -> None:
     owners = {terms.folded(terms.outcome(part).quantity) for part in random}
+    for fact in work.facts:
+        parts = (part for term in terms.unknowns(*fact.statement.parts) for part in term.outcomes)
+        if any(terms.folded(part.quantity) in owners for part in parts):
+            work.set_aside(fact)
     for rule in work.rules:
         subjects = [part for part in rule.head.asked if terms.folded(part.quantity) in owners]
         if not subjects or terms.is_named(rule.head):

@@ -177,7 +177,13 @@ def note_supports(parts: Sequence[Expr], ledger: Ledger) -> None:
 
 
 def over_noted_support(node: Expr, ledger: Ledger) -> Expr:
-    if not isinstance(node, Total) or node.variable not in ledger.ends or terms.unknowns(node):
+    """A total with no density left in it, between the ends that the density had."""
+    if not isinstance(node, Total) or terms.unknowns(node):
         return node
-    low, high, is_discrete = ledger.ends[node.variable]
-    return (n.Sum if is_discrete else n.Integral)(node.body, node.variable, low, high)
+    if node.variable in ledger.ends:
+        low, high, is_discrete = ledger.ends[node.variable]
+        return (n.Sum if is_discrete else n.Integral)(node.body, node.variable, low, high)
+    if terms.folded(node.variable.name) in ledger.discrete or not is_scalar(node.variable):
+        return node
+    cut = ranges.between(node)
+    return node if (cut.low, cut.high) == (MINUS_INFINITY, INFINITY) else cut

@@ -47,3 +47,11 @@ def has_partial_integral(parts: tuple[Expr, ...]) -> bool:
 def on_the_line(node: Expr) -> Expr:
     is_real = isinstance(node, Total) and node.sign == r"\int" and is_scalar(node.variable)
     return between(node) if is_real else node
+
+
+def cut_short(node: Expr) -> Expr:
+    """An integral over the whole line, between the ends that its indicators set."""
+    if not isinstance(node, n.Integral) or (node.low, node.high) != (MINUS_INFINITY, INFINITY):
+        return node
+    cut = between(Total(node.body, node.variable, r"\int"))
+    return node if cut.args[2:] == node.args[2:] else cut

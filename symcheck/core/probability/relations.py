@@ -5,87 +5,18 @@ from dataclasses import replace
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
-from symcheck.core.nodes import ONE, Chance, Expr, Relation, Role, UpTo, Variable
+from symcheck.core.nodes import Chance, Expr, Relation, Role, UpTo, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.ledger import Ledger
-from symcheck.core.scope import free_variables, in_order, subscripts, substitute
+from symcheck.core.probability.varying import OPTIMA, body_of, moving_names
+from symcheck.core.scope import free_variables, in_order, substitute
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Statement
-
-OPTIMA = ("argmin", "argmax")
-_COMPARED = {"factor": "divided by", "constant": "less"} | dict.fromkeys(OPTIMA, "compared with")
 
 
 def is_loose(statement: object) -> bool:
     return isinstance(statement, Claim) and any(isinstance(x, UpTo) for x in statement.parts)
-
-
-def is_optimum(side: Expr) -> bool:
-    return isinstance(side, UpTo) and side.kind in OPTIMA
-
-
-def _body(side: Expr) -> Expr:
-    return side.body if isinstance(side, UpTo) else side
-
-
-def subjects(side: Expr) -> list[Expr]:
-    """What a side is a function of, by its form: the `x` of `p(x | y)` or of `log f(x)`."""
-    side = _body(side)
-    if isinstance(side, Chance):
-        return [part.value for part in side.asked]
-    if isinstance(side, n.Call):
-        return [part for part in side.arguments if free_variables(part)]
-    if isinstance(side, n.Negative) or (isinstance(side, n.Apply) and side.function == "log"):
-        return subjects(side.args[-1])
-    if isinstance(side, n.Times) and all(map(terms.is_named, side.factors)):
-        first, *others = map(subjects, side.factors)
-        return [part for part in first if all(part in other for other in others)]
-    return []
-
-
-def with_variables(claim: Claim, ledger: Ledger) -> Claim:
-    """The claim with what varies in it made explicit, before any name is unfolded."""
-    marks = [side for side in claim.parts if isinstance(side, UpTo)]
-    if not marks:
-        raise Unsupported("a constant or an arg min must be a whole side")
-    varying = [*dict.fromkeys(part for mark in marks for part in mark.variables)]
-    if marks[0].kind in OPTIMA and {*marks[0].variables} != {*marks[-1].variables}:
-        raise Unsupported("the two sides are optimised over different variables")
-    if marks[0].kind == "factor" and _loses_a_sign(claim):
-        raise Unsupported("a density is not proportional to anything negative: check the sign")
-    varying = varying or subjects(claim.left)
-    if not varying:
-        left, right = (set(_moving_names(_body(side))) for side in claim.parts)
-        varying = [name for name in in_order(claim.parts) if name in left & right]
-        if len(varying) > 1:
-            ledger.caveats.append("it is not said what varies: start with $f(x)$ or $p(x)$")
-    if not varying:
-        raise Unsupported("it is not said what varies: start with $f(x)$ or $p(x)$")
-    return claim.map(lambda x: UpTo(x.kind, x.body, *varying) if isinstance(x, UpTo) else x)
-
-
-def _loses_a_sign(claim: Claim) -> bool:
-    left, right = ([x for part in terms.factors(_body(side)) for x in part] for side in claim.parts)
-    is_positive = [
-        isinstance(x, Chance) or (isinstance(x, n.Apply) and x.function == "exp") for x in left
-    ]
-    return (
-        all(is_positive)
-        and bool(left)
-        and right.count(-ONE) == 1
-        and not terms.holds_any(right, n.Derivative)
-    )
-
-
-def _moving_names(side: Expr) -> list[Variable]:
-    """The free names that are neither sizes, nor indices, nor functions."""
-    counts: list[Expr] = []
-    for node in n.walk(side):
-        counts += [node.rows, node.cols] if isinstance(node, Variable) else []
-        counts += node.args[2:] if isinstance(node, n.Sum | n.Product) else subscripts(node)
-    fixed = in_order(counts)
-    return [x for x in in_order([side]) if x.role is not Role.FUNCTION and x not in fixed]
 
 
 def as_equation(claim: Claim, ledger: Ledger) -> Claim:
@@ -100,7 +31,7 @@ def as_equation(claim: Claim, ledger: Ledger) -> Claim:
     role = Role.FUNCTION if fixed else Role.VALUE
     name = ledger.fresh(Variable(r"\text{const}", domain=domain, role=role))
     constant = n.Call(name, *fixed) if fixed else name
-    left, right = map(_body, claim.parts)
+    left, right = map(body_of, claim.parts)
     return Claim(left, claim.relation, (n.Times if is_factor else n.Plus)(constant, right))
 
 
@@ -112,14 +43,13 @@ def varied(claim: Statement) -> list[Expr]:
 def tightened(claim: Claim, facts: Sequence[Fact], ledger: Ledger) -> tuple[Claim, list[Fact]]:
     """An ordinary claim, and the facts with those about the copies."""
     kinds = [side.kind if isinstance(side, UpTo) else "" for side in claim.parts]
-    left, right = map(_body, claim.parts)
+    left, right = map(body_of, claim.parts)
     if claim.relation is not Relation.EQ or not (is_scalar(left) and is_scalar(right)):
         raise Unsupported("only two scalars can be compared up to a constant")
     parts = _present(varied(claim), n.Plus(left, right))
     listed = ", ".join(f"${latex(x)}$" for x in parts)
-    ledger.notes.append(
-        f"each side was taken at {listed}, {_COMPARED[kinds[1] or kinds[0]]} its value at a primed copy"
-    )
+    ledger.notes.append(f"the sides were compared as functions of {listed}")
+    ledger.legend.append(f"each side is set against its value at a primed copy of {listed}")
     copies = [_copier(parts, ledger) for _ in range(2 if kinds[0] in OPTIMA else 1)]
     if {*kinds} <= {*OPTIMA}:
         goal = _same_optimum(left, right, kinds, parts, copies, ledger)
@@ -153,7 +83,7 @@ def _present(wanted: Sequence[Expr], sides: Expr) -> list[Expr]:
     found: list[Expr] = []
     free = in_order([sides])
     for part in wanted:
-        names = [x for x in _moving_names(part) or in_order([part]) if x.role is not Role.FUNCTION]
+        names = [x for x in moving_names(part) or in_order([part]) if x.role is not Role.FUNCTION]
         if isinstance(part, n.Member) and _stands_alone(part, sides):
             found.append(part)
             continue
@@ -204,7 +134,7 @@ def _facts_on_copies(
             kept.append(fact)
         elif isinstance(fact.statement, Claim) and fact.statement.relation is Relation.EQ:
             doubt = f"{fact.label or 'a fact'} ties what varies to other names"
-            held = _moving_names(n.Plus(*fact.statement.parts))
+            held = moving_names(n.Plus(*fact.statement.parts))
             if any(name in names and copies[0](name) == name for name in held):
                 raise Unsupported(f"{doubt}: make it a definition")
             ledger.caveats.append(doubt)

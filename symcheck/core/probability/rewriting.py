@@ -1,6 +1,7 @@
 """The stage that applies what the facts say of densities, and the sum rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
@@ -78,7 +79,7 @@ def all_rules(work: Work, *others: Expr) -> tuple[list[Rule], Callable[[Expr], E
     """With those of independence, and the spelling of quantities that they all use."""
     rules = [*work.rules, *filter(None, map(independence, work.facts))]
     unify = quantities.unifier([*work.parts, *others, *(rule.head for rule in rules)])
-    return [Rule(unify(rule.head), unify(rule.body), rule.source) for rule in rules], unify
+    return [replace(rule, head=unify(rule.head), body=unify(rule.body)) for rule in rules], unify
 
 
 def rewrite(work: Work) -> None:
@@ -98,12 +99,14 @@ def rewrite(work: Work) -> None:
         work.change(upwards(cancelled))
     for rule in rewriter.applied:
         _refuse_point_mass(rule, ledger)
+        if rule.within:
+            _note_range(rule, rules, ledger)
         rivals = (x for x in rules if x.head == rule.head and terms.is_named(x.body))
         if terms.is_named(rule.body) and any(x.body.law != rule.body.law for x in rivals):
             ledger.caveats.append(
                 f"${latex(rule.head)}$ is given two distributions: the first was used"
             )
-        if has_ends and not terms.chances(rule.body):
+        if has_ends and not (rule.within or terms.chances(rule.body)):
             text = f"it is not said for which values the formula for ${latex(rule.head)}$ holds"
             ledger.caveats.append(text)
 
@@ -123,3 +126,10 @@ def _refuse_point_mass(rule: Rule, ledger: Ledger) -> None:
         raise Unsupported(
             f"${name}$ is continuous, so any one value has probability 0: write $p$ for its density"
         )
+
+
+def _note_range(rule: Rule, rules: Sequence[Rule], ledger: Ledger) -> None:
+    term = f"${latex(rule.head)}$"
+    if any(other.head == rule.head and other.within not in ((), rule.within) for other in rules):
+        raise Unsupported(f"{term} is given piece by piece: write it as one formula with cases")
+    ledger.notes.append(f"{term} was taken to be 0 outside the range that is given for it")

@@ -1,7 +1,7 @@
 """Facts that give a density, by a formula or by other densities, as rewriting rules."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 from symcheck.core import nodes as n
@@ -25,15 +25,16 @@ class Rule:
     head: Chance
     body: Expr
     source: Fact
+    within: tuple[Expr, ...] = ()  # indicators of where the body is the density, which is else 0
 
     def is_general(self, part: Outcome) -> bool:
         """Whether the rule speaks of every value of this quantity, and not of one or an event."""
         if any(part.value == span.variable for span in self.source.over):
             return True
         own = terms.outcome(part.value)
-        if terms.folded(own.quantity) != terms.folded(part.quantity) or not self.body.has(
-            part.value
-        ):
+        if terms.folded(own.quantity) != terms.folded(part.quantity) or not n.Plus(
+            self.body, *self.within
+        ).has(part.value):
             return False
         name = part.value.args[0] if isinstance(part.value, n.Member | n.Entry) else part.value
         return isinstance(name, Variable) and (name.random or not terms.is_event(name))
@@ -43,12 +44,27 @@ def rule_from(fact: Fact) -> Rule | None:
     claim = fact.statement
     if not isinstance(claim, Claim) or claim.relation is not Relation.EQ:
         return None
-    for head, body in (claim.parts, claim.parts[::-1]):
+    for sides in (claim.parts, claim.parts[::-1]):
+        head, body, within = _restricted(*sides)
         if isinstance(head, n.Apply) and head.function == "log":
             head, body = head.arguments[0], n.Apply("exp", body)
         if isinstance(head, Chance) and head.asked and is_scalar(body) and _gives(head, body):
-            return Rule(head, body, fact)
+            return Rule(head, body, fact, within)
     return None
+
+
+def _restricted(head: Expr, body: Expr) -> tuple[Expr, Expr, tuple[Expr, ...]]:
+    """A condition on an equation is a factor of both its sides, or the first of two cases."""
+    match head, body:
+        case n.Times(factors=(holds, term)), n.Times(factors=(same, formula)) if holds == same:
+            pass
+        case _, n.Cases(parts=(holds, formula, 1, 0)):
+            term = head
+        case _:
+            return head, body, ()
+    within, below = terms.factors(holds)
+    is_condition = not below and all(isinstance(part, n.Indicator) for part in within)
+    return (term, formula, tuple(within)) if is_condition else (head, body, ())
 
 
 def _gives(head: Chance, body: Expr) -> bool:
@@ -84,7 +100,7 @@ def conditioned(rule: Rule, present: Sequence[Outcome]) -> Rule:
             if is_alike and name not in stated and terms.letter(name).lower() not in own:
                 parameters.setdefault(name, Outcome(part.quantity, *found.args[1:]))
     given = [*rule.head.given, *parameters.values()]
-    return Rule(terms.chance(rule.head.law, rule.head.asked, given), rule.body, rule.source)
+    return replace(rule, head=terms.chance(rule.head.law, rule.head.asked, given))
 
 
 class Rewriter:
@@ -92,12 +108,18 @@ class Rewriter:
 
     def __init__(self, rules: Sequence[Rule], ledger: Ledger) -> None:
         self._rules, self._ledger = rules, ledger
+        self._running: list[Variable] = []  # the variables of the enclosing binders
         self._open: list[Rule] = []
         self._count = 0
         self.applied: list[Rule] = []
 
     def __call__(self, node: Expr) -> Expr:
         if not self._rules or not terms.chances(node):
+            return node
+        if isinstance(node, n.Binder) and not _only_indexes(node):
+            self._running.append(node.variable)
+            node = rebuild(node, self)
+            self._running.pop()
             return node
         if not isinstance(node, Chance):
             return rebuild(node, self)
@@ -149,7 +171,7 @@ class Rewriter:
         rest = [part for part in rule.head.outcomes if part not in kept]
         if len(kept) != len(wanted) or not rest or not all(map(rule.is_general, rest)):
             return None
-        body = _joint(rule)
+        body = terms.product([*rule.within, _joint(rule)])
         alike = [other for other in terms.chances(body) if other.law == rule.head.law]
         if any(wanted <= {*map(terms.quantity, other.outcomes)} for other in alike):
             return None
@@ -173,6 +195,10 @@ class Rewriter:
             found = _instantiated(rule, body, pairs, term)
             if found is None:
                 continue
+            if rule.within and len(pairs) == len(rule.head.outcomes):
+                found = self._where_it_holds(
+                    found, _instantiated(rule, n.Times(*rule.within), pairs, term)
+                )
             for own, other in pairs:
                 if other.indices and not own.indices and not terms.is_named(term):
                     text = f"${latex(other.value)}$ was taken to have the law of ${own.quantity}$"
@@ -183,6 +209,21 @@ class Rewriter:
                     )
             return found
         return None
+
+    def _where_it_holds(self, formula: Expr, holds: Expr | None) -> Expr:
+        """A free value is supposed to be in range. One that runs, or a number, may be outside."""
+        assert holds is not None
+        names = free_variables(holds)
+        if not names or not names.isdisjoint(self._running):
+            return n.Times(holds, formula)
+        self._ledger.supposed += [Claim(x.left, x.relation, x.right) for x in holds.args]
+        return formula
+
+
+def _only_indexes(binder: n.Binder) -> bool:
+    """Whether the binder runs over a sample, and not over values."""
+    parts = [part for term in terms.chances(binder.body) for part in term.outcomes]
+    return all(part.indices and terms.is_own(part) for part in parts if part.has(binder.variable))
 
 
 def _names_the_parameters(part: Outcome, rule: Rule) -> bool:

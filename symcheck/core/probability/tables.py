@@ -73,7 +73,7 @@ class _Tables:
             is_only = letters[letter] == 1 and letter.endswith("}")
             names[entry] = self._ledger.fresh(entry.but(name=letter)) if is_only else entry
             place = "; a value that is not summed over comes first" if self._has_first else ""
-            self._ledger.notes.append(
+            self._ledger.legend.append(
                 f"${joint}$ is proportional to the table ${latex(names[entry])}${place}"
             )
         return problem.map(lambda part: rename(part, {a: b for a, b in names.items() if a != b}))

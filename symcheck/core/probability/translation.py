@@ -42,11 +42,14 @@ def translated(problem: Problem, variant: int = 0) -> Problem:
         stage(work)
     names = {name: name.but(domain=domain) for name, domain in ledger.retyped.items()}
     work.change(lambda part: rename(part, names))
-    used, notes = tuple(dict.fromkeys(ledger.used)), tuple(dict.fromkeys(ledger.notes))
-    invented = frozenset(name.name for name in ledger.taken - taken)
-    caveat = next(iter(ledger.caveats), None)
     gloss = Gloss(
-        used, tuple(dict.fromkeys(ledger.supposed)), notes, invented, caveat, ledger.variants
+        used=tuple(dict.fromkeys(ledger.used)),
+        supposed=tuple(dict.fromkeys(ledger.supposed)),
+        notes=tuple(dict.fromkeys(ledger.notes)),
+        invented=frozenset(name.name for name in ledger.taken - taken),
+        caveat=next(iter(ledger.caveats), None),
+        variants=ledger.variants,
+        legend=tuple(ledger.legend),
     )
     return replace(work.problem, gloss=gloss)
 
@@ -90,6 +93,7 @@ def _is_within_totals(work: Work) -> bool:
 
 
 def _join_partial_integrals(work: Work) -> None:
+    work.change(upwards(ranges.cut_short))
     if ranges.has_partial_integral(work.goal.parts):
         work.change(upwards(ranges.on_the_line))
 

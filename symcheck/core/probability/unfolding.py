@@ -7,7 +7,7 @@ from symcheck.core import nodes as n
 from symcheck.core.definitions import Unfolder, definitions_in
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Relation, Variable
-from symcheck.core.probability import relations, terms
+from symcheck.core.probability import relations, terms, varying
 from symcheck.core.probability.terms import MOMENTS, OWN_NODES
 from symcheck.core.probability.work import Work
 from symcheck.core.scope import free_variables
@@ -17,17 +17,17 @@ from symcheck.core.statements import Claim, Definition, Fact
 def name_what_varies(work: Work) -> None:
     _put_in_optima(work)
     if isinstance(work.goal, Claim) and relations.is_loose(work.goal):
-        work.goal = relations.with_variables(work.goal, work.ledger)
+        work.goal = varying.with_variables(work.goal, work.ledger)
     work.facts = [kept for fact in work.facts for kept in _with_constant_named(fact, work)]
 
 
 def _put_in_optima(work: Work) -> None:
     """A name that is given as an arg min can be compared with another."""
-    if not any(map(relations.is_optimum, work.goal.parts)):
+    if not any(map(varying.is_optimum, work.goal.parts)):
         return
     for fact in work.facts:
         name, body = fact.statement.parts[0], fact.statement.parts[-1]
-        if relations.is_optimum(body) and name in work.goal.parts:
+        if varying.is_optimum(body) and name in work.goal.parts:
             work.goal = work.goal.map({**{x: x for x in work.goal.parts}, name: body}.__getitem__)
             work.ledger.used.append(fact)
 
@@ -43,7 +43,7 @@ def _with_constant_named(fact: Fact, work: Work) -> Iterator[Fact]:
         claim = Claim(statement.parts[0], Relation.EQ, statement.parts[-1])
     aside = work.ledger.silent()
     try:
-        claim = relations.as_equation(relations.with_variables(claim, aside), work.ledger)
+        claim = relations.as_equation(varying.with_variables(claim, aside), work.ledger)
     except Unsupported as error:
         aside.caveats.append(str(error))
     if aside.caveats or terms.holds_any(claim.parts, n.UpTo):

@@ -45,7 +45,7 @@ def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
     is_plain = found.stem == source(found.letter)
     if separator(group.body) == r"\mid" or (len(letter) > 1 and letter in _OF_EVENTS):
         return True
-    if scope.known(found.name, Role.FUNCTION) is not None:
+    if scope.known(found.name, Role.FUNCTION) is not None and not known.is_f_usual:
         return False
     if names_quantities(found, arguments) and is_plain:
         return group.opening == "("
@@ -70,7 +70,7 @@ def _is_of_sets(tree: t.Infix) -> bool:
 
 def _is_value(tree: Tree, is_event: bool) -> bool:
     is_combined = outcomes.expanded([tree], is_event) != {(tree,): 1}
-    is_word = isinstance(tree, t.Dots | t.Words)
+    is_word = isinstance(tree, t.Dots | t.Words) or (is_event and source(tree) in ("+", "-"))
     return is_word or mention(tree) is not None or (is_combined and not isinstance(tree, t.Group))
 
 
@@ -78,7 +78,13 @@ def law_of(found: Mention, scope: Scope, has_quantities: bool = False) -> tuple[
     """The name of an unknown law, and drafts of what its subscript makes it depend on."""
     letter = found.letter.text
     name = letter if found.stem == source(found.letter) else found.stem
-    name = r"\Pr" if name in _OF_EVENTS[1:] else "p" if name == "f" and has_quantities else name
+    name = (
+        r"\Pr"
+        if name in _OF_EVENTS[1:]
+        else "p"
+        if name == "f" and (has_quantities or usage(scope).is_f_usual)
+        else name
+    )
     scripts = [found.upper, None if has_quantities else found.sub]
     parameters: list[Expr] = []
     for script in filter(None, scripts):

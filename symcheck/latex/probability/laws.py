@@ -73,7 +73,7 @@ def _shape(law: Written, value: Expr, scope: Scope) -> None:
 
 
 def assume_dimension(scope: Scope) -> None:
-    r"""In a note, the `d` of a normal's `(2\pi)^{d/2}` is the size of the matrix in its `|\Sigma|`."""
+    r"""In a note, the `d` of a normal's `(2\pi)^{d/2}` is the size of its `|\Sigma|`."""
     trees = usage(scope).trees if scope.reading.open else ()
     if not any(isinstance(x, t.Name) and x.text == r"\pi" for tree in trees for x in t.walk(tree)):
         return

@@ -94,7 +94,7 @@ def item(tree: Tree, scope: Scope) -> Item:
 
 def value_of(tree: Tree, scope: Scope) -> Expr:
     r"""Words are names here, and so are `e` and `\pi`."""
-    is_name = isinstance(tree, t.Words) or source(tree) in ("e", r"\pi", "I")
+    is_name = isinstance(tree, t.Words | t.Sign) or source(tree) in ("e", r"\pi", "I")
     return scope.variable(source(tree)) if is_name else scope.read(tree)
 
 
@@ -185,6 +185,8 @@ def _event(tree: Tree, is_event: bool) -> Expansion:
 
 
 def _negated(tree: Tree, is_event: bool) -> Tree | None:
+    if isinstance(tree, t.Sign) and tree.text == "-":  # the result of a test
+        return replace(tree, text="+")
     first, *rest = t.factors(tree)
     if rest and source(first) == r"\neg":
         return t.product(tuple(rest))

@@ -4,7 +4,6 @@ from contextlib import suppress
 from functools import partial
 
 from symcheck.core.nodes import Expr, Relation, Role, UpTo, Variable
-from symcheck.core.probability.relations import subjects
 from symcheck.core.statements import Claim
 from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
@@ -43,8 +42,8 @@ def _head(side: Tree, scope: Scope) -> list[Expr]:
     return []
 
 
-def _up_to(kind: str, body: Expr, head: Expr | None = None) -> UpTo:
-    return UpTo(kind, body, *(() if head is None else subjects(head)))
+def _up_to(kind: str, body: Expr, *head: Expr) -> UpTo:
+    return UpTo(kind, body, *(side.body if isinstance(side, UpTo) else side for side in head))
 
 
 def proportional(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Claim:

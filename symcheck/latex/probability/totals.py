@@ -140,7 +140,7 @@ def assume_ranges(scope: Scope) -> None:
             variable, low = node.sub.sides[0], node.sub.sides[-1]
         else:
             continue
-        for subject in _subjects_at(variable, node.body):
+        for subject in _subjects_at(variable, node.body, usage(scope).is_f_usual):
             ends[subject].add((low, node.sup))
     for subject, ((low, high), *others) in ends.items():
         if low is not None and high is not None and not others and _is_usual_range(low, high):
@@ -156,9 +156,9 @@ def assume_ranges(scope: Scope) -> None:
                 )
 
 
-def _subjects_at(value: Tree, body: Tree) -> Iterator[Tree]:
+def _subjects_at(value: Tree, body: Tree, has_f: bool) -> Iterator[Tree]:
     for head, group in applications(body):
-        if head.letter.text in LAW_LETTERS:
+        if head.letter.text in LAW_LETTERS or (has_f and head.name == "f"):
             for argument in arguments_of(group.body):
                 sides = argument.sides if isinstance(argument, t.Chain) else (argument,)
                 is_equation = not isinstance(argument, t.Chain) or argument.signs[0].text == "="

@@ -30,6 +30,7 @@ class Usage:
     has_tails: bool = False  # the probability of an inequality
     has_divergence: bool = False
     has_gamma: bool = False
+    is_f_usual: bool = False  # whether a plain f(x) is the density of X
     functions: set[str] = field(default_factory=set)  # law letters used as ordinary functions
     laws: set[str] = field(default_factory=set)  # spare letters used as laws
     values: set[str] = field(default_factory=set)  # the x of p(x) and of P(X = x)
@@ -84,6 +85,9 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
     for head, group in (found for tree in everything for found in applications(tree)):
         if head.letter.text in ("H", "h") and head.letter.font == UPRIGHT:
             found.laws.update(filter(None, map(_spare_letter, t.items(group.body))))
+    if _has_plain_density(everything):
+        found.laws.add("f")
+        found.is_f_usual = found.is_probability = True
     for tree in everything:
         for head, group in applications(tree):
             if head.letter.text in (*LAW_LETTERS, *found.laws, "f"):
@@ -98,6 +102,22 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
             if head.letter.text in ("p", "H"):
                 arities.setdefault(head.name, set()).add(len(arguments_of(group.body)))
     found.is_probability |= any(len(counts) > 1 for counts in arities.values())
+
+
+def _has_plain_density(trees: Sequence[Tree]) -> bool:
+    """As in `E[g(X)] = int g(x) f(x) dx`, where there is no other density and no `f(X)`."""
+    calls = [call for tree in trees for call in applications(tree)]
+    inside = (x for head, group in calls if head.letter.text == "E" for x in t.walk(group))
+    random = {x.text for x in inside if isinstance(x, t.Name) and is_capital(x)}
+    arguments = {source(group.body) for head, group in calls if head.name == "f"}
+    is_other = any(
+        head.letter.text in LAW_LETTERS or head.name.startswith("f_") for head, _ in calls
+    )
+    binders = [
+        x for tree in trees for x in t.walk(tree) if isinstance(x, t.Integral | t.BigOperator)
+    ]
+    is_summed = any(head.name == "f" for x in binders for head, _ in applications(x.body))
+    return is_summed and not is_other and arguments <= {name.lower() for name in random}
 
 
 def _look_at(node: Tree, found: Usage) -> None:
