@@ -59,7 +59,7 @@ def general_member(subjects: tuple[Tree, ...]) -> tuple[Tree, Tree] | None:
     numbers: list[Tree] = []
     for subject in subjects:
         found = mention(subject)
-        number = found and (found.upper if above else found.sub)
+        number = (found.upper if above else found.sub) if found else None
         if not isinstance(subject, t.Dots) and (number is None or numbered(number) != subject):
             return None
         numbers.append(number or subject)

@@ -85,7 +85,7 @@ def _scripted(inner: Mention, tree: t.Script) -> Mention | None:
 def _with_superscript(found: Mention, sup: Tree) -> Mention | None:
     first, *rest = t.factors(sup)
     if isinstance(first, t.Script) and first.sup and not (rest or first.sub or first.primes):
-        first, rest = first.base, [first.sup]
+        rest, first = [first.sup], first.base
     # A label and then an exponent, as in x^{(i)T} and x^{*2}.
     is_raised = len(rest) == 1 and (is_transpose(rest[0]) or isinstance(rest[0], t.Number))
     if is_raised and isinstance(first, t.Group | t.Sign):

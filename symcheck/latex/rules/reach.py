@@ -106,7 +106,8 @@ def _ends_before(factor: Tree, tree: Tree, is_likely: bool, scope: Scope) -> boo
 
 def _cut(tree: _Operator, cut: int) -> Tree:
     assert isinstance(tree.body, t.Product)
-    factors, signs = tree.body.factors, tree.body.signs
+    body: t.Product = tree.body
+    factors, signs = body.factors, body.signs
     inside = t.product(factors[:cut], signs[: cut - 1])
     span = t.Span(tree.span.start, inside.span.end)
     closed = t.Group(span, "{", replace(tree, span=span, body=t.Group(span, "{", inside, "}")), "}")

@@ -11,7 +11,7 @@ from symcheck.core.scope import free_variables, rename
 from symcheck.latex import drafts as d
 from symcheck.latex.reading import UNKNOWN, WIDE
 from symcheck.latex.scope import Scope
-from symcheck.latex.shaping import solver
+from symcheck.latex.shaping import entrywise, solver
 from symcheck.latex.shaping.hints import (
     is_capital,
     is_operand,
@@ -37,6 +37,7 @@ class Constraints:
         self.varied: set[Variable] = set()
         self.partitions: list[tuple[Size, list[Size]]] = []
         self.spacious: list[Size] = []  # the sizes of identities and of ones
+        self.entrywise: set[Expr] = set()
         self.ones: list[Size] = []
         self.identities: list[tuple[Size, Size]] = []  # a size that is likely to be another
         self._signatures: dict[tuple[Variable, int], Dims] = {}
@@ -49,14 +50,34 @@ class Constraints:
         other.sizes, other._numbers = sizes.copy(), self._numbers
         other.names, other.unknowns = dict(self.names), dict(self.unknowns)
         other._done, other._signatures = dict(self._done), dict(self._signatures)
+        other.entrywise = set(self.entrywise)
         return other
 
     def dims(self, node: Expr) -> Dims:
         if not isinstance(node, n.AsWritten):
             return SCALAR
         if node not in self._done:
-            self._done[node] = _RULES.get(type(node), Constraints._of_scalars)(self, node)
+            rule = _RULES.get(type(node), Constraints._of_scalars)
+            self._done[node] = self._entrywise(node) or rule(self, node)
         return self._done[node]
+
+    def _entrywise(self, node: Expr) -> Dims | None:
+        """Only of what is known to be a column by now: any other argument is made a scalar."""
+        if isinstance(node, n.Plus | n.Negative | n.Power | n.Ratio):
+            for part in node.args:
+                self.dims(part)
+        parts = entrywise.operands(node, self.entrywise)
+        if isinstance(node, n.Call):
+            known = (self._signatures.get((node.function, at)) for at in range(len(node.arguments)))
+            is_scalar = all(dims is not None and self.sizes.is_scalar(dims) for dims in known)
+            parts = list(node.arguments) if is_scalar else []
+        columns = [dims for dims in map(self.dims, parts) if self.sizes.is_column(dims)]
+        if not columns:
+            return None
+        self.entrywise.add(node)
+        for dims in map(self.dims, n.children(node)):
+            self.match(dims, columns[0] if self.sizes.is_matrix(dims) else SCALAR)
+        return columns[0]
 
     def unknown(self) -> int:
         return next(self._numbers)

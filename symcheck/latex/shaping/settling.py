@@ -15,6 +15,7 @@ from symcheck.latex import drafts as d
 from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope
 from symcheck.latex.shaping.constraints import Constraints
+from symcheck.latex.shaping.entrywise import spread
 from symcheck.latex.shaping.search import Search, equal, if_possible
 from symcheck.latex.shaping.solver import Dims, Rule, Size
 
@@ -139,9 +140,14 @@ class Settled:
         if not isinstance(draft, n.AsWritten):
             return draft
         if draft not in self._done:
-            rule = _RULES.get(type(draft))
+            rule = Settled._spread if draft in self.of.entrywise else _RULES.get(type(draft))
             self._done[draft] = rule(self, draft) if rule else rebuild(draft, self)
         return self._done[draft]
+
+    def _spread(self, draft: Expr) -> Expr:
+        text = "a scalar function of a vector was applied to each entry"
+        self.scope.guess(Doubt.SHAPE, "", text)
+        return spread(draft, self._length(self.of.dims(draft).rows), self.of.entrywise, self)
 
     def _variable(self, node: Variable) -> Expr:
         if d.is_size(node):
