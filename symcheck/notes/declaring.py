@@ -11,6 +11,7 @@ from symcheck.latex.macros import Macros
 from symcheck.latex.naming import letter_of, mention
 from symcheck.latex.parser import parse
 from symcheck.latex.reading import Described, Given
+from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 from symcheck.notes.keeping import Keeper, quantifiers, tree_of
 from symcheck.notes.links import EQUALS, Link

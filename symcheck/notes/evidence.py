@@ -7,7 +7,7 @@ from symcheck.core.definitions import unfolded
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Domain, Variable
 from symcheck.core.prepare import prepare
-from symcheck.core.scope import free_indices, free_variables
+from symcheck.core.scope import free_indices, free_variables, in_order
 from symcheck.core.statements import Claim, Fact, Has
 from symcheck.core.verdict import Citation, Verdict
 from symcheck.latex.printer import source
@@ -78,6 +78,16 @@ def strangers(claim: Claim | None, facts: tuple[Fact, ...]) -> tuple[set[str], s
     tied |= prepared.gloss.invented
     left, right = (_names(side) for side in problem.goal.parts)
     return left - right - tied, right - left - tied
+
+
+def is_numeric(trial: Trial) -> bool:
+    """Whether nothing but numbers is left of a link once its definitions are put in."""
+    if trial.claim is None:
+        return False
+    try:
+        return not in_order(unfolded(prepare(trial.claim, trial.facts)).goal.parts)
+    except (IllFormed, Unsupported):
+        return False
 
 
 def _names(side: n.Expr) -> set[str]:

@@ -131,7 +131,10 @@ class Intent:
         entry = self.link.entry
         if self.link is not self.first or (entry.is_derived and not entry.is_goal):
             return False
+        if is_derivative(self.left) and self.link.outcome and self.link.outcome.trial.fails:
+            return self._is_set_up
         is_named = head_of(self.left) is not None and self.link.restated is None
+        is_named &= not (self.is_solving and self.link.follows)
         return is_named or self._is_set_up or not entry.is_display or entry.is_goal
 
     def _as_repetition(self) -> Verdict | None:

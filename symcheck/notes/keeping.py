@@ -184,7 +184,7 @@ class Keeper:
         premise.stated = all(link.is_given for link in links)
         premise.checked = all(x.holds or x.is_given for x in links) and all(x.checked for x in used)
         premise.imposed = first.imposed
-        premise.wrong = any(link.verdict and link.verdict.is_error for link in links)
+        premise.wrong = any(link.verdict and link.verdict.code for link in links)
         premise.local |= any(x.local for x in used)
         premise.local |= not first.entry.is_display and not (first.holds or first.is_given)
         sources = [x for x in used if x.sort is Sort.EQUATION]

@@ -62,7 +62,7 @@ def _mended_in(trial: Trial, link: Link, sides: tuple[int, ...], largest: Size) 
         return rewritten(edited, outcome.rewrites, outcome.selection.ledger)[0]
 
     def confirm(edited: t.Chain) -> Verdict:
-        if trial.is_misshapen:
+        if trial.is_bent:
             verdict = attempt(meant(edited), trial.premises, trial.reading).verdict
         else:
             claim = trial.meaning.link_again(meant(edited))
@@ -105,7 +105,7 @@ def _budget(trial: Trial, largest: Size) -> int:
 
 
 def _screen(trial: Trial) -> Callable[[t.Chain], bool]:
-    if trial.claim is not None and not trial.is_misshapen:
+    if trial.claim is not None and not trial.is_bent:
         screens = Screens(trial.facts)
         with suppress(Unsupported):
             screens.passes(trial.claim)  # it has the most names, so its points serve most edits

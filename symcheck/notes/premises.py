@@ -37,7 +37,7 @@ class Premise:
     labels: tuple[str, ...] = ()
     checked: bool = True  # given outright, or established from premises that were
     stated: bool = False  # given outright
-    wrong: bool = False  # reported as an error
+    wrong: bool = False  # there is a finding at it
     imposed: bool = False  # as a derivative that is set to zero
     local: bool = False  # said under an "if", and so in force only nearby
     lasting: bool = False  # said to symcheck, and so never overruled by the page

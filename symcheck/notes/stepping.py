@@ -123,7 +123,8 @@ class Stepper:
     def weigh(self, link: Link, links: Sequence[Link]) -> Verdict:
         weighing = Weighing(link, links, self.establisher)
         verdict, before, after = weighing.verdict(), weighing.before, weighing.after
-        if verdict.kind is Kind.UNCHECKED and Intent(link, links, self.keeper).is_bare_statement:
+        is_open = verdict.kind is Kind.UNCHECKED and not weighing.looks_like_an_identity
+        if is_open and Intent(link, links, self.keeper).is_bare_statement:
             return given("a definition" if head_of(link.tree.sides[0]) else "a statement")
         if not verdict.is_error:
             return verdict

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.nodes import ZERO, Relation, Role, Variable
+from symcheck.core.nodes import ONE, ZERO, Relation, Role, Variable
 from symcheck.core.prepare import prepare
 from symcheck.core.statements import Claim, Fact
 from symcheck.core.verdict import Kind, Verdict
@@ -12,7 +12,7 @@ from symcheck.judge import judge
 from symcheck.latex import tree as t
 from symcheck.latex.meaning import Meaning, interpret
 from symcheck.latex.naming import name_of
-from symcheck.latex.reading import UNKNOWN, Doubt, Given, Guess, Reading
+from symcheck.latex.reading import UNKNOWN, WIDE, Doubt, Given, Guess, Reading
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 from symcheck.notes.premises import Premise, head_of
@@ -53,6 +53,16 @@ class Trial:
     def tells(self) -> bool:
         """Whether it failed, and all of it was read."""
         return (self.fails or self.may_fail) and not self.unread
+
+    @property
+    def is_bent(self) -> bool:
+        """Whether a vector had to be taken for a matrix, or nothing would fit at all."""
+        usual = {(x.name, x.role): x for x in self.reading.preferred if x.rows == WIDE}
+        return self.is_misshapen or any(
+            known.cols == ONE != x.cols
+            for x in self.meaning.variables
+            if (known := usual.get((x.name, x.role)))
+        )
 
     @property
     def is_misshapen(self) -> bool:

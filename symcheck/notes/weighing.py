@@ -6,22 +6,26 @@ from functools import cached_property
 
 from symcheck.claims.mend import Size
 from symcheck.core.codes import Code
-from symcheck.core.scope import in_order
+from symcheck.core.nodes import Role as Part
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
+from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.notes import rescues
+from symcheck.notes.cues import Role
 from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
-from symcheck.notes.evidence import strangers, verdict_of
+from symcheck.notes.evidence import is_numeric, strangers, verdict_of
+from symcheck.notes.excuses import excuse
 from symcheck.notes.links import EQUALS, Link, unchecked
 from symcheck.notes.mending import Mended, mended
 from symcheck.notes.misshapes import is_plainly_misshapen
-from symcheck.notes.symbols import has_chance
+from symcheck.notes.symbols import has_chance, is_derivative
 from symcheck.notes.trials import equation
 
 GIVEN_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
+_NO_CLAIMS = {Role.DEFINE, Role.WHERE, Role.ASSUME, Role.CONDITION, Role.SOLVE, Role.SET_ZERO}
 
 
 class Weighing:
@@ -40,6 +44,15 @@ class Weighing:
         self.rejoins = False
 
     def verdict(self) -> Verdict:
+        if self.trial.fails and not self.trial.unread and (reason := excuse(self.trial)):
+            return unchecked(reason)
+        verdict = self._as_written()
+        if verdict.is_error and Role.LOOSELY in self.link.entry.roles and not self.rejoins:
+            message = f"{verdict.message}, unless the words before it account for that"
+            return replace(verdict, kind=Kind.DOUBTFUL, code=Code.UNEXPLAINED_STEP, message=message)
+        return verdict
+
+    def _as_written(self) -> Verdict:
         trial = self.trial
         if trial.unread:
             return unchecked(trial.unread)
@@ -47,7 +60,7 @@ class Weighing:
             return self._misshapen()
         if not trial.tells:
             return self.failure
-        if trial.fails and not in_order(trial.claim.parts if trial.claim else ()):
+        if trial.fails and self._is_numeric:
             return self._of_numbers()
         self.rejoins = self._rejoins()
         return self._by_evidence() or self._unexplained()
@@ -57,7 +70,7 @@ class Weighing:
         if not self.rejoins and (len(gained) > 1 or len(lost) > 2):
             return None  # no one slip brings in or loses so many names
         is_moment_put_in = any(x.random and x.name in lost for x in self.trial.meaning.variables)
-        kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins)]
+        kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins and not self.link.follows)]
         general = self.establisher.usage.general
         rows = [self.link.right, *([self.after.right] if self.after and self.rejoins else [])]
         later = [row.tree for row in rows if row.tree]
@@ -90,11 +103,37 @@ class Weighing:
 
     @property
     def spoils_the_next(self) -> bool:
-        is_numeric = self.trial.claim is not None and not in_order(self.trial.claim.parts)
-        return self.rejoins or self.mended is not None or self.trial.is_misshapen or is_numeric
+        return (
+            self.rejoins or self.mended is not None or self.trial.is_misshapen or self._is_numeric
+        )
+
+    @cached_property
+    def _is_numeric(self) -> bool:
+        """A name may just be given another value, and a value from long ago may have lapsed."""
+        is_renewed = self.link.at == 0 and mention(self.link.tree.sides[0]) is not None
+        is_renewed &= not isinstance(self.link.tree.sides[0], t.Script) or bool(self.link.restated)
+        is_old = any(map(self.establisher.ledger.is_stale, self.trial.premises))
+        is_sure = not (is_renewed or is_old or self.outcome.unheeded)
+        return is_numeric(self.trial) and (is_sure or not self.trial.facts)
+
+    @cached_property
+    def looks_like_an_identity(self) -> bool:
+        """A failing equation between expressions in the very same names, which nothing sets up."""
+        left, right = self.link.tree.sides
+        symbols = self.establisher.ledger.alphabet.symbols
+        if not self.trial.fails or self.link.entry.roles & _NO_CLAIMS or self.link.restated:
+            return False
+        if any(self.strangers) or self.outcome.unheeded or not (symbols(left) and symbols(right)):
+            return False
+        is_open = any(x.role is not Part.VALUE or x.random for x in self.trial.meaning.variables)
+        is_simple = mention(left) or mention(right) or has_chance(self.trial.link)
+        is_worked_out = is_derivative(left) and not self.trial.guesses(Doubt.ROLE)
+        return self.link.sign.text in EQUALS and not is_simple and (is_worked_out or not is_open)
 
     def _editable(self) -> tuple[int, ...]:
-        is_vouched_for = self.before is not None and (self.before.holds or self.before.is_given)
+        is_vouched_for = self.before is not None and (
+            self.before.holds or (self.before.is_given and not (self.after and self.after.holds))
+        )
         return (1,) if is_vouched_for or self.rejoins or self.link.is_bridge else (0, 1)
 
     def _restoring(self) -> Mended | None:
@@ -212,9 +251,17 @@ class Weighing:
         message = f"the sides differ unless some fact is used that was not found: {GIVEN_ADVICE}"
         sources = self.link.sources
         is_announced = bool(sources) and self.link.entry.is_derived and sources[0].imposed
+        is_announced |= (
+            not self.link.at and not sources and self.looks_like_an_identity and self._is_general()
+        )
         if (self._is_all_understood() and self.link.at and not self.outcome.parts) or is_announced:
             return self._doubt(Code.UNEXPLAINED_STEP, message, None)
         return unchecked(message)
+
+    def _is_general(self) -> bool:
+        """An equation in one unknown is there to be solved."""
+        left = self.link.tree.sides[0]
+        return is_derivative(left) or len(self.establisher.ledger.alphabet.symbols(left)) > 1
 
     def _is_all_understood(self) -> bool:
         near = [link for link in (self.before, self.after) if link is not None]

@@ -1,0 +1,75 @@
+"""Ways in which people write "=" for what is not quite equal, and mean no slip by it."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from symcheck.core.scope import in_order
+from symcheck.core.verdict import Value
+from symcheck.latex import tree as t
+from symcheck.latex.printer import source
+from symcheck.latex.tree import Tree
+from symcheck.notes.trials import Trial, attempt
+
+_BASES = ("2", "10")
+# With fewer significant digits than these, a number is taken to be exact.
+_OF_A_RESULT, _OF_AN_INPUT = 2, 3
+
+
+def excuse(trial: Trial) -> str | None:
+    """Why a link whose sides differ is still no error."""
+    return _rounding(trial) or _other_base(trial)
+
+
+def _rounding(trial: Trial) -> str | None:
+    point = trial.verdict.point
+    left, right = (_number(point.left), _number(point.right)) if point else (None, None)
+    if not left or not right or trial.link.signs[0].text not in ("=", r"\approx"):
+        return None
+    before, after = trial.link.sides
+    if r"\%" in source(after) and "100" in source(before):
+        right *= 100
+    inputs = _decimals(before)
+    error = sum(_relative_error(x, _OF_AN_INPUT) for x in inputs)
+    error += sum(_relative_error(x, _OF_A_RESULT) for x in _decimals(after) - inputs)
+    if isinstance(after, t.Number) and after.text.isdigit() and left.denominator != 1:
+        error += _relative_error(after.text, _OF_AN_INPUT)
+    if abs(left - right) > error * abs(right):
+        return None
+    return "the sides agree only to the digits shown, so it was taken to be rounded"
+
+
+def _number(value: Value | None) -> Fraction | None:
+    if value is None or len(value) != 1 or len(value[0]) != 1:
+        return None
+    try:
+        return Fraction(value[0][0].replace("...", ""))
+    except ValueError:
+        return None
+
+
+def _decimals(tree: Tree) -> set[str]:
+    return {x.text for x in t.walk(tree) if isinstance(x, t.Number) and "." in x.text}
+
+
+def _relative_error(number: str, fewest_digits: int) -> Fraction:
+    """Half of its last place."""
+    digits = number.replace(".", "").lstrip("0")
+    return Fraction(1, 2 * int(digits)) if len(digits) >= fewest_digits else Fraction(0)
+
+
+def _other_base(trial: Trial) -> str | None:
+    if trial.claim is None or in_order(trial.claim.parts):
+        return None
+    for base in _BASES:
+        link = _to_base(trial.link, base)
+        assert isinstance(link, t.Chain)
+        if link != trial.link and attempt(link, trial.premises, trial.reading).holds:
+            return rf"holds if the logarithms are to base {base}: write $\log_{{{base}}}$"
+    return None
+
+
+def _to_base(tree: Tree, base: str) -> Tree:
+    tree = t.rebuild(tree, lambda part: _to_base(part, base))
+    if isinstance(tree, t.Function) and tree.name.text == r"\log" and tree.sub is None:
+        return replace(tree, sub=t.Number(tree.name.span, base))
+    return tree
