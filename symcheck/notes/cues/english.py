@@ -80,6 +80,11 @@ ENGLISH = Language(
         Role.APPROXIMATE: r"\b(?:approximat|roughly|to (?:first|second) order|taylor|asymptotic)",
         Role.EXAMPLE: r"\b(?:for example|for instance|e\.g|as an example|special case)\b",
         Role.EITHER: r"<F>,? or(?=~<F>$)",
+        Role.LOOSELY: r"""\b(?:(?:ignor|neglect|drop|omit|discard|absorb)(?:e?s?|p?ing|ting|p?ed)
+            \s(?:[a-z-]+ ){0,3}(?:constants?|terms?|factors?)|up to (?:an? )?(?:[a-z]+ )?constant
+            |to (?:first|second|leading) order|for (?:small|large|even|odd) <M>|broadcast(?:ing)?
+            |by (?:symmetry|stationarity|periodicity)|(?:numerator|jacobian) layout|modulo
+            |summation convention|in degrees|boolean algebra)""",
         Role.MENTIONED: r"""\b(?:equality(?: holds)? (?:if and only if|iff?|(?:only )?when)|unless
             |test(?:ing|s)? whether)(?=~<F>$)""",
         Role.OTHERWISE: r"""\b(?:otherwise|for general|in (?:the )?general|under the alternative

@@ -32,6 +32,7 @@ class Role(Enum):
     LIMITED = auto()  # the next formula says where it holds
     PARTICULAR = auto()  # it holds for some values, and only words say which
     EITHER = auto()  # one of several possibilities
+    LOOSELY = auto()  # it is not meant to hold as it is written
     MENTIONED = auto()  # it is neither claimed nor supposed
     OTHERWISE = auto()  # the case before it is over
     ABSURD = auto()  # it ends an argument by contradiction

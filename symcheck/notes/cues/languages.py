@@ -2,9 +2,10 @@
 
 from symcheck.notes.cues.chinese import CHINESE
 from symcheck.notes.cues.english import ENGLISH
+from symcheck.notes.cues.german import GERMAN
 from symcheck.notes.cues.language import Language, compiled
 
-LANGUAGES = (ENGLISH, CHINESE)
+LANGUAGES = (ENGLISH, CHINESE, GERMAN)
 
 
 def languages_of(words: str) -> list[Language]:

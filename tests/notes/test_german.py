@@ -1,0 +1,47 @@
+import pytest
+
+from symcheck.notes import NoteOptions, check_note
+from symcheck.notes.cues import Role, read_cues
+from symcheck.notes.documents import scan
+
+
+def cues(text):
+    return read_cues(scan("note.md", text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"Sei $X$ eine $n \times p$-Matrix.", [r"X \in \mathbb{R}^{n \times p}", "X: matrix"]),
+        ("Ist $A$ symmetrisch, so gilt $a = b$.", ["A: symmetric"]),
+        ("Da $A$ invertierbar ist, folgt $a = b$.", ["A: invertible"]),
+        ("Sind $X$ und $Y$ unabhängig, so ist $a = b$.", ["X, Y: independent"]),
+        ("Sei $X$ eine Zufallsvariable mit Varianz $v$.", ["X: random", r"\mathrm{Var}(X) = v"]),
+        ("$A$ ist nicht symmetrisch.", []),
+        ("$u$ und $v$ sind linear unabhängig.", []),
+        ("$X$ ist unabhängig von $c$.", []),
+        ("Ist $A$ symmetrisch?", []),
+        ("Zeigen Sie, dass $A$ symmetrisch ist.", []),
+        ("Die Inverse von $A$ ist symmetrisch.", []),
+    ],
+)
+def test_facts(text, expected):
+    assert [fact.given for fact in cues(text).facts] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Im Allgemeinen gilt nicht $a = b$.", {Role.DENIED}),
+        ("$a = b$ gilt im Allgemeinen nicht.", {Role.DENIED}),
+        ("Nullsetzen liefert $a = b$.", {Role.HENCE, Role.SET_ZERO}),
+        ("The loss falls to $a = b$.", set()),
+    ],
+)
+def test_roles(text, expected):
+    assert list(cues(text).roles.values()) == [expected]
+
+
+def test_a_mistake_that_is_named_as_one_is_no_error():
+    text = "Ein häufiger Fehler ist $(a + b)^2 = a^2 + ab + b^2$."
+    assert not any(step.verdict.is_error for step in check_note("a.md", text, NoteOptions()).steps)
