@@ -6,6 +6,7 @@ from dataclasses import replace
 from symcheck import numeric
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import Binder, Relation, Variable, walk
+from symcheck.core.plainness import plainest
 from symcheck.core.prepare import prepare
 from symcheck.core.printing import describe
 from symcheck.core.scope import free_indices, free_variables
@@ -89,7 +90,7 @@ def _proved(proof: Proof, witness: Point | None) -> Verdict:
         Kind.PROVED,
         "true for all sizes and values",
         facts=_citations(proof.facts),
-        conditions=tuple(dict.fromkeys(map(describe, proof.conditions))),
+        conditions=tuple(dict.fromkeys(map(describe, plainest(proof.conditions)))),
         certificate=proof.lines,
         point=witness,
         notes=() if witness else ("not spot-checked: the evaluator does not support it",),

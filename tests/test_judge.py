@@ -24,6 +24,19 @@ def equal(left, right):
     return Claim(n.expression(left), Relation.EQ, n.expression(right))
 
 
+@pytest.mark.parametrize(
+    ("side", "conditions"),
+    [
+        (1 / x**2 + 1 / x, [r"$x \ne 0$"]),
+        (1 / (3 * (x - w)), [r"$x - w \ne 0$"]),
+        (n.Apply("log", x) / x, ["$x > 0$"]),
+        (n.Apply("log", x) / w, [r"$w \ne 0$", "$x > 0$"]),
+    ],
+)
+def test_side_conditions_are_said_plainly_and_once(side, conditions):
+    assert sorted(judge(equal(side + side, 2 * side)).conditions) == conditions
+
+
 def test_a_proof_carries_its_evidence():
     verdict = judge(equal(w, 1 / x), [Fact(equal(w * x, 1), "one"), Fact(equal(p, 2), "two")])
     assert verdict.kind is Kind.PROVED
