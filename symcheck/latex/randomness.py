@@ -13,6 +13,7 @@ from symcheck.latex.shaping.hints import is_capital, letter
 _MOMENTS = n.Expectation | n.Variance | n.Covariance
 _USUALLY_RANDOM = ("X", "Y", "Z")
 _USUAL_CONSTANTS = frozenset({"a", "b", "c", "k", "C", "mu"})
+_EARLIER = {"y": ("x",), "z": ("x", "y"), "v": ("u",)}
 _ESTIMATES = (r"\hat", r"\tilde")
 _NOISE = ("epsilon", "varepsilon")
 
@@ -46,6 +47,7 @@ def random_names(
             chosen = _likeliest(inside, (outside, in_the_open), scope)
         chosen += [x for x in inside if x.name in usual and x in written and _is_lone(x, scope)]
         chosen += [x for x in inside if _is_noise(x, scope) and x not in written_out]
+        chosen += [x for x in inside if x not in outside and _is_next_to(x, random, scope)]
         for name in chosen:
             if name not in random:
                 scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken to be random")
@@ -54,7 +56,8 @@ def random_names(
     for body in bodies:
         names = _exposed(body, defined)
         for name in (x for x in names if x not in random and _may_be_random(x, scope)):
-            if random.isdisjoint(names) or _looks_random(name, scope):
+            is_odd = _looks_random(name, scope) or _is_next_to(name, random, scope)
+            if is_odd or random.isdisjoint(names):
                 scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken not to be random")
     return random
 
@@ -78,6 +81,13 @@ def _likeliest(
         if hidden := [x for x in unusual if x not in names]:
             return hidden
     return [x for x in unusual if _looks_random(x, scope)]
+
+
+def _is_next_to(name: Variable, random: set[Variable], scope: Scope) -> bool:
+    """As y to a random x, or X_2 to a random X_1."""
+    stem, numbered, _ = name.name.partition("_")
+    earlier = (stem + numbered,) if numbered else _EARLIER.get(stem, ())
+    return not scope.reading.open and any(x.name.startswith(earlier) for x in random)
 
 
 def _is_estimate(name: Variable) -> bool:
