@@ -82,6 +82,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def listing(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
 def summary(results: Sequence[FileResult], *, noun: str = "file", hint: str = "") -> str:
     """Such as "1 file, 3 steps: 2 proved, 1 unchecked; 7 given". `hint` follows the unchecked."""
     count = tally(results)

@@ -1,7 +1,7 @@
 """Results as text for a terminal. Colour codes are always added; the printer may strip them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum
 
@@ -11,7 +11,7 @@ from symcheck.core.results import FileResult, Span, Step, Trouble
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.report import plain
 from symcheck.report.excerpt import Row, excerpt, source_of, span_of
-from symcheck.report.summary import counted, is_caught, is_finding, is_missed
+from symcheck.report.summary import counted, is_caught, is_finding, is_missed, listing
 
 COLOURS = {
     "error": "red",
@@ -97,7 +97,7 @@ def headline(step: Step) -> tuple[str, str | None, str]:
 
 def evidence(verdict: Verdict) -> Iterator[str]:
     """What a reader needs in order to trust the verdict, a line for each part."""
-    if verdict.point and not verdict.holds:
+    if verdict.point and (verdict.is_error or verdict.kind is Kind.DOUBTFUL):
         yield plain.point(verdict.point)
         yield from map(plain.prose, verdict.point.notes)
     for fact in verdict.facts:
@@ -108,7 +108,20 @@ def evidence(verdict: Verdict) -> Iterator[str]:
         tried = verdict.sampling
         sizes = f", with {tried.sizes}" if tried.sizes else ""
         yield plain.prose(f"tried at {counted(tried.points, 'point')} in {tried.arithmetic}{sizes}")
-    yield from map(plain.prose, verdict.notes)
+    yield from map(plain.prose, _merged(verdict.notes))
+
+
+def _merged(notes: Iterable[str]) -> Iterator[str]:
+    """Names that were taken in the same way share a line."""
+    lines: dict[tuple[str, bool], list[str]] = {}
+    for note in notes:
+        found = re.fullmatch(r"(\$[^$]*\$) was taken (.*)", note)
+        lines.setdefault((found[2] if found else note, bool(found)), []).append(
+            found[1] if found else note
+        )
+    for (rest, is_taken), names in lines.items():
+        verb = "were each" if names[1:] else "was"
+        yield f"{listing(names)} {verb} taken {rest}" if is_taken else rest
 
 
 def _is_listed(step: Step, detail: Detail) -> bool:

@@ -36,6 +36,20 @@ def of_kinds(*kinds, mistake=None):
     return FileResult("a.md", tuple(steps))
 
 
+def test_an_unchecked_step_shows_no_counterexample():
+    step = Step(HERE, Verdict(Kind.UNCHECKED, "why", point=REFUTED.point))
+    assert shown(FileResult("a.md", (step,)), Detail.UNCHECKED) == "a.md:1:1: unchecked: why\n\n"
+
+
+def test_names_that_were_taken_alike_share_a_line():
+    notes = ("$A$ was taken to be random", "$x$ was taken to be 1", "$B$ was taken to be random")
+    assert list(terminal.evidence(Verdict(Kind.PROVED, "true", notes=(*notes, "so be it")))) == [
+        "A and B were each taken to be random",
+        "x was taken to be 1",
+        "so be it",
+    ]
+
+
 def test_a_finding():
     assert shown(NOTE).split("\n") == [
         "a.md:10:4: error[false-step]: the two sides differ",

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from symcheck.core.results import Step
 from symcheck.core.verdict import Citation, Kind, Verdict
-from symcheck.report.documents.wording import listing, sampling
+from symcheck.report.documents.wording import sampling
+from symcheck.report.summary import listing
 
 _MOST_DEFINITIONS = 3  # more are not listed one by one
 _MOST_WORDS = 6  # of what is said beside a given

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from symcheck.core.results import Span, Step
 from symcheck.core.verdict import Edit, Kind, Point, Sampling, Value
-from symcheck.report.summary import Tally, counted, is_missed
+from symcheck.report.summary import Tally, counted, is_missed, listing
 
 MEANINGS = {
     Kind.PROVED: "true for all sizes and values, by a checked proof",
@@ -45,10 +45,6 @@ def sentence(text: str) -> str:
     if re.match(r"(?!symcheck\b)(a |[a-z-]{2,}\b(?![_(.]))", text):
         text = text[0].upper() + text[1:]
     return text if not text or text.endswith((*".!?。！？", r"\ldots$")) else text + "."
-
-
-def listing(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def place(span: Span | None) -> str:
