@@ -93,15 +93,11 @@ def _is_normal(law: Law) -> bool:
     return families.NORMAL in FAMILIES[law.name]
 
 
-def _owner(part: Expr) -> Expr:
-    return part.sequence if isinstance(part, n.Member) else part
-
-
 def _is_affine_in_normals(subject: Expr, facts: Sequence[Fact]) -> bool:
     parts = terms.random_parts(subject)
-    owners = set(map(_owner, parts))
+    owners = set(map(terms.owner, parts))
     drawn = [term for term, _ in _stated(facts) if not terms.random_parts(term.law)]
-    normal = {_owner(term.outcomes[0].value) for term in drawn if _is_normal(term.law)}
+    normal = {terms.owner(term.outcomes[0].value) for term in drawn if _is_normal(term.law)}
     apart = [
         set(fact.statement.parts)
         for fact in facts

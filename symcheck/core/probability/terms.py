@@ -171,3 +171,8 @@ def random_parts(node: Expr) -> list[Expr]:
 
 def without_chances(node: Expr) -> Expr:
     return ONE if isinstance(node, Chance) else rebuild(node, without_chances)
+
+
+def owner(part: Expr) -> Expr:
+    """The sequence of a member; anything else is its own."""
+    return part.sequence if isinstance(part, n.Member) else part

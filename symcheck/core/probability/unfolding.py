@@ -10,12 +10,14 @@ from symcheck.core.nodes import Expr, Relation, Variable
 from symcheck.core.probability import relations, terms, varying
 from symcheck.core.probability.terms import MOMENTS, OWN_NODES
 from symcheck.core.probability.work import Work
-from symcheck.core.scope import free_variables
+from symcheck.core.scope import free_variables, rebuild
 from symcheck.core.statements import Claim, Definition, Fact
 
 
 def name_what_varies(work: Work) -> None:
     _put_in_optima(work)
+    _hold_quantities_fixed(work)
+    _lift_constants(work)
     if isinstance(work.goal, Claim) and relations.is_loose(work.goal):
         work.goal = varying.with_variables(work.goal, work.ledger)
     work.facts = [kept for fact in work.facts for kept in _with_constant_named(fact, work)]
@@ -30,6 +32,45 @@ def _put_in_optima(work: Work) -> None:
         if varying.is_optimum(body) and name in work.goal.parts:
             work.goal = work.goal.map({**{x: x for x in work.goal.parts}, name: body}.__getitem__)
             work.ledger.used.append(fact)
+
+
+def _hold_quantities_fixed(work: Work) -> None:
+    r"""The `y` of `p(y | \beta)` is a value, which `y = X \beta + e` does not make vary."""
+    is_varied = terms.holds_any(work.goal.parts, n.UpTo, n.Derivative)
+    if not is_varied or terms.holds_any(work.goal.parts, *MOMENTS, n.Mean):
+        return
+    found = terms.chances(*work.goal.parts)
+    parts = [
+        x for term in found for x in term.outcomes if x in term.asked or x.quantity[0].isalpha()
+    ]
+    values = {terms.owner(part.value) for part in parts if terms.is_own(part)}
+    for fact in list(work.facts):
+        stated = fact.statement
+        if isinstance(stated, Definition) and stated.name in values and free_variables(stated.body):
+            work.facts.remove(fact)
+            work.set_aside(fact)
+
+
+def _lift_constants(work: Work) -> None:
+    """A constant inside a side is any number, and makes the whole side loose."""
+    goal = work.goal
+    inner = [x for side in goal.parts for x in n.walk(varying.body_of(side)) if _is_constant(x)]
+    if not isinstance(goal, Claim) or not inner:
+        return
+    names = {mark: work.ledger.fresh(Variable(r"\text{const}")) for mark in inner}
+
+    def named(node: Expr) -> Expr:
+        return n.Plus(named(node.body), names[node]) if node in names else rebuild(node, named)
+
+    left, right = map(named, goal.parts)
+    if not relations.is_loose(Claim(left, goal.relation, right)):
+        right = n.UpTo("constant", right, *inner[0].variables)
+    work.goal = Claim(left, goal.relation, right)
+    work.ledger.caveats.append("a constant inside a side was taken to be any number")
+
+
+def _is_constant(node: Expr) -> bool:
+    return isinstance(node, n.UpTo) and node.kind == "constant"
 
 
 def _with_constant_named(fact: Fact, work: Work) -> Iterator[Fact]:
