@@ -1,6 +1,7 @@
 """One note to its results."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
 from symcheck.core.supervision import guarded
@@ -19,8 +20,9 @@ from symcheck.notes.declaring import (
     is_of_use,
     stated,
 )
+from symcheck.notes.extents import tree_of
 from symcheck.notes.goals import with_goals_after_their_proofs
-from symcheck.notes.keeping import Keeper, tree_of
+from symcheck.notes.keeping import Keeper
 from symcheck.notes.links import Link, given, label_of, links_of, unchecked
 from symcheck.notes.options import NoteOptions
 from symcheck.notes.page import Entry, entries_of
@@ -37,15 +39,15 @@ def check(path: str, text: str, options: NoteOptions) -> FileResult:
     document = d.scan(path, text, options.macros, options.encoding)
     note = _Note(document)
     note.assume(options)
-    steps = sorted(note.steps(), key=lambda step: _position(step.span))
-    headings = [
+    placed: list[tuple[tuple[int, int, int], Step | Prose]] = [
         (_position(document.span_in(part)), Prose(part.text.strip(), heading=True))
         for part in document.parts
         if isinstance(part, d.Boundary)
         and part.division is d.Division.HEADING
         and part.text.strip()
     ]
-    placed = sorted([*headings, *((_position(x.span), x) for x in steps)], key=lambda x: x[0])
+    placed += [(_position(step.span), step) for step in note.steps()]
+    placed.sort(key=lambda item: item[0])
     return FileResult(
         path,
         tuple(item for _, item in placed),
@@ -96,7 +98,7 @@ class _Note:
             if Role.OTHERWISE in entry.roles and entry.opens_formula:
                 self.ledger.end_case()
             nearby = [tree for x in self.entries[at + 1 : at + _NEARBY] for tree in x.trees]
-            steps = guarded(lambda entry=entry, nearby=nearby: self._steps_of(entry, nearby))
+            steps = guarded(partial(self._steps_of, entry, nearby))
             yield from [self._whole(entry, steps)] if isinstance(steps, Verdict) else steps
             if Role.ABSURD in entry.roles:
                 self.ledger.end_case()

@@ -13,7 +13,8 @@ from symcheck.latex.parser import parse
 from symcheck.latex.reading import Described, Given
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
-from symcheck.notes.keeping import Keeper, quantifiers, tree_of
+from symcheck.notes.extents import quantifiers, tree_of
+from symcheck.notes.keeping import Keeper
 from symcheck.notes.links import EQUALS, Link
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Premise, head_of
@@ -62,11 +63,11 @@ def annotations(entry: Entry, label: str, keeper: Keeper) -> Iterator[Premise]:
             continue
         is_name = keeper.definable(value) is not None and not keeper.definable(part.body)
         is_equation = sum(token.text in EQUALS for token in part.note[1:]) == 0
-        if is_equation and not isinstance(value, t.Chain | t.Listing | t.Sign):
-            if is_name or part.note[0].text in EQUALS:
-                sides = (value, part.body) if is_name else (part.body, value)
-                premise = keeper.premise(Given(equation(*sides), label), entry)
-                yield replace(premise, stated=True, local=not is_name, labels=())
+        is_value = is_equation and not isinstance(value, t.Chain | t.Listing | t.Sign)
+        if is_value and (is_name or part.note[0].text in EQUALS):
+            sides = (value, part.body) if is_name else (part.body, value)
+            premise = keeper.premise(Given(equation(*sides), label), entry)
+            yield replace(premise, stated=True, local=not is_name, labels=())
 
 
 def is_declaration(entry: Entry) -> bool:
@@ -109,7 +110,7 @@ def _stated(givens: Iterable[Given], entry: Entry | None, keeper: Keeper) -> lis
 
 
 def declared_in(links: Sequence[Link], labels: Sequence[str], keeper: Keeper) -> Iterator[Premise]:
-    r"""What a chain such as `x = a + b \in \mathbb{R}^n` or `v = x^2 > 0` says of its first side."""
+    r"""What `x = a + b \in \mathbb{R}^n` or `v = x^2 > 0` says of its first side."""
     subject = links[0].left.tree
     for link in links:
         if link.sign.text in EQUALS:

@@ -1,4 +1,4 @@
-"""Where two sides differ. If those parts are equal, so are the sides, whatever stands around them."""
+"""Where two sides differ. If those parts are equal, so are the sides, whatever is around."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -80,7 +80,8 @@ class Establisher:
         is_decided = whole.holds or (whole.trial.verdict.is_error and not whole.trial.unread)
         if is_decided or link.signs[0].text != "=" or circumstances.alone:
             return whole
-        parts = self._in_parts(Difference(*link.sides, circumstances.varying), circumstances)
+        left, right = link.sides
+        parts = self._in_parts(Difference(left, right, circumstances.varying), circumstances)
         worst = min(
             parts,
             key=lambda part: (part.holds, part.trial.verdict.kind is Kind.PROVED),

@@ -29,7 +29,7 @@ def _rounding(trial: Trial) -> str | None:
     if r"\%" in source(after) and "100" in source(before):
         right *= 100
     inputs = _decimals(before)
-    error = sum(_relative_error(x, _OF_AN_INPUT) for x in inputs)
+    error = Fraction(sum(_relative_error(x, _OF_AN_INPUT) for x in inputs))
     error += sum(_relative_error(x, _OF_A_RESULT) for x in _decimals(after) - inputs)
     if isinstance(after, t.Number) and after.text.isdigit() and left.denominator != 1:
         error += _relative_error(after.text, _OF_AN_INPUT)

@@ -153,9 +153,9 @@ class Intent:
         left, right = head_of(self.left), head_of(self.right)
         if self.link is self.first and self.keeper.logged(self.left):
             return self.keeper.logged(self.right) is None and not isinstance(self.right, t.Function)
-        if self.link is self.first and left and not self.ledger.versions(self.left):
-            if self._introduces(left):
-                return True
+        is_fresh = self.link is self.first and not self.ledger.versions(self.left)
+        if is_fresh and left and self._introduces(left):
+            return True
         return not self.is_solving and any(head and self._is_new(head) for head in (left, right))
 
     def _is_new(self, head: Head) -> bool:

@@ -1,6 +1,6 @@
 """What a chain or a given leaves behind for the steps after it."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symcheck.latex import tree as t
@@ -8,10 +8,16 @@ from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.reading import Described, Given
 from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
-from symcheck.notes.chains import Chain
 from symcheck.notes.cues import Role
 from symcheck.notes.differences import bare
-from symcheck.notes.documents import Division
+from symcheck.notes.extents import (
+    is_at_a_point,
+    is_local,
+    is_one_possibility,
+    is_particular,
+    opens_a_case,
+    quantifiers,
+)
 from symcheck.notes.links import EQUALS, Link, is_update
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Head, Ledger, Premise, Sort, head_of
@@ -20,8 +26,6 @@ from symcheck.notes.trials import equation
 from symcheck.notes.usage import Usage
 
 _LAWS = ("p", "P", "q", "Pr")
-_VARIABLES = ("x", "y", "z", "t", "u", "w", r"\theta", r"\beta", r"\lambda", r"\mathbf{x}")
-_SETTING_UP = {Role.DEFINE, Role.WHERE, Role.ASSUME}
 
 
 class Keeper:
@@ -44,17 +48,15 @@ class Keeper:
             head = self.definable(tree.sides[0])
             key = self.ledger.key(head) if head else ""
             roles = entry.roles if entry else {Role.DEFINE}
-            is_particular = given.particular or _is_particular(tree, roles)
-            is_equation = (
-                head is None or is_particular or _is_at_a_point(head, tree.sides[1], roles)
-            )
+            is_particular = given.particular or is_particular(tree, roles)
+            is_equation = head is None or is_particular or is_at_a_point(head, tree.sides[1], roles)
             if is_equation or (head and self._is_circular(head, tree.sides[1])):
                 premise.sort = Sort.EQUATION
                 premise.given = replace(given, defines=False, particular=is_particular)
             else:
                 premise.sort, premise.defines = Sort.SOLUTION if solved else Sort.DEFINITION, key
         if entry is not None:
-            premise.source, premise.local = entry, _is_local(tree, entry)
+            premise.source, premise.local = entry, is_local(tree, entry)
             premise.labels = tuple(entry.chain.labels) if entry.chain else ()
         return premise
 
@@ -71,16 +73,16 @@ class Keeper:
             premise.is_array = self.usage.is_array(premise.defines)
         if premise.gives_shape:
             self.ledger.declare_anew(self.ledger.alphabet.symbols(premise.sides[0]))
-        if _opens_a_case(premise):
+        if opens_a_case(premise):
             self.ledger.suppose(premise)
         self.ledger.add(premise)
-        if premise.sort is Sort.EQUATION and (subject := self.logged(premise.sides[0])):
+        if premise.sort is Sort.EQUATION and (likelihood := self.logged(premise.sides[0])):
             span = premise.sides[1].span
             value = t.Function(
                 span, t.Name(span, r"\exp"), t.Group(span, "(", premise.sides[1], ")")
             )
             solved = self.premise(
-                replace(premise.given, tree=equation(subject, value), defines=True), None
+                replace(premise.given, tree=equation(likelihood, value), defines=True), None
             )
             premise.sort = Sort.IDENTITY
             self.keep(
@@ -112,22 +114,19 @@ class Keeper:
 
     def keep_chain(self, links: Sequence[Link], labels: Sequence[str]) -> None:
         first = links[0]
-        if is_update(first) or _is_one_possibility(first):
+        if is_update(first) or is_one_possibility(first):
             return
         head = self.definable(first.left.tree) if first.left.tree else None
         is_redefined = first.is_given and first.restated is None and first.sign.text in EQUALS
         premises = list(self._of_chain(links, labels))
         if head and is_redefined and self.ledger.definitions(self.ledger.key(head)):
             self.ledger.withdraw(self.ledger.alphabet.symbol(head.name))
-        if head and is_redefined and self._is_objective(head, first):
+        if head and is_redefined and first.entry.is_display:
+            # A new function of some unknowns poses a new problem for them.
             for argument in head.arguments or ():
                 self.ledger.withdraw(self.ledger.alphabet.symbol(argument), solved_only=True)
         for premise in premises:
             self.keep(premise)
-
-    def _is_objective(self, head: Head, link: Link) -> bool:
-        """A new function of some unknowns poses a new problem for them."""
-        return head.arguments is not None and link.entry.is_display
 
     def _of_chain(self, links: Sequence[Link], labels: Sequence[str]) -> Iterator[Premise]:
         """For each run of equal signs: what its first side is at the start, and at the end."""
@@ -196,44 +195,6 @@ class Keeper:
         return premise
 
 
-def _is_at_a_point(head: Head, body: Tree, roles: Set[Role]) -> bool:
-    """`f(x) = 0` is about some x, and `f(a) = c` or `f(x_0) = y_0` about one: none defines f."""
-    if head.arguments is None:
-        return False
-    if spelling(body) == "0" and Role.DEFINE not in roles and Role.LIMITED not in roles:
-        return True
-    used = {found.name for found in mentions(body)}
-    is_value = not used or mention(body) is not None
-    are_fixed = all(x.name not in used and x.name not in _VARIABLES for x in head.arguments)
-    return is_value and are_fixed
-
-
-def _is_particular(tree: t.Chain, roles: Set[Role]) -> bool:
-    """The words "if y_i = 0" speak of one i, where "let y_i = 0" speaks of all."""
-    found = mention(tree.sides[0])
-    is_member = found is not None and any(map(is_usual_index, letters_in(tree.sides[0])[1:]))
-    is_case = is_member and Role.CONDITION in roles and isinstance(tree.sides[1], t.Number)
-    return Role.PARTICULAR in roles or (is_case and Role.LIMITED not in roles)
-
-
-def _is_one_possibility(link: Link) -> bool:
-    """In "x = 1 or x = 2", unlike "2x = 4 or x = 2", neither is known."""
-    left, right, entry = link.left.tree, link.right.tree, link.entry
-    is_value = left and right and mention(left) and not any(mentions(right)) and not entry.over
-    is_open = Role.MENTIONED in entry.roles or (Role.EITHER in entry.roles and bool(is_value))
-    return is_open and not link.holds
-
-
-def _opens_a_case(premise: Premise) -> bool:
-    """A value or a bound that is supposed, as in "if x > 0" or "suppose that a = b"."""
-    entry, tree = premise.source, premise.given.tree
-    if not isinstance(entry, Entry) or not isinstance(tree, t.Chain) or premise.lasting:
-        return False
-    is_simple = all(mention(side) or not any(mentions(side)) for side in tree.sides)
-    is_compared = tree.signs[0].text not in (r"\in", r"\sim")
-    return bool(entry.roles & {Role.ASSUME, Role.CONDITION}) and is_simple and is_compared
-
-
 def _runs(links: Sequence[Link]) -> Iterator[list[Link]]:
     run: list[Link] = []
     for link in links:
@@ -260,37 +221,6 @@ def _is_value(tree: Tree | None) -> bool:
     if isinstance(tree, t.Group) and tree.opening == "[" and isinstance(inside, t.Listing):
         return not any(isinstance(item, t.Dots) for item in inside.items)
     return tree is not None and not isinstance(inside, t.Listing | t.Dots | t.Words)
-
-
-def quantifiers(entry: Entry) -> tuple[Tree, ...]:
-    r"""What an entry is said to hold for. `x \in \mathcal{X}` restricts nothing."""
-    trees = filter(None, map(tree_of, entry.over))
-    return tuple(
-        tree
-        for tree in trees
-        if not (
-            isinstance(tree, t.Chain) and tree.signs[0].text == r"\in" and mention(tree.sides[1])
-        )
-    )
-
-
-def tree_of(chain: Chain) -> Tree | None:
-    sides = [side.tree for side in chain.sides if side.tree]
-    if chain.is_open or len(sides) < len(chain.sides):
-        return None
-    signs = tuple(t.Sign(t.Span(x.start, x.end), x.text, x.note) for x in chain.signs)
-    return t.Chain(t.spanning(sides[0], sides[-1]), tuple(sides), signs) if signs else sides[0]
-
-
-def _is_local(tree: Tree, entry: Entry) -> bool:
-    """Said under an "if", or a number that is put in for a name in passing."""
-    if not isinstance(tree, t.Chain) or tree.signs[0].text in (r"\in", r"\sim"):
-        return False
-    if Role.CONDITION in entry.roles or Role.EXAMPLE in entry.roles:
-        return entry.setting.division is not Division.THEOREM
-    is_value = mention(tree.sides[0]) and not any(mentions(tree.sides[-1]))
-    is_passing = not entry.is_display and not entry.roles & _SETTING_UP and entry.chain is not None
-    return tree.signs[0].text == "=" and bool(is_value) and is_passing
 
 
 def _letters_for_laws(trees: Sequence[Tree]) -> set[str]:

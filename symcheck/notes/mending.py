@@ -33,10 +33,9 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
     fullest, least = link.outcome.trial, link.outcome.tried[0]
     more = [x for x in fullest.premises if x not in least.premises]
     is_enough = least.tells and fullest.tells and not link.follows
-    if is_enough and any(x.sort is not Sort.DECLARATION or x.is_of_chance for x in more):
-        if found := _mended_in(least, link, sides, min(largest, Size.TINY)):
-            return found
-    return _mended_in(fullest, link, sides, largest)
+    is_lighter = any(x.sort is not Sort.DECLARATION or x.is_of_chance for x in more)
+    found = _mended_in(least, link, sides, Size.TINY) if is_enough and is_lighter else None
+    return found or _mended_in(fullest, link, sides, largest)
 
 
 def _mended_in(trial: Trial, link: Link, sides: tuple[int, ...], largest: Size) -> Mended | None:

@@ -1,4 +1,4 @@
-"""Natural assumptions that an author may have had in mind. One that fits makes a failure no error."""
+"""Natural assumptions that an author may have had in mind, which make a failure no error."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass

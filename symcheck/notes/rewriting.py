@@ -26,7 +26,8 @@ def rewritten(
         return link, []
     is_varied = any(isinstance(part, t.Derivative) for part in t.walk(link))
     bound = frozenset().union(*map(bound_by, t.walk(link)))
-    sides, used = link.sides, []
+    sides = link.sides
+    used: list[Premise] = []
     for premise in premises[:_MOST_CANDIDATES]:
         is_limited = premise.given.over or premise.given.particular
         if len(used) == _MOST_RULES or len(premise.sides) != 2 or is_limited:

@@ -4,15 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from symcheck.core.statements import Property
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention
-from symcheck.latex.reading import Described
 from symcheck.latex.tree import Tree
+from symcheck.notes.declarations import declarations_of
 from symcheck.notes.premises import Ledger, Premise, Sort, head_of, used_by
 from symcheck.notes.symbols import (
-    INDEX,
-    family,
     has_chance,
     mentions,
     moment_bodies,
@@ -22,19 +19,16 @@ from symcheck.notes.symbols import (
 
 MOST_DEFINITIONS = 12
 MOST_EQUATIONS = 6
-MOST_DECLARATIONS = 16
 _MOST_RECENT = 3
-_ENDS_OF_LISTS = tuple(f"_{{{end}}}" for end in "12mnNdpK")
 _NOISE = (r"\epsilon", r"\varepsilon")
 _RESPONSES = ("y", "Y", "y_{#}", r"\mathbf{y}")
 _FRESH = 8  # passages
-_RANKS = (Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
 _NO_EQUATIONS = (Sort.DECLARATION, Sort.IDENTITY)
 
 
 @dataclass(frozen=True)
 class Circumstances:
-    """An equation that stands `alone` may follow from those before it; a link in a chain seldom does."""
+    """An equation that stands `alone` may follow from those before it; a later link seldom does."""
 
     alone: bool = False
     cited: tuple[Premise, ...] = ()
@@ -69,7 +63,7 @@ class Selection:
         return self.closure(names, spared=frozenset(varied))
 
     def _is_model(self, premise: Premise) -> bool:
-        """Under a derivative, the `y` of `y = X b + noise` is data, and so is one that `X b` is set against."""
+        """Under a derivative, the `y` of `y = X b + noise` is data, as is the `y` of `y - X b`."""
         if premise.defines.endswith("(") or not self._derivatives:
             return False
         if any(
@@ -235,11 +229,9 @@ class Selection:
             shared = len(premise.families & self.families)
             is_here = premise.setting.section == self.ledger.now.section
             is_fresh = is_here and premise.setting.passage + _FRESH >= self.ledger.now.passage
-            if self.circumstances.alone and is_fresh and 2 * shared >= len(premise.families):
-                found.append(premise)
-            elif (
-                premise.sort is Sort.EQUATION and premise.stated and shared == len(premise.families)
-            ):
+            may_lead = self.circumstances.alone and is_fresh and 2 * shared >= len(premise.families)
+            is_constraint = is_here and premise.sort is Sort.EQUATION and premise.stated
+            if may_lead or (is_constraint and shared == len(premise.families)):
                 found.append(premise)
         return found[:_MOST_RECENT]
 
@@ -306,38 +298,6 @@ class Selection:
         """They also bound their parameters."""
         known = self.ledger.about(self.families)
         return [x for x in known if x.is_of_chance and x.sides][:2]
-
-
-def declarations_of(symbols: frozenset[str], ledger: Ledger) -> list[Premise]:
-    families = frozenset(map(family, symbols))
-    nearest: dict[object, Premise] = {}
-    for premise in ledger.about(families):
-        if premise.sort is Sort.DECLARATION:
-            subjects = _subjects(premise, ledger)
-            is_about = all(x in symbols or _is_of_family(x, families) for x in subjects)
-            if subjects and is_about:
-                nearest.setdefault((subjects, _kind(premise.given.tree)), premise)
-    return list(nearest.values())[:MOST_DECLARATIONS]
-
-
-def _is_of_family(symbol: str, families: frozenset[str]) -> bool:
-    """What is said of `x`, `x_i` or `x_1, ..., x_n` bears on them all, but `x_c` is another name."""
-    is_whole = INDEX in symbol or "_" not in symbol or symbol.endswith(_ENDS_OF_LISTS)
-    return is_whole and family(symbol) in families
-
-
-def _subjects(premise: Premise, ledger: Ledger) -> frozenset[str]:
-    tree = premise.given.tree
-    if isinstance(tree, t.Chain) and tree.signs[0].text in (r"\in", r"\sim"):
-        return ledger.alphabet.symbols(tree.sides[0])
-    return premise.symbols
-
-
-def _kind(tree: Tree) -> object:
-    if isinstance(tree, Described):
-        return "rank" if tree.property in _RANKS else tree.property
-    sign = tree.signs[0].text if isinstance(tree, t.Chain) else ""
-    return sign if sign in (r"\in", r"\sim") else "bound"
 
 
 def _is_circle(one: Premise, other: Premise) -> bool:

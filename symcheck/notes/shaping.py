@@ -1,4 +1,4 @@
-"""The shapes in formulas that claim nothing, and the shapes that formulas show their names to have."""
+"""The shapes in formulas that claim nothing, and what formulas show of their names' shapes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,12 +8,13 @@ from symcheck.latex import tree as t
 from symcheck.latex.meaning import interpret
 from symcheck.latex.reading import Given
 from symcheck.latex.tree import Tree
+from symcheck.notes.declarations import declarations_of
 from symcheck.notes.links import EQUALS, Link
 from symcheck.notes.misshapes import is_plainly_misshapen
 from symcheck.notes.oddities import unbalanced
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Ledger, Premise, Sort, head_of
-from symcheck.notes.selection import Circumstances, Selection, declarations_of
+from symcheck.notes.selection import Circumstances, Selection
 from symcheck.notes.trials import attempt, equation, link_of, reading_for, shapes_only
 from symcheck.notes.usage import Usage
 
@@ -49,7 +50,7 @@ class Shaper:
         for link in links:
             if not (link.is_given and link.is_read and self._has_shapes(link.tree)):
                 continue
-            left, right = link.tree.sides
+            left = link.tree.sides[0]
             if link.sign.text in EQUALS:
                 link.verdict = self._clash(link.tree) or link.verdict
             elif link.sign.text == r"\in" and link.at and not head_of(left):

@@ -14,8 +14,9 @@ from symcheck.latex.tree import Tree
 from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
 from symcheck.notes.evidence import strangers, verdict_of
+from symcheck.notes.extents import tree_of
 from symcheck.notes.intent import Intent
-from symcheck.notes.keeping import Keeper, tree_of
+from symcheck.notes.keeping import Keeper
 from symcheck.notes.limits import is_comparison
 from symcheck.notes.links import EQUALS, Link, given, unchecked
 from symcheck.notes.oddities import unbalanced, unused_parameter
@@ -139,7 +140,7 @@ class Stepper:
         return verdict
 
     def _across(self, before: Link, link: Link, links: Sequence[Link]) -> Verdict | None:
-        """A row that was not understood is passed over: the next is compared with the one before."""
+        """Pass over a row that was not understood, and compare the next with the one before."""
         bridge = Link(link.entry, link.at, before.left, link.sign, link.right, is_bridge=True)
         if not bridge.is_read or Intent(bridge, links, self.keeper).without_checking():
             return link.verdict

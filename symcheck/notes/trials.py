@@ -46,7 +46,7 @@ class Trial:
 
     @property
     def may_fail(self) -> bool:
-        """Whether the sides differ at a point, though perhaps only through how they were modelled."""
+        """Whether the sides differ at a point, if perhaps only by how they were modelled."""
         return self.verdict.kind is Kind.UNCHECKED and self.verdict.point is not None
 
     @property

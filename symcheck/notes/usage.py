@@ -73,7 +73,7 @@ class Usage:
             form = [ONE if length == ONE else WIDE for length in (variable.rows, variable.cols)]
             known, key = self._known[_family_of(variable)], (variable.name, variable.role)
             if WIDE in form:
-                known[key] = Variable(variable.name, *form, role=variable.role)
+                known[key] = Variable(variable.name, form[0], form[1], role=variable.role)
             else:
                 known.pop(key, None)
 

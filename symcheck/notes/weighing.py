@@ -192,10 +192,10 @@ class Weighing:
 
     def _slip(self) -> Verdict:
         found, restated = self.mended, self.link.restated
-        if restated and found and not self._is_derived() and not self.rejoins:
-            if alike(found.link.sides[1], restated.sides[1]):
-                message = f"this differs from {restated.given.label} in one place"
-                return self._doubt(Code.CHANGED_DEFINITION, message, found)
+        may_be_new = not self._is_derived() and not self.rejoins
+        if restated and found and may_be_new and alike(found.link.sides[1], restated.sides[1]):
+            message = f"this differs from {restated.given.label} in one place"
+            return self._doubt(Code.CHANGED_DEFINITION, message, found)
         verdict = replace(self.failure, mend=found.mend if found else None)
         if self.trial.may_fail:
             message = "the two sides differ"

@@ -1,0 +1,86 @@
+"""How much a statement says: for which values it holds, and for how long."""
+
+from collections.abc import Set
+
+from symcheck.latex import tree as t
+from symcheck.latex.naming import is_usual_index, letters_in, mention
+from symcheck.latex.tree import Tree
+from symcheck.notes.chains import Chain
+from symcheck.notes.cues import Role
+from symcheck.notes.documents import Division
+from symcheck.notes.links import Link
+from symcheck.notes.page import Entry
+from symcheck.notes.premises import Head, Premise
+from symcheck.notes.symbols import mentions, spelling
+
+_VARIABLES = ("x", "y", "z", "t", "u", "w", r"\theta", r"\beta", r"\lambda", r"\mathbf{x}")
+_SETTING_UP = {Role.DEFINE, Role.WHERE, Role.ASSUME}
+
+
+def is_at_a_point(head: Head, body: Tree, roles: Set[Role]) -> bool:
+    """`f(x) = 0` is about some x, and `f(a) = c` or `f(x_0) = y_0` about one: none defines f."""
+    if head.arguments is None:
+        return False
+    if spelling(body) == "0" and Role.DEFINE not in roles and Role.LIMITED not in roles:
+        return True
+    used = {found.name for found in mentions(body)}
+    is_value = not used or mention(body) is not None
+    are_fixed = all(x.name not in used and x.name not in _VARIABLES for x in head.arguments)
+    return is_value and are_fixed
+
+
+def is_particular(tree: t.Chain, roles: Set[Role]) -> bool:
+    """The words "if y_i = 0" speak of one i, where "let y_i = 0" speaks of all."""
+    found = mention(tree.sides[0])
+    is_member = found is not None and any(map(is_usual_index, letters_in(tree.sides[0])[1:]))
+    is_case = is_member and Role.CONDITION in roles and isinstance(tree.sides[1], t.Number)
+    return Role.PARTICULAR in roles or (is_case and Role.LIMITED not in roles)
+
+
+def is_one_possibility(link: Link) -> bool:
+    """In "x = 1 or x = 2", unlike "2x = 4 or x = 2", neither is known."""
+    left, right, entry = link.left.tree, link.right.tree, link.entry
+    is_value = left and right and mention(left) and not any(mentions(right)) and not entry.over
+    is_open = Role.MENTIONED in entry.roles or (Role.EITHER in entry.roles and bool(is_value))
+    return is_open and not link.holds
+
+
+def opens_a_case(premise: Premise) -> bool:
+    """A value or a bound that is supposed, as in "if x > 0" or "suppose that a = b"."""
+    entry, tree = premise.source, premise.given.tree
+    if not isinstance(entry, Entry) or not isinstance(tree, t.Chain) or premise.lasting:
+        return False
+    is_simple = all(mention(side) or not any(mentions(side)) for side in tree.sides)
+    is_compared = tree.signs[0].text not in (r"\in", r"\sim")
+    return bool(entry.roles & {Role.ASSUME, Role.CONDITION}) and is_simple and is_compared
+
+
+def quantifiers(entry: Entry) -> tuple[Tree, ...]:
+    r"""What an entry is said to hold for. `x \in \mathcal{X}` restricts nothing."""
+    trees = filter(None, map(tree_of, entry.over))
+    return tuple(
+        tree
+        for tree in trees
+        if not (
+            isinstance(tree, t.Chain) and tree.signs[0].text == r"\in" and mention(tree.sides[1])
+        )
+    )
+
+
+def tree_of(chain: Chain) -> Tree | None:
+    sides = [side.tree for side in chain.sides if side.tree]
+    if chain.is_open or len(sides) < len(chain.sides):
+        return None
+    signs = tuple(t.Sign(t.Span(x.start, x.end), x.text, x.note) for x in chain.signs)
+    return t.Chain(t.spanning(sides[0], sides[-1]), tuple(sides), signs) if signs else sides[0]
+
+
+def is_local(tree: Tree, entry: Entry) -> bool:
+    """Said under an "if", or a number that is put in for a name in passing."""
+    if not isinstance(tree, t.Chain) or tree.signs[0].text in (r"\in", r"\sim"):
+        return False
+    if Role.CONDITION in entry.roles or Role.EXAMPLE in entry.roles:
+        return entry.setting.division is not Division.THEOREM
+    is_value = mention(tree.sides[0]) and not any(mentions(tree.sides[-1]))
+    is_passing = not entry.is_display and not entry.roles & _SETTING_UP and entry.chain is not None
+    return tree.signs[0].text == "=" and bool(is_value) and is_passing
