@@ -103,6 +103,7 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
             if is_meant or name in survey.dependent:
                 scope.arguments.setdefault(name, usual[name])
     _supply_primed(heads, scope)
+    _supply_functions(scope)
     for name, variables in survey.dependent.items():
         key = name, Role.VALUE
         if name in scope.arguments or key in scope.defined or key in scope.reading.hard:
@@ -122,6 +123,19 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
         scope.guess(Doubt.ROLE, name, text)
         if key in scope.declared:
             scope.declared[name, Role.FUNCTION] = scope.declared.pop(key).but(role=Role.FUNCTION)
+
+
+def _supply_functions(scope: Scope) -> None:
+    """In a claim, f and g vary with x; of y, u and v it is only said that they do not."""
+    survey = scope.survey
+    for name, by in survey.under_calculus.items() if not scope.reading.open else ():
+        is_known = name in survey.dependent or any(scope.is_taken(name, role) for role in Role)
+        if is_known or name not in survey.bare or name in survey.continuous:
+            continue
+        if name in ("f", "g") and name_of(by) == "x":
+            survey.dependent[name] = [by]
+        elif name in set("fguvy") and not (survey.has_transposes or survey.gradients):
+            scope.guess(Doubt.ROLE, name, f"${name}$ was taken not to vary with ${name_of(by)}$")
 
 
 def _supply_primed(heads: list[Head], scope: Scope) -> None:

@@ -24,6 +24,9 @@ SUMS = (r"\sum", r"\prod")
 class Survey:
     bare: set[str] = field(default_factory=set)  # used with no bracket after it
     called: dict[str, tuple[Tree, ...]] = field(default_factory=dict)  # as only a function can be
+    bracketed: set[str] = field(default_factory=set)  # as the x of x[n]
+    in_moments: set[str] = field(default_factory=set)  # as the e of Var(e), but not of E[e^X]
+    under_calculus: dict[str, Tree] = field(default_factory=dict)  # the letters, and what varies
     arities: dict[str, set[int]] = field(default_factory=dict)  # of stems that have indices
     subscripted: dict[str, set[Tree]] = field(default_factory=dict)
     transposed: set[str] = field(default_factory=set)
@@ -92,10 +95,15 @@ class Survey:
             self._ellipsis(t.children(tree))
         elif isinstance(tree, t.Function) and tree.name.text == r"\exp":
             self._exponential(tree.argument)
+        elif isinstance(tree, t.Function) and tree.name.text in (r"\Var", r"\Cov"):
+            self._moment(tree.argument)
         elif isinstance(tree, t.Integral) and tree.variable is not None:
+            self.under_calculus |= dict.fromkeys(letters_in(tree.body), tree.variable)
             self.continuous.update(letters_in(tree.variable)[:1])
         elif isinstance(tree, t.Derivative):
             self._gradient(tree)
+            for by in tree.variables[:1]:
+                self.under_calculus |= dict.fromkeys(letters_in(tree.body), varied_name(by))
             varied = [found for by in map(varied_name, tree.variables) if (found := mention(by))]
             self.continuous.update(by.name for by in varied)
             self.varied |= {found.stem: by for by in tree.variables if (found := mention(by))}
@@ -113,6 +121,14 @@ class Survey:
                 self.dependent.setdefault(body.name, []).extend(tree.variables)
                 for by in varied:
                     self.signs.setdefault((body.name, by.name), set()).add(tree.sign)
+
+    def _moment(self, body: Tree) -> None:
+        found = mention(body)
+        if found is None:
+            for part in t.children(body):
+                self._moment(part)
+        elif found.sup is None or isinstance(found.sup, t.Number):
+            self.in_moments.add(found.name)
 
     def _exponential(self, exponent: Tree) -> None:
         products = (part for part in t.walk(exponent) if isinstance(part, t.Product))
@@ -193,6 +209,10 @@ class Survey:
             self._mention(found, bound, bare=group is None or group.opening != "(")
             if found.letter.text == "d" and found.is_plain and is_beside and after:
                 self.d_before += letters_in(after)[:1]
+            if group and found.letter.text == "E":
+                self._moment(group.body)
+            elif group and group.opening != "(" and letter_of(group.body):
+                self.bracketed.add(found.name)
             if group and group.opening == "(" and is_argument_list(group.body):
                 self.called.setdefault(found.name, arguments_of(group.body))
             elif found.primes == 1 and is_beside and after:

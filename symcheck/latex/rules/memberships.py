@@ -23,7 +23,7 @@ _POSITIVE = ("+ +", "+ *", "+*", "++", "> 0", ">0")
 _DOMAINS = {
     "R": {"": Domain.REAL, "+": Domain.NONNEGATIVE, r"\ge 0": Domain.NONNEGATIVE}
     | dict.fromkeys(_POSITIVE, Domain.POSITIVE),
-    "Z": {"": Domain.INTEGER, "+": Domain.NATURAL, r"\ge 0": Domain.WHOLE}
+    "Z": {"": Domain.INTEGER, "+": Domain.WHOLE, r"\ge 0": Domain.WHOLE}
     | dict.fromkeys(_POSITIVE, Domain.NATURAL),
     "N": {"": Domain.NATURAL, "+": Domain.NATURAL, "*": Domain.NATURAL, "0": Domain.WHOLE}
     | dict.fromkeys(_POSITIVE, Domain.NATURAL),
@@ -120,8 +120,8 @@ def _parts(space: Tree) -> tuple[str, str]:
 
 def _domain(space: Tree) -> Domain | None:
     letter, mark = _parts(space)
-    if letter == "R" and isinstance(space, t.Script) and space.sub is None and mark == "+":
-        return Domain.POSITIVE
+    if isinstance(space, t.Script) and space.sub is None and mark == "+":
+        mark = "> 0"
     if isinstance(space, t.Group) and space.opening == r"\{":
         values = [source(item).removeprefix("-") for item in t.items(space.body)]
         is_whole = all(x.isdigit() for x in values) or (r"\dots" in values and values[0].isdigit())

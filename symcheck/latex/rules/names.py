@@ -111,6 +111,9 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
     stem, survey = found.stem, scope.survey
     if found.upper is not None or found.primes:
         return None
+    is_alone = found.sup is None or isinstance(found.sup, t.Number)
+    if stem in survey.in_moments & {"e", "I"} and is_alone and not survey.has_transposes:
+        return None  # a residual or an indicator
     if stem in _IDENTITIES and not scope.is_taken(stem):
         return _identity(found, scope)
     if stem == r"\delta" and found.sub is not None and not scope.is_taken(stem, Role.SEQUENCE):

@@ -166,7 +166,10 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
     is_value = scope.is_taken(name) or scope.is_matrix(found.stem, Role.SEQUENCE)
     if group.opening != "(":
         is_operator = names.is_word(found) and name not in survey.bare
-        return group.opening == "[" and (is_function or is_operator) and not is_value
+        is_call = name in survey.bracketed or (
+            group.opening == "[" and (is_function or is_operator)
+        )
+        return is_call and not is_value
     if is_function and not is_value:
         return True
     is_transposed = found.sup is not None and is_transpose(found.sup)
@@ -188,7 +191,7 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
     is_sigmoid = name == r"\sigma" and not is_bare
     if is_sigmoid or (is_called and not is_sum):
         return scope.chooses(Doubt.ROLE, tree, "a function's value", "a product")
-    if is_bare and not is_called:
+    if is_bare and not is_called and not _is_function_name(found, scope):
         return False
     return not scope.chooses(Doubt.ROLE, tree, "a product", "a function's value")
 

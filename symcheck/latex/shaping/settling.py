@@ -1,6 +1,7 @@
 """From drafts to core expressions, once every placeholder has its declaration."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain, combinations, count
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, ZERO, Expr, Variable
+from symcheck.core.printing import latex
 from symcheck.core.scope import rebuild
 from symcheck.core.shapes import SCALAR, Shape, shape
 from symcheck.core.statements import Definition
@@ -217,6 +219,12 @@ class Settled:
             return self(node.own)
         return n.Identity(length if d.is_size(node.size) else self(node.size))
 
+    def _entry(self, node: n.Entry) -> Expr:
+        entry = rebuild(node, self)
+        if _is_scalar(entry.body):
+            raise Unsupported(f"${latex(entry.body)}$ is a scalar, so its subscript is not read")
+        return entry
+
     def _antiderivative(self, node: d.Antiderivative) -> Expr:
         raise Unsupported(r"this integral needs both its limits, as in $\int_a^b$")
 
@@ -239,6 +247,12 @@ def _factors(node: Expr) -> tuple[Expr, ...]:
     return node.factors if isinstance(node, n.Times) else (node,)
 
 
+def _is_scalar(node: Expr) -> bool:
+    with suppress(IllFormed, Unsupported):
+        return shape(node) == SCALAR
+    return False
+
+
 def _has_matrices(node: Expr) -> bool:
     return any(isinstance(x, Variable) and not x.rows == x.cols == ONE for x in n.walk(node))
 
@@ -258,6 +272,7 @@ _RULES: dict[type, Callable[[Settled, Any], Expr]] = {
     **dict.fromkeys([d.Dotted, d.Crossed], Settled._dotted),
     d.Antiderivative: Settled._antiderivative,
     d.MaybeIdentity: Settled._maybe_identity,
+    n.Entry: Settled._entry,
     d.Later: Settled._later,
     d.Indexed: lambda self, node: self(self._resolved(node)),
     **dict.fromkeys([n.Identity, n.Ones, n.Zeros], Settled._filled),
