@@ -48,11 +48,11 @@ class Keeper:
             head = self.definable(tree.sides[0])
             key = self.ledger.key(head) if head else ""
             roles = entry.roles if entry else {Role.DEFINE}
-            is_particular = given.particular or is_particular(tree, roles)
-            is_equation = head is None or is_particular or is_at_a_point(head, tree.sides[1], roles)
+            is_of_one = given.particular or is_particular(tree, roles)
+            is_equation = head is None or is_of_one or is_at_a_point(head, tree.sides[1], roles)
             if is_equation or (head and self._is_circular(head, tree.sides[1])):
                 premise.sort = Sort.EQUATION
-                premise.given = replace(given, defines=False, particular=is_particular)
+                premise.given = replace(given, defines=False, particular=is_of_one)
             else:
                 premise.sort, premise.defines = Sort.SOLUTION if solved else Sort.DEFINITION, key
         if entry is not None:

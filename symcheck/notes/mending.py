@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from symcheck.claims.mend import Screens, Size, Written, find_mend
 from symcheck.core import nodes as n
-from symcheck.core.errors import Unsupported
+from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
@@ -106,7 +106,7 @@ def _budget(trial: Trial, largest: Size) -> int:
 def _screen(trial: Trial) -> Callable[[t.Chain], bool]:
     if trial.claim is not None and not trial.is_bent:
         screens = Screens(trial.facts)
-        with suppress(Unsupported):
+        with suppress(IllFormed, Unsupported):
             screens.passes(trial.claim)  # it has the most names, so its points serve most edits
         return lambda edited: screens.passes(trial.meaning.link_again(edited))
 

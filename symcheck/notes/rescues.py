@@ -8,6 +8,7 @@ from symcheck.claims.mend import Screens
 from symcheck.core import nodes as n
 from symcheck.core import probability
 from symcheck.core.definitions import definitions_in
+from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Role, Variable
 from symcheck.core.printing import latex
 from symcheck.core.scope import free_variables, in_order, is_random
@@ -178,6 +179,13 @@ def rescue(
     for assumption in (assumption for kind in kinds for assumption in kind(matter)):
         is_new = any(fact.statement not in stated for fact in assumption.facts)
         facts = (*trial.facts, *assumption.facts)
-        if is_new and Screens(facts).passes(trial.claim) and judge(trial.claim, facts).holds:
+        if is_new and _holds(trial.claim, facts):
             return assumption
     return None
+
+
+def _holds(claim: Claim, facts: Sequence[Fact]) -> bool:
+    try:
+        return Screens(facts).passes(claim) and judge(claim, facts).holds
+    except (IllFormed, Unsupported):
+        return False
