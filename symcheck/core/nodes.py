@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any, ClassVar, Self, TypeAlias
+from weakref import WeakValueDictionary
 
 import sympy
 from sympy import S
@@ -22,6 +23,9 @@ ZERO, ONE, INFINITY = S.Zero, S.One, S.Infinity
 CONSTANTS = (S.Pi, S.Exp1, S.ImaginaryUnit, S.Infinity)
 # Where an index stands in the name of a sequence that is not simply subscripted: x^{(i)}.
 SLOT = r"\square"
+
+# Equal expressions are one object, which makes comparing and hashing them cheap.
+_MADE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 
 
 class Relation(StrEnum):
@@ -75,14 +79,9 @@ class AsWritten(sympy.Expr):  # type: ignore[misc]
     is_number = False
 
     def __eq__(self, other: object) -> bool:
-        # Quicker than SymPy's, which tries to convert the other side first.
-        return self is other or (
-            type(self) is type(other)
-            and hash(self) == hash(other)
-            and self._hashable_content() == other._hashable_content()
-        )
+        return self is other  # each is made only once
 
-    __hash__ = sympy.Expr.__hash__
+    __hash__ = object.__hash__
 
     def __add__(self, other: object) -> Expr:
         return Plus(*_operands(Plus, self), expression(other))
@@ -225,13 +224,14 @@ class Variable(AsWritten, sympy.Symbol):  # type: ignore[misc]
         return Call(self, *map(expression, arguments))
 
 
-@lru_cache(maxsize=4096)
-def _variable(
-    name: str, rows: Expr, cols: Expr, domain: Domain, role: Role, random: bool
-) -> Variable:
-    # SymPy is told nothing about the domain, so that it simplifies nothing with it.
-    made: Variable = sympy.Symbol.__xnew__(Variable, name, commutative=rows == cols == ONE)
-    made.rows, made.cols, made.domain, made.role, made.random = rows, cols, domain, role, random
+def _variable(*declaration: Any) -> Variable:
+    made: Variable | None = _MADE.get(declaration)
+    if made is None:
+        name, rows, cols = declaration[:3]
+        # SymPy is told nothing about the domain, so that it simplifies nothing with it.
+        new: Variable = sympy.Symbol.__xnew__(Variable, name, commutative=rows == cols == ONE)
+        new.rows, new.cols, new.domain, new.role, new.random = declaration[1:]
+        made = _MADE[declaration] = new
     return made
 
 
@@ -242,6 +242,7 @@ class Node(AsWritten):
     """
 
     makes_matrix: ClassVar[bool] = False
+    _children: tuple[Expr, ...]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -250,7 +251,11 @@ class Node(AsWritten):
             setattr(cls, name, property(_field_reader(position, kind)))
 
     def __new__(cls, *args: Any) -> Self:
-        node: Self = sympy.Expr.__new__(cls, *map(_argument, args))
+        key = (cls, *[part if isinstance(part, sympy.Basic) else _argument(part) for part in args])
+        node: Self | None = _MADE.get(key)
+        if node is None:
+            node = _MADE[key] = sympy.Expr.__new__(*key)
+            node._children = tuple(part for part in key[1:] if isinstance(part, sympy.Expr))
         return node
 
     def __init__(self, *args: Any) -> None:
@@ -266,8 +271,6 @@ class Node(AsWritten):
 
 
 def _argument(value: Any) -> sympy.Basic:
-    if isinstance(value, sympy.Basic):
-        return value
     return Str(str(value)) if isinstance(value, str) else expression(value)
 
 
@@ -628,19 +631,26 @@ class UpTo(Node):
 
 def children(node: Expr) -> list[Expr]:
     """The arguments that are expressions."""
+    if isinstance(node, Node):
+        return list(node._children)
     return [argument for argument in node.args if isinstance(argument, sympy.Expr)]
 
 
 def walk(node: Expr) -> Iterator[Expr]:
     """Every distinct subexpression once, parents first, left to right."""
-    seen: set[Expr] = set()
+    return iter(_subexpressions(node))
+
+
+@lru_cache(maxsize=5_000)
+def _subexpressions(node: Expr) -> tuple[Expr, ...]:
+    seen: dict[Expr, None] = {}
     pending = [node]
     while pending:
         current = pending.pop()
         if current not in seen:
-            seen.add(current)
-            yield current
-            pending.extend(reversed(children(current)))
+            seen[current] = None
+            pending += children(current)[::-1]
+    return tuple(seen)
 
 
 def difference(left: Expr, right: Expr) -> Expr:

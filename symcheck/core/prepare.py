@@ -37,7 +37,12 @@ def prepare(goal: Statement, facts: Iterable[Fact] = (), variant: int = 0) -> Pr
     Probability is translated, in the `variant` that `Gloss` speaks of.
     Raises `IllFormed` or `Unsupported`.
     """
-    problem = translated(Problem(goal, tuple(facts)).map(adopt), variant)
+    return _prepared(Problem(goal, tuple(facts)).map(adopt), variant)
+
+
+@lru_cache(maxsize=512)
+def _prepared(problem: Problem, variant: int) -> Problem:
+    problem = translated(problem, variant)
     gloss = problem.gloss
     _refuse_namesakes(problem)
     problem = _with_equal_sizes_merged(_with_counts_typed(problem))

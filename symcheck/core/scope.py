@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from operator import is_
 
 import sympy
 
@@ -43,8 +44,8 @@ def rebuild(node: Expr, change: Callable[[Expr], Expr]) -> Expr:
     if isinstance(node, Variable):
         rows, cols = change(node.rows), change(node.cols)
         return node if (rows, cols) == (node.rows, node.cols) else node.but(rows=rows, cols=cols)
-    parts = tuple(change(part) if isinstance(part, sympy.Expr) else part for part in node.args)
-    return node if parts == node.args else type(node)(*parts)
+    parts = [change(part) if isinstance(part, sympy.Expr) else part for part in node.args]
+    return node if all(map(is_, parts, node.args)) else type(node)(*parts)
 
 
 def rename(node: Expr, names: Mapping[Variable, Expr]) -> Expr:
