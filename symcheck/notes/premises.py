@@ -11,10 +11,12 @@ from symcheck.latex.naming import Mention, mention
 from symcheck.latex.reading import Described, Given
 from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
+from symcheck.notes.documents import Division
 from symcheck.notes.page import Setting
 from symcheck.notes.symbols import INDEX, Alphabet, family, is_operator, mentions, spelling
 
 MOST_REMEMBERED = 40  # for one name: older premises are forgotten, which keeps the cost linear
+_SELF_CONTAINED = (Division.EXERCISE, Division.EXAMPLE)
 _LONG_AGO = 12  # passages
 _AGE_OF_AN_ITEM = 9  # the parts of an exercise tend to have letters of their own
 
@@ -160,6 +162,15 @@ class Ledger:
         for symbol in symbols:
             for premise in self._by_head.get(symbol, ()):
                 premise.withdrawn |= self.is_stale(premise) and not premise.lasting
+
+    def reintroduce(self, symbols: Iterable[str]) -> None:
+        """An exercise that says what a name is owes nothing to what another one said of it."""
+        if self.now.division not in _SELF_CONTAINED:
+            return
+        for premise in self.about(map(family, symbols)):
+            then = premise.setting
+            is_of_another = then.division in _SELF_CONTAINED and then.section != self.now.section
+            premise.withdrawn |= is_of_another and not premise.lasting
 
     def is_redeclared(self, symbol: str) -> bool:
         """Whether a name has lately been given two shapes, as when a general result is quoted."""
