@@ -10,13 +10,14 @@ from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
+from symcheck.notes.evidence import strangers
 from symcheck.notes.links import Link
 from symcheck.notes.premises import Sort
 from symcheck.notes.rewriting import rewritten
 from symcheck.notes.trials import Trial, attempt, shapes_only
 
 _BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
-_LEAST_BUDGET = 24
+_LEAST_BUDGET = 20
 _DEAR = (n.Chance, n.Total, n.Measure, n.Mean, n.Integral, n.Limit)
 
 
@@ -94,13 +95,13 @@ def _mended_in(trial: Trial, link: Link, sides: tuple[int, ...], largest: Size) 
 def _budget(trial: Trial, largest: Size) -> int:
     """Fewer edits are tried where each is dear."""
     equations = sum(premise.sort is Sort.EQUATION for premise in trial.premises)
-    is_dear = (
-        any(isinstance(x, _DEAR) for part in trial.claim.parts for x in n.walk(part))
-        if trial.claim
-        else False
-    )
+    nodes = list(n.walk(n.Plus(*trial.claim.parts))) if trial.claim else []
+    is_dear = any(isinstance(node, _DEAR) for node in nodes)
+    is_dear |= any(x.random and x.cols != n.ONE for x in trial.meaning.variables)
     is_dear |= any(isinstance(part, t.Dots) for part in t.walk(trial.link))
-    return max(_LEAST_BUDGET, _BUDGET[largest] // (1 + equations // 2 + 4 * is_dear))
+    is_unlikely = trial.may_fail or trial.is_bent or bool(strangers(trial.claim, trial.facts)[1])
+    share = 1 + equations // 2 + 4 * is_dear + 2 * is_unlikely
+    return max(_LEAST_BUDGET, _BUDGET[largest] // share)
 
 
 def _screen(trial: Trial) -> Callable[[t.Chain], bool]:

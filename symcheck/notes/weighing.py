@@ -69,13 +69,23 @@ class Weighing:
         lost, gained = self.strangers
         if not self.rejoins and (len(gained) > 1 or len(lost) > 2):
             return None  # no one slip brings in or loses so many names
+        is_beside_truth = any(link and link.holds for link in (self.before, self.after))
+        if (
+            not self.rejoins
+            and not is_beside_truth
+            and (self.trial.may_fail and any(self.strangers))
+        ):
+            return None
         is_moment_put_in = any(x.random and x.name in lost for x in self.trial.meaning.variables)
         kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins and not self.link.follows)]
         general = self.establisher.usage.general
         rows = [self.link.right, *([self.after.right] if self.after and self.rejoins else [])]
         later = [row.tree for row in rows if row.tree]
         if assumption := rescues.rescue(self.trial, kinds, general, later):
-            return self._holds_if(assumption.words, may_be_a_slip=self._is_derived())
+            return self._holds_if(
+                assumption.words,
+                may_be_a_slip=self._is_derived() and not has_chance(self.trial.link),
+            )
         if self.rejoins or not (is_moment_put_in or self._may_be_a_condition()):
             largest = Size.LARGE if self.rejoins else Size.SMALL
             self.mended = mended(self.link, self._editable(), largest) or self._restoring()
