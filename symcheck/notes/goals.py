@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from symcheck.notes.chains import Chain
 from symcheck.notes.cues import Role
 from symcheck.notes.documents import Division
 from symcheck.notes.page import Entry
@@ -29,6 +30,22 @@ def _ends_argument(entry: Entry, following: Entry) -> bool:
     return then.section != now.section and then.division not in _ARGUMENTS
 
 
+def _may_define(entry: Entry, before: Sequence[Entry]) -> bool:
+    """A theorem may bring in a name, but not one that already has a meaning."""
+    assert entry.chain is not None
+    left, head = entry.trees[0], head_of(entry.trees[0])
+    if head is None or entry.chain.signs[0].text != "=" or Role.GOAL in entry.roles:
+        return False
+    defined = [x.trees[0] for x in before if x.trees and x.chain and _is_equation(x.chain)]
+    stems = {found.name.stem for found in map(head_of, defined) if found}
+    is_derivative = bool(head.name.primes and head.arguments) and head.name.stem in stems
+    return not is_derivative and spelling(left) not in map(spelling, defined)
+
+
+def _is_equation(chain: Chain) -> bool:
+    return bool(chain.signs) and chain.signs[0].text in ("=", ":=")
+
+
 def _reordered(entries: Sequence[Entry]) -> list[Entry]:
     is_proved = any(entry.setting.division in _ARGUMENTS for entry in entries)
     last_use = {spelling(tree): at for at, x in enumerate(entries) for tree in x.trees}
@@ -42,7 +59,7 @@ def _reordered(entries: Sequence[Entry]) -> list[Entry]:
         is_worked_out = last_use[spelling(entry.trees[0])] > at
         is_claimed = entry.setting.division is Division.THEOREM and is_proved
         if Role.GOAL in entry.roles or (is_claimed and not entry.roles & _HYPOTHESES):
-            is_name = head_of(entry.trees[0]) is not None and entry.chain.signs[0].text == "="
+            is_name = _may_define(entry, entries[:at])
             is_hypothesis = entry.chain.signs[0].text != "=" and Role.HENCE not in entry.roles
             is_hypothesis &= Role.GOAL not in entry.roles
             entry.is_goal = (is_worked_out or not is_name) and not is_hypothesis

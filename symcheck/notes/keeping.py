@@ -73,6 +73,9 @@ class Keeper:
             premise.is_array = self.usage.is_array(premise.defines)
         if premise.gives_shape:
             self.ledger.declare_anew(self.ledger.alphabet.symbols(premise.sides[0]))
+        if premise.gives_shape or (isinstance(tree, Described) and tree.property is None):
+            subjects = tree.subjects if isinstance(tree, Described) else premise.sides[:1]
+            self.ledger.reintroduce(x for y in subjects for x in self.ledger.alphabet.symbols(y))
         if opens_a_case(premise):
             self.ledger.suppose(premise)
         self.ledger.add(premise)

@@ -69,7 +69,7 @@ ENGLISH = Language(
         Role.EXPECTATION: r"\btak(?:e|ing) (?:the )?(?:expect|means?\b)",
         Role.GOAL: r"""\b(?:(?<!to )(?<!can )(?<!may )(?<!results )(?:show|prove|verify|check) that
             |(?:will|shall|want to|need to|wish to|going to|remains to|aim to) (?:now )?
-            (?:show|prove)
+            (?:show|prove|verify|check)|^(?:show|prove|verify)(?=~<F>)|conjecture that|aim is
             |(?:I|we) claim|claim is|goal is|whether)\b""",
         Role.DENIED: r"""\b(?:not (?:true|the case|follow|imply|mean|conclude|generally true)
             |(?:cannot|can't|don't|do not|never) (?:simply |just )?(?:write|say|conclude|have|claim)
@@ -86,7 +86,7 @@ ENGLISH = Language(
             |by (?:symmetry|stationarity|periodicity)|(?:numerator|jacobian) layout|modulo
             |summation convention|in degrees|boolean algebra)""",
         Role.MENTIONED: r"""\b(?:equality(?: holds)? (?:if and only if|iff?|(?:only )?when)|unless
-            |test(?:ing|s)? whether)(?=~<F>$)""",
+            |test(?:ing|s)? whether|would (?:have|get|obtain))(?=~<F>$)""",
         Role.OTHERWISE: r"""\b(?:otherwise|for general|in (?:the )?general|under the alternative
             |in the (?:other|opposite|remaining) case|if not)\b""",
     },
@@ -97,6 +97,7 @@ ENGLISH = Language(
             |an? (?:certain|particular)
             |the (?:correct|true|chosen|last|first|other|remaining))\b""",
         Role.EITHER: r"~,?~(?-i:or~<F>|(?:if|when|with probability|otherwise)\b)",
+        Role.MENTIONED: r"\?",
         Role.ABSURD: r"~,?~(?:which is )?(?:a contradiction|contradicting|which contradicts)\b",
         Role.DEFINE: r"~,?~(?:which )?(?:is|are) (?:called|known as|termed)\b",
         Role.DENIED: r"""~[.,]?~\(?(?:but |however, )?(?:which |this |that )?(?:[a-z]+ly )?
@@ -120,7 +121,8 @@ ENGLISH = Language(
         rf"(?P<description><N>~-~vector|scalar [a-z]+s) {_SUBJECT}",
     ),
     part_of=r"""\b(?:of|in|on|to|by|over|between|from)
-        \s(?:(?:the|an?) (?:[a-z-]+ ){0,2}(?:matrix|vector|variable) )?$""",
+        \s(?:(?:the|an?) (?:[a-z-]+ ){0,2}(?:matrix|vector|variable) )?$
+        |\b(?:product|sum|difference) of <M> and $""",
     aside=r""".*\b(?:functions?|maps?|mapping|operator)$|\b(?:non-?(?!negative|singular|zero
             |random)|block[ -]|cross-|anti-(?!symm))[a-z]+""",
     denial=r"""\b(?:not|no|never|neither|nor|n't|nearly|almost|approximately|conditionally|linearly

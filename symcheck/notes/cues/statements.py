@@ -79,6 +79,8 @@ class _Sentence:
                 description = self.pattern(self.language.aside).sub(_blank, found["description"])
                 said = list(self._traits(description, found.start("description")))
                 tails, end = self._tails(found.end())
+                if any(saying is g.INDEPENDENT_OF for saying, _ in tails):
+                    said = [x for x in said if x[0] is not g.INDEPENDENT]  # not of each other
                 said += tails
                 sayings = frozenset(saying for saying, _ in said)
                 if not said or g.NOTHING in sayings or self._is_denied(found, description):
