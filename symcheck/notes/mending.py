@@ -18,6 +18,7 @@ from symcheck.notes.trials import Trial, attempt, shapes_only
 
 _BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
 _LEAST_BUDGET = 20
+_FEW_NODES = 30
 _DEAR = (n.Chance, n.Total, n.Measure, n.Mean, n.Integral, n.Limit)
 
 
@@ -96,7 +97,7 @@ def _budget(trial: Trial, largest: Size) -> int:
     """Fewer edits are tried where each is dear."""
     equations = sum(premise.sort is Sort.EQUATION for premise in trial.premises)
     nodes = list(n.walk(n.Plus(*trial.claim.parts))) if trial.claim else []
-    is_dear = any(isinstance(node, _DEAR) for node in nodes)
+    is_dear = any(isinstance(node, _DEAR) for node in nodes) and len(nodes) > _FEW_NODES
     is_dear |= any(x.random and x.cols != n.ONE for x in trial.meaning.variables)
     is_dear |= any(isinstance(part, t.Dots) for part in t.walk(trial.link))
     is_unlikely = trial.may_fail or trial.is_bent or bool(strangers(trial.claim, trial.facts)[1])

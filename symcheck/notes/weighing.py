@@ -67,7 +67,8 @@ class Weighing:
 
     def _by_evidence(self) -> Verdict | None:
         lost, gained = self.strangers
-        if not self.rejoins and (len(gained) > 1 or len(lost) > 2):
+        is_derived_away = any(isinstance(x, t.Derivative) for x in t.walk(self.trial.link))
+        if not self.rejoins and (len(gained) > 1 or (len(lost) > 2 and not is_derived_away)):
             return None  # no one slip brings in or loses so many names
         is_beside_truth = any(link and link.holds for link in (self.before, self.after))
         if (
