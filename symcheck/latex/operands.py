@@ -163,8 +163,20 @@ def _differential_follows(parser: Parser) -> bool:
 
 
 def _variable_of_integration(parser: Parser) -> Tree:
+    r"""`dx_1 \dots dx_n` is `dx_{1:n}`."""
     parser.take()
-    return parser.factor()
+    first = parser.factor()
+    gap = next((at for at in (1, 2, 3) if parser.at_differential(at)), 0)
+    between = [parser.peek(at) for at in range(gap)]
+    is_run = r"\dots" in between and {*between} <= {r"\dots", ","}
+    if not is_run or not isinstance(first, t.Script) or first.sub is None:
+        return first
+    parser.at += gap + 1
+    last = parser.factor()
+    if not isinstance(last, t.Script) or last.sub is None or last.base != first.base:
+        raise ReadError("these differentials are not of one sequence", *t.spanning(first, last))
+    span = t.spanning(first, last)
+    return t.Script(span, first.base, t.Listing(span, (first.sub, last.sub), (t.Sign(span, ":"),)))
 
 
 def environment(parser: Parser) -> Tree:

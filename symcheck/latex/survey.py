@@ -102,8 +102,8 @@ class Survey:
             self.continuous.update(letters_in(tree.variable)[:1])
         elif isinstance(tree, t.Derivative):
             self._gradient(tree)
-            for by in tree.variables[:1]:
-                self.under_calculus |= dict.fromkeys(letters_in(tree.body), varied_name(by))
+            for variable in map(varied_name, tree.variables[:1]):
+                self.under_calculus |= dict.fromkeys(letters_in(tree.body), variable)
             varied = [found for by in map(varied_name, tree.variables) if (found := mention(by))]
             self.continuous.update(by.name for by in varied)
             self.varied |= {found.stem: by for by in tree.variables if (found := mention(by))}

@@ -1,7 +1,6 @@
 """Where an operator stops, when the parser gave it the rest of the term."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 from symcheck.latex import tree as t
 from symcheck.latex.naming import letter_of
@@ -11,7 +10,7 @@ from symcheck.latex.scope import Scope
 from symcheck.latex.survey import bracket_of, summed_letters
 from symcheck.latex.tree import Tree
 
-_Operator = TypeVar("_Operator", t.BigOperator, t.Derivative)
+_Operator = t.BigOperator | t.Derivative
 
 
 def unbound(tree: Tree) -> set[str]:
@@ -105,8 +104,8 @@ def _ends_before(factor: Tree, tree: Tree, is_likely: bool, scope: Scope) -> boo
 
 
 def _cut(tree: _Operator, cut: int) -> Tree:
-    assert isinstance(tree.body, t.Product)
-    body: t.Product = tree.body
+    body = tree.body
+    assert isinstance(body, t.Product)
     factors, signs = body.factors, body.signs
     inside = t.product(factors[:cut], signs[: cut - 1])
     span = t.Span(tree.span.start, inside.span.end)
