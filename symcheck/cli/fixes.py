@@ -30,13 +30,16 @@ def fixes_of(result: FileResult) -> list[Fix]:
     """Each mend was verified alone, so of two that bear on the same text only the first is safe."""
     fixes: list[Fix] = []
     previous = None
+    wrong: set[str] = set()  # the labels of the errors so far
     for step in result.steps:
         mend = step.verdict.mend
-        if mend and mend.unique and mend.edits and step.verdict.is_error:
+        if mend and mend.unique and mend.edits and _is_own_error(step, wrong):
             shares_row = step.continues and bool(fixes) and fixes[-1].step is previous
             same_cell = [fix for fix in fixes if fix.step.span.cell == step.span.cell]
             if not shares_row and not any(_touch(mend, fix.mend) for fix in same_cell):
                 fixes.append(Fix(step, mend))
+        if step.verdict.is_error and step.label:
+            wrong.add(step.label)
         previous = step
     return fixes
 
@@ -78,6 +81,13 @@ def apply(notes: Notes, runner: Runner, output: Output) -> list[FileResult]:
     results = output.files(result for result in now.values())
     echo(_outcome("Mended", mended, before), err=aside)
     return results
+
+
+def _is_own_error(step: Step, wrong: set[str]) -> bool:
+    """A step that rests on a wrong line may be right, and its mend would copy the slip."""
+    cited = (f"{fact.label}," for fact in step.verdict.facts)  # as in "line 7, set to zero"
+    lines = tuple(f"{label}," for label in wrong)
+    return step.verdict.is_error and not any(label.startswith(lines) for label in cited)
 
 
 def _touch(one: Mend, other: Mend) -> bool:

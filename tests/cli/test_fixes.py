@@ -5,6 +5,8 @@ import subprocess
 import pytest
 
 from symcheck.cli import fixes
+from symcheck.core.results import FileResult, Span, Step
+from symcheck.core.verdict import Citation, Edit, Kind, Mend, Verdict
 
 RIGHT = "Développons :\r\n\r\n$$\r\n(a + b)^2\t= a^2 + 2ab + b^2  \r\n$$"
 
@@ -24,6 +26,19 @@ def test_fix_keeps_every_other_byte(symcheck, write, encoding):
     assert sorted(os.listdir()) == [".git", "a.md", "link.md"]
     assert "link.md:4:23: mended[false-step]: - is now +" in done.stdout
     assert done.exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("cited", "count"), [("line 1", 1), ("line 1, set to zero", 1), ("line 10", 2)]
+)
+def test_a_step_that_rests_on_a_wrong_line_is_not_mended(cited, count):
+    def error(line, *facts):
+        mend = Mend("with $-$ here", (Edit(10 * line, 10 * line + 1, "-"),), "", Kind.PROVED, True)
+        verdict = Verdict(Kind.REFUTED, "differ", facts=facts, mend=mend)
+        return Step(Span(line, 1, line, 2), verdict, label=f"line {line}")
+
+    result = FileResult("a.md", (error(1), error(20, Citation("$a = b$", cited))))
+    assert len(fixes.fixes_of(result)) == count
 
 
 def test_fix_in_a_notebook(symcheck, write):
