@@ -80,10 +80,10 @@ def _checked(search: Search, parts: Arranged, thorough: bool) -> Result:
     model = search.model
     agreed: list[Finding] = []
     for finding in _findings(search, thorough, agreed):
-        if model.is_inexact and (not finding.holds or (model.is_closed and thorough)):
+        if model.is_inexact and model.is_closed and (thorough or not finding.holds):
             finding = search.second_opinion(finding) or finding
-            if not finding.holds and finding.precision == PRECISION and not is_gross(finding):
-                raise Unsupported("the sides differ slightly, in an estimate that is not certain")
+        if not finding.holds and not _is_sure(finding, search):
+            raise Unsupported("the sides differ slightly, in an estimate that is not certain")
         if finding.holds:
             if agreed or search.confirms(finding.world):
                 agreed.append(finding)
@@ -169,11 +169,11 @@ def _stands(finding: Finding, search: Search, parts: Arranged) -> bool:
 
 
 def _is_sure(finding: Finding, search: Search) -> bool:
-    """A failure that rests on an estimate must survive a better one, or else be gross."""
-    if not search.model.is_inexact:
+    """A failure that rests on an estimate must be gross, or else survive a better estimate."""
+    if not search.model.is_inexact or finding.precision > PRECISION or is_gross(finding):
         return True
     again = search.second_opinion(finding)
-    return is_gross(finding) if again is None else not again.holds
+    return again is not None and not again.holds
 
 
 def _refuse_unverified(model: Model) -> None:

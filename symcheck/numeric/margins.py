@@ -9,8 +9,8 @@ from flint import fmpq
 
 from symcheck.core.errors import OutOfBudget
 from symcheck.core.nodes import Variable
-from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim
+from symcheck.numeric.evaluate.convergence import size_of
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.matrices import entries
 from symcheck.numeric.evaluate.scalars import ball, real
@@ -46,8 +46,17 @@ def margin(finding: Finding, is_relative: bool = True) -> float | None:
 
 def is_gross(finding: Finding) -> bool:
     goal = finding.world.model.goal
-    is_number = isinstance(goal, Claim) and is_scalar(goal.left)
-    return is_number and (margin(finding) or 0) > GROSS
+    if not isinstance(goal, Claim):
+        return False
+    finding.world.budget.allow(WORK_OF_A_LARGE_POINT)
+    try:
+        left, right = sides(goal, finding.scope)
+    except (NoValue, OutOfBudget):
+        return False
+    if type(left) is float or type(right) is float:
+        return False
+    least = max(ball(gap).abs_lower() for gap in entries(left - right))
+    return bool(least > GROSS * max(size_of(left), size_of(right)))
 
 
 def closest_call(search: Search, agreed: Sequence[Finding], allowance: int) -> Iterator[Finding]:

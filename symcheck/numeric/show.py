@@ -38,7 +38,8 @@ def point_of(finding: Finding, defined: Mapping[Variable, Expr]) -> Point:
         shown = _sides_shown(finding)
         listing = _Listing(world)
         values = [*listing.values(), *_defined_values(world, defined)]
-    notes = listing.notes(finding.scope.outcome.results if any(map(is_random, goal.parts)) else {})
+    is_by_outcome = world.trial.outcomes > 1 and any(map(is_random, goal.parts))
+    notes = listing.notes(finding.scope.outcome.results if is_by_outcome else {})
     return Point(tuple(values), *shown, tuple(notes))
 
 
@@ -96,6 +97,8 @@ class _Listing:
             head = n.Entry(head, *slot.cell[: 1 if head.cols == n.ONE else 2])
         if not slot.variable.random:
             return _assigned(latex(head), world.slots[slot])
+        if world.trial.outcomes == 1:
+            return _assigned(latex(head), world.at_outcome(slot, 0))
         experiments = world.experiments(slot)
         outcomes = range(world.trial.outcomes ** len(experiments))
         table = np.concatenate([matrix(world.at_outcome(slot, at)) for at in outcomes], axis=1)

@@ -21,7 +21,7 @@ from symcheck.numeric.search import Finding, Search
 
 Check = Callable[[Finding], bool]
 SIMPLE = (ZERO, ONE, -ONE, fmpq(2), fmpq(1, 2), fmpq(3))
-MOST_RESAMPLES, MOST_CHANGES = 45, 120
+MOST_RESAMPLES, MOST_CHANGES = 45, 80
 WORK_OF_A_STAGE = 10_000
 COST_OF_A_BALL = 60
 

@@ -66,7 +66,7 @@ def smaller(model: Model, found: Trial, sizes: Sizes) -> Iterator[Trial]:
     for choice in chain(choices, repeat(choices[-1])):
         for style in (styles.SIMPLEST, styles.SIMPLE, styles.SIMPLEST):
             wishes = dict(zip(sizes, choice, strict=True))
-            fewer = 2 if style is styles.SIMPLE else min(found.outcomes, 3)
+            fewer = min(found.outcomes, 2 if style is styles.SIMPLE else 3)
             outcomes = (
                 fewer if found.noise is Noise.NONE else _square_above(model, wishes, found.noise)
             )
@@ -86,6 +86,8 @@ def _trial(
     low_rank: bool = False,
     edge: bool = False,
 ) -> Trial:
+    if not model.needs_outcomes:
+        return Trial(style, sizes, 1, Noise.NONE, low_rank, edge)
     noise = _NOISES[number % len(_NOISES)] if model.chance.scaled else Noise.NONE
     outcomes = _square_above(model, sizes, noise) if noise is not Noise.NONE else 3
     if noise is Noise.NONE and model.chance.variables and not model.chance.split:

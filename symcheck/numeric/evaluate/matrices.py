@@ -1,6 +1,6 @@
 """Matrices, as two-dimensional object arrays of scalars. A scalar stands for a 1x1 matrix."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any, TypeAlias
 
@@ -22,6 +22,7 @@ from symcheck.numeric.evaluate.scalars import (
     magnitude,
     may_be_zero,
     reciprocal,
+    sign,
 )
 
 Matrix: TypeAlias = Any
@@ -233,6 +234,17 @@ def cholesky(value: Value) -> Matrix:
         columns.append(rest[:, at : at + 1] * (ZERO if is_zero(pivot) else reciprocal(sqrt(pivot))))
         rest = rest - columns[-1] @ columns[-1].T
     return np.concatenate(columns, axis=1)
+
+
+def pivot_signs(body: Matrix) -> Iterator[int]:
+    """The signs met in a symmetric elimination; -1 also for a zero pivot in a non-zero row."""
+    while len(body):
+        if is_zero(body[0, 0]):
+            yield 0 if all(map(is_zero, body[0])) else -1
+            body = body[1:, 1:]
+        else:
+            yield sign(body[0, 0])
+            body = body[1:, 1:] - body[1:, :1] @ (body[:1, 1:] * reciprocal(body[0, 0]))
 
 
 def squared_norm(value: Value) -> Scalar:

@@ -22,6 +22,7 @@ from symcheck.numeric.evaluate import (
 )
 from symcheck.numeric.evaluate.computed import computed
 from symcheck.numeric.evaluate.degree import is_euclidean
+from symcheck.numeric.evaluate.matrix_root import square_root
 from symcheck.numeric.evaluate.scalars import (
     ONE,
     ZERO,
@@ -76,8 +77,11 @@ def _run(factors: tuple[Expr, ...]) -> object:
 def _power(node: n.Power) -> Step:
     base, exponent = node.base, literal(node.exponent)
     if not is_scalar(base):
+        if exponent is not None and exponent.q == 2:
+            root = Step(binders.cubic, SCOPE, square_root, base)
+            return Step(binders.matrix_power, SCOPE, root, fmpq(exponent.p))
         if exponent is not None and not exponent.is_Integer:
-            raise Unsupported(f"the root of a matrix in ${node}$ is not supported: give it a name")
+            raise Unsupported(f"only a square root of a matrix is supported, and not ${node}$")
         return Step(binders.matrix_power, SCOPE, base, node.exponent)
     if base is S.Exp1:
         return Step(functions.exp, node.exponent)

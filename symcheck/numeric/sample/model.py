@@ -6,10 +6,12 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from symcheck.core import nodes as n
-from symcheck.core.conditions import conditions, is_finite
+from symcheck.core.conditions import conditions, is_finite, literal
 from symcheck.core.nodes import Expr, Relation, Variable
 from symcheck.core.scope import free_variables, in_order, subscripts
-from symcheck.core.statements import Claim, Fact, Property, Statement
+from symcheck.core.shapes import is_scalar
+from symcheck.core.statements import Claim, Fact, Has, Property, Statement
+from symcheck.numeric.evaluate.steps import MOMENTS
 from symcheck.numeric.sample.chance import Chance, is_independence, second_moments
 from symcheck.numeric.sample.requirements import Requirement, requirements_of
 from symcheck.numeric.sample.traits import bounds_in, subject, traits_of
@@ -35,8 +37,10 @@ class Model:
         self._free = [name for name in in_order(self.parts) if name not in ranged]
         # Both sides must be defined, so their conditions may narrow the draws too.
         defined = [fact for part in self.parts for fact in conditions(part) if bounds_in(fact)]
+        defined += [Fact(Has(Property.POSITIVE_DEFINITE, (x,))) for x in _under_roots(self.nodes)]
         self.traits = traits_of(mentioned, [*facts, *defined])
-        self.chance = Chance(mentioned, facts)
+        self.needs_outcomes = _needs_outcomes(goal, facts)
+        self.chance = Chance(mentioned, facts if self.needs_outcomes else ())
         self.equations = _in_solving_order([r for r in self.solved if r.is_equation])
         self.others = [r for r in self.solved if not r.is_equation]
 
@@ -140,6 +144,23 @@ def names_in(parts: Iterable[Expr]) -> frozenset[Variable]:
 @lru_cache(maxsize=5000)
 def nodes_of(part: Expr) -> tuple[Expr, ...]:
     return tuple(n.walk(part))
+
+
+def _under_roots(nodes: Iterable[Expr]) -> Iterator[Expr]:
+    for node in nodes:
+        exponent = literal(node.exponent) if isinstance(node, n.Power) else None
+        if exponent is not None and not exponent.is_Integer and not is_scalar(node.base):
+            yield node.base
+
+
+def _needs_outcomes(goal: Statement, facts: Sequence[Fact]) -> bool:
+    """Without moments, one outcome is as good as many: constants are independent."""
+    statements = [goal, *(fact.statement for fact in facts)]
+    properties = [getattr(statement, "property", None) for statement in statements]
+    if properties[0] is Property.INDEPENDENT or Property.IID in properties:
+        return True
+    parts = (part for statement in statements for part in statement.parts)
+    return any(isinstance(node, MOMENTS) for part in parts for node in nodes_of(part))
 
 
 def _has_cases(node: Expr) -> bool:

@@ -10,7 +10,7 @@ from flint import fmpq
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Variable
 from symcheck.core.shapes import is_scalar
-from symcheck.core.statements import Claim, Has
+from symcheck.core.statements import Has
 from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import NoValue, Undefined
@@ -42,7 +42,7 @@ def candidates(
         if world.is_scaled(named(first)):
             with suppress(NoValue):
                 yield _scaled(requirement, first, second, value, world.copy()), True
-    if isinstance(requirement.statement, Claim) and not requirement.is_equation:
+    if not requirement.is_equation:
         yield from ((found, False) for found in _rescaled(requirement, kept, world))
     for seed in _by_preference(requirement.linear_in, kept, world)[:MOST_LINEAR_TRIES]:
         with suppress(NoValue):
@@ -69,13 +69,20 @@ def candidates(
 
 
 def _rescaled(requirement: Requirement, kept: Sequence[Equation], world: World) -> Iterator[World]:
-    """An inequality is often met by making some variables smaller, larger or negative."""
+    """Making some variables smaller, larger or negative often meets an inequality.
+
+    A matrix is often made definite by shrinking the blocks that are not definite themselves.
+    """
+    model, is_property = world.model, isinstance(requirement.statement, Has)
     names = [
-        x for x in requirement.ordered_names if not (world.model.is_integer(x) or _uses(x, kept))
+        name
+        for name in requirement.ordered_names
+        if not model.is_integer(name)
+        and not (model.traits[name].structures if is_property else _uses(name, kept))
     ]
     if not names:
         return
-    for chosen in ([world.random.choice(names)], names)[: len(names)]:
+    for chosen in (names, [world.random.choice(names)])[: 1 if is_property else len(names)]:
         slots = [x for x in world.slots if x.variable in chosen and x.part is not Part.WHITE]
         for factor in RESCALINGS:
             twin = world.copy()

@@ -67,9 +67,10 @@ class Requirement:
         """Each side that is a plain name or member, with the other, which does not mention it."""
         if not self.is_equation or self.is_random or self.is_sampled:
             return []
+        sides = self.statement.parts
         return [
             (target, value)
-            for target, value in (self.statement.parts, self.statement.parts[::-1])
+            for target, value in (_unwrapped(*sides), _unwrapped(*sides[::-1]))
             if isinstance(target, Variable | n.Member) and named(target) in self.names
             if named(target) not in free_variables(value)
         ]
@@ -91,6 +92,18 @@ class Requirement:
         if any(degree(end, unknowns) for end in self.parts[count:]):
             return math.inf
         return max(degree(side, unknowns) for side in self.parts[:count])
+
+
+def _unwrapped(side: Expr, other: Expr) -> tuple[Expr, Expr]:
+    """The same equation, with what can be undone taken from one side to the other."""
+    match side:
+        case n.Inverse() | n.Transpose() | n.Negative():
+            return _unwrapped(side.body, type(side)(other))
+        case n.Ratio(numerator=n.ONE):
+            return _unwrapped(side.denominator, n.Inverse(other))
+        case n.Apply(function="log"):
+            return _unwrapped(side.arguments[0], n.Apply("exp", other))
+    return side, other
 
 
 def named(target: Expr) -> Variable:

@@ -1,7 +1,7 @@
 """Whether a statement holds at a point. A doubt is an exception, never an answer."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from math import prod
@@ -26,7 +26,6 @@ from symcheck.numeric.evaluate.scalars import (
     magnitude,
     may_be_zero,
     real,
-    reciprocal,
     sign,
 )
 from symcheck.numeric.evaluate.scope import Scope
@@ -158,17 +157,6 @@ def _are_independent(statement: Has, scope: Scope) -> bool:
     )
 
 
-def _pivots(body: Matrix) -> Iterator[int]:
-    """The signs met in a symmetric elimination; -1 also for a zero pivot in a non-zero row."""
-    while len(body):
-        if is_zero(body[0, 0]):
-            yield 0 if all(map(is_zero, body[0])) else -1
-            body = body[1:, 1:]
-        else:
-            yield sign(body[0, 0])
-            body = body[1:, 1:] - body[1:, :1] @ (body[:1, 1:] * reciprocal(body[0, 0]))
-
-
 def _is_class_indicator(body: Matrix) -> bool:
     with suppress(Undefined):
         wanted = [ZERO] * (body.shape[1] - 1) + [ONE]
@@ -180,7 +168,9 @@ _TESTS: dict[Property, Callable[[Matrix], bool]] = {
     Property.INVERTIBLE: lambda body: not is_zero(matrices.determinant(body)),
     Property.FULL_COLUMN_RANK: lambda body: matrices.rank(body) == body.shape[1],
     Property.FULL_ROW_RANK: lambda body: matrices.rank(body) == len(body),
-    Property.POSITIVE_DEFINITE: lambda body: all(pivot > 0 for pivot in _pivots(body)),
-    Property.POSITIVE_SEMIDEFINITE: lambda body: all(pivot >= 0 for pivot in _pivots(body)),
+    Property.POSITIVE_DEFINITE: lambda body: all(pivot > 0 for pivot in matrices.pivot_signs(body)),
+    Property.POSITIVE_SEMIDEFINITE: lambda body: all(
+        pivot >= 0 for pivot in matrices.pivot_signs(body)
+    ),
     Property.CLASS_INDICATOR: _is_class_indicator,
 }
