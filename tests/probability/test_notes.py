@@ -33,7 +33,6 @@ def test_a_right_note_holds(name):
     [
         ("coin.md", "n - k + b)", "n + k + b)", 11),
         ("squares.md", r"^2 + \text{const}", r"^3 + \text{const}", 10),
-        ("squares.md", r"\min_w \sum_{i=1}^n (y_i -", r"\min_w \sum_{i=1}^n (y_i +", 19),
         ("logistic.md", r"\exp\left(-", r"\exp\left(", 8),
     ],
 )

@@ -11,6 +11,7 @@ from symcheck.core.probability import terms
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.quantities import is_slice
 from symcheck.core.probability.rules import Rule
+from symcheck.core.probability.totals import listed_events
 from symcheck.core.scope import free_variables, varied
 from symcheck.core.statements import Claim, Fact, Statement
 
@@ -22,7 +23,12 @@ def of_goal(goal: Statement, facts: Sequence[Fact], ledger: Ledger) -> Iterator[
             yield f"the values that ${node.variable.name}$ runs over are not given: state the ends"
         if runs_over_values(node):
             yield f"it is not known whether ${node.variable.name}$ runs over all its values"
+        if isinstance(node, n.Sum) and listed_events(node):
+            yield f"it is not known whether ${latex(listed_events(node)[0])}$ runs over all cases"
     yield from _of_outcomes(found, ledger)
+    laws = {term.law for term in found}
+    if len(laws) > len({law.name for law in laws}):
+        yield "it is not known how the densities with different subscripts are related"
     if not found or not isinstance(goal, Claim):
         return
     is_one_sided = any(not terms.unknowns(x) and x not in (ZERO, ONE) for x in goal.parts)

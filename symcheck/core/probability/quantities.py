@@ -34,6 +34,27 @@ def unifier(parts: Sequence[Expr]) -> Callable[[Expr], Expr]:
     return terms.upwards(unify)
 
 
+def with_parameters_restored(parts: Sequence[Expr]) -> Callable[[Expr], Expr] | None:
+    r"""The `p(z)` beside `p_\theta(x | z)` is of the same joint density."""
+    found = terms.unknowns(*parts)
+    laws = {term.law for term in found if term.law.name == "p"}
+    if len(laws) != 2 or terms.USUAL_LAW not in laws:
+        return None
+    (full,) = laws - {terms.USUAL_LAW}
+    plain, marked = (
+        {frozenset(x.quantity for x in t.asked) for t in found if t.law == law}
+        for law in (terms.USUAL_LAW, full)
+    )
+    is_greek = all(isinstance(x, Variable) and x.name.startswith("\\") for x in full.parameters)
+    if (
+        plain & marked
+        or not is_greek
+        or terms.holds_any(parts, n.Derivative, n.UpTo, *terms.MOMENTS)
+    ):
+        return None
+    return terms.upwards(lambda node: full if node == terms.USUAL_LAW else node)
+
+
 def discrete_quantities(parts: Sequence[Expr]) -> set[str]:
     """Those that are summed over, or have a probability written with a capital."""
     found = set()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
@@ -17,6 +18,38 @@ from symcheck.core.probability.work import Work
 from symcheck.core.statements import Claim, Fact, Has, Property
 
 _MODELS = ("m", "M", r"\mathcal{M}")
+
+
+def factorise_samples(work: Work) -> None:
+    """The density of a run of independent members, given parameters alone, is a product."""
+    for fact in work.facts:
+        stated = fact.statement
+        is_sample = isinstance(stated, Has) and stated.property in (
+            Property.IID,
+            Property.INDEPENDENT,
+        )
+        if is_sample and len(stated.parts) == 1 and isinstance(stated.parts[0], n.Variable):
+            before = work.goal
+            work.goal = before.map(upwards(partial(_as_product, stated.parts[0], work.ledger)))
+            work.ledger.used += [fact] * (work.goal != before)
+
+
+def _as_product(sample: n.Variable, ledger: Ledger, term: Expr) -> Expr:
+    if not terms.is_unknown(term) or len(term.asked) != 1 or sample.role is not n.Role.SEQUENCE:
+        return term
+    (run,) = term.asked
+    is_sample = terms.folded(run.quantity) == terms.folded(terms.slice_name(sample.name))
+    if not is_sample or not all(
+        terms.letter(x.quantity).startswith("\\") and not x.indices for x in term.given
+    ):
+        return term
+    if not isinstance(run.value, n.Member):
+        return term
+    index = ledger.fresh(n.Variable("i", domain=n.Domain.NATURAL))
+    stem = run.value.sequence.name.removesuffix(terms.slice_name(""))
+    values = sample if stem == sample.name else sample.but(name=stem, random=False)
+    member = terms.outcome(sample[index], values[index])
+    return n.Product(terms.chance(term.law, [member], term.given), index, *run.indices)
 
 
 def take_rules(work: Work) -> None:

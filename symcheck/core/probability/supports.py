@@ -1,6 +1,7 @@
 """What the facts say of the values that a quantity can take."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from symcheck.core import nodes as n
@@ -10,7 +11,7 @@ from symcheck.core.printing import latex
 from symcheck.core.probability import named, terms
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.rules import rule_from
-from symcheck.core.probability.totals import as_marginals
+from symcheck.core.probability.totals import as_marginals, over_partition
 from symcheck.core.probability.work import Work
 from symcheck.core.scope import free_variables, substitute
 from symcheck.core.statements import Claim, Fact
@@ -33,12 +34,27 @@ def chance_within(subject: Expr, low: Expr, high: Expr) -> Expr:
     return n.Measure(rf"\Pr({latex(low)} \le {latex(subject)} \le {latex(high)})", inside)
 
 
+def chance_of_any(event: Expr) -> Expr:
+    """That this is 1 says that the members of a sequence are a partition."""
+    return n.Measure(rf"\Pr(\text{{exactly one }} {latex(event)})", terms.outcome(event))
+
+
+def use_partitions(work: Work) -> None:
+    for name, fact in work.partitions.items():
+        before = work.goal
+        work.change(terms.upwards(partial(over_partition, partitions=[name])))
+        work.ledger.used += [fact] * (work.goal != before)
+
+
 def take_implied(work: Work) -> None:
     for fact in list(work.facts):
         match fact.statement:
             case Claim(n.Measure(meaning=n.Times(factors=(n.Indicator() as low, high))), _, 1):
                 work.facts.remove(fact)
                 work.implied.append((fact, low.right, (low.left, high.right)))
+            case Claim(n.Measure(meaning=Outcome() as event), _, 1):
+                work.facts.remove(fact)
+                work.partitions[terms.folded(event.quantity)] = fact
 
 
 def use_supports(work: Work) -> None:

@@ -1,6 +1,7 @@
 """Sums and integrals over all values: binding their variable, and the sum rule."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import partial
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
@@ -20,6 +21,11 @@ def total(body: Expr, value: Expr, sign: str) -> Total:
     owner = value.args[0] if value.args else None
     if not isinstance(owner, Variable) or isinstance(value, n.Plus | n.Times):
         raise Unsupported(f"cannot sum or integrate over ${latex(value)}$: give it a name")
+    if isinstance(value, n.Member) and (last := _last_member(body, value)) is not None:
+        rest = value.sequence[value.indices[0], size(n.Plus(value.indices[1], -ONE))]
+        return total(total(body, rest, sign), last, sign)
+    if isinstance(value, n.Member):
+        body = terms.upwards(partial(_cut_around, value))(body)
     like = Variable(latex(value), *shape(value), owner.domain)
     variable = fresh(like, free_variables(body))
     body = terms.replaced(body, value, variable)
@@ -28,19 +34,56 @@ def total(body: Expr, value: Expr, sign: str) -> Total:
     return Total(body, variable, sign)
 
 
+def _last_member(body: Expr, run: n.Member) -> Expr | None:
+    """The `x_t` of a body that is summed over `x_{1:t}`."""
+    members = (node for node in n.walk(body) if isinstance(node, n.Member))
+    alike = (x for x in members if terms.slice_name(x.sequence.name) == run.sequence.name)
+    return next((x for x in alike if x.indices == run.indices[1:]), None)
+
+
+def _cut_around(piece: n.Member, term: Expr) -> Expr:
+    """With `x_{1:t}` as `x_{1:t-1}` and `x_t`, where one of those is the piece."""
+    if not terms.is_unknown(term):
+        return term
+    stem = piece.sequence.name.removesuffix(terms.slice_name(""))
+    first, last = piece.indices[0], piece.indices[-1]
+
+    def cut(part: n.Outcome) -> list[n.Outcome]:
+        if part.quantity != terms.slice_name(stem) or part.value == piece:
+            return [part]
+        low, high = part.indices
+        if offset(low, first) == 0:
+            low = size(n.Plus(last, ONE))
+        elif offset(high, last) == 0:
+            high = size(n.Plus(first, -ONE))
+        else:
+            return [part]
+        run = part.value.sequence
+        rest = run.but(name=stem)[low] if offset(low, high) == 0 else run[low, high]
+        return [terms.outcome(piece), terms.outcome(rest)]
+
+    asked, given = ([x for part in side for x in cut(part)] for side in (term.asked, term.given))
+    return terms.chance(term.law, asked, given)
+
+
 def _overlaps(body: Expr, value: Expr, owner: Variable) -> bool:
     """Whether the body still depends on the value, through its owner or another index."""
     if not isinstance(value, n.Member | n.Entry):
         return mentions(body, owner)
-    if isinstance(body, n.Member | n.Entry) and body.args[0] == owner:
-        pairs = zip(body.indices, value.indices, strict=False)
-        return not any(offset(own, other) for own, other in pairs)
-    if isinstance(body, n.Member) and body.sequence.name == terms.slice_name(owner.name):
-        first, last = (offset(end, value.indices[0]) for end in body.indices)
-        return not ((first or 0) > 0 or (last or 0) < 0)
+    stem = owner.name.removesuffix(terms.slice_name(""))
     if isinstance(body, Variable):
-        return terms.folded(body.name) == terms.folded(owner.name)
-    return any(_overlaps(part, value, owner) for part in n.children(body))
+        is_labelled = body.name.startswith(stem + "_") and ":" not in body.name
+        return terms.folded(body.name) == terms.folded(stem) or (is_labelled and owner.name != stem)
+    name = body.args[0] if isinstance(body, n.Member | n.Entry) else None
+    if not isinstance(name, Variable) or name.name not in (stem, terms.slice_name(stem)):
+        return any(_overlaps(part, value, owner) for part in n.children(body))
+    if name.name == owner.name == stem:
+        return not any(offset(a, b) for a, b in zip(body.indices, value.indices, strict=False))
+    after, before = (
+        offset(body.indices[0], value.indices[-1]),
+        offset(value.indices[0], body.indices[-1]),
+    )
+    return not ((after or 0) > 0 or (before or 0) > 0)
 
 
 def offset(left: Expr, right: Expr) -> int | None:
@@ -179,3 +222,24 @@ def _marginalised(term: Expr, variable: Variable) -> Expr | None:
     if any(mentions(index, variable) for index in moving[0].indices):
         return None
     return terms.marginal(term.law, set(term.outcomes) - set(moving))
+
+
+def listed_events(node: n.Sum) -> list[Expr]:
+    """The `B_i` of a sum whose terms have the probability of `B_i` as a factor."""
+    parts = (x for term in factors(node.body)[0] if terms.is_unknown(term) for x in term.asked)
+    return [x for x in parts if x.indices == (node.variable,) and terms.is_own(x)]
+
+
+def over_partition(node: Expr, partitions: Collection[str]) -> Expr:
+    """The law of total probability, for events that are known to be all cases."""
+    events = listed_events(node) if isinstance(node, n.Sum) and node.low == ONE else []
+    if not events or terms.folded(events[0].quantity) not in partitions:
+        return node
+    above, below = _cancelled(*factors(node.body))
+    moving = [part for part in (*above, *below) if mentions(part, node.variable)]
+    if len(moving) != 1 or moving[0] not in above or not terms.is_unknown(joint := moving[0]):
+        return node
+    rest = terms.marginal(joint.law, set(joint.outcomes) - {events[0]})
+    if rest == ONE or mentions(rest, node.variable):
+        return node
+    return product(*_cancelled([rest if part == joint else part for part in above], below))

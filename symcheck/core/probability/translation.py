@@ -24,6 +24,7 @@ from symcheck.core.probability import (
     unfolding,
 )
 from symcheck.core.probability.ledger import Ledger
+from symcheck.core.probability.rules import rule_from
 from symcheck.core.probability.terms import OWN_NODES, upwards
 from symcheck.core.probability.work import Work
 from symcheck.core.scope import rename
@@ -62,6 +63,11 @@ def _resolve_means(work: Work) -> None:
 
     work.change(upwards(resolve))
     work.change(quantities.unifier(work.parts))
+    if not any(map(rule_from, work.facts)) and (
+        restore := quantities.with_parameters_restored(work.parts)
+    ):
+        work.ledger.notes.append("a $p$ with no subscript was taken for the one with a subscript")
+        work.change(restore)
     work.change(quantities.tiler(work.goal.parts))
 
 
@@ -155,6 +161,8 @@ _STAGES = (
     measures.spell_out,
     _resolve_means,
     supports.use_supports,
+    supports.use_partitions,
+    rewriting.factorise_samples,
     rewriting.take_rules,
     supports.assume_named_ranges,
     rewriting.rewrite,

@@ -15,8 +15,8 @@ class Work:
     facts: list[Fact]
     ledger: Ledger
     rules: list[Rule] = field(default_factory=list)  # facts that are applied, and not passed on
-
     implied: list[tuple[Fact, Expr, tuple[Expr, Expr]]] = field(default_factory=list)  # supports
+    partitions: dict[str, Fact] = field(default_factory=dict)
 
     @property
     def problem(self) -> Problem:

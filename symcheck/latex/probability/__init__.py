@@ -44,6 +44,7 @@ def _function(tree: t.Function, scope: Scope) -> Expr | None:
 
 def _end(scope: Scope) -> None:
     totals.assume_ranges(scope)
+    totals.assume_partitions(scope)
     laws.assume_dimension(scope)
 
 

@@ -45,7 +45,7 @@ def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
     is_plain = found.stem == source(found.letter)
     if separator(group.body) == r"\mid" or (len(letter) > 1 and letter in _OF_EVENTS):
         return True
-    if scope.known(found.name, Role.FUNCTION) is not None and not known.is_f_usual:
+    if scope.known(found.name, Role.FUNCTION) is not None and letter not in known.usual:
         return False
     if names_quantities(found, arguments) and is_plain:
         return group.opening == "("
@@ -82,7 +82,7 @@ def law_of(found: Mention, scope: Scope, has_quantities: bool = False) -> tuple[
         r"\Pr"
         if name in _OF_EVENTS[1:]
         else "p"
-        if name == "f" and (has_quantities or usage(scope).is_f_usual)
+        if (name == "f" and has_quantities) or name in usage(scope).usual
         else name
     )
     scripts = [found.upper, None if has_quantities else found.sub]

@@ -16,13 +16,14 @@ from symcheck.core.statements import Claim, Fact
 from symcheck.latex import tree as t
 from symcheck.latex.naming import letter_of, letters_in, mention
 from symcheck.latex.printer import source
-from symcheck.latex.probability.outcomes import declare_random, value_of
+from symcheck.latex.probability.outcomes import declare_random, item, value_of
 from symcheck.latex.probability.usage import LAW_LETTERS, applications, usage
 from symcheck.latex.scope import Scope, refuse
-from symcheck.latex.survey import arguments_of
+from symcheck.latex.survey import arguments_of, summed_letters
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
+_CASES = (*"ABCEFHMcm", r"\omega", r"\theta")
 _VARIABLES = (*"stuvwxyz", r"\theta")
 _EVERYTHING = re.compile(r"\\Omega|\\chi|\\mathbb\{R\}(\^(\w|\{\w[^{}]*\}))?")
 
@@ -35,10 +36,23 @@ def summed(tree: t.BigOperator, scope: Scope) -> Expr | None:
         return None
     values = usage(scope).values
     is_value = [
-        source(name) in values or (among is not None and _is_alphabet(among, name))
+        source(name) in values
+        or _is_in_a_run(name, scope)
+        or (among is not None and _is_alphabet(among, name))
         for name, among in named
     ]
     return _total(tree.body, named, r"\sum", scope) if any(is_value) else None
+
+
+def _is_in_a_run(name: Tree, scope: Scope) -> bool:
+    """Whether a density has a run such as `x_{1:t}`, of which this may be a part."""
+    found = mention(name)
+    runs = (value for value in usage(scope).values if ":" in value)
+    return (
+        found is not None
+        and found.sub is not None
+        and any(x.startswith(found.primed + "_") for x in runs)
+    )
 
 
 def _name_and_set(tree: Tree) -> tuple[Tree, Tree | None]:
@@ -79,12 +93,15 @@ def integrated(tree: t.Integral, scope: Scope) -> Expr | None:
     inside = tree.variable.body if isinstance(tree.variable, t.Group) else None
     if inside is not None and not isinstance(inside, t.Listing):
         return _substituted(tree, inside, scope)
+    is_run = tree.variable is not None and ":" in source(tree.variable)
+    if is_run and (tree.sup is not None or isinstance(tree.sub, t.Group)):
+        raise refuse(tree, "an integral over several variables is read only with no ends")
     if tree.variable is None or tree.sup is not None or isinstance(tree.sub, t.Group):
         return None
     names = t.items(tree.variable.body if isinstance(tree.variable, t.Group) else tree.variable)
     is_line = tree.sub is not None and source(tree.sub) == r"\mathbb{R}"
     is_antiderivative = tree.sub is None and not usage(scope).is_probability
-    if not all(map(mention, names)) or is_line or is_antiderivative:
+    if not all(map(mention, names)) or ((is_line or is_antiderivative) and not is_run):
         return None
     among = None if tree.sub is None or tree.sub == tree.variable else _name_and_set(tree.sub)
     among_set = None if among is None else among[1] or among[0]
@@ -109,7 +126,7 @@ def _total(body: Tree, named: Sequence[tuple[Tree, Tree | None]], sign: str, sco
             if source(name) in known.values & known.averaged:
                 declare_random(scope.read(name), scope)
             build = partial(_settled, sign, subset)
-            result = scope.later(build, result, value_of(name, scope), like=result)
+            result = scope.later(build, result, item(name, scope).subject, like=result)
     return result
 
 
@@ -140,7 +157,7 @@ def assume_ranges(scope: Scope) -> None:
             variable, low = node.sub.sides[0], node.sub.sides[-1]
         else:
             continue
-        for subject in _subjects_at(variable, node.body, usage(scope).is_f_usual):
+        for subject in _subjects_at(variable, node.body, "f" in usage(scope).usual):
             ends[subject].add((low, node.sup))
     for subject, ((low, high), *others) in ends.items():
         if low is not None and high is not None and not others and _is_usual_range(low, high):
@@ -169,3 +186,26 @@ def _subjects_at(value: Tree, body: Tree, has_f: bool) -> Iterator[Tree]:
 def _is_usual_range(low: Tree, high: Tree) -> bool:
     pair = source(low), source(high).removeprefix("+")
     return pair in (("0", "1"), ("0", r"\infty")) or (pair[0] == "1" and pair[1] in "KCMG")
+
+
+def assume_partitions(scope: Scope) -> None:
+    r"""In a note, the `C_j` of `\sum_j p(x | C_j) p(C_j)` are all the cases."""
+    trees = usage(scope).trees if scope.reading.open else ()
+    for node in (node for tree in trees for node in t.walk(tree)):
+        if not isinstance(node, t.BigOperator) or node.name.text != r"\sum" or node.sub is None:
+            continue
+        terms = [
+            group for head, group in applications(node.body) if head.letter.text in LAW_LETTERS
+        ]
+        for tree in (tree for group in terms for tree in arguments_of(group.body)):
+            found = mention(tree)
+            is_listed = found is not None and found.sub is not None and found.letter.text in _CASES
+            if (
+                is_listed
+                and found
+                and found.sub
+                and letter_of(found.sub) in summed_letters(node.sub)
+            ):
+                with suppress(ReadError):
+                    any_case = scope.later(supports.chance_of_any, scope.read(tree))
+                    scope.imply(Fact(Claim(any_case, Relation.EQ, n.ONE), "the sum over them"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from symcheck.core.nodes import Role
 from symcheck.core.probability.families import FAMILIES
@@ -11,7 +12,7 @@ from symcheck.latex.printer import source
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
-from symcheck.latex.vocabulary import UPRIGHT
+from symcheck.latex.vocabulary import GREEK, UPRIGHT
 
 LAW_LETTERS = ("p", "q", "P", "Q", "Pr", "Prob")
 # Other letters are laws only where a divergence or a mean says so.
@@ -30,7 +31,7 @@ class Usage:
     has_tails: bool = False  # the probability of an inequality
     has_divergence: bool = False
     has_gamma: bool = False
-    is_f_usual: bool = False  # whether a plain f(x) is the density of X
+    usual: set[str] = field(default_factory=set)  # spare letters that mean the same as p
     functions: set[str] = field(default_factory=set)  # law letters used as ordinary functions
     laws: set[str] = field(default_factory=set)  # spare letters used as laws
     values: set[str] = field(default_factory=set)  # the x of p(x) and of P(X = x)
@@ -85,9 +86,15 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
     for head, group in (found for tree in everything for found in applications(tree)):
         if head.letter.text in ("H", "h") and head.letter.font == UPRIGHT:
             found.laws.update(filter(None, map(_spare_letter, t.items(group.body))))
-    if _has_plain_density(everything):
-        found.laws.add("f")
-        found.is_f_usual = found.is_probability = True
+    calls = [call for tree in everything for call in applications(tree)]
+    found.laws |= {
+        x.letter.text
+        for x, group in calls
+        if x.letter.text == r"\pi" and separator(group.body) == r"\mid"
+    }
+    found.usual = {"f"} if _has_plain_density(everything) else _bayesian_letters(calls)
+    found.laws |= found.usual
+    found.is_probability |= bool(found.usual)
     for tree in everything:
         for head, group in applications(tree):
             if head.letter.text in (*LAW_LETTERS, *found.laws, "f"):
@@ -102,6 +109,23 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
             if head.letter.text in ("p", "H"):
                 arities.setdefault(head.name, set()).add(len(arguments_of(group.body)))
     found.is_probability |= any(len(counts) > 1 for counts in arities.values())
+
+
+def _bayesian_letters(calls: Sequence[tuple[Mention, t.Group]]) -> set[str]:
+    r"""A prior `\pi(\theta)` and a likelihood `f(x | \theta)` are parts of one joint density."""
+    asked: dict[str, set[str]] = {"p": set(), "f": set(), r"\pi": set()}
+    for head, group in calls:
+        is_term = head.name != "f" or separator(group.body) == r"\mid"
+        if head.name in asked and is_term:
+            asked[head.name].add(source(arguments_of(group.body)[0]))
+    is_prior = bool(asked[r"\pi"]) and all(name in GREEK for name in asked[r"\pi"])
+    is_apart = not any(a & b for a, b in combinations(asked.values(), 2))
+    has_likelihood = any(name not in GREEK for name in asked["f"] | asked["p"])
+    return (
+        {name for name in ("f", r"\pi") if asked[name]}
+        if is_prior and is_apart and has_likelihood
+        else set()
+    )
 
 
 def _has_plain_density(trees: Sequence[Tree]) -> bool:
@@ -164,7 +188,9 @@ def _look_at_term(head: Mention, group: t.Group, found: Usage, scope: Scope) -> 
         found.values.add(source(argument.sides[-1] if isinstance(argument, t.Chain) else argument))
         if isinstance(argument, t.Chain) and [sign.text for sign in argument.signs] != ["="]:
             found.has_tails = True
-        found.is_probability |= is_relation
+        found.is_probability |= (
+            is_relation or isinstance(argument, t.Dots) or ":" in source(argument)
+        )
     is_marked = bool(head.letter.font or names_quantities(head, arguments))
     is_event = head.letter.text == "P" and all(map(is_capital, arguments))
     found.is_probability |= is_marked or is_event or separator(group.body) in (r"\mid", ";")
