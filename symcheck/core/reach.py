@@ -1,4 +1,4 @@
-"""A definition that is stated for a range of indices says nothing outside it."""
+"""A definition, or an independence, that is stated for a range of indices says nothing outside it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,9 +7,10 @@ from symcheck.core import nodes as n
 from symcheck.core.definitions import Unfolder, definitions_in
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Relation, Variable
+from symcheck.core.printing import describe
 from symcheck.core.scope import free_variables, in_order, substitute
 from symcheck.core.sizes import is_never_negative, size
-from symcheck.core.statements import Claim, Definition, Fact, Problem, Range
+from symcheck.core.statements import Claim, Definition, Fact, Has, Problem, Range
 
 Ranges = dict[Variable, Range]
 
@@ -19,7 +20,7 @@ def within_reach(problem: Problem) -> Problem:
 
     A free index of the goal is taken to lie in the range, and a fact says so.
     """
-    ranged = [f for f in problem.facts if isinstance(f.statement, Definition) and f.over]
+    ranged = [f for f in problem.facts if f.over and _sequences(f)]
     if not ranged:
         return problem
     unfold = Unfolder(definitions_in(fact for fact in problem.facts if fact not in ranged))
@@ -42,6 +43,15 @@ def within_reach(problem: Problem) -> Problem:
     return Problem(problem.goal, tuple(facts), gloss)
 
 
+def _sequences(fact: Fact) -> tuple[Expr, ...]:
+    """The names that the fact is about as wholes, though its range may stop short."""
+    statement = fact.statement
+    if isinstance(statement, Definition):
+        return (statement.name,)
+    is_whole = all(isinstance(x, Variable) and x.role is n.Role.SEQUENCE for x in statement.parts)
+    return statement.parts if isinstance(statement, Has) and is_whole else ()
+
+
 def _is_own_letter(index: Expr, fact: Fact) -> bool:
     """After "for i = 1, ..., n" it goes without saying that i lies there, but not that m does."""
     return any(span.variable.name == index.name for span in fact.over)
@@ -60,13 +70,13 @@ def _uses(node: Expr, ranges: Ranges) -> Iterator[tuple[Expr, Ranges]]:
 
 def _settled(fact: Fact, uses: list[tuple[Expr, Ranges]]) -> list[Fact]:
     definition = fact.statement
-    assert isinstance(definition, Definition)
     spans = {span.variable: span for span in fact.over}
+    parameters = definition.parameters if isinstance(definition, Definition) else tuple(spans)
     needs = [
         (index, spans[parameter], ranges)
         for node, ranges in uses
-        if node.args[0] == definition.name and not isinstance(node, n.Derivative)
-        for parameter, index in zip(definition.parameters, node.args[1:], strict=False)
+        if node.args[0] in _sequences(fact) and not isinstance(node, n.Derivative)
+        for parameter, index in zip(parameters, node.args[1:], strict=False)
         if parameter in spans
     ]
     outside = [
@@ -78,6 +88,8 @@ def _settled(fact: Fact, uses: list[tuple[Expr, Ranges]]) -> list[Fact]:
             replace(fact, over=()),
             *(Fact(bound, fact.label) for bound in dict.fromkeys(bounds)),
         ]
+    if not isinstance(definition, Definition):
+        raise Unsupported(f"a member is used beyond what is given: {describe(fact)}")
     if any(isinstance(node, n.Derivative) for node, _ in uses):
         raise Unsupported(f"${definition.name.name}$ is used outside the range of its definition")
     over = tuple(spans.get(parameter, Range(parameter)) for parameter in definition.parameters)

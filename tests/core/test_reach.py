@@ -2,7 +2,7 @@ import pytest
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Relation, Role, Variable
-from symcheck.core.statements import Claim, Definition, Fact, Range
+from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Range
 from symcheck.core.verdict import Kind
 from symcheck.judge import judge
 
@@ -39,3 +39,12 @@ def test_a_count_that_is_said_to_be_at_least_zero_may_be_zero():
     has_terms = Claim(n.Sum(n.ONE, i, 1, k), Relation.GE, n.ONE)
     assert judge(has_terms).kind is Kind.PROVED
     assert judge(has_terms, [Fact(Claim(k, Relation.GE, n.ZERO))]).kind is not Kind.PROVED
+
+
+def test_independence_reaches_only_as_far_as_its_range():
+    x = Variable("x", role=Role.SEQUENCE, random=True)
+    facts = [Fact(Has(Property.INDEPENDENT, (x,)), over=(Range(i, n.ONE, m),))]
+    adds_up = Claim(n.Variance(n.Sum(x[j], j, 1, m)), Relation.EQ, n.Sum(n.Variance(x[j]), j, 1, m))
+    assert judge(adds_up, facts).kind is Kind.PROVED
+    beyond = Claim(n.Covariance(x[1], x[m + 1]), Relation.EQ, n.ZERO)
+    assert judge(beyond, facts).kind is Kind.UNCHECKED
