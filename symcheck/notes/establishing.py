@@ -6,20 +6,20 @@ from itertools import islice
 
 from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
-from symcheck.latex.naming import mention
 from symcheck.latex.reading import Reading
-from symcheck.latex.survey import bracket_of
 from symcheck.notes.conventions import conventions, hats
 from symcheck.notes.densities import formulas
 from symcheck.notes.differences import Difference, alike, within
 from symcheck.notes.misshapes import is_own_fault
 from symcheck.notes.premises import Ledger, Premise
+from symcheck.notes.regrouping import regrouped
 from symcheck.notes.rewriting import rewritten
 from symcheck.notes.selection import Circumstances, Selection
 from symcheck.notes.trials import Trial, attempt, equation, reading_for
 from symcheck.notes.usage import Usage
 
 MOST_TRIALS = 16  # for one link, its parts included
+LONG_SHOTS = 4  # searches for a mend that nothing else speaks for; each link earns a part of one
 MOST_PARTS = 4
 MOST_FALLBACKS = 3
 
@@ -59,9 +59,11 @@ class Establisher:
         self.ledger = ledger
         self.usage = usage
         self._trials_left = 0
+        self.long_shots: float = LONG_SHOTS
 
     def establish(self, link: t.Chain, circumstances: Circumstances) -> Outcome:
         self._trials_left = MOST_TRIALS
+        self.long_shots = min(LONG_SHOTS, self.long_shots + 1 / MOST_TRIALS)
         outcome = self._whole_or_in_parts(link, circumstances)
         if outcome.holds or is_own_fault(outcome.trial) or circumstances.in_passing:
             return outcome
@@ -177,9 +179,7 @@ class Establisher:
 
     def _read_otherwise(self, failed: Trial) -> Trial | None:
         options = [(failed.link, reading) for reading in _other_readings(failed)]
-        shortened = _with_short_arguments(failed.link)
-        if isinstance(shortened, t.Chain) and shortened != failed.link:
-            options.insert(0, (shortened, failed.reading))
+        options[:0] = [(link, failed.reading) for link in regrouped(failed.link)]
         for link, reading in options:
             if self._trials_left > 0:
                 trial = self._attempt(link, failed.premises, reading)
@@ -214,17 +214,6 @@ def _minds_signs(link: t.Chain) -> bool:
 def _is_wrapped(outer: Difference, inner: Difference) -> bool:
     """Whether the outer difference says no more than the inner, and so need not be judged."""
     return isinstance(outer.left, t.Signed | t.Group) and not alike(inner.left, inner.right)
-
-
-def _with_short_arguments(tree: t.Tree) -> t.Tree:
-    r"""`\ln a b` may be meant as `(\ln a) b`."""
-    tree = t.rebuild(tree, _with_short_arguments)
-    if not isinstance(tree, t.Function) or not isinstance(tree.argument, t.Product):
-        return tree
-    first, *rest = t.factors(tree.argument)
-    if not rest or isinstance(first, t.Number) or (mention(first) and bracket_of(rest[0])):
-        return tree
-    return t.product((replace(tree, argument=t.Group(first.span, "(", first, ")")), *rest))
 
 
 def _other_readings(trial: Trial) -> Iterator[Reading]:

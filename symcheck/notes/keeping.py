@@ -109,7 +109,7 @@ class Keeper:
         if last and is_derivative(last.sides[0]) and self.ledger.alphabet.symbols(last.sides[1]):
             tree = equation(last.sides[1], t.Number(last.sides[1].span, "0"))
             premise = self.premise(Given(tree, f"{last.given.label}, set to zero"), None)
-            self.keep(replace(premise, checked=last.checked, imposed=True))
+            self.keep(replace(premise, checked=last.checked, wrong=last.wrong, imposed=True))
 
     def _is_circular(self, head: Head, body: Tree) -> bool:
         symbol = self.ledger.alphabet.symbol

@@ -114,7 +114,8 @@ class Stepper:
             old = version.sides[1]
             if version.sort is Sort.EQUATION and not symbols(old):
                 continue
-            outcome = self.establisher.establish(link_of(old, link.tree.signs[0], right), around)
+            establish = self.establisher.outright if link.outcome else self.establisher.establish
+            outcome = establish(link_of(old, link.tree.signs[0], right), around)
             if outcome.holds or link.outcome is None:
                 link.outcome, link.restated = outcome, version
             if outcome.holds:

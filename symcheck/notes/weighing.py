@@ -21,7 +21,7 @@ from symcheck.notes.excuses import excuse
 from symcheck.notes.links import EQUALS, Link, unchecked
 from symcheck.notes.mending import Mended, mended
 from symcheck.notes.misshapes import is_plainly_misshapen
-from symcheck.notes.symbols import has_chance, is_derivative
+from symcheck.notes.symbols import has_chance, is_derivative, mentions
 from symcheck.notes.trials import equation
 
 GIVEN_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
@@ -58,6 +58,10 @@ class Weighing:
             return unchecked(trial.unread)
         if trial.is_misshapen:
             return self._misshapen()
+        if wrong := next(
+            (x for x in (self.link.restated, *self.link.sources) if x and x.wrong), None
+        ):
+            return unchecked(f"it rests on {wrong.given.label}, which is reported: mend that first")
         if not trial.tells:
             return self.failure
         if trial.fails and self._is_numeric:
@@ -70,13 +74,10 @@ class Weighing:
         is_derived_away = any(isinstance(x, t.Derivative) for x in t.walk(self.trial.link))
         if not self.rejoins and (len(gained) > 1 or (len(lost) > 2 and not is_derived_away)):
             return None  # no one slip brings in or loses so many names
-        is_beside_truth = any(link and link.holds for link in (self.before, self.after))
-        if (
-            not self.rejoins
-            and not is_beside_truth
-            and (self.trial.may_fail and any(self.strangers))
-        ):
-            return None
+        if self._is_long_shot():
+            if self.establisher.long_shots < 1:
+                return None
+            self.establisher.long_shots -= 1
         is_moment_put_in = any(x.random and x.name in lost for x in self.trial.meaning.variables)
         kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins and not self.link.follows)]
         general = self.establisher.usage.general
@@ -97,6 +98,12 @@ class Weighing:
         assumption = rescues.rescue(self.trial, rescues.VANISHING, general, later)
         return self._holds_if(assumption.words) if assumption else None
 
+    def _is_long_shot(self) -> bool:
+        """Whether the failure has another explanation, and nothing beside it speaks for a slip."""
+        is_beside_truth = any(link and link.holds for link in (self.before, self.after))
+        is_unclear = self.trial.may_fail or self.outcome.unheeded or self.strangers[1]
+        return bool(is_unclear) and not (self.rejoins or is_beside_truth)
+
     def _is_evident(self) -> bool:
         """Where something could not be taken into account, only a mend that is proved will do."""
         if self.trial.may_fail or self.outcome.unheeded:
@@ -104,7 +111,8 @@ class Weighing:
             return self.mended is not None and (
                 self.mended.mend.kind is Kind.PROVED or is_borne_out
             )
-        return self.mended is not None or self.rejoins
+        is_under_a_law = any(x.letter.text == "E" and x.sub for x in mentions(self.trial.link))
+        return self.mended is not None or (self.rejoins and not is_under_a_law)
 
     @cached_property
     def strangers(self) -> tuple[set[str], set[str]]:
@@ -214,7 +222,8 @@ class Weighing:
         if verdict.code == Code.FALSE_STEP and restated and self.link.entry.is_goal:
             message = f"the statement differs from where its proof ends, at {restated.given.label}"
             return replace(verdict, code=Code.THEOREM_MISMATCH, message=message)
-        if verdict.code == Code.FALSE_STEP and (self.link.follows or restated):
+        follows = self.link.follows and not is_derivative(self.link.tree.sides[0])
+        if verdict.code == Code.FALSE_STEP and (follows or restated):
             sources = [restated] if restated else self.link.sources
             labels = dict.fromkeys(x.given.label for x in sorted(sources, key=lambda x: x.order))
             message = f"this does not follow from {' and '.join(labels)}"
