@@ -48,8 +48,8 @@ def judge_claim(
     if verdict.holds:
         inherited = (text for line in used for s in line._steps for text in s.verdict.conditions)
         conditions = tuple(dict.fromkeys([*verdict.conditions, *inherited]))
-        notes = (*verdict.notes, *_taken_for_constants(goal, context))
-        verdict = replace(verdict, conditions=conditions, notes=notes)
+        warnings = _taken_for_constants(goal, context)
+        verdict = replace(verdict, conditions=conditions, notes=(*verdict.notes, *warnings))
     return verdict, provisos
 
 

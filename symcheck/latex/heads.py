@@ -36,6 +36,8 @@ def heads_of(clauses: Sequence[Clause], scope: Scope) -> list[Head | None]:
     for clause, head in zip(clauses, candidates, strict=True):
         if head and clause.over and counts[head.key] > 1:
             head = None  # each of several equations covers a part
+        if head and _is_at_one_place(head, counts):
+            head = None
         used = _closure(_names_in(head.body) - set(head.arguments), uses) if head else set()
         if head is None or head.key[0] in uses or head.key[0] in used:
             heads.append(None)
@@ -44,6 +46,12 @@ def heads_of(clauses: Sequence[Clause], scope: Scope) -> list[Head | None]:
         scope.defined.add(head.key)
         heads.append(head)
     return heads
+
+
+def _is_at_one_place(head: Head, defined: Counter[Key]) -> bool:
+    """Beside `x = 2`, `f(x) = 0` gives one value of f."""
+    letters = (*head.arguments, *head.indices)
+    return isinstance(head.body, t.Number) and any((x, Role.VALUE) in defined for x in letters)
 
 
 def _names_in(tree: Tree) -> set[str]:

@@ -24,8 +24,8 @@ _PIECE = re.compile(
 )
 # Only where there is no LaTeX is 2e-3 a number, and not 2e - 3.
 _TYPED_PIECE = re.compile(
-    r"(?P<scientific> (?<![\w.^]) [0-9]{1,20} (\.[0-9]{1,20})? [eE] [+-]? [0-9]{1,3} (?![\w.]) ) |"
-    + _PIECE.pattern,
+    r"(?P<scientific> (?<![\w.^]) (?! [2-9]e[+-]1\b )"  # but 2e-1 is about Euler's number
+    r" [0-9]{1,20} (\.[0-9]{1,20})? [eE] [+-]? [0-9]{1,3} (?![\w.]) ) |" + _PIECE.pattern,
     _PIECE.flags,
 )
 # A `%` straight after a digit is a percentage, whatever TeX would make of it.
