@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 import sympy
@@ -40,7 +42,26 @@ def point_of(finding: Finding, defined: Mapping[Variable, Expr]) -> Point:
         values = [*listing.values(), *_defined_values(world, defined)]
     is_by_outcome = world.trial.outcomes > 1 and any(map(is_random, goal.parts))
     notes = listing.notes(finding.scope.outcome.results if is_by_outcome else {})
-    return Point(tuple(values), *shown, tuple(notes))
+    point = Point(tuple(values), *shown, tuple(notes))
+    uses_decimals = any(isinstance(node, n.Decimal) for node in world.model.nodes)
+    return _in_decimals(point) if uses_decimals else point
+
+
+def _in_decimals(point: Point) -> Point:
+    """With 0.86 for 43/50, for an author who writes so."""
+
+    def cell(text: str) -> str:
+        top, _, bottom = text.partition("/")
+        is_short = bottom.isdigit() and top.lstrip("-").isdigit() and 10**DIGITS % int(bottom) == 0
+        return f"{Decimal(top) / Decimal(bottom):f}" if is_short else text
+
+    def grid(value: verdict.Value) -> verdict.Value:
+        return tuple(tuple(map(cell, row)) for row in value)
+
+    values = tuple(replace(given, value=grid(given.value)) for given in point.values)
+    return replace(
+        point, values=values, left=grid(point.left), right=point.right and grid(point.right)
+    )
 
 
 def _sides_shown(finding: Finding) -> tuple[verdict.Value, verdict.Value | None]:
@@ -111,7 +132,9 @@ class _Listing:
         )
 
     def _name(self, experiment: Hashable) -> str:
-        return self._experiments.setdefault(experiment, rf"\omega_{{{len(self._experiments) + 1}}}")
+        count = len(self._experiments)
+        name = r"\omega" + ("'" * count if count < 3 else f"_{{{count + 1}}}")
+        return self._experiments.setdefault(experiment, name)
 
     def _describe_function(self, name: Variable, slots: Sequence[Slot]) -> None:
         if name.random or not name.rows == name.cols == n.ONE:

@@ -1,6 +1,7 @@
 """When agreement at every point tried says little."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Relation
@@ -52,6 +53,7 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
     elif goal.relation is Relation.NE:
         yield "sampled values seldom make two sides equal"
     elif goal.relation in SIGNS:
+        yield from _of_inequality(model)
         if search.is_undecided:
             yield "at others the two sides were too close to tell apart"
         for name in model.sizes:
@@ -68,6 +70,18 @@ def _of_form(model: Model) -> Iterator[str]:
             yield "the functions or sequences that were sampled behave unusually well far out"
         if isinstance(node, MOMENTS) and model.chance.is_jointly_independent_by_luck(node):
             yield "only with joint independence, which is more than independence in pairs"
+
+
+def _of_inequality(model: Model) -> Iterator[str]:
+    nodes = [node for part in model.goal.parts for node in nodes_of(part)]
+    phases = {
+        x.arguments[0] for x in nodes if isinstance(x, n.Apply) and x.function in ("sin", "cos")
+    }
+    if any(free_variables(a) & free_variables(b) for a, b in combinations(phases, 2)):
+        yield "waves of different periods can peak together at rare values"
+    slopes = (node for node in nodes if isinstance(node, n.Derivative))
+    if any(isinstance(part, n.Call) for slope in slopes for part in nodes_of(slope)):
+        yield "the functions that were sampled have only gentle slopes"
 
 
 def _depends_on_tails(node: n.Expr) -> bool:

@@ -188,7 +188,8 @@ def _linear(
         step = linear.eliminated(rows, rank, world.budget)
         if step is None:
             continue
-        if world.model.traits[seed].bounds and (gentle := linear.proportional(rows, world)):
+        keeps_signs = world.model.traits[seed].bounds or world.trial.style.signs == (1,)
+        if keeps_signs and (gentle := linear.proportional(rows, world)):
             if not world.model.is_integer(seed):
                 yield _stepped(world, gentle)
             else:  # round down, and give one cell the rest

@@ -5,7 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from sympy import S
+
 from symcheck.core import nodes as n
+from symcheck.core.conditions import literal
 from symcheck.core.nodes import Expr, Relation, Variable
 from symcheck.core.scope import free_variables, in_order, is_random
 from symcheck.core.shapes import shape
@@ -103,6 +106,10 @@ def _unwrapped(side: Expr, other: Expr) -> tuple[Expr, Expr]:
             return _unwrapped(side.denominator, n.Inverse(other))
         case n.Apply(function="log"):
             return _unwrapped(side.arguments[0], n.Apply("exp", other))
+        case n.Apply(function="exp") | n.Power(base=S.Exp1):
+            return _unwrapped(side.args[1], n.Apply("log", other))
+        case n.Times(factors=(factor, rest)) if literal(factor):
+            return _unwrapped(rest, n.Ratio(other, factor))
     return side, other
 
 
