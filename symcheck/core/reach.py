@@ -1,4 +1,4 @@
-"""A definition, or an independence, that is stated for a range of indices says nothing outside it."""
+"""A definition or an independence that is stated for a range says nothing outside it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
