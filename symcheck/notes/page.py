@@ -23,6 +23,7 @@ from symcheck.notes.limits import is_for_a_subset, is_plain_condition, limit_of
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _SENTENCE_END = re.compile(r"[.;。；]|\n\s*\n")
 _TYPED_LABEL = re.compile(r"\((\w[\w.]*)\)")
+_GOING_ON = ("+", r"\cdot", r"\times")
 _FRESH_START = (Division.HEADING, Division.THEOREM, Division.EXERCISE, Division.EXAMPLE)
 _ARGUMENTS = (Division.PROOF, Division.SOLUTION)
 _DERIVING = {Role.HENCE, Role.SOLVE, Role.TRANSFORM, Role.SUBSTITUTE, Role.EXPECTATION}
@@ -156,6 +157,8 @@ def _add_formula(
         entries.append(replace(blank, fault=str(error)))
         return
     roles = cues.roles.get(blank.part, frozenset())
+    if chains:
+        _refuse_if_split(entries, chains[0], blank.part, document)
     if chains and _continues(entries, chains[0], blank.part, document):
         chains.pop(0)
     main: Entry | None = None
@@ -216,6 +219,21 @@ def _give_left_side(chains: list[Chain], left: str, formula: Formula) -> None:
     tokens = [replace(x, start=at, end=at) for x in tokenize(left, formula.macros)]
     chain.sides.insert(0, side_of(formula, tokens))
     chain.signs.insert(0, Token("=", at, at))
+
+
+def _refuse_if_split(entries: list[Entry], chain: Chain, part: int, document: Document) -> None:
+    """A sum that goes on in the next formula is whole in neither."""
+    before = entries[-1].chain if entries else None
+    between = document.parts[entries[-1].part + 1 : part] if before else []
+    if before is None or chain.is_open or not all(isinstance(x, Words) for x in between):
+        return
+    words = "".join(x.text for x in between if isinstance(x, Words)).strip()
+    end, start = before.sides[-1].tokens[-1].text, chain.sides[0].tokens[0].text
+    is_term = start in _GOING_ON or (start == "-" and not chain.signs)
+    if words in _GOING_ON or (not words and (is_term or end in (*_GOING_ON, "-"))):
+        error = ReadError("a side is spread over two formulas: put it in one", 0)
+        before.sides[-1] = replace(before.sides[-1], tree=None, error=error)
+        chain.sides[0] = replace(chain.sides[0], tree=None, error=error)
 
 
 def _continues(entries: list[Entry], chain: Chain, part: int, document: Document) -> bool:

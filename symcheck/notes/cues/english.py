@@ -84,6 +84,7 @@ ENGLISH = Language(
             \s(?:[a-z-]+ ){0,3}(?:constants?|terms?|factors?)|up to (?:an? )?(?:[a-z]+ )?constant
             |to (?:first|second|leading) order|for (?:small|large|even|odd) <M>|broadcast(?:ing)?
             |by (?:symmetry|stationarity|periodicity)|(?:numerator|jacobian) layout|modulo
+            |(?:twice|half(?: of)?|(?:square|cube|inverse|log|derivative) of)(?=~<F>$)
             |summation convention|in degrees|boolean algebra)""",
         Role.MENTIONED: r"""\b(?:equality(?: holds)? (?:if and only if|iff?|(?:only )?when)|unless
             |test(?:ing|s)? whether|would (?:have|get|obtain))(?=~<F>$)""",
