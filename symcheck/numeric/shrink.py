@@ -20,7 +20,7 @@ from symcheck.numeric.sample.world import Part, Slot, World
 from symcheck.numeric.search import Finding, Search
 
 Check = Callable[[Finding], bool]
-SIMPLE = (ZERO, ONE, -ONE, fmpq(2), fmpq(1, 2), fmpq(3))
+SIMPLE = (ZERO, ONE, -ONE, fmpq(2), fmpq(1, 2), fmpq(3), fmpq(1, 3))
 MOST_RESAMPLES, MOST_CHANGES = 45, 80
 WORK_OF_A_STAGE = 10_000
 COST_OF_A_BALL = 60
