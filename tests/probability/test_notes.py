@@ -7,8 +7,8 @@ import pytest
 from symcheck.notes import NoteOptions, check_note
 
 NOTES = Path(__file__).with_name("notes")
-# Rows that rest on something that the note does not say, or on an inequality too close to test.
-UNSETTLED = {"bound.md": {10}, "forward.md": {7}}
+# Rows that rest on something that the note does not say.
+UNSETTLED = {"forward.md": {7}}
 
 
 def steps(text):

@@ -48,6 +48,8 @@ class Alphabets(dict[str, Alphabet]):
         return self._add(name, Variable(name))
 
     def as_sums(self, node: Expr) -> Expr:
+        if not terms.holds_any([node], Total):
+            return node
         if not isinstance(node, Total):
             return rebuild(node, self.as_sums)
         x, name = node.variable, self._quantity(node)

@@ -108,6 +108,5 @@ def _is_affine_in_normals(subject: Expr, facts: Sequence[Fact]) -> bool:
     is_joint = all(group in apart for group in groups)
     is_joint &= len(owners) == 1 or any(owners <= group for group in apart)
     one = n.Variable("?")
-    for part in parts:
-        subject = terms.upwards(lambda node, part=part: one if node == part else node)(subject)  # type: ignore[misc]
+    subject = subject.xreplace(dict.fromkeys(parts, one))
     return bool(parts) and owners <= normal and is_joint and named_means.degree(subject, one) == 1

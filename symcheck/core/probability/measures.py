@@ -25,6 +25,8 @@ def spell_out(work: Work) -> None:
     base = _base([*goal.parts, *(fact.statement.parts[1] for fact in defined.values())])
 
     def spelt(node: Expr, inside: tuple[Expr, ...] = ()) -> Expr:
+        if not terms.holds_any([node], Measure):
+            return node
         if isinstance(node, n.Derivative) and any(map(_is_tail, n.walk(node))):
             raise Unsupported("the derivative of a distribution function is not supported")
         if not isinstance(node, Measure):

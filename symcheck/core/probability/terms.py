@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Chance, Expr, Law, Outcome, Variable
@@ -13,6 +14,7 @@ Quantity = tuple[str, tuple[Expr, ...]]
 USUAL_LAW = Law("p")
 OWN_NODES = (Chance, Law, n.Total, n.Mean, n.Measure, n.UpTo)
 MOMENTS = (n.Expectation, n.Variance, n.Covariance)
+_CHANGEABLE = frozenset({*OWN_NODES, *MOMENTS, Outcome, n.Integral})
 _SPELLINGS = {"P": "p", r"\Pr": "p", "Q": "q"}
 _LETTER = re.compile(r"\\(?!math|bold|hat|bar|tilde|vec)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]+")
 
@@ -51,6 +53,7 @@ def usual(law: Law) -> Law:
     return Law(_SPELLINGS.get(law.name, law.name), *law.parameters)
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """`x`, `X`, `x'` and a bold `x` may all name one quantity."""
     plain = re.sub(r"\\(?:mathbf|boldsymbol|mathrm)\{(\\?\w+)\}", r"\1", name)
@@ -80,22 +83,37 @@ def within(parts: Iterable[Expr]) -> Iterator[Expr]:
 
 
 def chances(*parts: Expr) -> list[Chance]:
-    return [node for node in within(parts) if isinstance(node, Chance)]
+    return list(dict.fromkeys(term for part in parts for term in _chances_in(part)))
+
+
+@lru_cache(maxsize=20_000)
+def _chances_in(node: Expr) -> tuple[Chance, ...]:
+    if Chance not in _kinds_in(node):
+        return ()
+    own = [node] if isinstance(node, Chance) else []
+    return (*own, *chances(*n.children(node)))
 
 
 def unknowns(*parts: Expr) -> list[Chance]:
     return [term for term in chances(*parts) if is_unknown(term)]
 
 
+@lru_cache(maxsize=20_000)
+def _kinds_in(node: Expr) -> frozenset[type]:
+    return frozenset({type(node)}).union(*map(_kinds_in, n.children(node)))
+
+
 def holds_any(parts: Iterable[Expr], *kinds: type) -> bool:
-    return any(isinstance(node, kinds) for node in within(parts))
+    return any(not _kinds_in(part).isdisjoint(kinds) for part in parts)
 
 
 def upwards(change: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
-    """Applies the change to every node of an expression, children first."""
+    """Applies the change, children first, to every node that is or holds one of ours."""
     done: dict[Expr, Expr] = {}
 
     def visit(node: Expr) -> Expr:
+        if _kinds_in(node).isdisjoint(_CHANGEABLE):
+            return node
         if node not in done:
             done[node] = change(rebuild(node, visit))
         return done[node]
@@ -170,6 +188,8 @@ def random_parts(node: Expr) -> list[Expr]:
 
 
 def without_chances(node: Expr) -> Expr:
+    if Chance not in _kinds_in(node):
+        return node
     return ONE if isinstance(node, Chance) else rebuild(node, without_chances)
 
 

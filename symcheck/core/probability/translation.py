@@ -1,7 +1,7 @@
 """A problem about probability as one about sums, integrals and expectations."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
@@ -31,6 +31,7 @@ from symcheck.core.scope import rename
 from symcheck.core.statements import Claim, Gloss, Problem
 
 
+@lru_cache(maxsize=256)
 def translated(problem: Problem, variant: int = 0) -> Problem:
     """The same problem with none of the probability nodes; `variant` is as in `Ledger`."""
     if not terms.holds_any(problem.parts, *OWN_NODES):

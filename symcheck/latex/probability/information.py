@@ -16,7 +16,7 @@ from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.probability import laws, outcomes
 from symcheck.latex.probability.means import mean_under
-from symcheck.latex.probability.usage import is_capital, separator, usage
+from symcheck.latex.probability.usage import applications, is_capital, separator, usage
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
@@ -49,6 +49,11 @@ def _is_law(tree: Tree, scope: Scope) -> bool:
     return is_named or bool(found and found.letter.text in letters and is_whole and not is_value)
 
 
+def _has_cross_entropy(scope: Scope) -> bool:
+    calls = (call for tree in usage(scope).trees for call in applications(tree))
+    return any(head.name == "H" and source(group.body) in ("p, q", "P, Q") for head, group in calls)
+
+
 def is_entropy(head: Tree, group: t.Group, scope: Scope) -> bool:
     if not isinstance(head, t.Name) or not _is_free(head, scope):
         return False
@@ -58,7 +63,7 @@ def is_entropy(head: Tree, group: t.Group, scope: Scope) -> bool:
     is_marked = bool(head.font) or usage(scope).is_probability
     if all(map(_is_variable, arguments)):
         return is_marked or (not scope.is_taken("H") and not scope.is_taken("H", Role.FUNCTION))
-    is_applied = bool(usage(scope).values)
+    is_applied = bool(usage(scope).values) or _has_cross_entropy(scope)
     return (
         (bool(head.font) or is_applied or bool(usage(scope).has_divergence))
         and len(arguments) <= 2
