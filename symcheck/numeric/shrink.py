@@ -27,7 +27,8 @@ COST_OF_A_BALL = 60
 
 
 def shrunk(finding: Finding, search: Search, stands: Check) -> Finding:
-    if search.model.is_closed or search.cheapest > WORK_OF_A_STAGE:
+    is_costly = search.model.is_inexact and search.cheapest > WORK_OF_A_STAGE
+    if search.model.is_closed or is_costly:
         return finding
 
     allowance = 4 * search.cheapest + 3000
