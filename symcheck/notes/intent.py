@@ -111,6 +111,8 @@ class Intent:
             x for x in self.ledger.about(names) if x.sort not in (Sort.DECLARATION, Sort.IDENTITY)
         )
         last = next(known, None)
+        if self.link.entry.is_derived and self.ledger.last_equation(names) is not None:
+            return True
         if last is None or last.setting.section != self.ledger.now.section:
             return False
         is_announced = self.link.entry.implied_by is not None or Role.SOLVE in self.roles

@@ -1,6 +1,6 @@
 """The small edit that makes a failing link hold, which is the best evidence of a slip."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -10,10 +10,12 @@ from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
+from symcheck.latex.reading import Doubt
 from symcheck.notes.evidence import strangers
 from symcheck.notes.links import Link
 from symcheck.notes.premises import Sort
 from symcheck.notes.rewriting import rewritten
+from symcheck.notes.symbols import mentions
 from symcheck.notes.trials import Trial, attempt, shapes_only
 
 _BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
@@ -37,10 +39,22 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
     is_enough = least.tells and fullest.tells and not link.follows
     is_lighter = any(x.sort is not Sort.DECLARATION or x.is_of_chance for x in more)
     found = _mended_in(least, link, sides, Size.TINY) if is_enough and is_lighter else None
+    gained = strangers(fullest.claim, fullest.facts)[1] & {x.name for x in mentions(fullest.link)}
+    if not found and gained and largest is Size.SMALL and not fullest.is_bent:
+        return _mended_in(fullest, link, sides, Size.TINY) or _mended_in(
+            fullest, link, sides, largest, gained
+        )
     return found or _mended_in(fullest, link, sides, largest)
 
 
-def _mended_in(trial: Trial, link: Link, sides: tuple[int, ...], largest: Size) -> Mended | None:
+def _mended_in(
+    trial: Trial,
+    link: Link,
+    sides: tuple[int, ...],
+    largest: Size,
+    unwanted: Set[str] = frozenset(),
+) -> Mended | None:
+    """An edit that leaves an `unwanted` name in the link is passed over at no cost."""
     assert link.outcome is not None
     outcome, formula = link.outcome, link.right.formula
     if (
@@ -55,6 +69,7 @@ def _mended_in(trial: Trial, link: Link, sides: tuple[int, ...], largest: Size) 
     is_renamed = link.restated is not None and not link.outcome.parts
     written = outcome.written or trial.link
     shown = link.tree if is_renamed else written
+    is_afresh = trial.is_bent or (bool(unwanted) and bool(trial.guesses(Doubt.RANDOM)))
     confirmed: list[t.Chain] = []
 
     def meant(edited: t.Chain) -> t.Chain:
@@ -63,7 +78,7 @@ def _mended_in(trial: Trial, link: Link, sides: tuple[int, ...], largest: Size) 
         return rewritten(edited, outcome.rewrites, outcome.selection.ledger)[0]
 
     def confirm(edited: t.Chain) -> Verdict:
-        if trial.is_bent:
+        if is_afresh:
             verdict = attempt(meant(edited), trial.premises, trial.reading).verdict
         else:
             claim = trial.meaning.link_again(meant(edited))
@@ -73,11 +88,13 @@ def _mended_in(trial: Trial, link: Link, sides: tuple[int, ...], largest: Size) 
         confirmed.extend([meant(edited)] * verdict.holds)
         return verdict
 
-    passes = _screen(trial)
+    passes = _screen(trial, is_afresh)
     mend = find_mend(
         shown,
         Written(formula.text, formula.macros, formula.start),
-        lambda edited: passes(meant(edited)),
+        lambda edited: (
+            unwanted.isdisjoint(x.name for x in mentions(edited)) and passes(meant(edited))
+        ),
         confirm,
         editable=sides,
         hints=[
@@ -85,7 +102,7 @@ def _mended_in(trial: Trial, link: Link, sides: tuple[int, ...], largest: Size) 
             *(x.given.tree for x in trial.premises if x.symbols and x.sort is not Sort.DECLARATION),
         ],
         largest=largest,
-        budget=_budget(trial, largest),
+        budget=_BUDGET[Size.LARGE] if unwanted else _budget(trial, largest),
     )
     if mend is None:
         return None
@@ -105,14 +122,14 @@ def _budget(trial: Trial, largest: Size) -> int:
     return max(_LEAST_BUDGET, _BUDGET[largest] // share)
 
 
-def _screen(trial: Trial) -> Callable[[t.Chain], bool]:
-    if trial.claim is not None and not trial.is_bent:
+def _screen(trial: Trial, is_afresh: bool) -> Callable[[t.Chain], bool]:
+    if trial.claim is not None and not is_afresh:
         screens = Screens(trial.facts)
         with suppress(IllFormed, Unsupported):
             screens.passes(trial.claim)  # it has the most names, so its points serve most edits
         return lambda edited: screens.passes(trial.meaning.link_again(edited))
 
-    # Shapes that were inferred from a clash are no guide, so each edit is read afresh.
+    # What was inferred from a slip is no guide, so each edit is read afresh.
     def passes(edited: t.Chain) -> bool:
         fresh = attempt(edited, trial.premises, trial.reading, shapes_only)
         is_formed = fresh.claim is not None and fresh.verdict.kind is Kind.GIVEN

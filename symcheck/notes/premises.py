@@ -230,6 +230,11 @@ class Ledger:
         wanted = (x for x in found if self.in_force(x) != lapsed)
         return sorted(wanted, key=lambda premise: (not premise.lasting, -premise.order))
 
+    def last_equation(self, families: Iterable[str]) -> Premise | None:
+        """The last line about these names, if it was just now and gave none of them a value."""
+        last = next((x for x in self.about(families) if x.sort is not Sort.DECLARATION), None)
+        return last if last and not last.defines and self.is_near(last) else None
+
     def _current(self, premises: Iterable[Premise]) -> list[Premise]:
         return sorted(filter(self.in_force, premises), key=lambda premise: -premise.order)
 

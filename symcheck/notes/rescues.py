@@ -95,6 +95,14 @@ def _independent(matter: Matter) -> Iterator[Assumption]:
         yield Assumption(f"{_listed(names)} independent", tuple(map(Fact, facts)))
 
 
+def _named_mean(matter: Matter) -> Iterator[Assumption]:
+    means = [x for x in matter.nodes if isinstance(x, n.Expectation) and x.body in matter.names]
+    for name in (x for x in matter.names if x.name.startswith((r"\mu", "m")) and not x.random):
+        for mean in means[:_MOST_OF_A_KIND] if name.role is Role.VALUE else ():
+            claim = Claim(mean, Relation.EQ, name)
+            yield Assumption(f"${latex(mean)} = {name.name}$", (Fact(claim),))
+
+
 def _zero_mean(matter: Matter) -> Iterator[Assumption]:
     names = [name for name in matter.names if name.random and name.role is Role.VALUE]
     groups = [[name] for name in names[:_MOST_OF_A_KIND]] + [names] * (len(names) > 1)
@@ -152,6 +160,7 @@ TACIT: Sequence[Kind] = (
     _positive,
     _symmetric,
     _independent,
+    _named_mean,
     _conditional_independence,
 )
 # These outweigh a mend too, but not a chain that rejoins.

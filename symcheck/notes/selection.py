@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from symcheck.latex import tree as t
-from symcheck.latex.naming import Mention
+from symcheck.latex.naming import Mention, mention
 from symcheck.latex.tree import Tree
 from symcheck.notes.declarations import declarations_of
 from symcheck.notes.premises import Ledger, Premise, Sort, head_of, used_by
 from symcheck.notes.symbols import (
+    family,
     has_chance,
     mentions,
     moment_bodies,
@@ -264,6 +265,10 @@ class Selection:
                 if alone
                 else _one_for_each_name([*self.cited, *self.needed])
             )
+        found = mention(self.link.sides[0])
+        if found and self.circumstances.derived:
+            last = self.ledger.last_equation([family(found.primed)])
+            yield from [self.leading_from([last])] if last and self.allows(last) else []
         if alone and self.recent and not self.circumstances.in_passing:
             yield self.leading_from(self.recent[:1])
 

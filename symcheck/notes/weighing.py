@@ -79,6 +79,7 @@ class Weighing:
                 return None
             self.establisher.long_shots -= 1
         is_moment_put_in = any(x.random and x.name in lost for x in self.trial.meaning.variables)
+        is_moment_put_in &= not gained
         kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins and not self.link.follows)]
         general = self.establisher.usage.general
         rows = [self.link.right, *([self.after.right] if self.after and self.rejoins else [])]
@@ -102,7 +103,8 @@ class Weighing:
         """Whether the failure has another explanation, and nothing beside it speaks for a slip."""
         is_beside_truth = any(link and link.holds for link in (self.before, self.after))
         is_unclear = self.trial.may_fail or self.outcome.unheeded or self.strangers[1]
-        return bool(is_unclear) and not (self.rejoins or is_beside_truth)
+        is_announced = self.link.at == 0 and self.link.entry.is_derived and not self.trial.may_fail
+        return bool(is_unclear) and not (self.rejoins or is_beside_truth or is_announced)
 
     def _is_evident(self) -> bool:
         """Where something could not be taken into account, only a mend that is proved will do."""
