@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.parser import parse
+from symcheck.latex.rules.conditions import is_in_law
 from symcheck.latex.tokens import PROSE, Gap, ReadError, Token
 from symcheck.notes.documents import Formula
 from symcheck.notes.rows import (
@@ -211,7 +212,7 @@ def _chain(formula: Formula, tokens: list[Token]) -> Chain:
             if side:
                 chain.sides.append(side_of(formula, side))
             if side or not chain.signs:
-                chain.signs.append(token)
+                chain.signs.append(_as_sign(token))
             side = []
         else:
             side.append(token)
@@ -220,6 +221,13 @@ def _chain(formula: Formula, tokens: list[Token]) -> Chain:
     elif chain.signs:
         chain.signs.pop()
     return chain
+
+
+def _as_sign(token: Token) -> Token:
+    """Equality in distribution is no equality of values."""
+    is_weaker = is_in_law(t.Sign(t.Span(token.start, token.end), token.text, token.note))
+    marked = rf"\overset{{{''.join(x.text for x in token.note)}}}{{=}}"
+    return replace(token, text=marked) if token.text == "=" and is_weaker else token
 
 
 def _with_cells_parted(tokens: Sequence[Token]) -> Sequence[Token]:

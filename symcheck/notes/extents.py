@@ -42,7 +42,7 @@ def is_one_possibility(link: Link) -> bool:
     left, right, entry = link.left.tree, link.right.tree, link.entry
     is_value = left and right and mention(left) and not any(mentions(right)) and not entry.over
     is_open = Role.MENTIONED in entry.roles or (Role.EITHER in entry.roles and bool(is_value))
-    return is_open and not link.holds
+    return Role.ABSURD in entry.roles or (is_open and not link.holds)
 
 
 def opens_a_case(premise: Premise) -> bool:
