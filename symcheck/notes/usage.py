@@ -29,6 +29,7 @@ class Usage:
         self._known: defaultdict[str, dict[Key, Variable]] = defaultdict(dict)
         self._fixed: dict[str, Variable] = {}
         self._random: set[str] = set()
+        self._made_random: set[str] = set()  # by their definitions
         self.general: set[str] = set()  # matrices that are said to be any at all
         for tree in trees:
             self._take_examples(tree)
@@ -53,7 +54,7 @@ class Usage:
         )
 
     def is_random(self, name: str) -> bool:
-        return name in self._random
+        return name in self._random or name in self._made_random
 
     def is_array(self, symbol: str) -> bool:
         return (symbol, Role.VALUE) in self._known[family(symbol)]
@@ -94,8 +95,10 @@ class Usage:
     def note_definition(self, name: str, body: Tree) -> None:
         """What is made of something random is random, unless a moment encloses it."""
         enclosed = {x for part in moment_bodies(body) for x in self.alphabet.families(part)}
-        if not self._random.isdisjoint(self.alphabet.families(body) - enclosed):
-            self._random.add(name)
+        if any(map(self.is_random, self.alphabet.families(body) - enclosed)):
+            self._made_random.add(name)
+        else:
+            self._made_random.discard(name)
 
     def forget(self, symbol: str) -> None:
         self._known[family(symbol)].clear()
@@ -111,8 +114,11 @@ class Usage:
 
     def _random_keys(self, trees: Sequence[Tree]) -> list[Key]:
         keys: list[Key | None] = []
+        bodies = (body for tree in trees for body in moment_bodies(tree))
+        averaged = frozenset().union(*map(self.alphabet.families, bodies))
         for found in (found for tree in trees for found in mentions(tree)):
-            if self.is_random(family(found.primed)):
+            name = family(found.primed)
+            if name in self._random or (name in self._made_random and name in averaged):
                 is_member = INDEX in self.alphabet.symbol(found) and found.upper is None
                 keys.append(
                     (found.primed, Role.SEQUENCE) if is_member else (found.name, Role.VALUE)
