@@ -1,5 +1,6 @@
 """What a link that does not hold amounts to. It is an error only with evidence of a slip."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -21,7 +22,7 @@ from symcheck.notes.excuses import excuse
 from symcheck.notes.links import EQUALS, Link, unchecked
 from symcheck.notes.mending import Mended, mended
 from symcheck.notes.misshapes import is_plainly_misshapen
-from symcheck.notes.symbols import has_chance, is_derivative, mentions
+from symcheck.notes.symbols import has_chance, is_derivative, mentions, spelling
 from symcheck.notes.trials import equation
 
 GIVEN_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
@@ -108,13 +109,20 @@ class Weighing:
 
     def _is_evident(self) -> bool:
         """Where something could not be taken into account, only a mend that is proved will do."""
+        if self.mended is None:
+            is_sure = not (self.trial.may_fail or self.outcome.unheeded)
+            return self.rejoins and is_sure and not self._is_under_a_law
+        if self._is_under_a_law and _only_regroups(self.mended, self.trial.link):
+            return False
         if self.trial.may_fail or self.outcome.unheeded:
             is_borne_out = self.rejoins or (self.trial.fails and not any(self.strangers))
-            return self.mended is not None and (
-                self.mended.mend.kind is Kind.PROVED or is_borne_out
-            )
-        is_under_a_law = any(x.letter.text == "E" and x.sub for x in mentions(self.trial.link))
-        return self.mended is not None or (self.rejoins and not is_under_a_law)
+            return self.mended.mend.kind is Kind.PROVED or is_borne_out
+        return True
+
+    @property
+    def _is_under_a_law(self) -> bool:
+        """What an expectation with a subscript averages, and how far it reaches, is a guess."""
+        return any(x.letter.text == "E" and x.sub for x in mentions(self.trial.link))
 
     @cached_property
     def strangers(self) -> tuple[set[str], set[str]]:
@@ -296,3 +304,8 @@ class Weighing:
     def _doubt(self, code: Code, message: str, found: Mended | None) -> Verdict:
         mend = found.mend if found else None
         return replace(self.failure, kind=Kind.DOUBTFUL, code=code, message=message, mend=mend)
+
+
+def _only_regroups(found: Mended, link: t.Chain) -> bool:
+    before, after = (re.sub(r"[()]", "", spelling(tree)) for tree in (link, found.link))
+    return before == after
