@@ -1,6 +1,6 @@
 """What it takes to be called proved."""
 
-import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -111,17 +111,13 @@ def test_a_false_proof_is_caught_by_the_evaluator(monkeypatch):
     assert "bug in symcheck" in verdict.message
 
 
-def makers(is_making):
+def makers(call):
     root = Path(symcheck.__file__).parent
-    return {
-        path.relative_to(root).as_posix()
-        for path in root.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Call) and is_making(ast.unparse(node))
-    }
+    texts = {path: path.read_text(encoding="utf-8") for path in root.rglob("*.py")}
+    return {path.relative_to(root).as_posix() for path in texts if re.search(call, texts[path])}
 
 
 def test_one_module_makes_each_kind_of_proof():
-    assert makers(lambda call: call.startswith("Accepted(")) == {"prove/checker.py"}
-    assert makers(lambda call: call.startswith("Proof(")) == {"prove/proof.py"}
-    assert makers(lambda call: "(Kind.PROVED," in call[:24] and "Verdict" in call) == {"judge.py"}
+    assert makers(r"\bAccepted\(") == {"prove/checker.py"}
+    assert makers(r"\bProof\(") == {"prove/proof.py"}
+    assert makers(r"(Verdict\(\s*|kind=)Kind\.PROVED") == {"judge.py"}

@@ -5,6 +5,7 @@ never do. Besides them, an adopted expression holds only rationals and `CONSTANT
 A scalar is a 1x1 matrix, vectors are columns, and positions count from 1.
 """
 
+import atexit
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
@@ -26,6 +27,7 @@ SLOT = r"\square"
 
 # Equal expressions are one object, which makes comparing and hashing them cheap.
 _MADE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+atexit.register(_MADE.clear)  # later, SymPy could no longer hash a key to remove it
 
 
 class Relation(StrEnum):
