@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from symcheck.claims.mend import Size
+from symcheck.core import nodes as n
 from symcheck.core.codes import Code
 from symcheck.core.nodes import Role as Part
 from symcheck.core.verdict import Kind, Verdict
@@ -14,6 +15,7 @@ from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.notes import rescues
+from symcheck.notes.accidents import is_accident, unrelated_premise
 from symcheck.notes.cues import Role
 from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
@@ -96,9 +98,27 @@ class Weighing:
         if self.mended and self._is_renaming(self.mended):
             return self._renamed(self.mended)
         if self._is_evident():
-            return self._slip()
+            return self._slip() if self.rejoins else self._unless_by_accident()
         assumption = rescues.rescue(self.trial, rescues.VANISHING, general, later)
         return self._holds_if(assumption.words) if assumption else None
+
+    def _unless_by_accident(self) -> Verdict:
+        assert self.mended is not None
+        found, verdict = self.mended, self._slip()
+        if not verdict.is_error:
+            return verdict
+        if premise := unrelated_premise(self.link, self.establisher.ledger):
+            self.mended = None
+            return unchecked(
+                f"it does not follow from {premise.given.label}: cite what it rests on"
+            )
+        if not is_accident(found, self.link, any(self.strangers)):
+            return verdict
+        self.mended = None
+        message = f"the sides differ unless some fact is used that was not found: {GIVEN_ADVICE}"
+        if self._is_all_understood():
+            return self._doubt(Code.UNEXPLAINED_STEP, message, found)
+        return unchecked(message)
 
     def _is_long_shot(self) -> bool:
         """Whether the failure has another explanation, and nothing beside it speaks for a slip."""
@@ -112,6 +132,8 @@ class Weighing:
         if self.mended is None:
             is_sure = not (self.trial.may_fail or self.outcome.unheeded)
             return self.rejoins and is_sure and not self._is_under_a_law
+        if not self.rejoins and _rests_on_context(self.trial):
+            return False
         if self._is_under_a_law and _only_regroups(self.mended, self.trial.link):
             return False
         if self.trial.may_fail or self.outcome.unheeded:
@@ -304,6 +326,16 @@ class Weighing:
     def _doubt(self, code: Code, message: str, found: Mended | None) -> Verdict:
         mend = found.mend if found else None
         return replace(self.failure, kind=Kind.DOUBTFUL, code=code, message=message, mend=mend)
+
+
+def _rests_on_context(trial: Trial) -> bool:
+    """Which case an indicator or a set is in, or how `e^{[i]}` and `e^{(i)}` differ, is prose."""
+    nodes = n.walk(n.Plus(*trial.claim.parts)) if trial.claim else ()
+    if any(isinstance(node, n.Indicator) for node in nodes):
+        return True
+    scripts = (x for x in t.walk(trial.link) if isinstance(x, t.Script))
+    brackets = {(x.base, x.sup.opening) for x in scripts if isinstance(x.sup, t.Group)}
+    return any((base, "(") in brackets for base, opening in brackets if opening == "[")
 
 
 def _only_regroups(found: Mended, link: t.Chain) -> bool:
