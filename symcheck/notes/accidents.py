@@ -1,6 +1,9 @@
 """Mends that may fit by accident. Unless the chain rejoins, they are no evidence of a slip."""
 
+import re
+
 from symcheck.core.nodes import Role
+from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
 from symcheck.notes.links import Link
 from symcheck.notes.mending import Mended
@@ -26,7 +29,16 @@ def is_accident(found: Mended, link: Link, has_strangers: bool) -> bool:
         return True
     has_functions = any(x.role is Role.FUNCTION for x in trial.meaning.variables)
     is_open = trial.may_fail or has_chance(trial.link) or has_functions or has_strangers
-    return is_open and not found.mend.unique
+    is_weak = found.mend.kind is not Kind.PROVED or _arithmetic(found.link) == _arithmetic(
+        trial.link
+    )
+    return is_open and is_weak and not found.mend.unique
+
+
+def _arithmetic(link: t.Chain) -> tuple[int, list[str]]:
+    """What stays the same if names are only swapped, primed, reordered or bracketed."""
+    names = sum(isinstance(part, t.Name) for part in t.walk(link))
+    return names, sorted(re.findall(r"\d+|[-+^]|\\frac|\\sqrt", spelling(link)))
 
 
 def _brings_the_other_side(found: Mended, written: t.Chain) -> bool:

@@ -1,12 +1,10 @@
 """What a link that does not hold amounts to. It is an error only with evidence of a slip."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from symcheck.claims.mend import Size
-from symcheck.core import nodes as n
 from symcheck.core.codes import Code
 from symcheck.core.nodes import Role as Part
 from symcheck.core.verdict import Kind, Verdict
@@ -21,10 +19,11 @@ from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
 from symcheck.notes.evidence import is_numeric, strangers, verdict_of
 from symcheck.notes.excuses import excuse
+from symcheck.notes.hedges import only_regroups, rests_on_context
 from symcheck.notes.links import EQUALS, Link, unchecked
 from symcheck.notes.mending import Mended, mended
 from symcheck.notes.misshapes import is_plainly_misshapen
-from symcheck.notes.symbols import has_chance, is_derivative, mentions, spelling
+from symcheck.notes.symbols import has_chance, is_derivative, mentions
 from symcheck.notes.trials import equation
 
 GIVEN_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
@@ -132,9 +131,9 @@ class Weighing:
         if self.mended is None:
             is_sure = not (self.trial.may_fail or self.outcome.unheeded)
             return self.rejoins and is_sure and not self._is_under_a_law
-        if not self.rejoins and _rests_on_context(self.trial):
+        if not self.rejoins and rests_on_context(self.trial):
             return False
-        if self._is_under_a_law and _only_regroups(self.mended, self.trial.link):
+        if self._is_under_a_law and only_regroups(self.mended, self.trial.link):
             return False
         if self.trial.may_fail or self.outcome.unheeded:
             is_borne_out = self.rejoins or (self.trial.fails and not any(self.strangers))
@@ -326,18 +325,3 @@ class Weighing:
     def _doubt(self, code: Code, message: str, found: Mended | None) -> Verdict:
         mend = found.mend if found else None
         return replace(self.failure, kind=Kind.DOUBTFUL, code=code, message=message, mend=mend)
-
-
-def _rests_on_context(trial: Trial) -> bool:
-    """Which case an indicator or a set is in, or how `e^{[i]}` and `e^{(i)}` differ, is prose."""
-    nodes = n.walk(n.Plus(*trial.claim.parts)) if trial.claim else ()
-    if any(isinstance(node, n.Indicator) for node in nodes):
-        return True
-    scripts = (x for x in t.walk(trial.link) if isinstance(x, t.Script))
-    brackets = {(x.base, x.sup.opening) for x in scripts if isinstance(x.sup, t.Group)}
-    return any((base, "(") in brackets for base, opening in brackets if opening == "[")
-
-
-def _only_regroups(found: Mended, link: t.Chain) -> bool:
-    before, after = (re.sub(r"[()]", "", spelling(tree)) for tree in (link, found.link))
-    return before == after
