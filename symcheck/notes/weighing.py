@@ -91,7 +91,8 @@ class Weighing:
                 assumption.words,
                 may_be_a_slip=self._is_derived() and not has_chance(self.trial.link),
             )
-        if self.rejoins or not (is_moment_put_in or self._may_be_a_condition()):
+        has_other_cause = is_moment_put_in or rests_on_context(self.trial)
+        if self.rejoins or not (has_other_cause or self._may_be_a_condition()):
             largest = Size.LARGE if self.rejoins else Size.SMALL
             self.mended = mended(self.link, self._editable(), largest) or self._restoring()
         if self.mended and self._is_renaming(self.mended):
@@ -131,8 +132,6 @@ class Weighing:
         if self.mended is None:
             is_sure = not (self.trial.may_fail or self.outcome.unheeded)
             return self.rejoins and is_sure and not self._is_under_a_law
-        if not self.rejoins and rests_on_context(self.trial):
-            return False
         if self._is_under_a_law and only_regroups(self.mended, self.trial.link):
             return False
         if self.trial.may_fail or self.outcome.unheeded:
