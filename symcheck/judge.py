@@ -17,10 +17,14 @@ from symcheck.prove import Effort, Proof, Prover
 Sample = numeric.Agreement | numeric.Counterexample | numeric.NoPoint | Unsupported
 
 
-def judge(goal: Statement, facts: Iterable[Fact] = ()) -> Verdict:
-    """Whether the goal holds wherever it is defined and the facts hold."""
+def judge(goal: Statement, facts: Iterable[Fact] = (), *, rough: bool = False) -> Verdict:
+    """Whether the goal holds wherever it is defined and the facts hold.
+
+    A `rough` refutation is quick, and not fit to show: its point is not shrunk, and the prover
+    was not asked whether it disagrees.
+    """
     try:
-        return _in_every_variant(goal, tuple(facts))
+        return _in_every_variant(goal, tuple(facts), rough)
     except IllFormed as error:
         return Verdict(Kind.ILL_FORMED, str(error), error.code)
     except Unsupported as error:
@@ -29,17 +33,17 @@ def judge(goal: Statement, facts: Iterable[Fact] = ()) -> Verdict:
         return Verdict(Kind.UNCHECKED, "the step is nested too deeply: split it into smaller ones")
 
 
-def _in_every_variant(goal: Statement, facts: tuple[Fact, ...]) -> Verdict:
+def _in_every_variant(goal: Statement, facts: tuple[Fact, ...], rough: bool) -> Verdict:
     """A step holds by the stated convention alone, but is wrong only if no other would do."""
     problem = prepare(goal, facts)
-    verdict, gloss = _judge(problem), problem.gloss
+    verdict, gloss = _judge(problem, rough), problem.gloss
     if verdict.point is not None:
         point = replace(verdict.point, notes=(*verdict.point.notes, *gloss.legend))
         verdict = replace(verdict, point=point)
     if verdict.is_error and verdict.point is not None:
         for variant in range(1, gloss.variants):
             rival = prepare(goal, facts, variant)
-            other = _judge(rival)
+            other = _judge(rival, rough=True)
             if other.holds or not (other.is_error or gloss.caveat):
                 changed = [note for note in rival.gloss.notes if note not in gloss.notes]
                 doubt = f"it may hold if {' and '.join(changed)}: say which is meant"
@@ -53,22 +57,21 @@ def _in_every_variant(goal: Statement, facts: tuple[Fact, ...]) -> Verdict:
     return replace(verdict, facts=cited, notes=(*verdict.notes, *gloss.notes))
 
 
-def _judge(problem: Problem) -> Verdict:
+def _judge(problem: Problem, rough: bool) -> Verdict:
     # A failing search spends its whole budget, so each harder one waits for a harder test.
-    prover = Prover(problem)
-    proof = prover.prove(Effort.PLAIN)
-    sample = _sample(problem, thorough=False)
-    if proof is None and isinstance(sample, numeric.Agreement):
-        proof = prover.prove(Effort.QUICK)
-    is_settled = proof is not None and isinstance(sample, numeric.Agreement)
-    if not is_settled and isinstance(sample, numeric.Agreement | numeric.NoPoint):
-        sample = _sample(problem, thorough=True)
+    prover, proof = Prover(problem), None
+    sample = _sample(problem, thorough=False, rough=rough)
+    if isinstance(sample, numeric.Agreement):
+        proof = prover.prove(Effort.PLAIN) or prover.prove(Effort.QUICK)
+    if proof is None and isinstance(sample, numeric.Agreement | numeric.NoPoint):
+        sample = _sample(problem, thorough=True, rough=rough)
     if isinstance(sample, numeric.Counterexample):
-        return _refuted(problem, sample.point) if proof is None else _disagreement(sample.point)
+        is_disputed = not rough and prover.prove(Effort.PLAIN) is not None
+        return _disagreement(sample.point) if is_disputed else _refuted(problem, sample.point)
     assumed = any(not isinstance(fact.statement, Definition) for fact in problem.facts)
     may_stand_alone = isinstance(sample, Unsupported) and not assumed
     if proof is None and (isinstance(sample, numeric.Agreement) or may_stand_alone):
-        proof = prover.prove(Effort.FULL)
+        proof = prover.prove(Effort.PLAIN) or prover.prove(Effort.FULL)
     if isinstance(sample, numeric.Agreement):
         return _tested(problem, sample) if proof is None else _proved(proof, sample.witness)
     if isinstance(sample, numeric.NoPoint):
@@ -78,9 +81,9 @@ def _judge(problem: Problem) -> Verdict:
     return Verdict(Kind.UNCHECKED, str(sample))
 
 
-def _sample(problem: Problem, thorough: bool) -> Sample:
+def _sample(problem: Problem, thorough: bool, rough: bool) -> Sample:
     try:
-        return numeric.spot_check(problem, thorough)
+        return numeric.spot_check(problem, thorough, shrink=not rough)
     except Unsupported as error:
         return error
 

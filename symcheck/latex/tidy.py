@@ -235,7 +235,7 @@ class Tidier:
         self.emit(*script)
 
     def space(self, token: Token) -> None:
-        self.gap = Gap.SHOWN
+        self.gap = Gap(min(max(self.gap + 1, Gap.SHOWN), Gap.WIDE))
 
     def unseen(self, token: Token) -> None:
         for _ in range(v.UNSEEN[token.text]):

@@ -25,6 +25,8 @@ class Gap(IntEnum):
     NONE = 0
     TYPED = 1  # white space, which TeX ignores
     SHOWN = 2  # a spacing command such as `\,`
+    DOUBLE = 3
+    WIDE = 4  # three of them, or more
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ they turn out to be. Trees are equal if they read alike, wherever they stand.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import wraps
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -276,6 +276,11 @@ def remembered(function: Callable[[Tree], _T]) -> Callable[[Tree], _T]:
     return recalled
 
 
+# Trees are keys in many caches, and a dataclass would hash all of a tree every time.
+for _kind in Tree.__subclasses__():
+    _kind.__hash__ = remembered(_kind.__hash__)  # type: ignore[method-assign,assignment]
+
+
 @remembered
 def _children(tree: Tree) -> tuple[Tree, ...]:
     found: list[Tree] = []
@@ -314,7 +319,7 @@ def rebuild(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
             return change(value)
         return tuple(map(changed, value)) if type(value) is tuple else value
 
-    return replace(tree, **{name: changed(value) for name, value in tree.fields.items()})
+    return type(tree)(*[changed(getattr(tree, name)) for name in tree.__match_args__])
 
 
 def spanning(first: Tree, last: Tree) -> Span:

@@ -239,7 +239,7 @@ def _with_cells_parted(tokens: Sequence[Token]) -> Sequence[Token]:
         return tokens
     parted = list(tokens[:2])
     for token, depth in depths[2:]:
-        is_apart = token.gap is Gap.SHOWN or token.text == QUAD
+        is_apart = token.gap >= Gap.SHOWN or token.text == QUAD
         if is_apart and depth == 1 and token is not tokens[-1] and parted[-1].text != ",":
             parted.append(Token(",", token.start, token.start))
         parted += [token] * (token.text != QUAD)

@@ -97,6 +97,8 @@ class _Note:
                 self.ledger.now = entry.setting
             if Role.OTHERWISE in entry.roles and entry.opens_formula:
                 self.ledger.end_case()
+            if Role.LIFTED in entry.roles and entry.opens_formula:
+                self.ledger.drop_assumptions()
             nearby = [tree for x in self.entries[at + 1 : at + _NEARBY] for tree in x.trees]
             steps = guarded(partial(self._steps_of, entry, nearby))
             yield from [self._whole(entry, steps)] if isinstance(steps, Verdict) else steps

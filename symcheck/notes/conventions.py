@@ -108,7 +108,8 @@ def conventions(trees: Sequence[Tree], ledger: Ledger, usage: Usage) -> list[Pre
     found: dict[str, Premise] = {}
     for _ in range(2):
         scene = Scene([*trees, *(premise.given.tree for premise in found.values())], ledger, usage)
-        names = {ledger.alphabet.symbol(x): x for x in scene.names if not ledger.meanings(x)}
+        free = (x for x in scene.names if not ledger.meanings(x) and x.stem not in usage.unusual)
+        names = {ledger.alphabet.symbol(x): x for x in free}
         meanings = [x for name in names.values() for each in CONVENTIONS for x in each(name, scene)]
         for text, called in (*meanings, *averages.means_of_products(scene)):
             if premise := conventional(text, called, ledger):

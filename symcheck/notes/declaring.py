@@ -30,9 +30,11 @@ def stated(
 ) -> list[Premise]:
     """The premises in a given. Raises `ReadError`."""
     names, _, kind = text.rpartition(":")
-    if kind.strip() in (*FORMS, "constant", "general"):
+    if kind.strip() in (*FORMS, "constant", "general", "unusual", "varying"):
         for subject in t.items(parse(read_tokens(names, macros))):
             keeper.usage.note_kind(subject, kind.strip())
+            if kind.strip() == "general":
+                keeper.ledger.generalise(keeper.ledger.alphabet.symbols(subject))
         return []
     givens = (each for given in read_given(text, label, macros) for each in _singly(given))
     return _stated(givens, entry, keeper)

@@ -9,7 +9,8 @@ from symcheck.core.nodes import ONE, Domain, Variable
 from symcheck.core.prepare import prepare
 from symcheck.core.scope import free_indices, free_variables, in_order
 from symcheck.core.statements import Claim, Fact, Has
-from symcheck.core.verdict import Citation, Verdict
+from symcheck.core.verdict import Citation, Kind, Verdict
+from symcheck.judge import judge
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.notes.establishing import Outcome
@@ -36,6 +37,16 @@ def verdict_of(outcome: Outcome, restated: Premise | None = None) -> Verdict:
         conditions=tuple(dict.fromkeys(conditions)) if outcome.holds else (),
         notes=tuple(dict.fromkeys(notes)),
     )
+
+
+def fit_to_show(verdict: Verdict, trial: Trial) -> Verdict:
+    """A trial is judged roughly. A finding needs a small point, which the prover agrees with."""
+    if verdict.point is None or trial.claim is None:
+        return verdict
+    if verdict.kind is Kind.UNCHECKED:
+        return replace(verdict, point=None)
+    full = judge(trial.claim, trial.facts)
+    return replace(verdict, point=full.point) if full.message == trial.verdict.message else full
 
 
 def _squareness(trial: Trial) -> list[str]:

@@ -128,6 +128,15 @@ class Intent:
         return is_name and not self.link.entry.cited and not self.link.entry.is_derived
 
     @property
+    def is_another_case(self) -> bool:
+        """Whether the name's last value was in another item, or is listed beside this one."""
+        last, entry = self.link.restated, self.link.entry
+        assert last is not None
+        is_inline = not (entry.is_display or getattr(last.source, "is_display", True))
+        is_beside = is_inline and last.setting == entry.setting
+        return is_beside or not self.ledger.is_in_this_item(last)
+
+    @property
     def is_bare_statement(self) -> bool:
         """Whether nothing in the note presents the equation as worked out."""
         entry = self.link.entry
@@ -201,4 +210,5 @@ def _has_decimal(tree: Tree) -> bool:
 
 
 def _is_zero(tree: Tree) -> bool:
-    return spelling(tree).removeprefix(r"\mathbf").removeprefix(r"\vec") == "0"
+    zero = tree.base if isinstance(tree, t.Script) and tree.sup is None else tree
+    return spelling(zero).removeprefix(r"\mathbf").removeprefix(r"\vec") == "0"

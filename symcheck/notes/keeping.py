@@ -50,7 +50,8 @@ class Keeper:
             roles = entry.roles if entry else {Role.DEFINE}
             is_of_one = given.particular or is_particular(tree, roles)
             is_equation = head is None or is_of_one or is_at_a_point(head, tree.sides[1], roles)
-            if is_equation or (head and self._is_circular(head, tree.sides[1])):
+            body = tree.sides[1]
+            if is_equation or (head and (self._is_circular(head, body) or _is_unit(head, body))):
                 premise.sort = Sort.EQUATION
                 premise.given = replace(given, defines=False, particular=is_of_one)
             else:
@@ -120,6 +121,8 @@ class Keeper:
         if is_update(first) or is_one_possibility(first):
             return
         head = self.definable(first.left.tree) if first.left.tree else None
+        if head and Role.DEFINE in first.entry.roles and (first.is_given or not first.is_read):
+            self._define_anew(head, first)
         is_redefined = first.is_given and first.restated is None and first.sign.text in EQUALS
         premises = list(self._of_chain(links, labels))
         if head and is_redefined and self.ledger.definitions(self.ledger.key(head)):
@@ -130,6 +133,14 @@ class Keeper:
                 self.ledger.withdraw(self.ledger.alphabet.symbol(argument), solved_only=True)
         for premise in premises:
             self.keep(premise)
+
+    def _define_anew(self, head: Head, link: Link) -> None:
+        """The name no longer means what it did, even if the new meaning cannot be read."""
+        if link.sign.text not in EQUALS or link.entry.over or Role.EXAMPLE in link.entry.roles:
+            return
+        self.usage.unusual.update([head.name.stem] * (not link.is_read))
+        for premise in self.ledger.definitions(self.ledger.key(head)):
+            premise.withdrawn = not premise.lasting
 
     def _of_chain(self, links: Sequence[Link], labels: Sequence[str]) -> Iterator[Premise]:
         """For each run of equal signs: what its first side is at the start, and at the end."""
@@ -143,6 +154,7 @@ class Keeper:
                 so_far = run[: run.index(link) + 1]
                 given = Given(equation(subject, link.right.tree), labels[link.at], over)
                 yield self._of_links(given, so_far)
+            yield from self._of_middle_sides(run, labels)
             for link in run:
                 if link.is_given and link.right.tree and self._introduces(link.right.tree, link):
                     assert link.left.tree is not None
@@ -157,6 +169,17 @@ class Keeper:
                     )
                 elif link.at and link.is_given and link is not first:
                     yield self._of_links(Given(link.tree, labels[link.at], over), [link])
+
+    def _of_middle_sides(self, run: Sequence[Link], labels: Sequence[str]) -> Iterator[Premise]:
+        """In one row, `a = b = 1` gives a value to b as well."""
+        value, entry = run[-1].right.tree, run[0].entry
+        is_one_row = len({labels[link.at] for link in run}) == 1
+        if value is None or any(mentions(value)) or not is_one_row or len(run) < 2:
+            return
+        for link in run[1:]:
+            if link.is_read and not link.holds and any(mentions(link.tree.sides[0])):
+                tree = equation(link.tree.sides[0], value)
+                yield self._of_links(Given(tree, labels[link.at], quantifiers(entry)), run[:1])
 
     def _is_new_function(self, tree: Tree | None) -> bool:
         head = self.definable(tree) if tree else None
@@ -185,6 +208,7 @@ class Keeper:
         premise = self.premise(given, first.entry, is_solved)
         premise.stated = all(link.is_given for link in links)
         premise.checked = all(x.holds or x.is_given for x in links) and all(x.checked for x in used)
+        premise.checked &= not (first.entry.is_goal and first.is_given)
         premise.imposed = first.imposed
         premise.wrong = any(link.verdict and link.verdict.code for link in links)
         premise.local |= any(x.local for x in used)
@@ -196,6 +220,14 @@ class Keeper:
         if premise.sort is Sort.EQUATION and is_general and all(link.holds for link in links):
             premise.sort = Sort.IDENTITY
         return premise
+
+
+def _is_unit(head: Head, body: Tree) -> bool:
+    """`I = U U^T` says something of U, and `const = 1` nothing of other constants."""
+    letter = head.name.letter.text
+    are_matrices = all(x.letter.text.lstrip("\\")[0].isupper() for x in mentions(body))
+    is_identity = letter == "I" and isinstance(body, t.Product) and are_matrices
+    return head.arguments is None and (is_identity or letter == "const")
 
 
 def _runs(links: Sequence[Link]) -> Iterator[list[Link]]:

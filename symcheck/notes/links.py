@@ -15,6 +15,7 @@ from symcheck.notes.documents import Document
 from symcheck.notes.establishing import Outcome
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Premise, Sort
+from symcheck.notes.symbols import mentions
 from symcheck.notes.trials import link_of
 
 EQUALS = ("=", ":=", "=:", r"\equiv")
@@ -103,7 +104,8 @@ def is_update(link: Link) -> bool:
         return False
     is_own = isinstance(right, t.Terms) and right.terms[0] == left
     is_announced = link.sign.text == ":=" or Role.UPDATE in link.entry.roles
-    return is_own or (is_announced and left in t.walk(right))
+    is_a_start = Role.START in link.entry.roles and not any(mentions(right))
+    return is_own or is_a_start or (is_announced and left in t.walk(right))
 
 
 def label_of(span: Span) -> str:

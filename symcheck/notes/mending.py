@@ -84,7 +84,7 @@ def _mended_in(
             claim = trial.meaning.link_again(meant(edited))
             if claim.left == claim.right and not is_renamed:
                 return Verdict(Kind.UNCHECKED, "the mended step says nothing")
-            verdict = judge(claim, trial.facts)
+            verdict = judge(claim, trial.facts, rough=True)
         confirmed.extend([meant(edited)] * verdict.holds)
         return verdict
 

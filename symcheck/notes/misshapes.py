@@ -5,10 +5,11 @@ from symcheck.core.definitions import definitions_in
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Role, Variable
 from symcheck.core.prepare import prepare
+from symcheck.core.scope import in_order
 from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim
 from symcheck.notes.premises import Ledger
-from symcheck.notes.symbols import family
+from symcheck.notes.symbols import family, spelling
 from symcheck.notes.trials import Trial
 
 
@@ -24,6 +25,8 @@ def is_plainly_misshapen(trial: Trial, ledger: Ledger, however_old: bool = False
         for symbol in ledger.alphabet.symbols(premise.sides[0])
     }
     declared -= {symbol for symbol in declared if ledger.is_redeclared(symbol)}
+    if isinstance(culprit, Claim) and _has_a_size_of_one(culprit, ledger):
+        return False
     pending, seen = list(_parts(culprit)), set()
     while pending:
         for name in (x for x in n.walk(pending.pop()) if isinstance(x, Variable) and x not in seen):
@@ -34,6 +37,13 @@ def is_plainly_misshapen(trial: Trial, ledger: Ledger, however_old: bool = False
             elif not is_declared and (name.rows, name.cols) != (ONE, ONE):
                 return False
     return any(_symbol(name) in declared for name in seen)
+
+
+def _has_a_size_of_one(claim: Claim, ledger: Ledger) -> bool:
+    """As in "with p = 1, the matrix is a number"."""
+    sizes = in_order(size for name in in_order(claim.parts) for size in (name.rows, name.cols))
+    values = (x.sides[1] for size in sizes for x in ledger.definitions(size.name))
+    return "1" in map(spelling, values)
 
 
 def is_own_fault(trial: Trial) -> bool:

@@ -158,10 +158,31 @@ class Ledger:
         self._supposed = []
 
     def declare_anew(self, symbols: Iterable[str]) -> None:
-        """A name that is declared long after it had a value is being put to a new use."""
+        """A name that is declared long after it had a value or a property is put to a new use."""
         for symbol in symbols:
-            for premise in self._by_head.get(symbol, ()):
-                premise.withdrawn |= self.is_stale(premise) and not premise.lasting
+            for premise in (*self._by_head.get(symbol, ()), *self._properties(symbol)):
+                premise.withdrawn |= self.is_stale(premise)
+
+    def generalise(self, symbols: Iterable[str]) -> None:
+        """These names may now be anything, whatever an earlier paragraph assumed of them."""
+        for premise in (x for symbol in symbols for x in self._properties(symbol)):
+            premise.withdrawn |= premise.setting.passage < self.now.passage
+
+    def drop_assumptions(self) -> None:
+        """The words do not say which, so all that was lately assumed goes."""
+        for symbol in {x for premise in self.latest for x in premise.symbols}:
+            for premise in self._properties(symbol):
+                premise.withdrawn = True
+        self.end_case()
+
+    def _properties(self, symbol: str) -> list[Premise]:
+        """As `A: symmetric` and `A = A^T`."""
+        return [
+            premise
+            for premise in self._by_family[family(symbol)]
+            if symbol in premise.symbols and not premise.defines and not premise.gives_shape
+            if isinstance(premise.given.tree, Described) or premise.symbols == {symbol}
+        ]
 
     def reintroduce(self, symbols: Iterable[str]) -> None:
         """An exercise that says what a name is owes nothing to what another one said of it."""
@@ -174,7 +195,8 @@ class Ledger:
 
     def is_redeclared(self, symbol: str) -> bool:
         """Whether a name has lately been given two shapes, as when a general result is quoted."""
-        known = [x for x in self.about([family(symbol)]) if x.gives_shape and not self.is_stale(x)]
+        about = [x for x in self.about([family(symbol)]) if not self.is_stale(x)]
+        known = [x for x in about if x.gives_shape or (x is about[0] and x.is_of_chance and x.sides)]
         spaces = {
             spelling(x.sides[1]) for x in known if symbol in self.alphabet.symbols(x.sides[0])
         }
@@ -185,6 +207,12 @@ class Ledger:
         age = now.passage - then.passage + _AGE_OF_AN_ITEM * (now.item != then.item)
         is_old = then.section != now.section or age > _LONG_AGO
         return is_old and not premise.lasting
+
+    def is_elsewhere(self, premise: Premise) -> bool:
+        return self.is_stale(premise) or not (premise.lasting or self.is_in_this_item(premise))
+
+    def is_in_this_item(self, premise: Premise) -> bool:
+        return premise.setting.item == self.now.item
 
     def in_force(self, premise: Premise) -> bool:
         return not premise.withdrawn and (not premise.local or self.is_near(premise))

@@ -195,6 +195,6 @@ def rescue(
 
 def _holds(claim: Claim, facts: Sequence[Fact]) -> bool:
     try:
-        return Screens(facts).passes(claim) and judge(claim, facts).holds
+        return Screens(facts).passes(claim) and judge(claim, facts, rough=True).holds
     except (IllFormed, Unsupported):
         return False

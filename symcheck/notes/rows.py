@@ -154,9 +154,10 @@ def _typed_number(tokens: list[Token]) -> int | None:
             before = tokens[at - 1].text
             is_apart = before in (*SPACING, *PUNCTUATION, r"\dots")
             is_number = inside[0].isdigit() and inside.replace(".", "").isalnum()
-            is_mark = len(inside) == 1 and before == QUAD
+            is_far = tokens[at].gap is Gap.WIDE and before not in _OPERATORS | v.RELATIONS
+            is_mark = len(inside) == 1 and (before == QUAD or is_far)
             is_spaced = (
-                tokens[at].gap is Gap.SHOWN and inside.isdigit() and before not in _OPERATORS
+                tokens[at].gap >= Gap.SHOWN and inside.isdigit() and before not in _OPERATORS
             )
             return at if (is_apart and is_number) or is_mark or is_spaced else None
     return None

@@ -60,6 +60,9 @@ class Stepper:
         elif link.at or intent.is_solving or not self._restates(link, circumstances):
             restatement = link.outcome
             if restatement and intent.is_renewed:
+                if intent.is_another_case:
+                    link.restated = None
+                    return given("a definition")
                 return intent.if_it_fails()
             link.outcome = self.establisher.establish(_rounded(link.tree), circumstances)
             if link.holds_somehow or not (restatement and restatement.trial.tells):

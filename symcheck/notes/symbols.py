@@ -69,21 +69,23 @@ class Alphabet:
         return frozenset(map(family, self.symbols(tree)))
 
 
+@lru_cache(maxsize=5000)
 def family(symbol: str) -> str:
     return _FONT.sub(r"\1", re.split(r"_\{|\^\(", symbol)[0])
 
 
 def mentions(tree: Tree, bound: frozenset[str] = frozenset()) -> Iterator[Mention]:
     """Each use of a name that nothing in the tree binds. Subscripts are part of their name."""
+    return (found for found in _mentions(tree) if found.name not in bound)
+
+
+@t.remembered
+def _mentions(tree: Tree) -> tuple[Mention, ...]:
     if found := mention(tree):
-        if found.name not in bound:
-            yield found
-        if found.sup is not None and not is_transpose(found.sup):
-            yield from mentions(found.sup, bound)
-        return
-    inner = bound | bound_by(tree)
-    for part in _operands(tree):
-        yield from mentions(part, inner)
+        is_power = found.sup is not None and not is_transpose(found.sup)
+        return (found, *(_mentions(found.sup) if found.sup and is_power else ()))
+    bound = bound_by(tree)
+    return tuple(found for part in _operands(tree) for found in mentions(part, bound))
 
 
 def _operands(tree: Tree) -> Iterable[Tree]:
@@ -134,6 +136,7 @@ def moment_bodies(tree: Tree) -> Iterator[Tree]:
                     yield group.body
 
 
+@t.remembered
 def has_chance(tree: Tree) -> bool:
     """Whether the laws of its random variables can matter to a formula."""
     for part in t.walk(tree):
@@ -154,6 +157,7 @@ def has_chance(tree: Tree) -> bool:
     return False
 
 
+@t.remembered
 def spelling(tree: Tree) -> str:
     """The same for trees that differ only in brackets, dots of multiplication and fonts."""
     text = re.sub(r"\\(?:mathbb|mathrm|underbrace)\b", "", source(tree))

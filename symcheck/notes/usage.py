@@ -28,9 +28,11 @@ class Usage:
         self._examples: defaultdict[str, dict[str, Tree]] = defaultdict(dict)
         self._known: defaultdict[str, dict[Key, Variable]] = defaultdict(dict)
         self._fixed: dict[str, Variable] = {}
+        self._varying: dict[Tree, None] = {}  # du/dx, if u is said to be a function of x
         self._random: set[str] = set()
         self._made_random: set[str] = set()  # by their definitions
         self.general: set[str] = set()  # matrices that are said to be any at all
+        self.unusual: set[str] = set()  # names to which no convention applies
         for tree in trees:
             self._take_examples(tree)
             for body in moment_bodies(tree):
@@ -45,6 +47,8 @@ class Usage:
                 blank = Variable(key[0], UNKNOWN, UNKNOWN, role=key[1])
                 preferred[key] = preferred.get(key, blank).but(random=True)
         examples = [tree for name in families for tree in self._examples[name].values()]
+        if any(isinstance(part, t.Derivative) for tree in trees for part in t.walk(tree)):
+            examples += [x for x in self._varying if self.alphabet.families(x) <= set(families)]
         return Reading(
             declared=tuple(self._fixed[name] for name in families if name in self._fixed),
             preferred=tuple(preferred.values()),
@@ -80,10 +84,14 @@ class Usage:
 
     def note_kind(self, subject: Tree, kind: str) -> None:
         key, found = key_of(subject), mention(subject)
+        if isinstance(subject, t.Derivative) and all(map(letter_of, t.children(subject))):
+            self._varying[subject] = None
         if key is None or found is None:
             return
         if kind == "general":
             self.general.add(key[0])
+        elif kind == "unusual":
+            self.unusual.add(found.stem)
         elif kind in FORMS:
             self.note_shapes([Variable(key[0], *FORMS[kind], role=key[1])])
         elif found.is_plain and not self.is_random(family(found.primed)):
@@ -107,6 +115,7 @@ class Usage:
     def start_section(self) -> None:
         """Small letters are soon put to other uses."""
         self._fixed.clear()
+        self._varying.clear()
         self.general.clear()
         for known in self._known.values():
             for key in [key for key, x in known.items() if not is_capital(x)]:

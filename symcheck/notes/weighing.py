@@ -12,14 +12,12 @@ from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
-from symcheck.notes import rescues
-from symcheck.notes.accidents import is_accident, unrelated_premise
+from symcheck.notes import accidents, rescues
 from symcheck.notes.cues import Role
 from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
-from symcheck.notes.evidence import is_numeric, strangers, verdict_of
+from symcheck.notes.evidence import fit_to_show, is_numeric, strangers, verdict_of
 from symcheck.notes.excuses import excuse
-from symcheck.notes.hedges import only_regroups, rests_on_context
 from symcheck.notes.links import EQUALS, Link, unchecked
 from symcheck.notes.mending import Mended, mended
 from symcheck.notes.misshapes import is_plainly_misshapen
@@ -51,8 +49,10 @@ class Weighing:
         verdict = self._as_written()
         if verdict.is_error and Role.LOOSELY in self.link.entry.roles and not self.rejoins:
             message = f"{verdict.message}, unless the words before it account for that"
-            return replace(verdict, kind=Kind.DOUBTFUL, code=Code.UNEXPLAINED_STEP, message=message)
-        return verdict
+            verdict = replace(
+                verdict, kind=Kind.DOUBTFUL, code=Code.UNEXPLAINED_STEP, message=message
+            )
+        return fit_to_show(verdict, self.trial)
 
     def _as_written(self) -> Verdict:
         trial = self.trial
@@ -91,10 +91,9 @@ class Weighing:
                 assumption.words,
                 may_be_a_slip=self._is_derived() and not has_chance(self.trial.link),
             )
-        has_other_cause = is_moment_put_in or rests_on_context(self.trial)
+        has_other_cause = is_moment_put_in or accidents.rests_on_a_case(self.trial)
         if self.rejoins or not (has_other_cause or self._may_be_a_condition()):
-            largest = Size.LARGE if self.rejoins else Size.SMALL
-            self.mended = mended(self.link, self._editable(), largest) or self._restoring()
+            self.mended = self._sought()
         if self.mended and self._is_renaming(self.mended):
             return self._renamed(self.mended)
         if self._is_evident():
@@ -102,17 +101,24 @@ class Weighing:
         assumption = rescues.rescue(self.trial, rescues.VANISHING, general, later)
         return self._holds_if(assumption.words) if assumption else None
 
+    def _sought(self) -> Mended | None:
+        """The less sure the failure is, the smaller an edit must be to count."""
+        is_unsure = (self.trial.may_fail or self.outcome.unheeded) and not self.strangers[1]
+        largest = Size.LARGE if self.rejoins else Size.TINY if is_unsure else Size.SMALL
+        found = mended(self.link, self._editable(), largest) or self._restoring()
+        return None if found and accidents.brings_the_other_side(found, self.trial.link) else found
+
     def _unless_by_accident(self) -> Verdict:
         assert self.mended is not None
         found, verdict = self.mended, self._slip()
         if not verdict.is_error:
             return verdict
-        if premise := unrelated_premise(self.link, self.establisher.ledger):
+        if premise := accidents.unrelated_premise(self.link, self.establisher.ledger):
             self.mended = None
             return unchecked(
                 f"it does not follow from {premise.given.label}: cite what it rests on"
             )
-        if not is_accident(found, self.link, any(self.strangers)):
+        if not accidents.is_accident(found, self.link, any(self.strangers)):
             return verdict
         self.mended = None
         message = f"the sides differ unless some fact is used that was not found: {GIVEN_ADVICE}"
@@ -132,7 +138,7 @@ class Weighing:
         if self.mended is None:
             is_sure = not (self.trial.may_fail or self.outcome.unheeded)
             return self.rejoins and is_sure and not self._is_under_a_law
-        if self._is_under_a_law and only_regroups(self.mended, self.trial.link):
+        if self._is_under_a_law and accidents.only_regroups(self.mended, self.trial.link):
             return False
         if self.trial.may_fail or self.outcome.unheeded:
             is_borne_out = self.rejoins or (self.trial.fails and not any(self.strangers))
@@ -216,11 +222,11 @@ class Weighing:
     def _may_be_a_condition(self) -> bool:
         r"""`U^T U = I` and `\sum_i p_i = 1` say something of their names, and are no slips."""
         symbols = self.establisher.ledger.alphabet.symbols
-        is_constant = not all(map(symbols, self.trial.link.sides))
+        is_constant = not all(map(symbols, (*self.trial.link.sides, *self.link.tree.sides)))
         is_ordered = self.link.sign.text not in EQUALS and not self.link.at
-        return (
-            is_constant and not self.link.follows and not self.outcome.selection.needed
-        ) or is_ordered
+        is_unfounded = not (self.link.follows or self.outcome.selection.needed)
+        is_in_passing = self.outcome.selection.circumstances.in_passing
+        return (is_constant and (is_unfounded or is_in_passing)) or is_ordered
 
     def _is_renaming(self, found: Mended) -> bool:
         """Whether the mend only takes away a name that the note may define somewhere unread."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from flint import ctx
@@ -52,19 +52,19 @@ WORK_OF_A_POINT = 10_000  # at least; more where the witness took more
 WORK_TO_CONFIRM = 50_000
 
 
-def spot_check(problem: Problem, thorough: bool) -> Result:
+def spot_check(problem: Problem, thorough: bool, shrink: bool = True) -> Result:
     """Raises `Unsupported` if the problem cannot be evaluated."""
     with ctx.workprec(PRECISION):
         parts = arranged(problem)
         if reason := next(filter(None, map(_contradiction, parts.apart)), None):
             return NoPoint(reason)
         search = Search(Model(parts.goal, parts.facts, parts.defined.values()))
-        result = _checked(search, parts, thorough)
+        result = _checked(search, parts, thorough, shrink)
         if isinstance(result, NoPoint) and search.unconfirmed:
             # What was derived from facts that are not here has to be solved for after all.
             stated = [replace(fact, derived=False) for fact in parts.facts]
             search = Search(Model(parts.goal, stated, parts.defined.values()))
-            return _checked(search, parts, thorough)
+            return _checked(search, parts, thorough, shrink)
         return result
 
 
@@ -76,7 +76,7 @@ def _contradiction(facts: tuple[Fact, ...]) -> str | None:
     return None if any(witnesses(search)) else _no_point(search).reason
 
 
-def _checked(search: Search, parts: Arranged, thorough: bool) -> Result:
+def _checked(search: Search, parts: Arranged, thorough: bool, shrink: bool) -> Result:
     model = search.model
     agreed: list[Finding] = []
     for finding in _findings(search, thorough, agreed):
@@ -88,8 +88,9 @@ def _checked(search: Search, parts: Arranged, thorough: bool) -> Result:
             if agreed or search.confirms(finding.world):
                 agreed.append(finding)
         elif _stands(finding, search, parts):
-            small = shrunk(finding, search, lambda other: _stands(other, search, parts))
             _refuse_unverified(model)
+            stands = partial(_stands, search=search, parts=parts)
+            small = shrunk(finding, search, stands) if shrink else finding
             sure = small if small is finding or _is_sure(small, search) else finding
             return Counterexample(point_of(sure, parts.defined))
     if not agreed:

@@ -1,5 +1,6 @@
 """A quick test of many candidate goals under one problem's facts."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -31,6 +32,7 @@ class Screen:
 
     def __init__(self, problem: Problem) -> None:
         self._worlds: list[World] = []
+        self._more: Iterator[World] = iter(())
         self._allowance = WORK_OF_A_CANDIDATE
         self._declared = {(name.name, name.role): name for name in in_order(problem.parts)}
         self._converted: dict[Expr, Expr] = {}
@@ -38,24 +40,35 @@ class Screen:
             parts = arranged(problem)
             self._unfold = parts.unfold
             facts = [*parts.facts, *(fact for group in parts.apart for fact in group)]
-            self._sample(Search(Model(parts.goal, facts, parts.defined.values())))
+            search = Search(Model(parts.goal, facts, parts.defined.values()))
+            self._more = islice(self._sampled(search), POINTS)
+            self._worlds += islice(self._more, 1)
 
-    def _sample(self, search: Search) -> None:
+    def _sampled(self, search: Search) -> Iterator[World]:
+        spent = 0
         for trial in islice(trials.ordinary(search.model, search.random), MOST_TRIALS):
             before = search.budget.spent
             finding = search.attempt(trial, WORK_OF_A_POINT)
+            work = search.budget.spent - before
             if finding is not None and not is_degenerate(finding):
-                self._worlds.append(finding.world)
-                self._allowance = WORK_OF_A_CANDIDATE + 4 * (search.budget.spent - before)
-            if len(self._worlds) == POINTS or search.budget.spent > POINTS * WORK_OF_A_POINT:
+                self._allowance = max(self._allowance, WORK_OF_A_CANDIDATE + 4 * work)
+                yield finding.world
+            if (spent := spent + work) > WORK_OF_A_POINT:
                 return
+
+    def _points(self) -> Iterator[World]:
+        """Most goals fail at the first, so the others are drawn only when they are needed."""
+        yield from self._worlds[:]
+        for world in self._more:
+            self._worlds.append(world)
+            yield world
 
     def passes(self, goal: Statement) -> bool:
         """Whether the goal is well formed, holds at one of the points and fails at none."""
         held = False
         with suppress(IllFormed, Unsupported), ctx.workprec(PRECISION):
             goal = self._fitted(goal.map(self._as_declared)) if self._worlds else goal
-            for world in self._worlds:
+            for world in self._points():
                 world.budget.allow(self._allowance)
                 with suppress(NoValue):
                     if not compared(goal, world, walked).holds:

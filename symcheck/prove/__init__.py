@@ -1,8 +1,7 @@
 """The symbolic engine: a normal form, named rules, and certificates that a checker accepts."""
 
-from contextlib import suppress
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 
 from symcheck.core.errors import OutOfBudget, Unsupported
 from symcheck.core.nodes import Expr, children
@@ -38,9 +37,14 @@ class Prover:
     """Can be asked again with more effort, and then goes on from where it stopped."""
 
     def __init__(self, problem: Problem) -> None:
-        self._attempts: list[_Attempt] = []
-        with suppress(Unsupported):
-            self._attempts = [*map(_Attempt, without_definitions(problem))]
+        self._problem = problem
+
+    @cached_property
+    def _attempts(self) -> list["_Attempt"]:
+        try:
+            return [*map(_Attempt, without_definitions(self._problem))]
+        except Unsupported:
+            return []
 
     def prove(self, effort: Effort) -> Proof | None:
         budget, rounds = effort.value

@@ -70,7 +70,7 @@ def mend_claim(
         link,
         written,
         lambda edited: screens.passes(meaning.link_again(edited)),
-        lambda edited: judge(meaning.link_again(edited), meaning.all_facts),
+        lambda edited: judge(meaning.link_again(edited), meaning.all_facts, rough=True),
         editable=editable,
         hints=hints,
     )

@@ -47,6 +47,8 @@ def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
         return True
     if scope.known(found.name, Role.FUNCTION) is not None and letter not in known.usual:
         return False
+    if found.stem == "f" and "f" in scope.survey.primed:
+        return False  # with f'_X beside it, f_X is a function like any other
     if names_quantities(found, arguments) and is_plain:
         return group.opening == "("
     if letter not in (*LAW_LETTERS, *known.laws) or not is_plain:

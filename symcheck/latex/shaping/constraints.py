@@ -14,6 +14,7 @@ from symcheck.latex.scope import Scope
 from symcheck.latex.shaping import entrywise, solver
 from symcheck.latex.shaping.hints import (
     is_capital,
+    is_coefficient,
     is_operand,
     is_small_greek,
     is_sum_of_names,
@@ -175,6 +176,8 @@ class Constraints:
         beside = zip([None, *factors], [*factors[1:], None], strict=False)
         for factor, pair in zip(node.args, beside, strict=True):
             for name in leading_names(factor):
+                if None not in pair and is_coefficient(name):
+                    continue  # the λ of u^T λ u
                 self.neighbours.setdefault(name, []).append(pair)
         return result
 

@@ -29,6 +29,10 @@ def is_operand(name: Variable) -> bool:
     return word not in ("c", "C", "k") and (len(word) == 1 or is_capital(name))
 
 
+def is_coefficient(name: Variable) -> bool:
+    return letter(name) in ("lambda", "alpha", "gamma", "eta", "sigma", "tau", "rho", "c", "k")
+
+
 def is_small_greek(name: Variable) -> bool:
     return name.name[0] == "\\" and "{" not in name.name and not is_capital(name)
 

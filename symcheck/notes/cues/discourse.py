@@ -37,6 +37,8 @@ def roles_in(lead: str) -> frozenset[Role]:
     roles = last.keys() - moods[:-1]
     if Role.SET_ZERO in roles:
         roles.discard(Role.DEFINE)
+    if Role.LIFTED in roles:
+        roles.discard(Role.ASSUME)
     # In "that was wrong, so ...", what follows is not denied.
     if {Role.DENIED, Role.HENCE} <= roles and "," in lead[
         last[Role.DENIED][0] : last[Role.HENCE][0]
@@ -49,6 +51,7 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Role], tuple[st
     """For each formula: the number of its part, its roles, and the labels cited before it."""
     text = passage.text
     listing: frozenset[Role] = frozenset()  # the roles that a colon hands to the items after it
+    lifted: frozenset[Role] = frozenset()  # by a sentence, and so for the next formula
     before = (0, 0)
     for start, end in passage.sentences:
         is_item = text[max(0, start - 2) : start].strip().endswith(ITEM)
@@ -70,14 +73,17 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Role], tuple[st
             if formula.start() >= before[1]:
                 yield (
                     passage.part_at(formula.start()),
-                    roles | _after(text, formula.end()),
+                    roles | lifted | _after(text, formula.end()),
                     _cited(lead),
                 )
+            lifted = frozenset()
             if formula.group() == DISPLAY:
                 since, carried = formula.end(), roles
         if not is_item and text[start:end].strip(f" \n{ITEM}"):
             ends_in_colon = text[start:end].rstrip(f" \n{ITEM}").endswith(":")
             listing = roles_in(text[since:end]) & MOODS if ends_in_colon else frozenset()
+        if not _FORMULA.search(text, start, end):
+            lifted |= roles_in(text[start:end]) & {Role.LIFTED}
         before = (start, end)
 
 

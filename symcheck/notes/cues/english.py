@@ -77,6 +77,9 @@ ENGLISH = Language(
             |tempt(?:ing|ed)|(?:might|may) (?:naively )?(?:think|guess|hope)|false that
             |contradiction|common error)\b""",
         Role.UPDATE: r"\b(?:updat(?:e|es|ed|ing)|iterat(?:e|es|ion)|(?:descent|gradient) step)\b",
+        Role.START: r"\b(?:initial(?:i[sz](?:e|es|ed|ing)|ly)|start(?:s|ing)? (?:from|at))\b",
+        Role.LIFTED: r"""\b(?:(?:drop(?:ping)?|relax(?:ing)?|remov(?:e|ing)|without)
+            \s(?:[a-z]+ ){0,2}assum|no longer)""",
         Role.APPROXIMATE: r"\b(?:approximat|roughly|to (?:first|second) order|taylor|asymptotic)",
         Role.EXAMPLE: r"\b(?:for example|for instance|e\.g|as an example|special case)\b",
         Role.EITHER: r"<F>,? or(?=~<F>$)",
@@ -127,6 +130,7 @@ ENGLISH = Language(
     aside=r""".*\b(?:functions?|maps?|mapping|operator)$|\b(?:non-?(?!negative|singular|zero
             |random)|block[ -]|cross-|anti-(?!symm))[a-z]+""",
     denial=r"""\b(?:not|no|never|neither|nor|n't|nearly|almost|approximately|conditionally|linearly
+        |drop(?:ping)?|relax(?:ing)?|without the
         |pairwise|rarely|necessarily|whether|only|usually|often|either)\b""",
     traits=(
         (r"(<SHAPE>)(?=.*(?:matri|vector|$))", g.SHAPED),
@@ -177,9 +181,15 @@ ENGLISH = Language(
         (r"\buncorrelated\b", g.UNCORRELATED),
         (r"\b(?:zero[ -]mean|mean[ -]zero)\b|\bcent(?:e?red) random", g.ZERO_MEAN),
         (r"\bunit[ -]variance\b", g.UNIT_VARIANCE),
+        (
+            r"""\b(?:(?:weighted|geometric|harmonic|trimmed|moving|running) (?:mean|average)
+            |median|complement|conjugate|tanh|hyperbolic|relu|activation)\b""",
+            g.UNUSUAL,
+        ),
     ),
     tails=(
         (r" of (?:all )?ones\b", g.ONES),
+        (r"(?:(?<=function)|(?<=functions)) of (<M>)", g.VARYING),
         (r" (?:of|with) (?:size|shape|dimensions?|order) (<SHAPE>)", g.SHAPED),
         (r"(?:(?<=vector)|(?<=vectors)) of (?:length|size|dimension) (<N>)", g.OF_LENGTH),
         (r" in (<F>)", g.MEMBER),

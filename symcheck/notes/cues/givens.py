@@ -108,6 +108,8 @@ GENERAL = _property("general", lambda subject, scene: bool(subject.letter) and s
 SCALAR = _property("scalar", _named)
 CONSTANT = _property("constant", _named)
 RANDOM = _property("random", _named)
+UNUSUAL = _property("unusual", _named)  # no convention applies to it
+VARYING = _saying(r"\frac{d <s>}{d <0>}: varying")
 POSITIVE = _saying("<s> > 0", fits=_number)
 NON_NEGATIVE = _saying(r"<s> \ge 0", fits=_number)
 

@@ -27,6 +27,7 @@ class Role(Enum):
     GOAL = auto()
     DENIED = auto()
     UPDATE = auto()
+    START = auto()  # a value that an iteration starts from
     APPROXIMATE = auto()
     EXAMPLE = auto()
     LIMITED = auto()  # the next formula says where it holds
@@ -35,6 +36,7 @@ class Role(Enum):
     LOOSELY = auto()  # it is not meant to hold as it is written
     MENTIONED = auto()  # it is neither claimed nor supposed
     OTHERWISE = auto()  # the case before it is over
+    LIFTED = auto()  # an assumption is given up
     ABSURD = auto()  # it ends an argument by contradiction
 
 
