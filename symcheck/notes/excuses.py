@@ -11,6 +11,7 @@ from symcheck.latex.tree import Tree
 from symcheck.notes.trials import Trial, attempt
 
 _BASES = ("2", "10")
+_LONGEST_EXPONENT = 4  # characters; 1e+1000000000 would take hours to write out
 # With fewer significant digits than these, a number is taken to be exact.
 _OF_A_RESULT, _OF_AN_INPUT = 2, 3
 
@@ -41,8 +42,9 @@ def _rounding(trial: Trial) -> str | None:
 def _number(value: Value | None) -> Fraction | None:
     if value is None or len(value) != 1 or len(value[0]) != 1:
         return None
+    text = value[0][0].replace("...", "")
     try:
-        return Fraction(value[0][0].replace("...", ""))
+        return Fraction(text) if len(text.partition("e")[2]) <= _LONGEST_EXPONENT else None
     except ValueError:
         return None
 

@@ -80,7 +80,10 @@ class Intent:
     @property
     def _is_set_up(self) -> bool:
         is_said = bool(self.roles & (_SETTING_UP | {Role.RECALL}))
-        return is_said and self.link is self.first and not self.link.entry.is_derived
+        is_worked_out = self.link.entry.is_derived or (
+            self.link.entry.is_goal and self.link.restated is not None
+        )
+        return is_said and self.link is self.first and not is_worked_out
 
     @cached_property
     def is_set_to_zero(self) -> bool:

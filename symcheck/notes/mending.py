@@ -101,6 +101,7 @@ def _mended_in(
             trial.link.sides[0],
             *(x.given.tree for x in trial.premises if x.symbols and x.sort is not Sort.DECLARATION),
         ],
+        stands_for=written.sides[0] if is_renamed else None,
         largest=largest,
         budget=_BUDGET[Size.LARGE] if unwanted else _budget(trial, largest),
     )

@@ -21,6 +21,7 @@ from symcheck.notes.excuses import excuse
 from symcheck.notes.links import EQUALS, Link, unchecked
 from symcheck.notes.mending import Mended, mended
 from symcheck.notes.misshapes import is_plainly_misshapen
+from symcheck.notes.premises import Sort
 from symcheck.notes.symbols import has_chance, is_derivative, mentions
 from symcheck.notes.trials import equation
 
@@ -69,7 +70,18 @@ class Weighing:
         if trial.fails and self._is_numeric:
             return self._of_numbers()
         self.rejoins = self._rejoins()
-        return self._by_evidence() or self._unexplained()
+        return self._defined_twice() or self._by_evidence() or self._unexplained()
+
+    def _defined_twice(self) -> Verdict | None:
+        """As when a row of definitions is copied, and its name is left unchanged."""
+        last, entry = self.link.restated, self.link.entry
+        if last is None or last.sort is not Sort.DEFINITION or not all(self.strangers):
+            return None
+        is_beside = getattr(last.source, "part", None) == entry.part and entry.is_display
+        if not is_beside or entry.over or entry.is_derived or last.given.over or self.after:
+            return None
+        message = f"{last.given.label} gives this name another value: is another name meant?"
+        return self._doubt(Code.CHANGED_DEFINITION, message, None)
 
     def _by_evidence(self) -> Verdict | None:
         lost, gained = self.strangers
@@ -103,7 +115,7 @@ class Weighing:
 
     def _sought(self) -> Mended | None:
         """The less sure the failure is, the smaller an edit must be to count."""
-        is_unsure = (self.trial.may_fail or self.outcome.unheeded) and not self.strangers[1]
+        is_unsure = self.trial.may_fail and not self.strangers[1]
         largest = Size.LARGE if self.rejoins else Size.TINY if is_unsure else Size.SMALL
         found = mended(self.link, self._editable(), largest) or self._restoring()
         return None if found and accidents.brings_the_other_side(found, self.trial.link) else found
@@ -122,7 +134,7 @@ class Weighing:
             return verdict
         self.mended = None
         message = f"the sides differ unless some fact is used that was not found: {GIVEN_ADVICE}"
-        if self._is_all_understood():
+        if self._is_all_understood() or self._reworks_the_last_formula():
             return self._doubt(Code.UNEXPLAINED_STEP, message, found)
         return unchecked(message)
 
@@ -310,9 +322,18 @@ class Weighing:
         is_announced |= (
             not self.link.at and not sources and self.looks_like_an_identity and self._is_general()
         )
+        is_announced |= self._reworks_the_last_formula()
         if (self._is_all_understood() and self.link.at and not self.outcome.parts) or is_announced:
             return self._doubt(Code.UNEXPLAINED_STEP, message, None)
         return unchecked(message)
+
+    def _reworks_the_last_formula(self) -> bool:
+        """A display that takes up the left side of the one before is as good as its next row."""
+        last, ledger = self.link.restated, self.establisher.ledger
+        if last is None or not self.link.entry.is_display or self.link.entry.is_goal:
+            return False
+        is_guessed = self.trial.guesses(Doubt.RANDOM, Doubt.OPAQUE) or self.outcome.parts
+        return last in [*ledger.latest][-2:] and not ledger.is_elsewhere(last) and not is_guessed
 
     def _is_general(self) -> bool:
         """An equation in one unknown is there to be solved."""

@@ -46,28 +46,36 @@ class _Plan:
 
 
 def candidates(
-    link: t.Chain, editable: Sequence[int] = (0, 1), hints: Sequence[Tree] = ()
+    link: t.Chain,
+    editable: Sequence[int] = (0, 1),
+    hints: Sequence[Tree] = (),
+    stands_for: Tree | None = None,
 ) -> Iterator[Candidate]:
     """By rank. None makes the link say nothing, as `x = x` or `x - x = 0` does."""
     if size(link) > LARGEST_LINK:
         return
     seen = {link}
-    for candidate in _in_order(link, [s for s in editable if s < len(link.sides)], hints):
+    sides = link.sides if stands_for is None else (stands_for, *link.sides[1:])
+    materials = {
+        at: Material(side, sides[:at] + sides[at + 1 :], hints)
+        for at, side in enumerate(sides)
+        if at in editable
+    }
+    for candidate in _in_order(link, materials):
         if candidate.link not in seen and not _says_nothing(candidate):
             seen.add(candidate.link)
             yield candidate
 
 
-def _in_order(link: t.Chain, editable: list[int], hints: Sequence[Tree]) -> Iterator[Candidate]:
+def _in_order(link: t.Chain, materials: dict[int, Material]) -> Iterator[Candidate]:
     sides = link.sides
-    materials = {s: Material(sides[s], sides[:s] + sides[s + 1 :], hints) for s in editable}
     is_bound = any(sign.text in INEQUALITIES for sign in link.signs)
     most_options = WORK_OF_A_KIND // size(link)
     waiting: dict[int, list[_Plan]] = defaultdict(list)
     for rank in range(Size.TINY, Size.LARGE + 2):
         yield from _relations(link, rank)
         for side, material in materials.items():
-            later = side < max(editable)
+            later = side < max(materials)
             for slip in SLIPS_OF_BOUNDS if is_bound else SLIPS:
                 if slip.size + later == rank:
                     plans = list(islice(_plans(slip, side, material), most_options))

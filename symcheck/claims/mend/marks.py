@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from symcheck.claims.mend import building as b
-from symcheck.claims.mend.sites import Material, Site, Zone, is_name, may_be_matrix
+from symcheck.claims.mend.sites import Material, Site, Zone, is_name, leaves, may_be_matrix
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
@@ -169,6 +169,10 @@ def index(site: Site, material: Material) -> Options:
         yield instead(replace(node, items=node.items[::-1]), node)
     elif site.zone in (Zone.INDEX, Zone.LIMIT) and node in material.indices:
         yield from (instead(other, node) for other in material.indices)
+    elif isinstance(site.parent, t.BigOperator) and node is site.parent.sub and is_name(node):
+        inside = leaves(site.parent.body)
+        others = (x for x in dict.fromkeys(inside) if x in material.summed and node not in inside)
+        yield from (instead(other, node) for other in others)
 
 
 def subscript(site: Site, material: Material) -> Options:

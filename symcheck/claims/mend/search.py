@@ -24,19 +24,21 @@ def find_mend(
     *,
     editable: Sequence[int] = (0, 1),
     hints: Sequence[t.Tree] = (),
+    stands_for: t.Tree | None = None,
     largest: Size = Size.LARGE,
     budget: int = MOST_SCREENED,
 ) -> Mend | None:
     """`screen` is a quick test of an edited link, and `confirm` has the last word.
 
     Only the sides numbered in `editable` are changed. `hints` are formulas nearby, from which a
-    mend may take a name, a factor or a term. A mend is `unique` only if the search saw every
-    other edit of its size, and none that says something else passed.
+    mend may take a name, a factor or a term; `stands_for` is what the left side came to before.
+    A mend is `unique` only if the search saw every other edit of its size, and none that says
+    something else passed.
     """
     best: Candidate | None = None
     mend: Mend | None = None
     confirmations, saw_all = MOST_CONFIRMED, True
-    for candidate in candidates(link, editable, hints):
+    for candidate in candidates(link, editable, hints, stands_for):
         most = best.size if best else largest
         if candidate.rank > most + 1:
             break
