@@ -16,6 +16,7 @@ _PIECE = re.compile(
         | \\(?:alert|uncover|visible|onslide) <[-+.,0-9]*> | \\only <[+0-9]+-> )
       | (?P<comment> %[^\n]* )
       | (?P<point> (?<=[0-9]) \{,\} (?=[0-9]) (?: (?<=(?<![0-9])0\{,\}) | (?![0-9]{3}(?![0-9])) ) )
+      | (?P<bare_point> (?<![\w.)\]}]) \. (?=[0-9]) )
       | (?P<thousands> (?<=[0-9]) (?:\{,\}|\\,) (?=[0-9]{3}(?![0-9])) )
       | (?P<plain> &[lg]t; | &amp;
         | \\[A-Za-z]+ | \\. | \.\.\. | \*\* | <= | >= | == | := | => | -> | [!-~] )
@@ -53,6 +54,9 @@ def lex(text: str) -> list[Token]:
             gap = Gap.TYPED
         elif match.lastgroup == "point":
             tokens.append(Token(".", start, end))
+        elif match.lastgroup == "bare_point":
+            tokens += [Token("0", start, start, gap), Token(".", start, end)]
+            gap = Gap.NONE
         elif match.lastgroup == "thousands":
             continue
         elif match.lastgroup == "scientific":

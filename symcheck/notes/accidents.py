@@ -13,6 +13,7 @@ from symcheck.notes.symbols import has_chance, mentions, spelling
 from symcheck.notes.trials import Trial
 
 _MOST_SOURCES = 2  # with more, which of them the author had in mind is a guess
+_NEAR = 3  # passages
 
 
 def unrelated_premise(link: Link, ledger: Ledger) -> Premise | None:
@@ -26,6 +27,14 @@ def unrelated_premise(link: Link, ledger: Ledger) -> Premise | None:
     return origins[0] if origins and are_far else None
 
 
+def is_far_from_its_origin(link: Link, ledger: Ledger) -> bool:
+    assert link.outcome is not None
+    cited = link.outcome.selection.circumstances.cited
+    origins = [link.restated] if link.restated else link.sources
+    is_near = any(x in cited or x.setting.passage + _NEAR >= ledger.now.passage for x in origins)
+    return bool(origins) and not is_near and not link.entry.is_goal
+
+
 def is_accident(found: Mended, link: Link, has_strangers: bool) -> bool:
     """For a link after which the chain does not rejoin."""
     assert link.outcome is not None
@@ -33,6 +42,9 @@ def is_accident(found: Mended, link: Link, has_strangers: bool) -> bool:
     sources = {x.given.label: x.given.tree for x in link.sources}
     if _brings_a_new_name(found, trial.link, *sources.values()) or len(sources) > _MOST_SOURCES:
         return True
+    subject = spelling(link.tree.sides[0])
+    if any(x.stated and spelling(x.sides[0]) == subject for x in link.sources):
+        return True  # a variant of a model or a recursion
     has_functions = any(x.role is Role.FUNCTION for x in trial.meaning.variables)
     is_open = trial.may_fail or has_chance(trial.link) or has_functions or has_strangers
     is_open = is_open or link.follows or (found.side == 0 and link.at > 0)
@@ -59,7 +71,8 @@ def brings_the_other_side(found: Mended, written: t.Chain) -> bool:
     other = spelling(written.sides[1 - found.side])
     before, after = (spelling(chain.sides[found.side]) for chain in (written, found.link))
     is_number = isinstance(written.sides[1 - found.side], t.Number) and other != "0"
-    return not is_number and after.count(other) > before.count(other) and len(after) > len(before)
+    is_longer = len(after) > max(len(before), len(other))
+    return not is_number and after.count(other) > before.count(other) and is_longer
 
 
 def _brings_a_new_name(found: Mended, written: t.Chain, *sources: t.Tree) -> bool:

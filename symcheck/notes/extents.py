@@ -81,6 +81,12 @@ def is_local(tree: Tree, entry: Entry) -> bool:
         return False
     if Role.CONDITION in entry.roles or Role.EXAMPLE in entry.roles:
         return entry.setting.division is not Division.THEOREM
+    return is_fleeting(tree, entry) and not entry.roles & _SETTING_UP
+
+
+def is_fleeting(tree: Tree, entry: Entry) -> bool:
+    """A number that a sentence puts in for a name, without defining it."""
+    if not isinstance(tree, t.Chain) or entry.is_display or entry.chain is None:
+        return False
     is_value = mention(tree.sides[0]) and not any(mentions(tree.sides[-1]))
-    is_passing = not entry.is_display and not entry.roles & _SETTING_UP and entry.chain is not None
-    return tree.signs[0].text == "=" and bool(is_value) and is_passing
+    return tree.signs[0].text == "=" and bool(is_value) and Role.DEFINE not in entry.roles

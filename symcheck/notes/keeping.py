@@ -12,6 +12,7 @@ from symcheck.notes.cues import Role
 from symcheck.notes.differences import bare
 from symcheck.notes.extents import (
     is_at_a_point,
+    is_fleeting,
     is_local,
     is_one_possibility,
     is_particular,
@@ -58,6 +59,7 @@ class Keeper:
                 premise.sort, premise.defines = Sort.SOLUTION if solved else Sort.DEFINITION, key
         if entry is not None:
             premise.source, premise.local = entry, is_local(tree, entry)
+            premise.fleeting = is_fleeting(tree, entry)
             premise.labels = tuple(entry.chain.labels) if entry.chain else ()
         return premise
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from symcheck.claims.mend import Screens, Size, Written, find_mend
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.verdict import Kind, Mend, Verdict
+from symcheck.core.verdict import Kind, Mend, Value, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
 from symcheck.latex.reading import Doubt
@@ -85,6 +85,8 @@ def _mended_in(
             if claim.left == claim.right and not is_renamed:
                 return Verdict(Kind.UNCHECKED, "the mended step says nothing")
             verdict = judge(claim, trial.facts, rough=True)
+        if is_afresh and _vanishes(verdict) and _has_no_zero_side(trial):
+            return Verdict(Kind.UNCHECKED, "the edit changes how the other side is read")
         confirmed.extend([meant(edited)] * verdict.holds)
         return verdict
 
@@ -109,6 +111,20 @@ def _mended_in(
         return None
     changed = [at for at in (0, 1) if confirmed[0].sides[at] != trial.link.sides[at]]
     return Mended(mend, confirmed[0], changed[0] if changed else None)
+
+
+def _is_zero(value: Value | None) -> bool:
+    return value is not None and all(cell == "0" for row in value for cell in row)
+
+
+def _vanishes(verdict: Verdict) -> bool:
+    point = verdict.point
+    return point is not None and _is_zero(point.left) and _is_zero(point.right)
+
+
+def _has_no_zero_side(trial: Trial) -> bool:
+    point = trial.verdict.point
+    return point is not None and not (_is_zero(point.left) or _is_zero(point.right))
 
 
 def _budget(trial: Trial, largest: Size) -> int:

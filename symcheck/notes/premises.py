@@ -42,6 +42,7 @@ class Premise:
     wrong: bool = False  # there is a finding at it
     imposed: bool = False  # as a derivative that is set to zero
     local: bool = False  # said under an "if", and so in force only nearby
+    fleeting: bool = False  # a number for a name, in a sentence: in force until it is stale
     lasting: bool = False  # said to symcheck, and so never overruled by the page
     convention: bool = False
     withdrawn: bool = False  # a name in it has since been given another meaning
@@ -215,7 +216,9 @@ class Ledger:
         return premise.setting.item == self.now.item
 
     def in_force(self, premise: Premise) -> bool:
-        return not premise.withdrawn and (not premise.local or self.is_near(premise))
+        if premise.withdrawn or (premise.fleeting and self.is_stale(premise)):
+            return False
+        return not premise.local or self.is_near(premise)
 
     def is_near(self, premise: Premise) -> bool:
         then, now = premise.setting, self.now

@@ -150,6 +150,14 @@ def _idempotent(matter: Matter) -> Iterator[Assumption]:
         )
 
 
+def same_ends(matter: Matter) -> Iterator[Assumption]:
+    """For sums whose ends were guessed from others on the page."""
+    ends = [*dict.fromkeys(x.high for x in matter.nodes if isinstance(x, n.Sum))]
+    facts = tuple(Fact(Claim(a, Relation.EQ, b)) for a, b in pairwise(ends))
+    if facts and all(isinstance(end, Variable) for end in ends):
+        yield Assumption("the sums have the same ends", facts)
+
+
 def _conditional_independence(matter: Matter) -> Iterator[Assumption]:
     for fact in probability.rescues(matter.claim):
         yield Assumption(fact.label, (fact,))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from symcheck.claims.mend import Size
+from symcheck.claims.mend.sites import size
 from symcheck.core.codes import Code
 from symcheck.core.nodes import Role as Part
 from symcheck.core.verdict import Kind, Verdict
@@ -80,6 +81,9 @@ class Weighing:
         is_beside = getattr(last.source, "part", None) == entry.part and entry.is_display
         if not is_beside or entry.over or entry.is_derived or last.given.over or self.after:
             return None
+        is_a_list = len(self.establisher.ledger.definitions(last.defines)) > 1
+        if is_a_list or len({size(side) for side in self.trial.link.sides}) > 1:
+            return None
         message = f"{last.given.label} gives this name another value: is another name meant?"
         return self._doubt(Code.CHANGED_DEFINITION, message, None)
 
@@ -95,6 +99,7 @@ class Weighing:
         is_moment_put_in = any(x.random and x.name in lost for x in self.trial.meaning.variables)
         is_moment_put_in &= not gained
         kinds = [*rescues.TACIT, *rescues.STRUCTURAL * (not self.rejoins and not self.link.follows)]
+        kinds += [rescues.same_ends] * bool(self.trial.guesses(Doubt.RANGE))
         general = self.establisher.usage.general
         rows = [self.link.right, *([self.after.right] if self.after and self.rejoins else [])]
         later = [row.tree for row in rows if row.tree]
@@ -115,9 +120,14 @@ class Weighing:
 
     def _sought(self) -> Mended | None:
         """The less sure the failure is, the smaller an edit must be to count."""
+        link, sides = self.link, self._editable()
         is_unsure = self.trial.may_fail and not self.strangers[1]
+        is_unsure |= accidents.is_far_from_its_origin(link, self.establisher.ledger)
         largest = Size.LARGE if self.rejoins else Size.TINY if is_unsure else Size.SMALL
-        found = mended(self.link, self._editable(), largest) or self._restoring()
+        is_left_unchecked = bool(link.at) and 0 in sides
+        found = mended(link, (1,) if is_left_unchecked else sides, largest) or self._restoring()
+        if not found and is_left_unchecked and (found := mended(link, (0,), Size.TINY)):
+            found = replace(found, mend=replace(found.mend, unique=False))
         return None if found and accidents.brings_the_other_side(found, self.trial.link) else found
 
     def _unless_by_accident(self) -> Verdict:
@@ -181,7 +191,11 @@ class Weighing:
         is_renewed &= not isinstance(self.link.tree.sides[0], t.Script) or bool(self.link.restated)
         is_old = any(map(self.establisher.ledger.is_stale, self.trial.premises))
         is_sure = not (is_renewed or is_old or self.outcome.unheeded)
-        return is_numeric(self.trial) and (is_sure or not self.trial.facts)
+        last = self.link.restated
+        was_set = last is not None and (
+            isinstance(last.sides[1], t.Number) or not self._is_derived()
+        )
+        return is_numeric(self.trial) and (is_sure or not (self.trial.facts or was_set))
 
     @cached_property
     def looks_like_an_identity(self) -> bool:
@@ -332,6 +346,8 @@ class Weighing:
         last, ledger = self.link.restated, self.establisher.ledger
         if last is None or not self.link.entry.is_display or self.link.entry.is_goal:
             return False
+        if last.stated and not self.link.entry.is_derived:
+            return False  # they may be two choices for one name
         is_guessed = self.trial.guesses(Doubt.RANDOM, Doubt.OPAQUE) or self.outcome.parts
         return last in [*ledger.latest][-2:] and not ledger.is_elsewhere(last) and not is_guessed
 
@@ -346,7 +362,8 @@ class Weighing:
             x.holds for x in near
         )
         is_guessed = bool(self.trial.guesses(Doubt.RANDOM, Doubt.OPAQUE))
-        return are_settled and not is_guessed and not self.outcome.unheeded
+        is_worked_out = self.link.entry.is_display or any(x.holds for x in near[1:])
+        return are_settled and is_worked_out and not is_guessed and not self.outcome.unheeded
 
     def _doubt(self, code: Code, message: str, found: Mended | None) -> Verdict:
         mend = found.mend if found else None

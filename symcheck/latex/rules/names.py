@@ -93,7 +93,8 @@ def _refuse_hidden_parameter(found: Mention, scope: Scope) -> None:
     if found.sub is None or any((found.name, role) in scope.defined for role in Role):
         return
     name, survey = name_of(found.sub) or "", scope.survey
-    is_varied = name in survey.varied or name in survey.continuous
+    spellings = {name, getattr(found.sub, "text", name)}  # a bold θ has the entries θ_i
+    is_varied = not spellings.isdisjoint([*survey.varied, *survey.continuous])
     is_parameter = name == "t" or name.endswith((r"\theta", r"\theta}", r"\lambda", r"\phi"))
     if is_varied and is_parameter and found.letter.text not in _LABELLED_BY_VARIABLES:
         advice = f"define it, or write ${name}$ as an argument"
