@@ -47,10 +47,10 @@ def is_accident(found: Mended, link: Link, has_strangers: bool) -> bool:
         return True  # a variant of a model or a recursion
     has_functions = any(x.role is Role.FUNCTION for x in trial.meaning.variables)
     is_open = trial.may_fail or has_chance(trial.link) or has_functions or has_strangers
-    is_open = is_open or link.follows or (found.side == 0 and link.at > 0)
     is_weak = _arithmetic(found.link) == _arithmetic(trial.link)
     is_weak |= found.mend.kind is not Kind.PROVED
-    return is_open and is_weak and not found.mend.unique
+    is_inferred = link.follows or (found.side == 0 and link.at > 0)
+    return not found.mend.unique and (is_open + is_weak + is_inferred > 1)
 
 
 def rests_on_a_case(trial: Trial) -> bool:

@@ -1,12 +1,13 @@
 """The small edit that makes a failing link hold, which is the best evidence of a slip."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symcheck.claims.mend import Screens, Size, Written, find_mend
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.statements import Claim, Fact
 from symcheck.core.verdict import Kind, Mend, Value, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
@@ -20,6 +21,7 @@ from symcheck.notes.trials import Trial, attempt, shapes_only
 
 _BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
 _LEAST_BUDGET = 20
+SCREENING_WORK = 120_000
 _FEW_NODES = 30
 _DEAR = (n.Chance, n.Total, n.Measure, n.Mean, n.Integral, n.Limit)
 
@@ -113,6 +115,10 @@ def _mended_in(
     return Mended(mend, confirmed[0], changed[0] if changed else None)
 
 
+def is_plausible(claim: Claim, facts: Sequence[Fact]) -> bool:
+    return Screens(facts, SCREENING_WORK // 4).passes(claim)
+
+
 def _is_zero(value: Value | None) -> bool:
     return value is not None and all(cell == "0" for row in value for cell in row)
 
@@ -141,7 +147,7 @@ def _budget(trial: Trial, largest: Size) -> int:
 
 def _screen(trial: Trial, is_afresh: bool) -> Callable[[t.Chain], bool]:
     if trial.claim is not None and not is_afresh:
-        screens = Screens(trial.facts)
+        screens = Screens(trial.facts, SCREENING_WORK)
         with suppress(IllFormed, Unsupported):
             screens.passes(trial.claim)  # it has the most names, so its points serve most edits
         return lambda edited: screens.passes(trial.meaning.link_again(edited))
@@ -150,6 +156,6 @@ def _screen(trial: Trial, is_afresh: bool) -> Callable[[t.Chain], bool]:
     def passes(edited: t.Chain) -> bool:
         fresh = attempt(edited, trial.premises, trial.reading, shapes_only)
         is_formed = fresh.claim is not None and fresh.verdict.kind is Kind.GIVEN
-        return is_formed and fresh.claim is not None and Screens(fresh.facts).passes(fresh.claim)
+        return is_formed and fresh.claim is not None and is_plausible(fresh.claim, fresh.facts)
 
     return passes

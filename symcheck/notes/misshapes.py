@@ -8,6 +8,7 @@ from symcheck.core.prepare import prepare
 from symcheck.core.scope import in_order
 from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim
+from symcheck.latex.shaping.hints import is_capital
 from symcheck.notes.premises import Ledger
 from symcheck.notes.symbols import family, spelling
 from symcheck.notes.trials import Trial
@@ -36,6 +37,11 @@ def is_plainly_misshapen(trial: Trial, ledger: Ledger, however_old: bool = False
                 pending.append(defined[name].body)
             elif not is_declared and (name.rows, name.cols) != (ONE, ONE):
                 return False
+    # A side is no scalar just because nothing was said of its names.
+    sides = _parts(culprit) if isinstance(culprit, Claim) else ()
+    guessed = [x for x in sides if is_scalar(x) and any(map(is_capital, in_order([x])))]
+    if any(declared.isdisjoint(map(_symbol, in_order([x]))) for x in guessed if x not in defined):
+        return False
     return any(_symbol(name) in declared for name in seen)
 
 

@@ -197,7 +197,9 @@ class Ledger:
     def is_redeclared(self, symbol: str) -> bool:
         """Whether a name has lately been given two shapes, as when a general result is quoted."""
         about = [x for x in self.about([family(symbol)]) if not self.is_stale(x)]
-        known = [x for x in about if x.gives_shape or (x is about[0] and x.is_of_chance and x.sides)]
+        known = [
+            x for x in about if x.gives_shape or (x is about[0] and x.is_of_chance and x.sides)
+        ]
         spaces = {
             spelling(x.sides[1]) for x in known if symbol in self.alphabet.symbols(x.sides[0])
         }

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from symcheck.claims.mend import Screens
 from symcheck.core import nodes as n
 from symcheck.core import probability
 from symcheck.core.definitions import definitions_in
@@ -17,6 +16,7 @@ from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Ran
 from symcheck.judge import judge
 from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
+from symcheck.notes.mending import is_plausible
 from symcheck.notes.trials import Trial
 
 _MOST_OF_A_KIND = 3
@@ -203,6 +203,6 @@ def rescue(
 
 def _holds(claim: Claim, facts: Sequence[Fact]) -> bool:
     try:
-        return Screens(facts).passes(claim) and judge(claim, facts, rough=True).holds
+        return is_plausible(claim, facts) and judge(claim, facts, rough=True).holds
     except (IllFormed, Unsupported):
         return False

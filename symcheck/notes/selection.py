@@ -169,7 +169,8 @@ class Selection:
         return [
             premise
             for premise in self.ledger.about(self.alphabet.families(self.link), lapsed=True)
-            if (premise.local or premise.fleeting) and premise.setting.section == self.ledger.now.section
+            if (premise.local or premise.fleeting)
+            and premise.setting.section == self.ledger.now.section
             if premise.defines in symbols
             or (premise.sort is Sort.EQUATION and premise.symbols <= symbols)
         ]

@@ -8,6 +8,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.meaning import interpret
 from symcheck.latex.reading import Given
 from symcheck.latex.tree import Tree
+from symcheck.notes.cues import Role
 from symcheck.notes.declarations import declarations_of
 from symcheck.notes.links import EQUALS, Link
 from symcheck.notes.misshapes import is_plainly_misshapen
@@ -44,6 +45,8 @@ class Shaper:
         side = entry.chain.sides[0]
         if side.tree is None:
             return unbalanced([side], side) if entry.is_display else None
+        if not entry.is_display and entry.roles & {Role.DEFINE, Role.CONDITION, Role.MENTIONED}:
+            return None  # as in "we denote the inverse by ..."
         return self._clash(equation(side.tree, side.tree)) if self._has_shapes(side.tree) else None
 
     def check_givens(self, links: Sequence[Link]) -> None:

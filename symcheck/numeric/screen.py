@@ -16,7 +16,7 @@ from symcheck.numeric import trials
 from symcheck.numeric.arrange import arranged
 from symcheck.numeric.evaluate.code import walked
 from symcheck.numeric.evaluate.convergence import PRECISION
-from symcheck.numeric.evaluate.failures import NoValue
+from symcheck.numeric.evaluate.failures import Budget, NoValue
 from symcheck.numeric.sample.model import Model
 from symcheck.numeric.sample.world import World
 from symcheck.numeric.search import Search, compared
@@ -30,7 +30,9 @@ WORK_OF_A_CANDIDATE = 5000  # and a few times what the problem's own goal took
 class Screen:
     """Passing is a hint that a goal is worth judging, and no more."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, work: int = WORK_OF_A_POINT) -> None:
+        """`work` bounds the drawing of points."""
+        self._budget = Budget()
         self._worlds: list[World] = []
         self._more: Iterator[World] = iter(())
         self._allowance = WORK_OF_A_CANDIDATE
@@ -41,19 +43,24 @@ class Screen:
             self._unfold = parts.unfold
             facts = [*parts.facts, *(fact for group in parts.apart for fact in group)]
             search = Search(Model(parts.goal, facts, parts.defined.values()))
-            self._more = islice(self._sampled(search), POINTS)
+            self._budget = search.budget
+            self._more = islice(self._sampled(search, min(work, WORK_OF_A_POINT)), POINTS)
             self._worlds += islice(self._more, 1)
 
-    def _sampled(self, search: Search) -> Iterator[World]:
+    @property
+    def spent(self) -> int:
+        return self._budget.spent
+
+    def _sampled(self, search: Search, most: int) -> Iterator[World]:
         spent = 0
         for trial in islice(trials.ordinary(search.model, search.random), MOST_TRIALS):
             before = search.budget.spent
-            finding = search.attempt(trial, WORK_OF_A_POINT)
+            finding = search.attempt(trial, most)
             work = search.budget.spent - before
             if finding is not None and not is_degenerate(finding):
                 self._allowance = max(self._allowance, WORK_OF_A_CANDIDATE + 4 * work)
                 yield finding.world
-            if (spent := spent + work) > WORK_OF_A_POINT:
+            if (spent := spent + work) > most:
                 return
 
     def _points(self) -> Iterator[World]:

@@ -20,18 +20,23 @@ from symcheck.numeric import Screen
 
 MOST_SCREENS = 12
 MOST_TRANSLATIONS = 120
+MOST_WORK = 3_000_000
 
 
 class Screens:
     """Tests claims at points that are drawn anew only when a claim brings a new name."""
 
-    def __init__(self, facts: Sequence[Fact]) -> None:
+    def __init__(self, facts: Sequence[Fact], work: int = MOST_WORK) -> None:
+        self._work = work
         self._facts = tuple(facts)
         self._screens: list[tuple[set[tuple[str, Role]], tuple[Fact, ...], Screen]] = []
         self._translations = 0
 
     def passes(self, claim: Claim) -> bool:
         """Raises `IllFormed`, or `Unsupported` if it cannot tell."""
+        left = self._work - sum(screen.spent for _, _, screen in self._screens)
+        if left <= 0:
+            raise OutOfBudget("too much work")
         problem = Problem(claim, self._facts)
         # What a probability is turned into depends on the whole claim, and so do its facts.
         if holds_any(problem.parts, *OWN_NODES):
@@ -46,7 +51,7 @@ class Screens:
         if len(self._screens) == MOST_SCREENS:
             raise OutOfBudget("too many new names")
         prepared = prepare(claim, self._facts)
-        screen = Screen(prepared)
+        screen = Screen(prepared, left)
         self._screens.append((names | _names(prepared), problem.facts, screen))
         return screen.passes(problem.goal)
 

@@ -14,6 +14,7 @@ from symcheck.latex.tokens import ReadError
 
 MOST_SCREENED = 400
 MOST_CONFIRMED = 6
+MOST_REFUSALS = 8  # in a row, by a screen that has no more work to give
 
 
 def find_mend(
@@ -37,18 +38,19 @@ def find_mend(
     """
     best: Candidate | None = None
     mend: Mend | None = None
-    confirmations, saw_all = MOST_CONFIRMED, True
+    confirmations, saw_all, refusals = MOST_CONFIRMED, True, 0
     for candidate in candidates(link, editable, hints, stands_for):
         most = best.size if best else largest
         if candidate.rank > most + 1:
             break
         if candidate.size > most or (best and _says_the_same(candidate, best)):
             continue
-        if not (budget and confirmations):
+        if not (budget and confirmations) or refusals > MOST_REFUSALS:
             return mend
         budget -= 1
         passes = _passes(screen, candidate.link)
         saw_all &= passes is not None
+        refusals = refusals + 1 if passes is None else 0
         if passes:
             confirmations -= 1
             found = _confirmed(candidate, link, written, confirm)
