@@ -59,11 +59,16 @@ class Establisher:
         self.ledger = ledger
         self.usage = usage
         self._trials_left = 0
-        self.long_shots: float = LONG_SHOTS
+        self._long_shots: float = LONG_SHOTS
+
+    def take_long_shot(self) -> bool:
+        is_allowed = self._long_shots >= 1
+        self._long_shots -= is_allowed
+        return is_allowed
 
     def establish(self, link: t.Chain, circumstances: Circumstances) -> Outcome:
         self._trials_left = MOST_TRIALS
-        self.long_shots = min(LONG_SHOTS, self.long_shots + 1 / MOST_TRIALS)
+        self._long_shots = min(LONG_SHOTS, self._long_shots + 1 / MOST_TRIALS)
         outcome = self._whole_or_in_parts(link, circumstances)
         if outcome.holds or is_own_fault(outcome.trial) or circumstances.in_passing:
             return outcome

@@ -15,6 +15,7 @@ from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
 from symcheck.notes.evidence import strangers, verdict_of
 from symcheck.notes.extents import tree_of
+from symcheck.notes.failures import Failure
 from symcheck.notes.intent import Intent
 from symcheck.notes.keeping import Keeper
 from symcheck.notes.limits import is_comparison
@@ -126,9 +127,10 @@ class Stepper:
         return False
 
     def weigh(self, link: Link, links: Sequence[Link]) -> Verdict:
-        weighing = Weighing(link, links, self.establisher)
-        verdict, before, after = weighing.verdict(), weighing.before, weighing.after
-        is_open = verdict.kind is Kind.UNCHECKED and not weighing.looks_like_an_identity
+        failure = Failure(link, links, self.establisher)
+        weighing = Weighing(failure)
+        verdict, before, after = weighing.verdict(), failure.before, failure.after
+        is_open = verdict.kind is Kind.UNCHECKED and not failure.looks_like_an_identity
         if is_open and Intent(link, links, self.keeper).is_bare_statement:
             return given("a definition" if head_of(link.tree.sides[0]) else "a statement")
         if not verdict.is_error:
@@ -154,7 +156,7 @@ class Stepper:
         if bridge.outcome.holds:
             verdict = _held(bridge, bridge.outcome)
         else:
-            verdict = Weighing(bridge, links[: link.at + 1], self.establisher).verdict()
+            verdict = Weighing(Failure(bridge, links[: link.at + 1], self.establisher)).verdict()
         if not (verdict.holds or (verdict.is_error and verdict.mend)):
             return link.verdict
         link.left, link.outcome = bridge.left, bridge.outcome
