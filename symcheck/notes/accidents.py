@@ -27,12 +27,13 @@ def unrelated_premise(link: Link, ledger: Ledger) -> Premise | None:
     return origins[0] if origins and are_far else None
 
 
-def is_far_from_its_origin(link: Link, ledger: Ledger) -> bool:
+def is_far_from_its_sources(link: Link, ledger: Ledger) -> bool:
     assert link.outcome is not None
     cited = link.outcome.selection.circumstances.cited
-    origins = [link.restated] if link.restated else link.sources
-    is_near = any(x in cited or x.setting.passage + _NEAR >= ledger.now.passage for x in origins)
-    return bool(origins) and not is_near and not link.entry.is_goal
+    near = [
+        x for x in link.sources if x in cited or x.setting.passage + _NEAR >= ledger.now.passage
+    ]
+    return link.follows and not near and not link.entry.is_goal
 
 
 def is_accident(found: Mended, link: Link, has_strangers: bool) -> bool:
@@ -49,7 +50,7 @@ def is_accident(found: Mended, link: Link, has_strangers: bool) -> bool:
     is_open = trial.may_fail or has_chance(trial.link) or has_functions or has_strangers
     is_weak = _arithmetic(found.link) == _arithmetic(trial.link)
     is_weak |= found.mend.kind is not Kind.PROVED
-    is_inferred = link.follows or (found.side == 0 and link.at > 0)
+    is_inferred = (link.follows and len(link.entry.trees) == 2) or (found.side == 0 and link.at > 0)
     return not found.mend.unique and (is_open + is_weak + is_inferred > 1)
 
 

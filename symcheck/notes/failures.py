@@ -170,13 +170,15 @@ class Failure:
     def is_plainly_claimed(self) -> bool:
         """Whether it is presented as following from what was read, and from nothing else."""
         link, left = self.link, self.link.tree.sides[0]
-        if link.sources:
-            return link.entry.is_derived and link.sources[0].imposed
+        if self.reworks_the_last_formula:
+            return True
+        if link.sources and link.entry.is_derived and link.sources[0].imposed:
+            return True
         if link.at:
             return self.is_all_understood and not self.outcome.parts
         # An equation in one unknown is there to be solved.
         is_general = is_derivative(left) or len(self.ledger.alphabet.symbols(left)) > 1
-        return (self.looks_like_an_identity and is_general) or self.reworks_the_last_formula
+        return not link.sources and self.looks_like_an_identity and is_general
 
     @property
     def _is_guessed(self) -> bool:

@@ -21,7 +21,7 @@ from symcheck.notes.trials import Trial, attempt, shapes_only
 
 _BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
 _LEAST_BUDGET = 20
-SCREENING_WORK = 120_000
+SCREENING_WORK = 400_000
 _FEW_NODES = 30
 _DEAR = (n.Chance, n.Total, n.Measure, n.Mean, n.Integral, n.Limit)
 
@@ -116,7 +116,7 @@ def _mended_in(
 
 
 def is_plausible(claim: Claim, facts: Sequence[Fact]) -> bool:
-    return Screens(facts, SCREENING_WORK // 4).passes(claim)
+    return Screens(facts, SCREENING_WORK // 10).passes(claim)
 
 
 def _is_zero(value: Value | None) -> bool:

@@ -98,7 +98,7 @@ class Weighing:
         """The less sure the failure is, the smaller an edit must be to count."""
         failure, link, sides = self.failure, self.link, self.failure.editable
         is_unsure = self.trial.may_fail and not failure.strangers[1]
-        is_unsure |= accidents.is_far_from_its_origin(link, failure.ledger)
+        is_unsure |= accidents.is_far_from_its_sources(link, failure.ledger)
         largest = Size.LARGE if failure.rejoins else Size.TINY if is_unsure else Size.SMALL
         is_left_unchecked = bool(link.at) and 0 in sides
         found = mended(link, (1,) if is_left_unchecked else sides, largest) or self._restoring()

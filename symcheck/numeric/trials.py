@@ -49,6 +49,8 @@ def searching(model: Model, random: Random) -> Iterator[Trial]:
         kinds += [styles.WIDE, styles.LARGE, styles.TIES, styles.TINY, styles.VAST]
         kinds += [styles.around(_numbers(model))]
     orders = _distinct(model.sizes, random)
+    if model.lengths and model.equations:
+        yield _trial(model, styles.CORNER, dict.fromkeys(model.sizes, 2), 0)
     for number, style in enumerate(cycle(kinds)):
         sizes = _unusual(model, random, number // 3) if number % 3 == 2 else next(orders)
         low_rank = model.ranks_matter and number % 3 != 2 and number % 4 in (1, 2)

@@ -79,6 +79,8 @@ _ZEROS, _ONES = (lambda row, col: False), (lambda row, col: True)
 TIES = Style(_FEW, largest_integer=2, special=True, patterns=(None,) * 5 + (_ZEROS, _ONES, eq))
 IDENTITY = Style(_among([ONE]), (1,), patterns=(eq,))
 SPARSE = Style(_among([fmpq(0), fmpq(0), fmpq(1)]), (1, 1, -1), 2, special=True)
+# Its square is zero, which hardly any matrix that is drawn can show.
+CORNER = Style(_FEW, special=True, patterns=(lambda row, col: (row, col) == (0, 1),))
 SIMPLEST = Style(_FEW, (1, 1, -1), 2, special=True)
 SIMPLE = Style(_among([fmpq(1), fmpq(1), fmpq(2), fmpq(3), fmpq(1, 2)]), (1, 1, 1, -1), 3)
 WIDE = Style(_scaled(-2, -1, 0, 1, 2), largest_integer=40, extreme=True)
