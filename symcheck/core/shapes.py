@@ -42,6 +42,14 @@ def is_scalar(node: Expr) -> bool:
     return shape(node) == SCALAR
 
 
+def lenient_shape(node: Expr) -> Shape:
+    """For a reader: what has no shape is taken for a scalar, and refused when it is judged."""
+    try:
+        return shape(node)
+    except (IllFormed, Unsupported):
+        return SCALAR
+
+
 def positions(node: Expr) -> list[tuple[Expr, Expr]]:
     """Each index that this node puts on a matrix, with the length that it must lie within."""
     if not isinstance(node, n.Entry | n.Row | n.Column):

@@ -26,6 +26,10 @@ class Mention:
     upper: Tree | None = None  # the i of x^{(i)}
     sup: Tree | None = None  # an exponent or a transpose
     primes: int = 0
+    brackets: str = "()"  # around `upper`: a layer a^{[i]} is not an example a^{(i)}
+
+    def bracketed(self, script: str) -> str:
+        return script.join(self.brackets)
 
     @property
     def is_plain(self) -> bool:
@@ -38,7 +42,8 @@ class Mention:
     @cached_property
     def name(self) -> str:
         """All but the exponent."""
-        stem = self.primed if self.upper is None else raised(self.primed, f"({source(self.upper)})")
+        stem = self.primed
+        stem = stem if self.upper is None else raised(stem, self.bracketed(source(self.upper)))
         return stem if self.sub is None else lowered(stem, source(self.sub))
 
 
@@ -96,7 +101,8 @@ def _with_superscript(found: Mention, sup: Tree) -> Mention | None:
         return replace(found, stem=raised(found.stem, source(sup)))
     is_bracketed = isinstance(sup, t.Group) and sup.opening in "(["
     if isinstance(sup, t.Group) and is_bracketed and found.stem != "e" and _counts(sup.body):
-        return None if found.upper else replace(found, upper=sup.body)
+        brackets = "[]" if sup.opening == "[" else "()"
+        return None if found.upper else replace(found, upper=sup.body, brackets=brackets)
     return replace(found, sup=sup)
 
 
@@ -195,7 +201,7 @@ def key_of(tree: Tree) -> Key | None:
         is_call = len(rest) == 1 and isinstance(rest[0], t.Group) and rest[0].opening in "(["
         return (name, Role.FUNCTION) if is_call else None
     if found.upper is not None and found.sup is None:
-        stem = raised(found.primed, f"({SLOT})")
+        stem = raised(found.primed, found.bracketed(SLOT))
         if found.sub is None or any(map(is_usual_index, letters_in(found.sub))):
             return (stem if found.sub is None else lowered(stem, SLOT)), Role.SEQUENCE
         return lowered(stem, source(found.sub)), Role.SEQUENCE

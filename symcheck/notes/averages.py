@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention, letter_of, letters_in, mention
 from symcheck.latex.printer import source
-from symcheck.latex.tree import Tree
 from symcheck.notes.scenes import Meanings, Scene, subscripts
 from symcheck.notes.symbols import family, spelling
 
@@ -112,12 +111,12 @@ def _sum(index: str, count: str) -> str:
 
 
 def _total_over_superscript(stem: str, scene: Scene) -> _Total | None:
-    uppers: list[Tree] = [
-        x.upper for x in scene.names if x.primed == stem and x.upper and not x.sub
-    ]
-    index = letter_of(uppers[0]) if uppers else None
+    member = next((x for x in scene.names if x.primed == stem and x.upper and not x.sub), None)
+    index = letter_of(member.upper) if member and member.upper else None
     count = scene.count_of(index) if index else None
-    return _Total(f"{_sum(index, count)} {stem}^{{({index})}}", count) if index and count else None
+    if not (member and index and count):
+        return None
+    return _Total(f"{_sum(index, count)} {member.name}", count)
 
 
 def _total(stem: str, kept: list[str], scene: Scene) -> _Total | None:

@@ -87,6 +87,7 @@ def strangers(claim: Claim | None, facts: tuple[Fact, ...]) -> tuple[set[str], s
     }
     tied |= {index.name for index in free_indices(problem.goal.parts) if index.name in "ijkl"}
     tied |= prepared.gloss.invented
+    tied |= {size.name for x in in_order(problem.goal.parts) for size in _sizes(x)}
     left, right = (_names(side) for side in problem.goal.parts)
     return left - right - tied, right - left - tied
 
@@ -99,6 +100,10 @@ def is_numeric(trial: Trial) -> bool:
         return not in_order(unfolded(prepare(trial.claim, trial.facts)).goal.parts)
     except (IllFormed, Unsupported):
         return False
+
+
+def _sizes(name: Variable) -> set[Variable]:
+    return {*free_variables(name.rows), *free_variables(name.cols)}
 
 
 def _names(side: n.Expr) -> set[str]:

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from symcheck.core.scope import in_order
+from symcheck.core import nodes as n
+from symcheck.core.scope import free_variables, in_order, varied
 from symcheck.core.verdict import Value
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
@@ -18,7 +19,17 @@ _OF_A_RESULT, _OF_AN_INPUT = 2, 3
 
 def excuse(trial: Trial) -> str | None:
     """Why a link whose sides differ is still no error."""
-    return _rounding(trial) or _other_base(trial)
+    return _rounding(trial) or _other_base(trial) or _derivative_by_the_whole(trial)
+
+
+def _derivative_by_the_whole(trial: Trial) -> str | None:
+    """By `x`, of what has only `x_i`, where those were not read as its entries."""
+    for node in n.walk(n.Plus(*trial.claim.parts)) if trial.claim else ():
+        if isinstance(node, n.Derivative):
+            whole, inside = varied(node), free_variables(node.body)
+            if whole not in inside and any(x.name == whole.name for x in inside):
+                return f"it is not known how ${whole.name}$ is made of its parts: declare its shape"
+    return None
 
 
 def _rounding(trial: Trial) -> str | None:

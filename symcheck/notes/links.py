@@ -33,6 +33,7 @@ class Link:
     restated: Premise | None = None  # `outcome` compares the right side with this one's
     is_bridge: bool = False  # its left side is the row before the one that precedes it
     is_after_slip: bool = False
+    follows_a_truth: bool = False  # the link before it holds, so its left side is understood
     imposed: bool = False  # a condition, such as a derivative that is set to zero
 
     @property

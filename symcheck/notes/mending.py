@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from symcheck.claims.mend import Screens, Size, Written, find_mend
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim, Fact
 from symcheck.core.verdict import Kind, Mend, Value, Verdict
 from symcheck.judge import judge
@@ -20,7 +21,7 @@ from symcheck.notes.symbols import mentions
 from symcheck.notes.trials import Trial, attempt, shapes_only
 
 _BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
-_LEAST_BUDGET = 20
+_LEAST_BUDGET, _PROMISING_BUDGET = 20, 80
 SCREENING_WORK = 400_000
 _FEW_NODES = 30
 _DEAR = (n.Chance, n.Total, n.Measure, n.Mean, n.Integral, n.Limit)
@@ -37,6 +38,10 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
     """What holds under few premises holds under more, and is found sooner."""
     assert link.outcome is not None
     fullest, least = link.outcome.trial, link.outcome.tried[0]
+    if fullest.is_misshapen:  # the clash hid which premises the step needs
+        fullest = max(
+            (x for x in link.outcome.tried if x.is_misshapen), key=_count, default=fullest
+        )
     more = [x for x in fullest.premises if x not in least.premises]
     is_enough = least.tells and fullest.tells and not link.follows
     is_lighter = any(x.sort is not Sort.DECLARATION or x.is_of_chance for x in more)
@@ -47,6 +52,10 @@ def mended(link: Link, sides: tuple[int, ...], largest: Size = Size.SMALL) -> Me
             fullest, link, sides, largest, gained
         )
     return found or _mended_in(fullest, link, sides, largest)
+
+
+def _count(trial: Trial) -> int:
+    return len(trial.premises)
 
 
 def _mended_in(
@@ -86,6 +95,8 @@ def _mended_in(
             claim = trial.meaning.link_again(meant(edited))
             if claim.left == claim.right and not is_renamed:
                 return Verdict(Kind.UNCHECKED, "the mended step says nothing")
+            if _scalar_transposes(claim) > _scalar_transposes(trial.claim):
+                return Verdict(Kind.UNCHECKED, "the edit changes no value")
             verdict = judge(claim, trial.facts, rough=True)
         if is_afresh and _vanishes(verdict) and _has_no_zero_side(trial):
             return Verdict(Kind.UNCHECKED, "the edit changes how the other side is read")
@@ -107,7 +118,8 @@ def _mended_in(
         ],
         stands_for=written.sides[0] if is_renamed else None,
         largest=largest,
-        budget=_BUDGET[Size.LARGE] if unwanted else _budget(trial, largest),
+        reshaping=trial.is_misshapen,
+        budget=_BUDGET[Size.LARGE] if unwanted else _budget(trial, largest, link.follows_a_truth),
     )
     if mend is None:
         return None
@@ -117,6 +129,11 @@ def _mended_in(
 
 def is_plausible(claim: Claim, facts: Sequence[Fact]) -> bool:
     return Screens(facts, SCREENING_WORK // 10).passes(claim)
+
+
+def _scalar_transposes(claim: Claim | None) -> int:
+    nodes = n.walk(n.Plus(*claim.parts)) if claim else ()
+    return sum(isinstance(node, n.Transpose) and is_scalar(node.body) for node in nodes)
 
 
 def _is_zero(value: Value | None) -> bool:
@@ -133,7 +150,7 @@ def _has_no_zero_side(trial: Trial) -> bool:
     return point is not None and not (_is_zero(point.left) or _is_zero(point.right))
 
 
-def _budget(trial: Trial, largest: Size) -> int:
+def _budget(trial: Trial, largest: Size, is_promising: bool) -> int:
     """Fewer edits are tried where each is dear."""
     equations = sum(premise.sort is Sort.EQUATION for premise in trial.premises)
     nodes = list(n.walk(n.Plus(*trial.claim.parts))) if trial.claim else []
@@ -142,7 +159,7 @@ def _budget(trial: Trial, largest: Size) -> int:
     is_dear |= any(isinstance(part, t.Dots) for part in t.walk(trial.link))
     is_unlikely = trial.may_fail or trial.is_bent or bool(strangers(trial.claim, trial.facts)[1])
     share = 1 + equations // 2 + 4 * is_dear + 2 * is_unlikely
-    return max(_LEAST_BUDGET, _BUDGET[largest] // share)
+    return max(_PROMISING_BUDGET if is_promising else _LEAST_BUDGET, _BUDGET[largest] // share)
 
 
 def _screen(trial: Trial, is_afresh: bool) -> Callable[[t.Chain], bool]:

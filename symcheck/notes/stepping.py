@@ -128,6 +128,7 @@ class Stepper:
 
     def weigh(self, link: Link, links: Sequence[Link]) -> Verdict:
         failure = Failure(link, links, self.establisher)
+        link.follows_a_truth = failure.before is not None and failure.before.holds
         weighing = Weighing(failure)
         verdict, before, after = weighing.verdict(), failure.before, failure.after
         is_open = verdict.kind is Kind.UNCHECKED and not failure.looks_like_an_identity

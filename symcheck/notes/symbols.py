@@ -34,7 +34,7 @@ class Alphabet:
         self.symbols = lru_cache(maxsize=None)(self._symbols)
 
     def symbol(self, found: Mention) -> str:
-        above = "" if found.upper is None else f"^({self._slotted(found.upper)})"
+        above = "" if found.upper is None else f"^{found.bracketed(self._slotted(found.upper))}"
         below = "" if found.sub is None else f"_{{{self._slotted(found.sub)}}}"
         return found.primed + below + above
 
@@ -45,7 +45,7 @@ class Alphabet:
             width = len(t.factors(found.sub)) if len(t.items(found.sub)) == 1 else 2
             symbols += [f"{found.primed}_{{{INDEX * width}}}"] * _may_count(found.sub)
         if found.upper is not None and found.sub is None:
-            symbols.append(f"{found.primed}^({INDEX})")
+            symbols.append(f"{found.primed}^{found.bracketed(INDEX)}")
         if found.primes or found.upper is not None:
             symbols.append(self.symbol(replace(found, primes=0, upper=None)) + "(")
         return list(dict.fromkeys(symbols))
@@ -71,7 +71,7 @@ class Alphabet:
 
 @lru_cache(maxsize=5000)
 def family(symbol: str) -> str:
-    return _FONT.sub(r"\1", re.split(r"_\{|\^\(", symbol)[0])
+    return _FONT.sub(r"\1", re.split(r"_\{|\^[(\[]", symbol)[0])
 
 
 def mentions(tree: Tree, bound: frozenset[str] = frozenset()) -> Iterator[Mention]:

@@ -158,4 +158,4 @@ class Usage:
 
 
 def _family_of(variable: Variable) -> str:
-    return family(variable.name.replace("^{(", "^(").replace("_", "_{"))
+    return family(variable.name.replace("^{(", "^(").replace("^{[", "^[").replace("_", "_{"))

@@ -72,6 +72,7 @@ class Weighing:
             return None
         if assumption := self._rescue(self._natural_assumptions()):
             may_be_a_slip = failure.is_derived and not has_chance(self.trial.link)
+            may_be_a_slip |= failure.rejoins
             return self._holds_if(assumption.words, may_be_a_slip)
         has_other_cause = failure.puts_in_a_moment or accidents.rests_on_a_case(self.trial)
         if failure.rejoins or not (has_other_cause or failure.may_be_a_condition):

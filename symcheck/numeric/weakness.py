@@ -4,17 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Relation
 from symcheck.core.printing import describe
 from symcheck.core.scope import free_variables
 from symcheck.core.statements import Claim, Property
+from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.steps import MOMENTS, SIGNS, infinity_in
 from symcheck.numeric.margins import shrinks
 from symcheck.numeric.sample.model import Model, is_endless, names_in, nodes_of
 from symcheck.numeric.sample.world import Slot
-from symcheck.numeric.search import Finding, Search
+from symcheck.numeric.search import Finding, Search, compared
 
 FEWEST_POINTS = 3
+WORK_OF_THE_RANGES = 20_000
 _ALMOST_ALWAYS = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
 
 
@@ -41,6 +44,9 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
         yield "the facts were met only at special values"
     if len(agreed) < FEWEST_POINTS:
         yield f"only {len(agreed)} could be found"
+    ranges = [x for part in goal.parts for x in nodes_of(part) if isinstance(x, n.Sum | n.Product)]
+    if any(_is_always_empty(node, agreed) for node in ranges):
+        yield "a sum or product had no terms at any of them"
     yield from _of_form(model)
     for equation in model.equations:
         if equation.is_sampled and any(name.role is n.Role.FUNCTION for name in equation.names):
@@ -59,6 +65,20 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
         for name in model.sizes:
             if shrinks(search, agreed[0], name):
                 yield f"the margin shrinks as ${name.name}$ grows, so it may fail further out"
+
+
+def _is_always_empty(node: n.Sum | n.Product, agreed: Sequence[Finding]) -> bool:
+    """As when its terms are nowhere defined. A range that is plainly empty is meant to be."""
+    ends = free_variables(node.low) | free_variables(node.high)
+    outside = set().union(*map(free_variables, agreed[0].world.model.goal.parts))
+    if is_endless(node) or not ends or not ends <= outside:
+        return False
+    is_empty = Claim(node.high, Relation.LT, node.low)
+    agreed[0].world.budget.allow(WORK_OF_THE_RANGES)
+    try:
+        return all(compared(is_empty, finding.world).holds for finding in agreed)
+    except (NoValue, Unsupported):
+        return False
 
 
 def _of_form(model: Model) -> Iterator[str]:

@@ -72,6 +72,7 @@ SCALARS = [
     (f.CATEGORICAL, (WEIGHTS,), stats.rv_discrete(values=([1, 2, 3], WEIGHTS)), [1, 3]),
     (f.POISSON, (2.6,), stats.poisson(2.6), [0, 4]),
     (f.UNIFORM, (-1.5, 2.0), stats.uniform(-1.5, 3.5), [-1, 1.3]),
+    (f.DISCRETE_UNIFORM, (-2, 4), stats.randint(-2, 5), [-2, 4]),
     (f.EXPONENTIAL, (2.5,), stats.expon(scale=0.4), [0.2, 3]),
     (f.GAMMA, (3.2, 2.5), stats.gamma(3.2, scale=0.4), [0.2, 3]),
     (f.BETA, (2.2, 3.7), stats.beta(2.2, 3.7), [0.1, 0.8]),

@@ -50,6 +50,7 @@ def candidates(
     editable: Sequence[int] = (0, 1),
     hints: Sequence[Tree] = (),
     stands_for: Tree | None = None,
+    reshaping: bool = False,
 ) -> Iterator[Candidate]:
     """By rank. None makes the link say nothing, as `x = x` or `x - x = 0` does."""
     if size(link) > LARGEST_LINK:
@@ -61,22 +62,25 @@ def candidates(
         for at, side in enumerate(sides)
         if at in editable
     }
-    for candidate in _in_order(link, materials):
+    is_bound = any(sign.text in INEQUALITIES for sign in link.signs)
+    slips = [x for x in (SLIPS_OF_BOUNDS if is_bound else SLIPS) if x.reshapes or not reshaping]
+    for candidate in _in_order(link, materials, slips):
         if candidate.link not in seen and not _says_nothing(candidate):
             seen.add(candidate.link)
             yield candidate
 
 
-def _in_order(link: t.Chain, materials: dict[int, Material]) -> Iterator[Candidate]:
+def _in_order(
+    link: t.Chain, materials: dict[int, Material], slips: Sequence[Slip]
+) -> Iterator[Candidate]:
     sides = link.sides
-    is_bound = any(sign.text in INEQUALITIES for sign in link.signs)
     most_options = WORK_OF_A_KIND // size(link)
     waiting: dict[int, list[_Plan]] = defaultdict(list)
     for rank in range(Size.TINY, Size.LARGE + 2):
         yield from _relations(link, rank)
         for side, material in materials.items():
             later = side < max(materials)
-            for slip in SLIPS_OF_BOUNDS if is_bound else SLIPS:
+            for slip in slips:
                 if slip.size + later == rank:
                     plans = list(islice(_plans(slip, side, material), most_options))
                     waiting[rank] += plans

@@ -22,41 +22,42 @@ class Slip(NamedTuple):
     size: Size
     rarity: int  # of one such option being the mend; orders the search within a size
     spreads: bool = False  # it is often made on two different things at once
+    reshapes: bool = False  # it can make shapes clash
 
 
 SLIPS = (
     Slip(marks.sign, Size.TINY, 0),
-    Slip(marks.script_dropped, Size.TINY, 1, spreads=True),
+    Slip(marks.script_dropped, Size.TINY, 1, spreads=True, reshapes=True),
     Slip(reach.root_dropped, Size.TINY, 1),
     Slip(marks.number, Size.TINY, 1),
-    Slip(marks.index, Size.TINY, 1),
-    Slip(marks.prime, Size.TINY, 1),
-    Slip(marks.transpose_added, Size.TINY, 1),
+    Slip(marks.index, Size.TINY, 1, reshapes=True),
+    Slip(marks.prime, Size.TINY, 1, reshapes=True),
+    Slip(marks.transpose_added, Size.TINY, 1, reshapes=True),
     Slip(marks.square_added, Size.TINY, 2, spreads=True),
     Slip(marks.inverse_added, Size.TINY, 3),
     Slip(structure.two_added, Size.TINY, 2),
     Slip(marks.opposite, Size.SMALL, 0),
     Slip(structure.turned_over, Size.SMALL, 0),
     Slip(structure.arguments_swapped, Size.SMALL, 0),
-    Slip(reach.function_dropped, Size.SMALL, 0),
-    Slip(reach.power_moved, Size.SMALL, 0),
-    Slip(structure.constant_dropped, Size.SMALL, 0),
-    Slip(structure.factor_dropped, Size.SMALL, 1),
-    Slip(reach.brackets_dropped, Size.SMALL, 1),
-    Slip(reach.brackets_added, Size.SMALL, 1),
-    Slip(structure.operation, Size.SMALL, 1),
-    Slip(structure.order, Size.SMALL, 1),
+    Slip(reach.function_dropped, Size.SMALL, 0, reshapes=True),
+    Slip(reach.power_moved, Size.SMALL, 0, reshapes=True),
+    Slip(structure.constant_dropped, Size.SMALL, 0, reshapes=True),
+    Slip(structure.factor_dropped, Size.SMALL, 1, reshapes=True),
+    Slip(reach.brackets_dropped, Size.SMALL, 1, reshapes=True),
+    Slip(reach.brackets_added, Size.SMALL, 1, reshapes=True),
+    Slip(structure.operation, Size.SMALL, 1, reshapes=True),
+    Slip(structure.order, Size.SMALL, 1, reshapes=True),
     Slip(structure.term_restored, Size.SMALL, 0),
     Slip(marks.off_by_one, Size.SMALL, 3),
-    Slip(marks.subscript, Size.SMALL, 2),
+    Slip(marks.subscript, Size.SMALL, 2, reshapes=True),
     Slip(reach.function_shared, Size.SMALL, 0),
     Slip(reach.root_added, Size.SMALL, 3),
-    Slip(reach.function_added, Size.SMALL, 2),
+    Slip(reach.function_added, Size.SMALL, 2, reshapes=True),
     Slip(marks.divisor, Size.SMALL, 4),
     Slip(marks.exponent, Size.SMALL, 3),
-    Slip(marks.name, Size.SMALL, 2),
-    Slip(structure.factor_added, Size.SMALL, 4),
-    Slip(structure.term_dropped, Size.LARGE, 0),
+    Slip(marks.name, Size.SMALL, 2, reshapes=True),
+    Slip(structure.factor_added, Size.SMALL, 4, reshapes=True),
+    Slip(structure.term_dropped, Size.LARGE, 0, reshapes=True),
     Slip(structure.term_added, Size.LARGE, 2),
 )
 
@@ -64,7 +65,7 @@ INEQUALITIES = frozenset({"<", ">", r"\le", r"\ge"})
 # Any edit that loosens a bound enough makes it hold, so few are tried and none is good evidence.
 SLIPS_OF_BOUNDS = (
     Slip(marks.sign_of_term, Size.LARGE, 0),
-    Slip(marks.script_dropped, Size.LARGE, 1),
+    Slip(marks.script_dropped, Size.LARGE, 1, reshapes=True),
     Slip(marks.square_added, Size.LARGE, 1),
     Slip(structure.two_added, Size.LARGE, 1),
     Slip(structure.turned_over, Size.LARGE, 2),

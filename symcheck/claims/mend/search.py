@@ -27,19 +27,21 @@ def find_mend(
     hints: Sequence[t.Tree] = (),
     stands_for: t.Tree | None = None,
     largest: Size = Size.LARGE,
+    reshaping: bool = False,
     budget: int = MOST_SCREENED,
 ) -> Mend | None:
     """`screen` is a quick test of an edited link, and `confirm` has the last word.
 
     Only the sides numbered in `editable` are changed. `hints` are formulas nearby, from which a
     mend may take a name, a factor or a term; `stands_for` is what the left side came to before.
+    With `reshaping`, only edits that can change a shape are tried.
     A mend is `unique` only if the search saw every other edit of its size, and none that says
     something else passed.
     """
     best: Candidate | None = None
     mend: Mend | None = None
     confirmations, saw_all, refusals = MOST_CONFIRMED, True, 0
-    for candidate in candidates(link, editable, hints, stands_for):
+    for candidate in candidates(link, editable, hints, stands_for, reshaping):
         most = best.size if best else largest
         if candidate.rank > most + 1:
             break

@@ -15,6 +15,7 @@ X, VECTOR = Variable("x"), Variable("x", SIZE)
 a, b = Variable("a"), Variable("b")
 u, S = Variable("u", SIZE), Variable("S", SIZE, SIZE)
 k, m = Variable("k", domain=Domain.NATURAL), Variable("m", domain=Domain.NATURAL)
+i, j = Variable("i", domain=Domain.INTEGER), Variable("j", domain=Domain.INTEGER)
 MINUS_INFINITY = n.Negative(INFINITY)
 
 
@@ -45,6 +46,7 @@ class Family:
     means: Mapping[Expr, Expr] = field(default_factory=dict)  # of other functions of the value
     last: str = ""  # what the last parameter is, if there are variants
     variants: tuple[Variant, ...] = ()
+    rival: "Family | None" = None  # another that is written in the same way
 
 
 def _function(name: str, *arguments: object) -> Expr:
@@ -166,6 +168,17 @@ POISSON = Family(
     ZERO,
     discrete=True,
 )
+DISCRETE_UNIFORM = Family(
+    "discrete uniform",
+    (i, j),
+    (Claim(i, Relation.LE, j),),
+    1 / (j - i + 1),
+    (i + j) / 2,
+    ((j - i + 1) ** 2 - 1) / 12,
+    i,
+    j,
+    discrete=True,
+)
 UNIFORM = Family(
     "uniform",
     (a, b),
@@ -175,6 +188,7 @@ UNIFORM = Family(
     (b - a) ** 2 / 12,
     a,
     b,
+    rival=DISCRETE_UNIFORM,
 )
 EXPONENTIAL = Family(
     "exponential",
@@ -256,6 +270,7 @@ FAMILIES: dict[str, tuple[Family, ...]] = {
         "Multinomial Multi Mult": (MULTINOMIAL,),
         "Poisson Poiss Pois Poi Po": (POISSON,),
         r"\mathcal{U} U Uniform Unif": (UNIFORM,),
+        "DiscreteUniform DUnif": (DISCRETE_UNIFORM,),
         "Exponential Expo Exp": (EXPONENTIAL,),
         r"\Gamma Gamma Gam Ga": (GAMMA,),
         "Beta Bet": (BETA,),

@@ -51,6 +51,12 @@ def named(term: Chance, ledger: Ledger) -> Named:
             break
     else:
         raise Unsupported(f"${latex(term)}$ is not a form of this distribution that symcheck knows")
+    may_be_whole = all(x is None or x.is_Integer for x in map(literal, written))
+    if family.rival and may_be_whole and tuple(written) != (ZERO, ONE):
+        ledger.variants = max(ledger.variants, 2)
+        title, family = family.title, family.rival if ledger.variant else family
+        kind = "discrete" if family.discrete else "continuous"
+        ledger.notes.append(f"the {title} distribution was read as {kind}")
     values = dict(zip(family.parameters, written, strict=True))
     if family.variants:
         values[family.parameters[-1]] = _usual(family, written[-1], ledger)
@@ -95,7 +101,8 @@ def assume_support(
     for edge in _support(law):
         _assume(edge, law, ledger, around, over)
     if law.family.discrete:
-        _retype(law.value, Domain.WHOLE, ledger)
+        is_a_count = law.family.low in (ZERO, ONE)
+        _retype(law.value, Domain.WHOLE if is_a_count else Domain.INTEGER, ledger)
 
 
 def _retype(value: Expr, domain: Domain, ledger: Ledger) -> None:

@@ -10,7 +10,7 @@ from symcheck.core.probability import terms
 from symcheck.core.probability.families import FAMILIES
 from symcheck.core.probability.totals import averaged
 from symcheck.core.scope import free_variables, in_order, substitute
-from symcheck.core.shapes import is_scalar
+from symcheck.core.shapes import SCALAR, is_scalar, lenient_shape
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import mention
@@ -57,7 +57,7 @@ def spread(tree: t.Function, scope: Scope) -> Expr | None:
 
 def _covariance(average: Average, *bodies: Expr) -> Expr:
     left, right = (n.Plus(x, n.Negative(average(x))) for x in (bodies[0], bodies[-1]))
-    return average(n.Times(left, right if is_scalar(right) else n.Transpose(right)))
+    return average(n.Times(left, right if lenient_shape(right) == SCALAR else n.Transpose(right)))
 
 
 def _moment(

@@ -8,7 +8,7 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, Expr
 from symcheck.core.scope import free_variables
-from symcheck.core.shapes import shape
+from symcheck.core.shapes import lenient_shape
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Bars
 from symcheck.latex.printer import source
@@ -91,7 +91,7 @@ def _inner_product(flipped: Expr, right: Expr) -> Expr:
     product = n.Times(flipped, right)
     if any(name.domain is n.Domain.COMPLEX for name in free_variables(product)):
         raise Unsupported("a complex inner product is not supported: write it as a sum")
-    return product if shape(right).cols == ONE else n.Trace(product)
+    return product if lenient_shape(right).cols == ONE else n.Trace(product)
 
 
 def words(tree: t.Words, scope: Scope) -> Expr:

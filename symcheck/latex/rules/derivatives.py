@@ -7,7 +7,7 @@ import sympy
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role, Variable
 from symcheck.core.scope import free_variables, fresh, in_order, rebuild
-from symcheck.core.shapes import is_scalar
+from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import is_size, named, shown
 from symcheck.latex.naming import Mention, is_transpose, mention, name_of
@@ -150,7 +150,7 @@ def _by_expression(body: Expr, by: Expr, variable: Tree, scope: Scope) -> Expr:
 
 def _by_row(inner: Expr) -> Expr:
     """A scalar by a row is a row, and a column by a row is the Jacobian."""
-    return n.Transpose(inner) if is_scalar(inner.body) else inner
+    return n.Transpose(inner) if lenient_shape(inner.body) == SCALAR else inner
 
 
 def primed_call(found: Mention, arguments: list[Expr], tree: Tree, scope: Scope) -> Expr:

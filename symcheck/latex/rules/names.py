@@ -208,7 +208,7 @@ def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
     label = found.primed
     if found.upper is not None:
         text, indices = slotted(found.upper, index_letters(found.upper, scope))
-        label = raised(label, f"({text})")
+        label = raised(label, found.bracketed(text))
     if found.sub is not None:
         text, below = slotted(found.sub, index_letters(found.sub, scope))
         label, indices = lowered(label, text), indices + below
@@ -219,10 +219,10 @@ def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
 def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
     stem, above = found.primed, []
     if found.upper is not None and _is_label(found.upper, scope):
-        stem = raised(stem, f"({source(found.upper)})")
+        stem = raised(stem, found.bracketed(source(found.upper)))
     elif found.upper is not None:
         above = [scope.read(item) for item in t.items(found.upper)]
-        stem = raised(stem, f"({', '.join([SLOT] * len(above))})")
+        stem = raised(stem, found.bracketed(", ".join([SLOT] * len(above))))
     whole = n.Member(scope.variable(stem, Role.SEQUENCE), *above) if above else scope.variable(stem)
     if found.sub is None:
         return whole

@@ -7,7 +7,7 @@ from sympy import S
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Role
 from symcheck.core.scope import free_variables, fresh
-from symcheck.core.shapes import is_scalar, shape
+from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Indexed, ToTheT
 from symcheck.latex.naming import Mention, is_transpose, letters_in, lowered, mention, name_of
@@ -178,7 +178,7 @@ def _norm(body: Expr, sub: Tree, scope: Scope) -> Expr:
 def _p_norm(flipped: Expr, power: Expr, index: n.Variable) -> Expr:
     index = fresh(index, free_variables(flipped))
     term = n.Power(n.Apply("abs", n.Entry(flipped.body, index)), power)
-    return n.Power(n.Sum(term, index, ONE, shape(flipped).cols), n.Ratio(ONE, power))
+    return n.Power(n.Sum(term, index, ONE, lenient_shape(flipped).cols), n.Ratio(ONE, power))
 
 
 def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
@@ -210,7 +210,7 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
 
 
 def _positive_part(inverse: Expr) -> Expr:
-    return n.Apply("max", inverse.body, n.ZERO) if is_scalar(inverse) else inverse
+    return n.Apply("max", inverse.body, n.ZERO) if lenient_shape(inverse) == SCALAR else inverse
 
 
 def _declarations(body: Expr, scope: Scope) -> list[n.Variable | None]:

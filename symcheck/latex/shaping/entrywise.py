@@ -6,7 +6,7 @@ from symcheck.core import nodes as n
 from symcheck.core.conditions import literal
 from symcheck.core.nodes import ONE, Domain, Expr, Variable
 from symcheck.core.scope import fresh, in_order, rebuild
-from symcheck.core.shapes import is_scalar
+from symcheck.core.shapes import SCALAR, lenient_shape
 
 
 def operands(node: Expr, entrywise: Container[Expr]) -> list[Expr]:
@@ -33,6 +33,6 @@ def spread(
             return rebuild(part, entry)
         final = settled(part)
         is_function = isinstance(final, Variable) and final.role is n.Role.FUNCTION
-        return final if is_function or is_scalar(final) else n.Entry(final, index)
+        return final if is_function or lenient_shape(final) == SCALAR else n.Entry(final, index)
 
     return n.Sum(n.Times(n.Column(n.Identity(length), index), entry(draft)), index, ONE, length)

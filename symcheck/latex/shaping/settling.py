@@ -11,7 +11,7 @@ from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, ZERO, Expr, Variable
 from symcheck.core.printing import latex
 from symcheck.core.scope import rebuild
-from symcheck.core.shapes import SCALAR, Shape, shape
+from symcheck.core.shapes import SCALAR, lenient_shape, shape
 from symcheck.core.statements import Definition
 from symcheck.latex import drafts as d
 from symcheck.latex.reading import Doubt
@@ -189,7 +189,7 @@ class Settled:
 
     def _bars(self, node: d.Bars) -> Expr:
         body = self(node.body)
-        rows, cols = _shape(body)
+        rows, cols = lenient_shape(body)
         if (rows, cols) == SCALAR:
             return n.Apply("abs", body)
         return n.Norm(body, "") if ONE in (rows, cols) else n.Determinant(body)
@@ -197,12 +197,12 @@ class Settled:
     def _to_the_t(self, node: d.ToTheT) -> Expr:
         body = self(node.body)
         is_name = isinstance(body, Variable) or not isinstance(body, n.AsWritten)
-        is_power = _shape(body) == SCALAR and (is_name or not _has_matrices(body))
+        is_power = lenient_shape(body) == SCALAR and (is_name or not _has_matrices(body))
         return n.Power(body, self(node.exponent)) if is_power else n.Transpose(body)
 
     def _dotted(self, node: d.Dotted | d.Crossed) -> Expr:
         left, right = map(self, node.args)
-        if all(rows != ONE and cols == ONE for rows, cols in map(_shape, (left, right))):
+        if all(rows != ONE and cols == ONE for rows, cols in map(lenient_shape, (left, right))):
             is_inner = isinstance(node, d.Dotted)
             return n.Times(n.Transpose(left), right) if is_inner else _cross(left, right)
         return n.Times(*_factors(left), *_factors(right))
@@ -255,14 +255,6 @@ def _is_scalar(node: Expr) -> bool:
 
 def _has_matrices(node: Expr) -> bool:
     return any(isinstance(x, Variable) and not x.rows == x.cols == ONE for x in n.walk(node))
-
-
-def _shape(node: Expr) -> Shape:
-    """What has no shape is taken for a scalar here, and refused when it is judged."""
-    try:
-        return shape(node)
-    except (IllFormed, Unsupported):
-        return SCALAR
 
 
 _RULES: dict[type, Callable[[Settled, Any], Expr]] = {
