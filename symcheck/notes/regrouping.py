@@ -9,7 +9,7 @@ from symcheck.latex.survey import bracket_of
 
 
 def regrouped(link: t.Chain) -> Iterator[t.Chain]:
-    for change in (_with_short_arguments, _with_powers_averaged):
+    for change in (_with_short_arguments, _with_long_arguments, _with_powers_averaged):
         changed = replace(link, sides=tuple(map(change, link.sides)))
         if changed != link:
             yield changed
@@ -24,6 +24,20 @@ def _with_short_arguments(tree: t.Tree) -> t.Tree:
     if not rest or isinstance(first, t.Number) or (mention(first) and bracket_of(rest[0])):
         return tree
     return t.product((replace(tree, argument=t.Group(first.span, "(", first, ")")), *rest))
+
+
+def _with_long_arguments(tree: t.Tree) -> t.Tree:
+    r"""`\ln(a)(b)` may be meant as `\ln((a)(b))`."""
+    tree = t.rebuild(tree, _with_long_arguments)
+    if not isinstance(tree, t.Product) or any(sign.text for sign in tree.signs):
+        return tree
+    *before, function, last = tree.factors
+    if not (isinstance(function, t.Function) and function.name.text in (r"\log", r"\ln")):
+        return tree
+    if not (isinstance(function.argument, t.Group) and isinstance(last, t.Group)):
+        return tree
+    whole = t.Group(tree.span, "(", t.product((function.argument, last)), ")")
+    return t.product((*before, replace(function, argument=whole)))
 
 
 def _with_powers_averaged(tree: t.Tree) -> t.Tree:
