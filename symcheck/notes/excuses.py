@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 
 from symcheck.core import nodes as n
 from symcheck.core.scope import free_variables, in_order, varied
@@ -9,6 +10,7 @@ from symcheck.core.verdict import Value
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
+from symcheck.notes.regrouping import regrouped
 from symcheck.notes.trials import Trial, attempt
 
 _BASES = ("2", "10")
@@ -19,7 +21,11 @@ _OF_A_RESULT, _OF_AN_INPUT = 2, 3
 
 def excuse(trial: Trial) -> str | None:
     """Why a link whose sides differ is still no error."""
-    return _rounding(trial) or _other_base(trial) or _derivative_by_the_whole(trial)
+    others = (attempt(x, trial.premises, trial.reading) for x in regrouped(trial.link))
+    rounded = map(_rounding, chain([trial], others if _decimals(trial.link) else ()))
+    return (
+        next(filter(None, rounded), None) or _other_base(trial) or _derivative_by_the_whole(trial)
+    )
 
 
 def _derivative_by_the_whole(trial: Trial) -> str | None:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from symcheck.core.errors import Unsupported
+from symcheck.core.nodes import Role as Part
 from symcheck.core.supervision import checkpoint
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.macros import Macros
-from symcheck.latex.naming import letter_of
+from symcheck.latex.naming import key_of, letter_of, name_of
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError, Token
 from symcheck.latex.words import spelt
@@ -190,7 +191,19 @@ def _roles_within(chain: Chain, roles: frozenset[Role], before: Entry | None) ->
     if chain.lead in v.ARROWS:
         return (roles & {Role.GOAL, Role.DENIED}) | {Role.HENCE}
     own = roles_of(chain.lead) if chain.lead else frozenset()
+    if before and not own and _defines_a_function_of(before, chain):
+        return frozenset({Role.WHERE})
     return own or (before.roles if before and not chain.starts_row else roles)
+
+
+def _defines_a_function_of(before: Entry, chain: Chain) -> bool:
+    r"""As the second half of `y = g(x) + 1, \quad g(x) = x^2`."""
+    left = chain.sides[0].tree
+    key = key_of(left) if left and chain.signs and not chain.starts_row else None
+    if key is None or key[1] is not Part.FUNCTION or not before.trees:
+        return False
+    subject, *rest = ({name_of(x) for x in t.walk(tree)} for tree in before.trees)
+    return key[0] not in subject and key[0] not in "pP" and any(key[0] in names for names in rest)
 
 
 def _is_quantifier(chain: Chain) -> bool:

@@ -27,17 +27,19 @@ def _with_short_arguments(tree: t.Tree) -> t.Tree:
 
 
 def _with_long_arguments(tree: t.Tree) -> t.Tree:
-    r"""`\ln(a)(b)` may be meant as `\ln((a)(b))`."""
+    r"""`\ln(a)(b)` may be meant as `\ln((a)(b))`, and `\ln a / b` as `\ln(a / b)`."""
     tree = t.rebuild(tree, _with_long_arguments)
-    if not isinstance(tree, t.Product) or any(sign.text for sign in tree.signs):
+    if not isinstance(tree, t.Product):
         return tree
-    *before, function, last = tree.factors
+    (*before, function, last), (*signs, sign) = tree.factors, tree.signs
     if not (isinstance(function, t.Function) and function.name.text in (r"\log", r"\ln")):
         return tree
-    if not (isinstance(function.argument, t.Group) and isinstance(last, t.Group)):
+    is_bracketed = isinstance(function.argument, t.Group)
+    are_brackets = is_bracketed and isinstance(last, t.Group) and not sign.text
+    if not are_brackets and (is_bracketed or sign.text != "/"):
         return tree
-    whole = t.Group(tree.span, "(", t.product((function.argument, last)), ")")
-    return t.product((*before, replace(function, argument=whole)))
+    whole = t.Group(tree.span, "(", t.product((function.argument, last), (sign,)), ")")
+    return t.product((*before, replace(function, argument=whole)), tuple(signs))
 
 
 def _with_powers_averaged(tree: t.Tree) -> t.Tree:

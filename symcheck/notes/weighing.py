@@ -156,7 +156,8 @@ class Weighing:
 
     def _slip(self) -> Verdict:
         found, restated = self.mended, self.link.restated
-        may_be_new = not self.failure.is_derived and not self.failure.rejoins
+        is_a_special_case = not self.link.entry.is_display and any(self.failure.strangers)
+        may_be_new = (is_a_special_case or not self.failure.is_derived) and not self.failure.rejoins
         if restated and found and may_be_new and alike(found.link.sides[1], restated.sides[1]):
             message = f"this differs from {restated.given.label} in one place"
             return self._doubt(Code.CHANGED_DEFINITION, message, found)
