@@ -49,21 +49,27 @@ def near_claim(seed: int) -> Problem:
     return prepare(goal, generator.facts(list(goal.parts)))
 
 
+def compared(problem: Problem, is_deep: bool, is_proved: bool = False) -> str:
+    try:
+        if not is_proved and prove(problem, Effort.FULL if is_deep else Effort.QUICK) is None:
+            return "not proved"
+        sample = spot_check(problem, thorough=is_deep)
+    except (IllFormed, Unsupported):
+        return "not supported"
+    names = {Agreement: "proved and confirmed", Counterexample: CONFLICT}
+    return names.get(type(sample), "proved, with no point")
+
+
 def outcomes(seeds: range) -> Iterator[tuple[str, int, Problem | None]]:
     """Even seeds test the normal form, and odd ones the whole prover."""
     for seed in seeds:
-        problem, is_deep = None, seed // 2 % DEEP_EVERY == 0
+        is_deep = seed // 2 % DEEP_EVERY == 0
         try:
             problem = near_claim(seed) if seed % 2 else normal_form_claim(seed)
-            if seed % 2 and prove(problem, Effort.FULL if is_deep else Effort.QUICK) is None:
-                yield "not proved", seed, problem
-                continue
-            sample = spot_check(problem, thorough=is_deep)
         except (IllFormed, Unsupported):
-            yield "not supported", seed, problem
-            continue
-        names = {Agreement: "proved and confirmed", Counterexample: CONFLICT}
-        yield names.get(type(sample), "proved, with no point"), seed, problem
+            yield "not supported", seed, None
+        else:
+            yield compared(problem, is_deep, is_proved=not seed % 2), seed, problem
 
 
 def main(first: int, count: int) -> int:

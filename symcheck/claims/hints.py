@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from symcheck.core import nodes as n
 from symcheck.core.nodes import Role, Variable
+from symcheck.core.printing import latex
 from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact
 
@@ -12,21 +14,33 @@ _PLAINLY_UNKNOWN = frozenset("fghuvyF")
 _USUAL = {r"\sigma": r"\sigma(t) = 1/(1 + e^{-t})"}
 
 
+def usual_definitions(claim: Claim, facts: Sequence[Fact]) -> list[str]:
+    """Givens for the names in the claim that have a usual meaning, but are in no given."""
+    return [*filter(None, (_usual(name, claim) for name in _undefined(claim, facts)))]
+
+
 def undefined_names(claim: Claim, facts: Sequence[Fact]) -> Iterator[str]:
-    """A note on each name in the claim that has a usual meaning, but is in no given."""
+    """A note on each name that its author may have taken for known."""
+    for name in _undefined(claim, facts):
+        usual = _usual(name, claim)
+        if name.role is Role.FUNCTION and name.name not in _PLAINLY_UNKNOWN:
+            advice = "for one in particular, define it" + f", such as ${usual}$" * bool(usual)
+            yield f"${name.name}$ was taken to be any function: {advice}"
+        elif usual:
+            yield f"${name.name}$ is not defined: if it is the mean, give ${usual}$"
+
+
+def _undefined(claim: Claim, facts: Sequence[Fact]) -> list[Variable]:
     explained = in_order(part for fact in facts for part in fact.statement.parts)
-    names = in_order(claim.parts)
-    for name in (name for name in names if name not in explained):
-        if note := _note(name, names):
-            yield note
+    return [name for name in in_order(claim.parts) if name not in explained]
 
 
-def _note(name: Variable, others: Sequence[Variable]) -> str | None:
+def _usual(name: Variable, claim: Claim) -> str | None:
+    if name.role is Role.FUNCTION:
+        return _USUAL.get(name.name)
     barred = _BARRED.fullmatch(name.name)
-    if barred and any(other.name == barred[1] for other in others):
-        mean = rf"{name.name} = \frac{{1}}{{n}} \sum_{{i=1}}^n {barred[1]}_i"
-        return f"${name.name}$ is not defined: if it is the mean, give ${mean}$"
-    if name.role is not Role.FUNCTION or name.name in _PLAINLY_UNKNOWN:
+    if not barred or all(other.name != barred[1] for other in in_order(claim.parts)):
         return None
-    example = f", such as ${_USUAL[name.name]}$" if name.name in _USUAL else ""
-    return f"${name.name}$ was taken to be any function: for one in particular, define it{example}"
+    sums = (node for node in n.walk(n.Plus(*claim.parts)) if isinstance(node, n.Sum))
+    count = next((latex(node.high) for node in sums if isinstance(node.high, Variable)), "n")
+    return rf"{name.name} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {barred[1]}_i"

@@ -1,11 +1,13 @@
 """One claim or chain in LaTeX, with its givens, to a verdict for each link."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate, pairwise
 
 from symcheck.claims.givens import quantified, read_described, read_given, read_tokens
-from symcheck.claims.hints import undefined_names
+from symcheck.claims.hints import undefined_names, usual_definitions
 from symcheck.claims.mend import Written
 from symcheck.claims.mend.claim import mend_claim
 from symcheck.core.errors import Unsupported
@@ -14,7 +16,7 @@ from symcheck.core.probability import rescues
 from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
 from symcheck.core.statements import Claim, Definition, Fact, Statement
 from symcheck.core.supervision import checkpoint, guarded
-from symcheck.core.verdict import Mend, Verdict
+from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
 from symcheck.latex.clauses import statements
@@ -158,10 +160,12 @@ class _Verification:
         is_vouched_for = False
         for claim, sign, sides in zip(claims, chain.signs, pairwise(chain.sides), strict=True):
             verdict = self._judged(claim)
+            link = t.Chain(t.spanning(*sides), sides, (sign,))
+            if verdict.is_error:
+                verdict = self._if_defined_as_usual(link, claim) or verdict
             if verdict.is_error:
                 hints = (*self._rescue(claim), *undefined_names(claim, self.facts))
                 verdict = replace(verdict, notes=(*hints, *verdict.notes))
-                link = t.Chain(t.spanning(*sides), sides, (sign,))
                 verdict = replace(verdict, mend=self._mend(link, is_vouched_for))
             is_vouched_for = verdict.holds
             yield Step(
@@ -177,6 +181,19 @@ class _Verification:
     def _judged(self, goal: Statement) -> Verdict:
         verdict = guarded(lambda: judge(goal, self.facts))
         return replace(verdict, notes=(*verdict.notes, *self.notes))
+
+    def _if_defined_as_usual(self, link: t.Chain, claim: Claim) -> Verdict | None:
+        """Only givens hold, so it is not proved. But nobody would call it wrong."""
+        usual = usual_definitions(claim, self.facts)
+        if not usual:
+            return None
+        with suppress(ReadError):
+            added = [given for text in usual for given in read_given(text, "", self.macros, 0)]
+            meaning = interpret([link], givens=[*self.assumed, *added])
+            if guarded(partial(judge, meaning.link(0, 0), meaning.all_facts)).holds:
+                needed = " and ".join(f"${text}$" for text in usual)
+                return Verdict(Kind.UNCHECKED, f"it holds if {needed}: add that to the givens")
+        return None
 
     def _rescue(self, claim: Claim) -> list[str]:
         """The independence, if any, that would make a false claim about probabilities true."""

@@ -187,10 +187,18 @@ def test_shapes_are_not_bent_to_fit(claim):
 
 
 def test_a_refutation_names_what_was_left_undefined():
-    (verdict,) = verdicts(r"\sum_{i=1}^n (x_i - \bar{x}) = 0")
+    (verdict,) = verdicts(r"\sum_{i=1}^n (x_i - \bar{x}) = 1")
     assert verdict.kind is Kind.REFUTED and "if it is the mean" in verdict.notes[0]
-    (verdict,) = verdicts(r"\sigma(-x) = 1 - \sigma(x)")
+    (verdict,) = verdicts(r"\sigma(-x) = 1 + \sigma(x)")
     assert verdict.kind is Kind.REFUTED and "any function" in verdict.notes[0]
+
+
+@pytest.mark.parametrize(
+    "claim", [r"\sum_{i=1}^m (x_i - \bar{x}) = 0", r"\sigma(-x) = 1 - \sigma(x)"]
+)
+def test_a_claim_that_needs_a_usual_definition_is_neither_proved_nor_refuted(claim):
+    (verdict,) = verdicts(claim)
+    assert verdict.kind is Kind.UNCHECKED and "add that to the givens" in verdict.message
 
 
 def test_a_chain_is_judged_link_by_link_and_the_bad_link_is_mended():
