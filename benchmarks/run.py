@@ -104,9 +104,8 @@ class Benchmark:
         self.row("One median page", times[len(times) // 2])
         parallel = self.uncached("check", *paths)
         self.row(f"{len(pages)} pages", parallel, parallel.summary)
-        serial = self.uncached("check", *paths, "--jobs", "1")
+        serial = measure(*SYMCHECK, "check", *paths, "--jobs", "1")  # once, as it fills the cache
         self.row("The same, `--jobs 1`", serial, f"{serial.seconds / parallel.seconds:.2f} times")
-        measure(*SYMCHECK, "check", *paths)
         cached = measure(*SYMCHECK, "check", *paths, repeats=11)
         is_same = parallel.output == serial.output == cached.output
         self.row("The same, cached", cached, "same output" if is_same else "DIFFERENT OUTPUT")
