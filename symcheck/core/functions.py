@@ -28,7 +28,8 @@ def _non_zero(function: str) -> Requirements:
 
 
 def _root_domain(x: Expr, degree: Expr) -> list[Requirement]:
-    return [] if degree.is_Integer and degree % 2 == 1 else [(x, Relation.GE, ZERO)]
+    """A degree that is not written as a number may be odd."""
+    return [(x, Relation.GE, ZERO)] if degree.is_Integer and degree % 2 == 0 else []
 
 
 def _apart(x: Expr, y: Expr) -> list[Requirement]:

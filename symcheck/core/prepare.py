@@ -46,6 +46,7 @@ def _prepared(problem: Problem, variant: int) -> Problem:
     gloss = problem.gloss
     _refuse_namesakes(problem)
     problem = _with_equal_sizes_merged(_with_counts_typed(problem))
+    _refuse_bound_sizes(problem)
     checked = tuple(_ranged(replace(f, statement=_checked(f.statement))) for f in problem.facts)
     problem = within_reach(Problem(_checked(problem.goal), checked, gloss))
     plain = unfolded(problem)
@@ -67,6 +68,17 @@ def _refuse_namesakes(problem: Problem) -> None:
     for variable in in_order(parts):
         if seen.setdefault((variable.name, variable.role), variable) != variable:
             raise Unsupported(f"two different symbols are named ${variable.name}$: declare it once")
+
+
+def _refuse_bound_sizes(problem: Problem) -> None:
+    """A matrix has one shape, which cannot follow a variable that is summed over or put in."""
+    for binder in (node for node in _nodes(problem.parts) if isinstance(node, n.Binder)):
+        for name in free_variables(binder.body):
+            if binder.variable in free_variables(name) - {name}:
+                raise Unsupported(
+                    f"${binder.variable.name}$ is bound here, and also gives the size of "
+                    f"${name.name}$: use another letter"
+                )
 
 
 def _sizes(parts: Sequence[Expr]) -> set[Variable]:
@@ -138,7 +150,7 @@ def _with_equal_sizes_merged(problem: Problem) -> Problem:
 
 def _gives_size(name: Variable, value: Expr) -> bool:
     try:
-        return name not in free_variables(size(value)) and is_scalar(value)
+        return name not in free_variables(size(value)) | free_variables(value) and is_scalar(value)
     except Unsupported:
         return False
 

@@ -29,6 +29,7 @@ from symcheck.prove.normal.powers import cleared_in_order, factored
 from symcheck.prove.normal.substitution import is_bound_name, substitute, substitute_extent
 
 DEPTH, MOST_INSTANCES, MOST_TERMS_COMPLETED = 3, 16, 10
+DEEPEST_SQUARE = 8  # what is left may be a quadratic again, with numbers twice as long
 
 
 class Known(NamedTuple):
@@ -168,6 +169,8 @@ class Signs:
 
     def _as_quadratic(self, poly: Poly) -> int:
         """By completing the square: 4a (a x^2 + b x + c) = (2 a x + b)^2 + (4 a c - b^2)."""
+        if len(self._asking) > DEEPEST_SQUARE:
+            return ANY_SIGN
         for atom in poly.atoms:
             if {dict(monomial).get(atom, 0) for monomial in poly.terms} != {0, 1, 2}:
                 continue
