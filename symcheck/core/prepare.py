@@ -9,12 +9,20 @@ from typing import Any
 from symcheck.core import nodes as n
 from symcheck.core.adopt import adopt
 from symcheck.core.conditions import is_finite
-from symcheck.core.definitions import unfolded
+from symcheck.core.definitions import definitions_in, unfolded
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Role, Variable
 from symcheck.core.probability import translated
 from symcheck.core.reach import within_reach
-from symcheck.core.scope import free_indices, free_variables, in_order, rebuild, rename, subscripts
+from symcheck.core.scope import (
+    free_indices,
+    free_variables,
+    fresh,
+    in_order,
+    rebuild,
+    rename,
+    subscripts,
+)
 from symcheck.core.shapes import is_scalar, mismatch, positions, shape
 from symcheck.core.sizes import size
 from symcheck.core.statements import (
@@ -48,7 +56,7 @@ def _prepared(problem: Problem, variant: int) -> Problem:
     problem = _with_equal_sizes_merged(_with_counts_typed(problem))
     _refuse_bound_sizes(problem)
     checked = tuple(_ranged(replace(f, statement=_checked(f.statement))) for f in problem.facts)
-    problem = within_reach(Problem(_checked(problem.goal), checked, gloss))
+    problem = _with_own_variables(within_reach(Problem(_checked(problem.goal), checked, gloss)))
     plain = unfolded(problem)
     for statement in (plain.goal, *(fact.statement for fact in plain.facts)):
         _checked(statement)
@@ -79,6 +87,18 @@ def _refuse_bound_sizes(problem: Problem) -> None:
                     f"${binder.variable.name}$ is bound here, and also gives the size of "
                     f"${name.name}$: use another letter"
                 )
+
+
+def _with_own_variables(problem: Problem) -> Problem:
+    """The `y` of "for all y" is not the `y` that is defined."""
+    defined = definitions_in(problem.facts)
+
+    def renamed(fact: Fact) -> Fact:
+        taken = in_order(problem.parts) if any(x.variable in defined for x in fact.over) else []
+        names = {x.variable: fresh(x.variable, taken) for x in fact.over if x.variable in defined}
+        return fact.map(lambda part: rename(part, names)) if names else fact
+
+    return replace(problem, facts=tuple(map(renamed, problem.facts)))
 
 
 def _sizes(parts: Sequence[Expr]) -> set[Variable]:

@@ -6,6 +6,7 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import Role
 from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
+from symcheck.notes.differences import alike
 from symcheck.notes.links import Link
 from symcheck.notes.mending import Mended
 from symcheck.notes.premises import Ledger, Premise
@@ -43,6 +44,8 @@ def is_accident(found: Mended, link: Link, has_strangers: bool) -> bool:
     sources = {x.given.label: x.given.tree for x in link.sources}
     if _brings_a_new_name(found, trial.link, *sources.values()) or len(sources) > _MOST_SOURCES:
         return True
+    if trial.may_fail and any(alike(found.link.sides[1], x) for x in link.entry.trees[: link.at]):
+        return True  # it only goes back to an earlier row
     subject = spelling(link.tree.sides[0])
     if any(x.stated and spelling(x.sides[0]) == subject for x in link.sources):
         return True  # a variant of a model or a recursion

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from symcheck.claims.mend import Screens, Size, Written, find_mend
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.shapes import is_scalar
+from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.core.statements import Claim, Fact
 from symcheck.core.verdict import Kind, Mend, Value, Verdict
 from symcheck.judge import judge
@@ -90,14 +90,15 @@ def _mended_in(
 
     def confirm(edited: t.Chain) -> Verdict:
         if is_afresh:
-            verdict = attempt(meant(edited), trial.premises, trial.reading).verdict
+            again = attempt(meant(edited), trial.premises, trial.reading)
+            claim, verdict = again.claim, again.verdict
         else:
             claim = trial.meaning.link_again(meant(edited))
             if claim.left == claim.right and not is_renamed:
                 return Verdict(Kind.UNCHECKED, "the mended step says nothing")
-            if _scalar_transposes(claim) > _scalar_transposes(trial.claim):
-                return Verdict(Kind.UNCHECKED, "the edit changes no value")
             verdict = judge(claim, trial.facts, rough=True)
+        if verdict.holds and _scalar_transposes(claim) > _scalar_transposes(trial.claim):
+            return Verdict(Kind.UNCHECKED, "the edit changes no value")
         if is_afresh and _vanishes(verdict) and _has_no_zero_side(trial):
             return Verdict(Kind.UNCHECKED, "the edit changes how the other side is read")
         confirmed.extend([meant(edited)] * verdict.holds)
@@ -133,7 +134,8 @@ def is_plausible(claim: Claim, facts: Sequence[Fact]) -> bool:
 
 def _scalar_transposes(claim: Claim | None) -> int:
     nodes = n.walk(n.Plus(*claim.parts)) if claim else ()
-    return sum(isinstance(node, n.Transpose) and is_scalar(node.body) for node in nodes)
+    bodies = [node.body for node in nodes if isinstance(node, n.Transpose)]
+    return sum(lenient_shape(body) == SCALAR for body in bodies)
 
 
 def _is_zero(value: Value | None) -> bool:

@@ -52,6 +52,13 @@ def _has_a_size_of_one(claim: Claim, ledger: Ledger) -> bool:
     return "1" in map(spelling, values)
 
 
+def clashes_with_a_zero(trial: Trial) -> bool:
+    """Whether a zero is written as a row or a column says little."""
+    culprit = _culprit(trial)
+    sides = culprit.parts if isinstance(culprit, Claim) else ()
+    return any(isinstance(x.body if isinstance(x, n.Transpose) else x, n.Zeros) for x in sides)
+
+
 def is_own_fault(trial: Trial) -> bool:
     return trial.is_misshapen and not trial.unread and _culprit(trial) is not None
 

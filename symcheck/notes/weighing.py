@@ -16,7 +16,7 @@ from symcheck.notes.excuses import excuse
 from symcheck.notes.failures import Failure
 from symcheck.notes.links import unchecked
 from symcheck.notes.mending import Mended, mended
-from symcheck.notes.misshapes import is_plainly_misshapen
+from symcheck.notes.misshapes import clashes_with_a_zero, is_plainly_misshapen
 from symcheck.notes.symbols import has_chance, is_derivative
 
 GIVEN_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
@@ -184,7 +184,8 @@ class Weighing:
 
     def _misshapen(self) -> Verdict:
         is_plain = is_plainly_misshapen(self.trial, self.failure.ledger)
-        if not any(isinstance(part, t.Dots) for part in t.walk(self.trial.link)):
+        has_dots = any(isinstance(part, t.Dots) for part in t.walk(self.trial.link))
+        if not has_dots and (is_plain or not clashes_with_a_zero(self.trial)):
             largest = Size.SMALL if is_plain else Size.TINY
             self.mended = mended(self.link, self.failure.editable, largest)
         if self.mended or is_plain:
