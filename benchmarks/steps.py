@@ -3,17 +3,20 @@
 python -m benchmarks.steps derivations/*.py
 """
 
+import gc
 import sys
 import time
 from statistics import median
 from unittest.mock import patch
 
+from symcheck.cli import COLLECTOR_THRESHOLD
 from symcheck.derivation import writer
 from symcheck.derivation.judging import judge_claim
 from symcheck.derivation.modules import run_module
 
 
 def main(paths):
+    gc.set_threshold(COLLECTOR_THRESHOLD)  # as the command does
     seconds = []
 
     def timed(*arguments):

@@ -5,6 +5,9 @@ import io
 import signal
 import sys
 
+# Expressions and results have no cycles, so looking for some as often as usual wastes time.
+COLLECTOR_THRESHOLD = 200_000
+
 
 def main() -> None:
     # Unwinding, unlike the default, stops the workers and removes unfinished files.
@@ -12,8 +15,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Expressions and results have no cycles, so looking for some as often as usual wastes time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(COLLECTOR_THRESHOLD)
 
     from symcheck.cli.commands import symcheck
 

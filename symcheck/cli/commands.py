@@ -179,4 +179,4 @@ def _module_task(path: str) -> Task:
         return unreadable(path, "cannot be read: No such file or directory")
     if is_note(path):
         return unreadable(path, "is a note, which `symcheck check` checks")
-    return ModuleJob(path)
+    return ModuleJob(path, os.path.getsize(path))

@@ -18,6 +18,10 @@ class NoteJob:
     options: NoteOptions
     runs_code: ClassVar[bool] = False
 
+    @property
+    def size(self) -> int:
+        return len(self.text)
+
     def load(self) -> Callable[[], FileResult]:
         import_module("symcheck.notes.checking")
         return partial(check_note, self.path, self.text, self.options)
@@ -30,6 +34,7 @@ class NoteJob:
 class ClaimJob:
     claim: str
     givens: tuple[str, ...]
+    size: ClassVar[int] = 0  # all alike, so that a batch is worked in order and its answers stream
     runs_code: ClassVar[bool] = False
 
     def load(self) -> Callable[[], FileResult]:
@@ -44,6 +49,7 @@ class ClaimJob:
 @dataclass(frozen=True)
 class ModuleJob:
     path: str
+    size: int
     runs_code: ClassVar[bool] = True
 
     def load(self) -> Callable[[], FileResult]:

@@ -48,6 +48,8 @@ class Runner:
 
         are_claims = all(isinstance(job, ClaimJob) for job in jobs.values())
         limits = Limits(lost_steps=1) if are_claims else Limits()  # one lost link settles a claim
+        if self.processes > 1:  # a long file that started last would end up running alone
+            jobs = dict(sorted(jobs.items(), key=lambda item: -item[1].size))
         with closing(run_jobs(jobs, self.processes, limits)) as outcomes:
             for index, outcome in outcomes:
                 job = jobs[index]
