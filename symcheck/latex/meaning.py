@@ -133,6 +133,11 @@ class Meaning:
         return tuple(self._names.values())
 
     @property
+    def varied(self) -> tuple[Variable, ...]:
+        """The names by which something is differentiated."""
+        return tuple(x for name, x in self._names.items() if name in self._settled.of.varied)
+
+    @property
     def reading(self) -> Reading:
         return self._scope.reading.declaring(*self.variables)
 

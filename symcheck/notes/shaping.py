@@ -6,7 +6,7 @@ from dataclasses import replace
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.meaning import interpret
-from symcheck.latex.reading import Given
+from symcheck.latex.reading import WIDE, Given
 from symcheck.latex.tree import Tree
 from symcheck.notes.cues import Role
 from symcheck.notes.declarations import declarations_of
@@ -38,7 +38,10 @@ class Shaper:
         known = [premise for premise in known if not premise.is_of_chance]
         reading = reading_for([chain], known, self.usage)
         meaning = interpret([chain], reading, [premise.given for premise in known])
-        self.usage.note_shapes(meaning.variables)
+        # A derivative by a matrix may fit no shapes, which is no sign of a new use of the letter.
+        matrices = {x.name for x in reading.preferred if x.rows == x.cols == WIDE}
+        kept = matrices & {x.name for x in meaning.varied}
+        self.usage.note_shapes(x for x in meaning.variables if x.name not in kept)
 
     def of_lone_side(self, entry: Entry) -> Verdict | None:
         assert entry.chain is not None

@@ -7,6 +7,7 @@ from functools import partial
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, ZERO, Relation, Role, Variable
 from symcheck.core.prepare import prepare
+from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.judge import judge
@@ -114,7 +115,18 @@ def attempt(
         if not isinstance(facts, ReadError) and _is_well_formed(facts)
     }
     facts = (*(fact for found in usable.values() for fact in found), *meaning.implied)
-    return Trial(link, tuple(usable), judge(claim, facts), meaning, reading, claim, facts, unread)
+    verdict = judge(claim, facts)
+    if verdict.holds and (name := _shrunk(claim, reading)):
+        message = f"it holds for a scalar ${name}$, but the note uses that as a vector or a matrix"
+        verdict = Verdict(Kind.UNCHECKED, message)
+    return Trial(link, tuple(usable), verdict, meaning, reading, claim, facts, unread)
+
+
+def _shrunk(claim: Claim, reading: Reading) -> str | None:
+    """An array of the note that had to be read as a scalar, for the shapes to fit."""
+    arrays = {key for key, x in reading.soft.items() if WIDE in (x.rows, x.cols)}
+    scalars = (x for x in in_order(claim.parts) if x.rows == x.cols == ONE)
+    return next((x.name for x in scalars if (x.name, x.role) in arrays), None)
 
 
 def _claim(meaning: Meaning) -> Claim | ReadError:
