@@ -18,7 +18,7 @@ from symcheck.notes.links import Link
 from symcheck.notes.premises import Sort
 from symcheck.notes.rewriting import rewritten
 from symcheck.notes.symbols import mentions
-from symcheck.notes.trials import Trial, attempt, shapes_only
+from symcheck.notes.trials import Trial, attempt, shapes_only, shrunk
 
 _BUDGET = {Size.TINY: 40, Size.SMALL: 160, Size.LARGE: 300}
 _LEAST_BUDGET, _PROMISING_BUDGET = 20, 80
@@ -97,6 +97,9 @@ def _mended_in(
             if claim.left == claim.right and not is_renamed:
                 return Verdict(Kind.UNCHECKED, "the mended step says nothing")
             verdict = judge(claim, trial.facts, rough=True)
+            if verdict.holds and shrunk(claim, trial.reading):
+                # Perhaps only the slip made an array a scalar, so read the mended step afresh.
+                verdict = attempt(meant(edited), trial.premises, trial.reading).verdict
         if verdict.holds and _scalar_transposes(claim) > _scalar_transposes(trial.claim):
             return Verdict(Kind.UNCHECKED, "the edit changes no value")
         if is_afresh and _vanishes(verdict) and _has_no_zero_side(trial):

@@ -116,13 +116,13 @@ def attempt(
     }
     facts = (*(fact for found in usable.values() for fact in found), *meaning.implied)
     verdict = judge(claim, facts)
-    if verdict.holds and (name := _shrunk(claim, reading)):
+    if verdict.holds and (name := shrunk(claim, reading)):
         message = f"it holds for a scalar ${name}$, but the note uses that as a vector or a matrix"
         verdict = Verdict(Kind.UNCHECKED, message)
     return Trial(link, tuple(usable), verdict, meaning, reading, claim, facts, unread)
 
 
-def _shrunk(claim: Claim, reading: Reading) -> str | None:
+def shrunk(claim: Claim, reading: Reading) -> str | None:
     """An array of the note that had to be read as a scalar, for the shapes to fit."""
     arrays = {key for key, x in reading.soft.items() if WIDE in (x.rows, x.cols)}
     scalars = (x for x in in_order(claim.parts) if x.rows == x.cols == ONE)

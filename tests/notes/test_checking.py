@@ -79,3 +79,13 @@ def test_the_work_for_a_step_does_not_grow_with_the_note(monkeypatch):
         sizes.append(0)
         check("".join(f"Let $u = x + {k}$. Then $2u = 2x + {2 * k}$.\n\n" for k in range(length)))
     assert 0 < sizes[1] <= 2.2 * sizes[0]
+
+
+def test_no_mend_holds_only_by_reading_a_matrix_as_a_scalar():
+    use = r"We study $x^T S^{-1} x = \operatorname{tr}(S^{-1} x x^T)$."
+    slip = r"Then $$ \nabla_S S^{-1} = S^{-2} $$"
+    of_scalar = check(slip).steps[-1].verdict
+    of_matrix = check(f"{use}\n\n{slip}").steps[-1].verdict
+    assert of_scalar.mend is not None
+    assert of_matrix.mend is None
+    assert not of_matrix.holds
