@@ -8,7 +8,6 @@ from symcheck.latex import vocabulary as v
 from symcheck.latex.parser import parse
 from symcheck.latex.rules.conditions import is_in_law
 from symcheck.latex.tokens import PROSE, Gap, ReadError, Token
-from symcheck.notes.documents import Formula
 from symcheck.notes.rows import (
     COLUMN,
     PUNCTUATION,
@@ -20,6 +19,7 @@ from symcheck.notes.rows import (
     rows_of,
     with_depths,
 )
+from symcheck.notes.scan import Formula
 
 _JOINING = v.RELATIONS | v.TERM_SIGNS | v.PRODUCT_SIGNS | v.INFIX_SIGNS
 _QUANTIFIERS = (r"\forall", r"\exists")

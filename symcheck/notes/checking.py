@@ -10,7 +10,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.macros import definitions
 from symcheck.latex.printer import source
 from symcheck.latex.tokens import ReadError
-from symcheck.notes import documents as d
+from symcheck.notes import scan as d
 from symcheck.notes.cues import Role
 from symcheck.notes.declaring import (
     annotations,

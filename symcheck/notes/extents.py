@@ -7,10 +7,10 @@ from symcheck.latex.naming import is_usual_index, letters_in, mention
 from symcheck.latex.tree import Tree
 from symcheck.notes.chains import Chain
 from symcheck.notes.cues import Role
-from symcheck.notes.documents import Division
 from symcheck.notes.links import Link
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Head, Premise
+from symcheck.notes.scan import Division
 from symcheck.notes.symbols import mentions, spelling
 
 _VARIABLES = ("x", "y", "z", "t", "u", "w", r"\theta", r"\beta", r"\lambda", r"\mathbf{x}")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from symcheck.notes.chains import Chain
 from symcheck.notes.cues import Role
-from symcheck.notes.documents import Division
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import head_of
+from symcheck.notes.scan import Division
 from symcheck.notes.symbols import spelling
 
 _HYPOTHESES = {Role.DEFINE, Role.WHERE, Role.ASSUME, Role.CONDITION}

@@ -11,10 +11,10 @@ from symcheck.latex.printer import source
 from symcheck.latex.tokens import Token
 from symcheck.notes.chains import Side
 from symcheck.notes.cues import Role
-from symcheck.notes.documents import Document
 from symcheck.notes.establishing import Outcome
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Premise, Sort
+from symcheck.notes.scan import Document
 from symcheck.notes.symbols import mentions
 from symcheck.notes.trials import link_of
 

@@ -15,11 +15,11 @@ from symcheck.latex.naming import key_of, letter_of, name_of
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError, Token
 from symcheck.latex.words import spelt
-from symcheck.notes import documents as d
+from symcheck.notes import scan as d
 from symcheck.notes.chains import Chain, chains_of, side_of
 from symcheck.notes.cues import Cues, Role, Stated, read_cues, roles_of
-from symcheck.notes.documents import Boundary, Division, Document, Formula, Placed, Words
 from symcheck.notes.limits import is_for_a_subset, is_plain_condition, limit_of
+from symcheck.notes.scan import Boundary, Division, Document, Formula, Placed, Words
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _SENTENCE_END = re.compile(r"[.;。；]|\n\s*\n")

@@ -11,8 +11,8 @@ from symcheck.latex.naming import Mention, mention
 from symcheck.latex.reading import Described, Given
 from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
-from symcheck.notes.documents import Division
 from symcheck.notes.page import Setting
+from symcheck.notes.scan import Division
 from symcheck.notes.symbols import INDEX, Alphabet, family, is_operator, mentions, spelling
 
 MOST_REMEMBERED = 40  # for one name: older premises are forgotten, which keeps the cost linear

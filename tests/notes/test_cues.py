@@ -3,7 +3,7 @@ import random
 import pytest
 
 from symcheck.notes.cues import Role, read_cues, roles_of
-from symcheck.notes.documents import scan
+from symcheck.notes.scan import scan
 
 
 def facts(text):

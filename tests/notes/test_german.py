@@ -2,7 +2,7 @@ import pytest
 
 from symcheck.notes import NoteOptions, check_note
 from symcheck.notes.cues import Role, read_cues
-from symcheck.notes.documents import scan
+from symcheck.notes.scan import scan
 
 
 def cues(text):

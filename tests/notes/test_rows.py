@@ -3,7 +3,7 @@ import pytest
 from symcheck.latex.printer import source
 from symcheck.latex.tidy import tokenize
 from symcheck.notes.chains import chains_of
-from symcheck.notes.documents import Formula
+from symcheck.notes.scan import Formula
 
 
 def chains(text):

@@ -7,7 +7,7 @@ from symcheck.notes.cues.discourse import discourse, roles_of
 from symcheck.notes.cues.language import Role
 from symcheck.notes.cues.passage import Passage
 from symcheck.notes.cues.statements import Stated, statements
-from symcheck.notes.documents import Document
+from symcheck.notes.scan import Document
 
 __all__ = ["Cues", "Role", "Stated", "read_cues", "roles_of"]
 

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from symcheck.notes.documents import Boundary, Division, Document, Formula, Words
+from symcheck.notes.scan import Boundary, Division, Document, Formula, Words
 
 INLINE, DISPLAY, SHAPE, DIVIDER, ITEM = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
 FORMULA = f"[{INLINE}{DISPLAY}{SHAPE}]"

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from symcheck.notes.documents import divisions
-from symcheck.notes.documents.parts import Division
-from symcheck.notes.documents.text import Range
+from symcheck.notes.scan import divisions
+from symcheck.notes.scan.parts import Division
+from symcheck.notes.scan.text import Range
 
 # MyST directives that hold prose. Any other fence of backticks holds code.
 _PROSE_DIRECTIVES = frozenset(

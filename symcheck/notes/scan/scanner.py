@@ -9,11 +9,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from symcheck.notes.documents import divisions
-from symcheck.notes.documents.definitions import DEFINER, Definitions, definition_at
-from symcheck.notes.documents.parts import Boundary, Division, Formula, Given, Part, Words
-from symcheck.notes.documents.project import Include, Project
-from symcheck.notes.documents.text import PARAGRAPH_BREAK, Range, Text, blanked
+from symcheck.notes.scan import divisions
+from symcheck.notes.scan.definitions import DEFINER, Definitions, definition_at
+from symcheck.notes.scan.parts import Boundary, Division, Formula, Given, Part, Words
+from symcheck.notes.scan.project import Include, Project
+from symcheck.notes.scan.text import PARAGRAPH_BREAK, Range, Text, blanked
 
 Rule = Callable[[re.Match[str]], int]
 

@@ -1,6 +1,6 @@
 """From a file's text to its formulas, prose and divisions. Nothing here imports SymPy."""
 
-from symcheck.notes.documents.parts import (
+from symcheck.notes.scan.parts import (
     Boundary,
     Division,
     Document,
@@ -10,8 +10,8 @@ from symcheck.notes.documents.parts import (
     Placed,
     Words,
 )
-from symcheck.notes.documents.project import MOST_CHARACTERS
-from symcheck.notes.documents.scanning import scan
+from symcheck.notes.scan.project import MOST_CHARACTERS
+from symcheck.notes.scan.scanning import scan
 
 __all__ = [
     "MOST_CHARACTERS",

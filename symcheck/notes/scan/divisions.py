@@ -2,7 +2,7 @@
 
 import re
 
-from symcheck.notes.documents.parts import Division
+from symcheck.notes.scan.parts import Division
 
 # The words that label a division in prose, then the short names of its environments.
 _NAMES = {

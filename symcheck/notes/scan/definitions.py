@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from symcheck.latex.macros import Macro, Macros, definitions
-from symcheck.notes.documents.divisions import labelled, named
-from symcheck.notes.documents.parts import Division
-from symcheck.notes.documents.text import Text
+from symcheck.notes.scan.divisions import labelled, named
+from symcheck.notes.scan.parts import Division
+from symcheck.notes.scan.text import Text
 
 # Each formula keeps the macros of its own place, so a definition after one costs a copy of all.
 MOST_MACROS_COPIED = 3_000_000

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-from symcheck.notes.documents.definitions import DEFINER, Definition, Definitions, definition_at
-from symcheck.notes.documents.tex_comments import typeset
-from symcheck.notes.documents.text import Text, plain
+from symcheck.notes.scan.definitions import DEFINER, Definition, Definitions, definition_at
+from symcheck.notes.scan.tex_comments import typeset
+from symcheck.notes.scan.text import Text, plain
 
 MOST_CHARACTERS = 2_000_000
 MOST_INCLUDES = 1_000

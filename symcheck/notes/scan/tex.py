@@ -3,12 +3,12 @@
 import re
 
 from symcheck.latex.macros import Macro
-from symcheck.notes.documents import divisions
-from symcheck.notes.documents.parts import Division
-from symcheck.notes.documents.project import INCLUDE, includes
-from symcheck.notes.documents.scanner import Findings, Scanner, sign_pattern
-from symcheck.notes.documents.tex_comments import typeset
-from symcheck.notes.documents.text import blank, without
+from symcheck.notes.scan import divisions
+from symcheck.notes.scan.parts import Division
+from symcheck.notes.scan.project import INCLUDE, includes
+from symcheck.notes.scan.scanner import Findings, Scanner, sign_pattern
+from symcheck.notes.scan.tex_comments import typeset
+from symcheck.notes.scan.text import blank, without
 
 _LEVELS = {
     **dict.fromkeys([r"\part", r"\chapter"], 1),

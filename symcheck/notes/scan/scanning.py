@@ -6,13 +6,13 @@ from pathlib import PurePath
 
 from symcheck.core.files import NOTE_SUFFIXES
 from symcheck.core.results import Trouble
-from symcheck.notes.documents.markdown import MarkdownScanner
-from symcheck.notes.documents.notebook import NotANotebook, markdown_cells
-from symcheck.notes.documents.parts import Boundary, Document
-from symcheck.notes.documents.project import MOST_CHARACTERS, Project, definitions_in
-from symcheck.notes.documents.scanner import Findings
-from symcheck.notes.documents.tex import TexScanner
-from symcheck.notes.documents.text import plain
+from symcheck.notes.scan.markdown import MarkdownScanner
+from symcheck.notes.scan.notebook import NotANotebook, markdown_cells
+from symcheck.notes.scan.parts import Boundary, Document
+from symcheck.notes.scan.project import MOST_CHARACTERS, Project, definitions_in
+from symcheck.notes.scan.scanner import Findings
+from symcheck.notes.scan.tex import TexScanner
+from symcheck.notes.scan.text import plain
 
 MOST_WARNINGS = 50
 

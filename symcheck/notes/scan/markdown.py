@@ -5,13 +5,13 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from symcheck.notes.documents import divisions
-from symcheck.notes.documents.blocks import Fence, blocks
-from symcheck.notes.documents.definitions import DEFINER, Definition
-from symcheck.notes.documents.parts import Division, Formula
-from symcheck.notes.documents.project import Include
-from symcheck.notes.documents.scanner import Findings, Scanner, sign_pattern
-from symcheck.notes.documents.text import PARAGRAPH_BREAK, Range, blanked, without
+from symcheck.notes.scan import divisions
+from symcheck.notes.scan.blocks import Fence, blocks
+from symcheck.notes.scan.definitions import DEFINER, Definition
+from symcheck.notes.scan.parts import Division, Formula
+from symcheck.notes.scan.project import Include
+from symcheck.notes.scan.scanner import Findings, Scanner, sign_pattern
+from symcheck.notes.scan.text import PARAGRAPH_BREAK, Range, blanked, without
 
 # Stands in the prose for a fence, so that the scan comes upon it in its turn.
 _FENCE_MARK = "\0"

@@ -7,7 +7,7 @@ import pytest
 
 from symcheck.core.results import Span
 from symcheck.latex.tidy import tokenize
-from symcheck.notes.documents import MOST_CHARACTERS, Boundary, Formula, Given, Words, scan
+from symcheck.notes.scan import MOST_CHARACTERS, Boundary, Formula, Given, Words, scan
 
 
 @pytest.fixture(autouse=True)
@@ -274,5 +274,5 @@ def test_any_text_is_scanned_and_every_part_is_where_it_says(path):
 
 
 def test_scanning_needs_no_sympy():
-    code = "import sys, symcheck.notes.documents; sys.exit('sympy' in sys.modules)"
+    code = "import sys, symcheck.notes.scan; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -2,7 +2,7 @@
 
 import re
 
-from symcheck.notes.documents.text import Range, Text, blanked
+from symcheck.notes.scan.text import Range, Text, blanked
 
 _CODE_ENVIRONMENTS = """verbatim Verbatim lstlisting minted comment alltt filecontents
     Sinput Soutput pycode python tikzpicture algorithmic thebibliography""".split()
