@@ -11,7 +11,7 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ZERO, Relation
 from symcheck.core.printing import describe
 from symcheck.core.statements import Claim, Fact, Problem
-from symcheck.numeric import trials
+from symcheck.numeric import plans
 from symcheck.numeric.arrange import Arranged, arranged
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.convergence import PRECISION
@@ -20,7 +20,7 @@ from symcheck.numeric.evaluate.steps import SIGNS
 from symcheck.numeric.margins import closest_call, is_gross
 from symcheck.numeric.results import Agreement, Counterexample, NoPoint
 from symcheck.numeric.sample.model import Model, names_in
-from symcheck.numeric.sample.world import Trial
+from symcheck.numeric.sample.plan import SamplePlan
 from symcheck.numeric.search import Finding, Search
 from symcheck.numeric.show import point_of, sampling_of
 from symcheck.numeric.shrink import shrunk
@@ -36,15 +36,15 @@ class Effort:
     points: int
     fewest: int
     easy_work: int
-    trials: int
+    plans: int
     work: int
 
 
-WITNESS = Effort(points=1, fewest=1, easy_work=0, trials=24, work=60_000)
+WITNESS = Effort(points=1, fewest=1, easy_work=0, plans=24, work=60_000)
 BEFORE_A_HUNT = replace(WITNESS, work=20_000)
-LAST_HOPE = Effort(points=30, fewest=8, easy_work=10_000, trials=28, work=30_000)
-EQUATION = Effort(points=28, fewest=5, easy_work=20_000, trials=70, work=200_000)
-INEQUALITY = Effort(points=140, fewest=20, easy_work=60_000, trials=240, work=200_000)
+LAST_HOPE = Effort(points=30, fewest=8, easy_work=10_000, plans=28, work=30_000)
+EQUATION = Effort(points=28, fewest=5, easy_work=20_000, plans=70, work=200_000)
+INEQUALITY = Effort(points=140, fewest=20, easy_work=60_000, plans=240, work=200_000)
 WORK_OF_A_WITNESS = 100_000
 WORK_OF_AN_ESTIMATE = 400_000  # a point with integrals, series or limits
 WORK_OF_A_CONSTANT = 2_000_000  # the only point of a claim with no variables
@@ -111,15 +111,15 @@ def _findings(search: Search, thorough: bool, agreed: list[Finding]) -> Iterator
     usual = search.cheapest if agreed else 0
     allowance = min(max(WORK_OF_A_POINT, 6 * usual), _most_for_a_point(model))
     effort = replace(effort, work=max(effort.work, 4 * usual))
-    yield from _within(effort, search, trials.searching(model, search.random), allowance)
+    yield from _within(effort, search, plans.searching(model, search.random), allowance)
     if is_order and agreed:
         yield from closest_call(search, agreed, allowance)
 
 
 def witnesses(search: Search, effort: Effort = WITNESS) -> Iterator[Finding]:
     model = search.model
-    effort = replace(effort, trials=1) if model.is_closed else effort
-    return _within(effort, search, trials.ordinary(model, search.random), _most_for_a_point(model))
+    effort = replace(effort, plans=1) if model.is_closed else effort
+    return _within(effort, search, plans.ordinary(model, search.random), _most_for_a_point(model))
 
 
 def _most_for_a_point(model: Model) -> int:
@@ -129,21 +129,21 @@ def _most_for_a_point(model: Model) -> int:
 
 
 def _within(
-    effort: Effort, search: Search, kinds: Iterator[Trial], allowance: int
+    effort: Effort, search: Search, kinds: Iterator[SamplePlan], allowance: int
 ) -> Iterator[Finding]:
     start, points = search.budget.spent, 0
-    last: Trial | None = None
-    for trial in islice(kinds, effort.trials):
-        finding = search.attempt(trial, allowance)
-        if finding is None and last is not None and last.sizes != trial.sizes:
+    last: SamplePlan | None = None
+    for plan in islice(kinds, effort.plans):
+        finding = search.attempt(plan, allowance)
+        if finding is None and last is not None and last.sizes != plan.sizes:
             # The style may suit the facts even if the sizes do not.
-            trial = replace(trial, sizes=last.sizes, outcomes=last.outcomes, noise=last.noise)
-            finding = search.attempt(trial, allowance)
+            plan = replace(plan, sizes=last.sizes, outcomes=last.outcomes, noise=last.noise)
+            finding = search.attempt(plan, allowance)
         refused = search.unconfirmed
         if finding is not None:
             yield finding
         if finding is not None and search.unconfirmed == refused:
-            last = trial if max(trial.sizes.values(), default=2) in range(2, 6) else last
+            last = plan if max(plan.sizes.values(), default=2) in range(2, 6) else last
             points += finding.holds and (effort.points > 1 or not is_degenerate(finding))
         spent = search.budget.spent - start
         is_enough = points >= effort.fewest and spent > effort.easy_work

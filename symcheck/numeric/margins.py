@@ -64,7 +64,7 @@ def closest_call(search: Search, agreed: Sequence[Finding], allowance: int) -> I
     for name, style in product(search.model.sizes, _growth_styles(search)):
         grown = (found for group in _growing(search, agreed[0], name, style) for found in group)
         yield from (finding for finding in grown if not finding.holds)
-    ordinary = [found for found in agreed if not found.world.trial.style.extreme]
+    ordinary = [found for found in agreed if not found.world.plan.style.extreme]
     scored = [(score, at) for at, found in enumerate(ordinary) if (score := margin(found))]
     for _, at in sorted(scored)[:STARTS]:
         yield from _descent(search, ordinary[at], allowance)
@@ -121,10 +121,10 @@ def _growing(
     }
     varies = len(scalars) + 1 < len(first.slots) and not style.patterns
     for size in GROWING_LENGTHS if is_long else GROWING_COUNTS:
-        trial = replace(first.trial, style=style, sizes={**first.trial.sizes, name: size})
+        plan = replace(first.plan, style=style, sizes={**first.plan.sizes, name: size})
         group, start = [], search.budget.spent
         for _ in range(SAMPLES_OF_A_SIZE if varies else 1):
-            world = World(model, trial, search.random, search.budget)
+            world = World(model, plan, search.random, search.budget)
             world.slots.update(scalars)
             if (finding := search.examine(world, WORK_OF_A_LARGE_POINT)) is None:
                 break

@@ -12,7 +12,7 @@ from symcheck.core.nodes import Expr, Relation
 from symcheck.core.scope import in_order, rebuild
 from symcheck.core.shapes import SCALAR, shape
 from symcheck.core.statements import Claim, Problem, Statement
-from symcheck.numeric import trials
+from symcheck.numeric import plans
 from symcheck.numeric.arrange import arranged
 from symcheck.numeric.evaluate.code import walked
 from symcheck.numeric.evaluate.convergence import PRECISION
@@ -22,7 +22,7 @@ from symcheck.numeric.sample.world import World
 from symcheck.numeric.search import Search, compared
 from symcheck.numeric.weakness import is_degenerate
 
-POINTS, MOST_TRIALS = 3, 20
+POINTS, MOST_PLANS = 3, 20
 WORK_OF_A_POINT = 200_000
 WORK_OF_A_CANDIDATE = 5000  # and a few times what the problem's own goal took
 
@@ -53,9 +53,9 @@ class Screen:
 
     def _sampled(self, search: Search, most: int) -> Iterator[World]:
         spent = 0
-        for trial in islice(trials.ordinary(search.model, search.random), MOST_TRIALS):
+        for plan in islice(plans.ordinary(search.model, search.random), MOST_PLANS):
             before = search.budget.spent
-            finding = search.attempt(trial, most)
+            finding = search.attempt(plan, most)
             work = search.budget.spent - before
             if finding is not None and not is_degenerate(finding):
                 self._allowance = max(self._allowance, WORK_OF_A_CANDIDATE + 4 * work)

@@ -17,12 +17,13 @@ from symcheck.numeric.evaluate.failures import Budget, Imprecise, NoValue
 from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.sample.instances import is_met, is_open_ended, tolerance
 from symcheck.numeric.sample.model import Model
+from symcheck.numeric.sample.plan import SamplePlan
 from symcheck.numeric.sample.solve import Unmet, settled
 from symcheck.numeric.sample.truth import Evaluator, holds
-from symcheck.numeric.sample.world import Trial, World
+from symcheck.numeric.sample.world import World
 
 HIGH_PRECISION, CAREFUL_PRECISION = 4096, 512
-WORK_OF_A_TRIAL = 60
+WORK_OF_A_PLAN = 60
 WORK_OF_A_SECOND_OPINION = 300_000
 FURTHEST_HORIZON = 400
 
@@ -47,13 +48,13 @@ class Search:
         self.cheapest = 0  # the least work that a point has taken
         self._has_horizon = any(map(is_open_ended, model.solved))
 
-    def attempt(self, trial: Trial, allowance: int) -> Finding | None:
-        return self.examine(World(self.model, trial, self.random, self.budget), allowance)
+    def attempt(self, plan: SamplePlan, allowance: int) -> Finding | None:
+        return self.examine(World(self.model, plan, self.random, self.budget), allowance)
 
     def examine(self, world: World, allowance: int) -> Finding | None:
         """Settles a world and compares the sides there. None if it says nothing."""
-        self.budget.allow(allowance + WORK_OF_A_TRIAL)
-        self.budget.spend(WORK_OF_A_TRIAL)
+        self.budget.allow(allowance + WORK_OF_A_PLAN)
+        self.budget.spend(WORK_OF_A_PLAN)
         start = self.budget.spent
         try:
             finding = self._examine(world)
@@ -70,7 +71,7 @@ class Search:
 
     def _examine(self, world: World) -> Finding:
         while True:
-            world = settled(world, self.model.boundary if world.trial.on_boundary else None)
+            world = settled(world, self.model.boundary if world.plan.on_boundary else None)
             finding = self._compared(world)
             if not self._has_horizon or world.reach <= world.horizon:
                 return finding
@@ -90,7 +91,7 @@ class Search:
             with ctx.workprec(HIGH_PRECISION):
                 return compared(self.model.goal, world)
         except Imprecise:
-            self.is_undecided |= not world.trial.style.extreme
+            self.is_undecided |= not world.plan.style.extreme
             raise
 
     def second_opinion(self, finding: Finding) -> Finding | None:

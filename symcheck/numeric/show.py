@@ -40,7 +40,7 @@ def point_of(finding: Finding, defined: Mapping[Variable, Expr]) -> Point:
         shown = _sides_shown(finding)
         listing = _Listing(world)
         values = [*listing.values(), *_defined_values(world, defined)]
-    is_by_outcome = world.trial.outcomes > 1 and any(map(is_random, goal.parts))
+    is_by_outcome = world.plan.outcomes > 1 and any(map(is_random, goal.parts))
     notes = listing.notes(finding.scope.outcome.results if is_by_outcome else {})
     point = Point(tuple(values), *shown, tuple(notes))
     uses_decimals = any(isinstance(node, n.Decimal) for node in world.model.nodes)
@@ -118,10 +118,10 @@ class _Listing:
             head = n.Entry(head, *slot.cell[: 1 if head.cols == n.ONE else 2])
         if not slot.variable.random:
             return _assigned(latex(head), world.slots[slot])
-        if world.trial.outcomes == 1:
+        if world.plan.outcomes == 1:
             return _assigned(latex(head), world.at_outcome(slot, 0))
         experiments = world.experiments(slot)
-        outcomes = range(world.trial.outcomes ** len(experiments))
+        outcomes = range(world.plan.outcomes ** len(experiments))
         table = np.concatenate([matrix(world.at_outcome(slot, at)) for at in outcomes], axis=1)
         if slot.variable in world.model.chance.alike:
             self._notes.append(
@@ -155,11 +155,11 @@ class _Listing:
         ]
         notes = list(dict.fromkeys(self._notes))
         if self._experiments:
-            names, trial = [f"${x}$" for x in self._experiments.values()], self._world.trial
+            names, plan = [f"${x}$" for x in self._experiments.values()], self._world.plan
             who = f"{', '.join(names)} are independent, and each" if len(names) > 1 else names[0]
-            law = f"{trial.outcomes} equally likely outcomes"
-            if trial.rarity > 1:
-                law = f"outcomes with probabilities {', '.join(map(str, trial.chances))}"
+            law = f"{plan.outcomes} equally likely outcomes"
+            if plan.rarity > 1:
+                law = f"outcomes with probabilities {', '.join(map(str, plan.chances))}"
             notes.append(f"{who} has {law}, listed left to right")
         return notes + [f"the sides are shown at {', '.join(at)}"] * bool(at)
 

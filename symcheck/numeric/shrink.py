@@ -10,7 +10,7 @@ import numpy as np
 from flint import acb, arb, fmpq
 
 from symcheck.core.errors import Unsupported
-from symcheck.numeric import trials
+from symcheck.numeric import plans
 from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.matrices import entries, like
 from symcheck.numeric.evaluate.scalars import ONE, ZERO, Scalar, Value, integer
@@ -56,8 +56,8 @@ def _resampled(
 ) -> Finding:
     model, world, start = search.model, best.world, search.budget.spent
     sizes = {x: integer(world.slots[Slot(x)]) for x in model.sizes if Slot(x) in world.slots}
-    for trial in islice(trials.smaller(model, world.trial, sizes), MOST_RESAMPLES):
-        found = failing(World(model, trial, search.random, search.budget))
+    for plan in islice(plans.smaller(model, world.plan, sizes), MOST_RESAMPLES):
+        found = failing(World(model, plan, search.random, search.budget))
         if found is not None and _cost(found.world) < _cost(best.world):
             best = found
             if not any(
@@ -83,7 +83,7 @@ def _simplified(
                 if changes > MOST_CHANGES or search.budget.spent - start > WORK_OF_A_STAGE:
                     return best
                 world = best.world.copy()
-                world.trial = replace(world.trial, style=SIMPLEST)
+                world.plan = replace(world.plan, style=SIMPLEST)
                 world.change({slot: value})
                 found = failing(world) if fits(slot, world) else None
                 if found is not None and _cost(found.world, best.world) < _cost(best.world):

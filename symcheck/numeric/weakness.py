@@ -24,7 +24,7 @@ _ALMOST_ALWAYS = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_
 def is_degenerate(finding: Finding) -> bool:
     world = finding.world
     sizes = [world.slots.get(Slot(name), 2) for name in world.model.sizes]
-    is_tiny = bool(sizes) and max(sizes) <= 1 and world.trial.style.special
+    is_tiny = bool(sizes) and max(sizes) <= 1 and world.plan.style.special
     return is_tiny or not world.zeroed.isdisjoint(names_in(world.model.goal.parts))
 
 
@@ -39,7 +39,7 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
         return
     if all(map(is_degenerate, agreed)):
         yield "the facts were met only with some variable zero"
-    is_special = all(is_degenerate(found) or found.world.trial.style.special for found in agreed)
+    is_special = all(is_degenerate(found) or found.world.plan.style.special for found in agreed)
     if is_special and model.equations:
         yield "the facts were met only at special values"
     if len(agreed) < FEWEST_POINTS:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from flint import acb, fmpq
 
@@ -13,18 +13,30 @@ from symcheck.core.nodes import Domain, Role, Variable
 from symcheck.core.statements import Property
 from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
-from symcheck.numeric.evaluate.failures import NoValue, Undefined
+from symcheck.numeric.evaluate.failures import Budget, NoValue, Undefined
 from symcheck.numeric.evaluate.functions import power
 from symcheck.numeric.evaluate.scalars import Scalar, Value, integer, real
 from symcheck.numeric.evaluate.scope import Indices, Scope
+from symcheck.numeric.sample.model import Model
+from symcheck.numeric.sample.plan import SamplePlan
 from symcheck.numeric.sample.structured import FULL_RANK, Form, Matrices, Structure
 from symcheck.numeric.sample.traits import Subject
 
-if TYPE_CHECKING:
-    from symcheck.numeric.sample.world import World
-
 FADE = fmpq(1, 16)  # the ratio by which a sequence that is summed without end falls
 GRAIN = 1024  # an irrational bound moves inwards to a multiple of 1/GRAIN
+
+
+class Drawing(Protocol):
+    """The point that a value is drawn for."""
+
+    model: Model
+    plan: SamplePlan
+    random: Random
+    budget: Budget
+    scope: Scope
+    anchor: int
+
+    def dimensions(self, variable: Variable) -> tuple[int, int]: ...
 
 
 @dataclass
@@ -38,35 +50,35 @@ class Interval:
         return is_inside or x in self.ends
 
 
-def drawn(world: "World", variable: Variable, indices: Indices, cell: Indices = ()) -> Value:
+def drawn(world: Drawing, variable: Variable, indices: Indices, cell: Indices = ()) -> Value:
     """A whole value, or its entry at `cell`."""
     if cell or variable.rows == variable.cols == n.ONE:
         has = _structures(world, variable, indices)
         if not has or cell:
             return _scalar(world, variable, indices, cell)
-        return Matrices(world.trial.style, world.random).having(has, 1, 1)[0, 0]
+        return Matrices(world.plan.style, world.random).having(has, 1, 1)[0, 0]
     rows, cols = world.dimensions(variable)
     world.budget.spend(rows * cols)
     has = _structures(world, variable, indices)
     is_free = variable.domain is Domain.REAL and not world.model.traits[variable].bounds
-    may_be_low = world.trial.low_rank and min(rows, cols) > 1 and (has or is_free)
+    may_be_low = world.plan.low_rank and min(rows, cols) > 1 and (has or is_free)
     if may_be_low and world.random.random() < 0.7:
         has.append(Form.LOW_RANK)
     if has and (is_free or not set(has) <= FULL_RANK - {Property.POSITIVE_DEFINITE}):
         world.budget.spend(rows * cols * max(rows, cols))
-        return Matrices(world.trial.style, world.random).having(has, rows, cols)
+        return Matrices(world.plan.style, world.random).having(has, rows, cols)
     if is_free and variable not in world.model.fading:
-        return Matrices(world.trial.style, world.random).having((), rows, cols)
+        return Matrices(world.plan.style, world.random).having((), rows, cols)
     places = ((r + 1, c + 1) for r in range(rows) for c in range(cols))
     return matrices.shaped((_scalar(world, variable, indices, at) for at in places), rows, cols)
 
 
-def _structures(world: "World", variable: Variable, indices: Indices) -> list[Structure]:
+def _structures(world: Drawing, variable: Variable, indices: Indices) -> list[Structure]:
     said = world.model.traits[variable].structures
     return [structure for about, structure in said if _naming(world, about, indices, ())]
 
 
-def _naming(world: "World", about: Subject, indices: Indices, cell: Indices) -> Scope | None:
+def _naming(world: Drawing, about: Subject, indices: Indices, cell: Indices) -> Scope | None:
     """The scope in which a subject names this member and entry, if there is one."""
     scope, spans = world.scope, {span.variable: span for span in about.over}
     if len(about.entry) == 1 and cell:
@@ -91,7 +103,7 @@ def _naming(world: "World", about: Subject, indices: Indices, cell: Indices) -> 
 
 
 def _limits(
-    world: "World", variable: Variable, indices: Indices, cell: Indices
+    world: Drawing, variable: Variable, indices: Indices, cell: Indices
 ) -> Iterator[tuple[Scalar, bool, bool]]:
     """A limit that depends on what is being drawn is left to the other variable, or the recheck."""
     for bound in world.model.traits[variable].bounds:
@@ -119,8 +131,8 @@ def interval(limits: list[tuple[Scalar, bool, bool]]) -> Interval:
     return Interval(low, high, ends)
 
 
-def _scalar(world: "World", variable: Variable, indices: Indices, cell: Indices) -> Scalar:
-    style, random = world.trial.style, world.random
+def _scalar(world: Drawing, variable: Variable, indices: Indices, cell: Indices) -> Scalar:
+    style, random = world.plan.style, world.random
     if variable.domain is Domain.COMPLEX:
         # Binary fractions are exact as balls.
         parts = (Fraction(round(float(style.real(random)) * 4), 4) for _ in range(2))
@@ -136,8 +148,8 @@ def _scalar(world: "World", variable: Variable, indices: Indices, cell: Indices)
     return value
 
 
-def real_within(within: Interval, world: "World") -> Scalar:
-    style, random = world.trial.style, world.random
+def real_within(within: Interval, world: Drawing) -> Scalar:
+    style, random = world.plan.style, world.random
     low, high = within.low, within.high
     if within.ends and (low == high or (style.special and random.random() < 0.4)):
         return random.choice(within.ends)
@@ -151,15 +163,15 @@ def real_within(within: Interval, world: "World") -> Scalar:
     return low + style.positive(random) if high is None else high - style.positive(random)
 
 
-def _whole(world: "World", variable: Variable, indices: Indices, within: Interval) -> int:
-    style, random = world.trial.style, world.random
+def _whole(world: Drawing, variable: Variable, indices: Indices, within: Interval) -> int:
+    style, random = world.plan.style, world.random
     low, high = _inner_end(within, within.low, 1), _inner_end(within, within.high, -1)
     classes = world.model.traits[variable].classes
     if classes is not None and len(indices) == 1 and not style.special:
         count = integer(evaluate(classes, world.scope))
         if 1 <= indices[0] <= count:  # no class is empty
             return (indices[0] + world.anchor) % count + 1
-    wish = world.trial.sizes.get(variable)
+    wish = world.plan.sizes.get(variable)
     if style.special and variable.domain is not Domain.NATURAL and random.random() < 0.4:
         wish = None  # a count that may be zero is sometimes zero
     return _near(style.integer(random) if wish is None else wish, low, high, random)

@@ -188,7 +188,7 @@ def _linear(
         step = linear.eliminated(rows, rank, world.budget)
         if step is None:
             continue
-        keeps_signs = world.model.traits[seed].bounds or world.trial.style.signs == (1,)
+        keeps_signs = world.model.traits[seed].bounds or world.plan.style.signs == (1,)
         if keeps_signs and (gentle := linear.proportional(rows, world)):
             if not world.model.is_integer(seed):
                 yield _stepped(world, gentle)

@@ -57,7 +57,7 @@ def _is_met_as_drawn(requirement: Requirement, world: World) -> bool:
 
 def _targets(requirement: Requirement, world: World) -> list[Value]:
     """Gaps that would meet an inequality or a property: the present ones, where they do."""
-    statement, style, found = requirement.statement, world.trial.style, []
+    statement, style, found = requirement.statement, world.plan.style, []
     if isinstance(statement, Claim) and statement.relation not in SIGNS:
         raise Unmet(requirement.fact)
     if isinstance(statement, Has) and statement.property not in _DEFINITE:
@@ -95,7 +95,7 @@ def _solved(equation: Equation, kept: Sequence[Equation], world: World) -> World
         if not all(is_surely_met(r, candidate) for r in (requirement, *needed)):
             continue
         candidate.zeroed |= frozenset() if is_assigned else _zeroed(changed, candidate, requirement)
-        is_trivial = candidate.zeroed != world.zeroed and not world.trial.style.special
+        is_trivial = candidate.zeroed != world.zeroed and not world.plan.style.special
         unequal = (r for r in later if getattr(r.statement, "relation", None) is Relation.NE)
         if not is_trivial and all(is_surely_met(r, candidate) for r in unequal):
             del world.budget.setbacks[requirement]

@@ -2,9 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
@@ -22,29 +20,11 @@ from symcheck.numeric.sample import generic
 from symcheck.numeric.sample.chance import Noise, WhiteNoise
 from symcheck.numeric.sample.draws import drawn
 from symcheck.numeric.sample.model import Model
+from symcheck.numeric.sample.plan import SamplePlan
 from symcheck.numeric.sample.requirements import Requirement
-from symcheck.numeric.sample.styles import Style
 
 SOLVER_TAG = 0
 SOLVER_RATE = 4
-
-
-@dataclass(frozen=True)
-class Trial:
-    """What kind of point to draw."""
-
-    style: Style
-    sizes: Mapping[Variable, int] = field(default_factory=dict)
-    outcomes: int = 3  # of each experiment
-    noise: Noise = Noise.NONE
-    low_rank: bool = False
-    on_boundary: bool = False
-    rarity: int = 1  # how much less likely the first outcome is than each other one
-
-    @cached_property
-    def chances(self) -> list[Scalar]:
-        total = 1 + self.rarity * (self.outcomes - 1)
-        return [fmpq(1, total), *[fmpq(self.rarity, total)] * (self.outcomes - 1)]
 
 
 class Part(Enum):
@@ -73,14 +53,14 @@ class Cell(NamedTuple):
 class World:
     """`reach` is the highest index read; facts with no last index are met up to `horizon`."""
 
-    def __init__(self, model: Model, trial: Trial, random: Random, budget: Budget) -> None:
-        self.model, self.trial, self.random, self.budget = model, trial, random, budget
+    def __init__(self, model: Model, plan: SamplePlan, random: Random, budget: Budget) -> None:
+        self.model, self.plan, self.random, self.budget = model, plan, random, budget
         self.slots: dict[Slot, Value] = {}
         self.used: dict[Slot, None] = {}
         self.probes: dict[Hashable, Value] = {}
         self.met: set[Requirement] = set()
         self.scope = Scope(self)
-        self.reach, self.horizon = 0, min(max(trial.sizes.values(), default=1), 8)
+        self.reach, self.horizon = 0, min(max(plan.sizes.values(), default=1), 8)
         self.anchor = random.randint(1, 3)
         self.zeroed: frozenset[Variable] = frozenset()  # solving left these nothing but zeros
         self._drawing: set[Slot] = set()
@@ -135,16 +115,16 @@ class World:
             # A rare outcome is there to make a heavy tail.
             traits = self.model.traits[slot.variable]
             may_grow = not traits.structures and all(bound.is_lower for bound in traits.bounds)
-            return value * self.trial.rarity if slot.part == 0 and may_grow else value
+            return value * self.plan.rarity if slot.part == 0 and may_grow else value
         count = 1 if slot.cell else self.dimensions(slot.variable)[0]
         if slot.part is Part.SPREAD:
-            style, random = self.trial.style, self.random
+            style, random = self.plan.style, self.random
             return matrices.shaped((style.real(random) for _ in range(count**2)), count, count)
         experiments = self.experiments(slot)
-        owner = {Noise.ENTRIES: slot, Noise.MEMBERS: slot.variable}.get(self.trial.noise)
-        key, outcomes = (owner, *experiments), self.trial.outcomes ** len(experiments)
+        owner = {Noise.ENTRIES: slot, Noise.MEMBERS: slot.variable}.get(self.plan.noise)
+        key, outcomes = (owner, *experiments), self.plan.outcomes ** len(experiments)
         if key not in self._noises:
-            is_simple = self.trial.style.special and self.trial.noise is Noise.ALL
+            is_simple = self.plan.style.special and self.plan.noise is Noise.ALL
             self._noises[key] = WhiteNoise(outcomes, self.random, is_simple)
         self.budget.spend(outcomes * count * 4)
         return self._noises[key].take(count)
@@ -183,7 +163,7 @@ class World:
         return self.model.chance.experiments(slot.variable, place, self.anchor)
 
     def is_scaled(self, variable: Variable) -> bool:
-        return self.trial.noise is not Noise.NONE and variable in self.model.chance.scaled
+        return self.plan.noise is not Noise.NONE and variable in self.model.chance.scaled
 
     def pieces(self, variable: Variable, indices: Indices) -> list[Slot]:
         """The independent parts of a random value, row by row."""
@@ -200,11 +180,11 @@ class World:
 
     def _realised(self, variable: Variable, indices: Indices, scope: Scope) -> Value:
         scope.spend(4)
-        values, count = [], self.trial.outcomes
+        values, count = [], self.plan.outcomes
         for piece in self.pieces(variable, indices):
             outcome = 0
             for experiment in self.experiments(piece):
-                outcome = outcome * count + scope.outcome.result(experiment, self.trial.chances)
+                outcome = outcome * count + scope.outcome.result(experiment, self.plan.chances)
             values.append(self.at_outcome(piece, outcome))
         return matrices.shaped(values, *self.dimensions(variable)) if piece.cell else values[0]
 

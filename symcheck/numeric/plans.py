@@ -12,8 +12,8 @@ from symcheck.core.nodes import Variable
 from symcheck.numeric.sample import styles
 from symcheck.numeric.sample.chance import Noise
 from symcheck.numeric.sample.model import Model
+from symcheck.numeric.sample.plan import SamplePlan
 from symcheck.numeric.sample.styles import Style
-from symcheck.numeric.sample.world import Trial
 
 Sizes = dict[Variable, int]
 LARGEST_IN_ORDERS, LARGEST_AMPLE = 5, 8
@@ -24,21 +24,21 @@ _RARITIES = (1, 1, 1, 2, 1, 1000, 1, 30, 1, 10**6, 1)
 _NOISES = (Noise.ALL, Noise.ENTRIES, Noise.NONE, Noise.ALL, Noise.MEMBERS)
 
 
-def ordinary(model: Model, random: Random) -> Iterator[Trial]:
+def ordinary(model: Model, random: Random) -> Iterator[SamplePlan]:
     """Small distinct sizes, and values with nothing special about them."""
     kinds = cycle(_GENTLE if model.is_inexact else _ORDINARY)
     orders = _distinct(model.sizes, random)
     for number in count():
         # Sizes that suit the facts are rarer than styles that do, so they change faster.
         style = next(kinds) if number != 1 or len(model.sizes) < 2 else _first(model)
-        yield _trial(model, style, next(orders), number)
+        yield _plan(model, style, next(orders), number)
 
 
 def _first(model: Model) -> Style:
     return (_GENTLE if model.is_inexact else _ORDINARY)[0]
 
 
-def searching(model: Model, random: Random) -> Iterator[Trial]:
+def searching(model: Model, random: Random) -> Iterator[SamplePlan]:
     """Every style, among sizes in every order, equal sizes, ones and larger sizes."""
     kinds = [styles.TIES, styles.FRACTIONS, styles.NEGATIVE, styles.SIGNED_UNIT, styles.POSITIVE]
     kinds += [styles.SPARSE if model.lengths else styles.TIES, styles.UNIT, styles.PLAIN]
@@ -50,15 +50,15 @@ def searching(model: Model, random: Random) -> Iterator[Trial]:
         kinds += [styles.around(_numbers(model))]
     orders = _distinct(model.sizes, random)
     if model.lengths and model.equations:
-        yield _trial(model, styles.CORNER, dict.fromkeys(model.sizes, 2), 0)
+        yield _plan(model, styles.CORNER, dict.fromkeys(model.sizes, 2), 0)
     for number, style in enumerate(cycle(kinds)):
         sizes = _unusual(model, random, number // 3) if number % 3 == 2 else next(orders)
         low_rank = model.ranks_matter and number % 3 != 2 and number % 4 in (1, 2)
         on_boundary = model.boundary is not None and number % 4 == 3
-        yield _trial(model, style, sizes, number + 1, low_rank, on_boundary)
+        yield _plan(model, style, sizes, number + 1, low_rank, on_boundary)
 
 
-def smaller(model: Model, found: Trial, sizes: Sizes) -> Iterator[Trial]:
+def smaller(model: Model, found: SamplePlan, sizes: Sizes) -> Iterator[SamplePlan]:
     """Simple values at sizes no larger than those of a counterexample, the smallest first."""
     ranges = [_up_to(size) for size in sizes.values()]
     if len(ranges) > MOST_SIZES_IN_EVERY_ORDER + 1:
@@ -80,22 +80,22 @@ def _up_to(size: int) -> list[int]:
     return sorted({*range(1, min(size, 6) + 1), size})
 
 
-def _trial(
+def _plan(
     model: Model,
     style: Style,
     sizes: Sizes,
     number: int,
     low_rank: bool = False,
     edge: bool = False,
-) -> Trial:
+) -> SamplePlan:
     if not model.needs_outcomes:
-        return Trial(style, sizes, 1, Noise.NONE, low_rank, edge)
+        return SamplePlan(style, sizes, 1, Noise.NONE, low_rank, edge)
     noise = _NOISES[number % len(_NOISES)] if model.chance.scaled else Noise.NONE
     outcomes = _square_above(model, sizes, noise) if noise is not Noise.NONE else 3
     if noise is Noise.NONE and model.chance.variables and not model.chance.split:
         outcomes = max(3, min(max(sizes.values(), default=0) + 1, 6)) + number % 3
     rarity = _RARITIES[number % len(_RARITIES)] if noise is Noise.NONE else 1
-    return Trial(style, sizes, outcomes, noise, low_rank, edge, rarity)
+    return SamplePlan(style, sizes, outcomes, noise, low_rank, edge, rarity)
 
 
 def _square_above(model: Model, sizes: Sizes, noise: Noise) -> int:

@@ -1,0 +1,28 @@
+"""What kind of point to draw."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from flint import fmpq
+
+from symcheck.core.nodes import Variable
+from symcheck.numeric.evaluate.scalars import Scalar
+from symcheck.numeric.sample.chance import Noise
+from symcheck.numeric.sample.styles import Style
+
+
+@dataclass(frozen=True)
+class SamplePlan:
+    style: Style
+    sizes: Mapping[Variable, int] = field(default_factory=dict)
+    outcomes: int = 3  # of each experiment
+    noise: Noise = Noise.NONE
+    low_rank: bool = False
+    on_boundary: bool = False
+    rarity: int = 1  # how much less likely the first outcome is than each other one
+
+    @cached_property
+    def chances(self) -> list[Scalar]:
+        total = 1 + self.rarity * (self.outcomes - 1)
+        return [fmpq(1, total), *[fmpq(self.rarity, total)] * (self.outcomes - 1)]
