@@ -11,7 +11,6 @@ from symcheck.latex.macros import definitions
 from symcheck.latex.printer import source
 from symcheck.latex.tokens import ReadError
 from symcheck.notes import scan as d
-from symcheck.notes.cues import Role
 from symcheck.notes.declaring import (
     annotations,
     declared,
@@ -27,6 +26,7 @@ from symcheck.notes.links import Link, given, label_of, links_of, unchecked
 from symcheck.notes.options import NoteOptions
 from symcheck.notes.page import Entry, entries_of
 from symcheck.notes.premises import Ledger
+from symcheck.notes.prose import Cue
 from symcheck.notes.shaping import Shaper
 from symcheck.notes.stepping import Stepper
 from symcheck.notes.symbols import Alphabet
@@ -95,14 +95,14 @@ class _Note:
                 self.usage.start_section()
             if not entry.is_goal:
                 self.ledger.now = entry.setting
-            if Role.OTHERWISE in entry.roles and entry.opens_formula:
+            if Cue.OTHERWISE in entry.roles and entry.opens_formula:
                 self.ledger.end_case()
-            if Role.LIFTED in entry.roles and entry.opens_formula:
+            if Cue.LIFTED in entry.roles and entry.opens_formula:
                 self.ledger.drop_assumptions()
             nearby = [tree for x in self.entries[at + 1 : at + _NEARBY] for tree in x.trees]
             steps = guarded(partial(self._steps_of, entry, nearby))
             yield from [self._whole(entry, steps)] if isinstance(steps, Verdict) else steps
-            if Role.ABSURD in entry.roles:
+            if Cue.ABSURD in entry.roles:
                 self.ledger.end_case()
 
     def _steps_of(self, entry: Entry, nearby: list[t.Tree]) -> list[Step]:
@@ -110,7 +110,7 @@ class _Note:
             return [self._whole(entry, unchecked(entry.fault))]
         if entry.chain is None:
             return self._of_given(entry)
-        if Role.DENIED in entry.roles:
+        if Cue.DENIED in entry.roles:
             return [self._whole(entry, given("the note itself denies it"))] * bool(
                 entry.chain.signs
             )
@@ -145,7 +145,7 @@ class _Note:
 
     def _of_chain(self, links: list[Link], nearby: list[t.Tree]) -> list[Step]:
         self.shaper.learn_from(links[0].entry)
-        if Role.SET_ZERO in links[0].entry.roles and links[0].entry.opens_formula:
+        if Cue.SET_ZERO in links[0].entry.roles and links[0].entry.opens_formula:
             self.keeper.set_to_zero(links[0].entry)
         for premise in annotations(links[0].entry, self._label(links[0]), self.keeper):
             self.keeper.keep(premise)

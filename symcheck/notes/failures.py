@@ -10,16 +10,16 @@ from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
-from symcheck.notes.cues import Role
 from symcheck.notes.differences import alike
 from symcheck.notes.establishing import Establisher, Outcome
 from symcheck.notes.evidence import is_numeric, strangers
 from symcheck.notes.links import EQUALS, Link
 from symcheck.notes.premises import Sort
+from symcheck.notes.prose import Cue
 from symcheck.notes.symbols import has_chance, is_derivative, mentions
 from symcheck.notes.trials import equation
 
-_NO_CLAIMS = {Role.DEFINE, Role.WHERE, Role.ASSUME, Role.CONDITION, Role.SOLVE, Role.SET_ZERO}
+_NO_CLAIMS = {Cue.DEFINE, Cue.WHERE, Cue.ASSUME, Cue.CONDITION, Cue.SOLVE, Cue.SET_ZERO}
 
 
 class Failure:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from symcheck.notes.chains import Chain
-from symcheck.notes.cues import Role
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import head_of
+from symcheck.notes.prose import Cue
 from symcheck.notes.scan import Division
 from symcheck.notes.symbols import spelling
 
-_HYPOTHESES = {Role.DEFINE, Role.WHERE, Role.ASSUME, Role.CONDITION}
+_HYPOTHESES = {Cue.DEFINE, Cue.WHERE, Cue.ASSUME, Cue.CONDITION}
 _ARGUMENTS = (Division.PROOF, Division.SOLUTION)
 
 
@@ -34,7 +34,7 @@ def _may_define(entry: Entry, before: Sequence[Entry]) -> bool:
     """A theorem may bring in a name, but not one that already has a meaning."""
     assert entry.chain is not None
     left, head = entry.trees[0], head_of(entry.trees[0])
-    if head is None or entry.chain.signs[0].text != "=" or Role.GOAL in entry.roles:
+    if head is None or entry.chain.signs[0].text != "=" or Cue.GOAL in entry.roles:
         return False
     defined = [x.trees[0] for x in before if x.trees and x.chain and _is_equation(x.chain)]
     stems = {found.name.stem for found in map(head_of, defined) if found}
@@ -51,16 +51,16 @@ def _reordered(entries: Sequence[Entry]) -> list[Entry]:
     last_use = {spelling(tree): at for at, x in enumerate(entries) for tree in x.trees}
     for at, entry in enumerate(entries):
         if not (entry.chain and entry.chain.signs and entry.trees):
-            is_concluded = bool(entry.given) and Role.HENCE in entry.roles
+            is_concluded = bool(entry.given) and Cue.HENCE in entry.roles
             entry.is_goal = (
                 is_concluded and is_proved and entry.setting.division is Division.THEOREM
             )
             continue
         is_worked_out = last_use[spelling(entry.trees[0])] > at
         is_claimed = entry.setting.division is Division.THEOREM and is_proved
-        if Role.GOAL in entry.roles or (is_claimed and not entry.roles & _HYPOTHESES):
+        if Cue.GOAL in entry.roles or (is_claimed and not entry.roles & _HYPOTHESES):
             is_name = _may_define(entry, entries[:at])
-            is_hypothesis = entry.chain.signs[0].text != "=" and Role.HENCE not in entry.roles
-            is_hypothesis &= Role.GOAL not in entry.roles
+            is_hypothesis = entry.chain.signs[0].text != "=" and Cue.HENCE not in entry.roles
+            is_hypothesis &= Cue.GOAL not in entry.roles
             entry.is_goal = (is_worked_out or not is_name) and not is_hypothesis
     return sorted(entries, key=lambda entry: entry.is_goal)

@@ -7,17 +7,17 @@ from symcheck.core.verdict import Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
 from symcheck.latex.tree import Tree
-from symcheck.notes.cues import Role
 from symcheck.notes.differences import alike
 from symcheck.notes.keeping import Keeper
 from symcheck.notes.links import EQUALS, Link, given, is_update, unchecked
 from symcheck.notes.premises import Head, Sort, head_of
+from symcheck.notes.prose import Cue
 from symcheck.notes.symbols import INDEX, family, has_chance, is_derivative, spelling, without_hat
 
 _JUDGED = (*EQUALS, "<", ">", r"\le", r"\ge", r"\approx", r"\propto")
 _A_LIST = "a side is a list, which has no value: take out the comma"
-_SUPPOSING = {Role.ASSUME, Role.CONDITION}
-_SETTING_UP = {Role.DEFINE, Role.WHERE, *_SUPPOSING}
+_SUPPOSING = {Cue.ASSUME, Cue.CONDITION}
+_SETTING_UP = {Cue.DEFINE, Cue.WHERE, *_SUPPOSING}
 _KNOWN_TO_ALL = ("p", "P", "Pr", "q", "I", "H", "N", "KL", "B", r"\Gamma", r"\sigma")
 
 
@@ -79,7 +79,7 @@ class Intent:
 
     @property
     def _is_set_up(self) -> bool:
-        is_said = bool(self.roles & (_SETTING_UP | {Role.RECALL}))
+        is_said = bool(self.roles & (_SETTING_UP | {Cue.RECALL}))
         is_worked_out = self.link.entry.is_derived or (
             self.link.entry.is_goal and self.link.restated is not None
         )
@@ -93,7 +93,7 @@ class Intent:
             return True
         if not (_is_zero(self.right) or _is_zero(self.left)):
             return False
-        is_announced = Role.SET_ZERO in self.roles and self.link.entry.opens_formula
+        is_announced = Cue.SET_ZERO in self.roles and self.link.entry.opens_formula
         return is_announced or any(map(is_derivative, self.link.entry.trees[:2]))
 
     @cached_property
@@ -107,7 +107,7 @@ class Intent:
     def is_solving(self) -> bool:
         """Whether the left side is an unknown of the last equation that it had a part in."""
         found = mention(self.left)
-        if found is None or self.link is not self.first or self.roles & {Role.DEFINE, Role.WHERE}:
+        if found is None or self.link is not self.first or self.roles & {Cue.DEFINE, Cue.WHERE}:
             return False
         names = {family(found.primed), family(without_hat(found.stem))}
         known = (
@@ -118,7 +118,7 @@ class Intent:
             return True
         if last is None or last.setting.section != self.ledger.now.section:
             return False
-        is_announced = self.link.entry.implied_by is not None or Role.SOLVE in self.roles
+        is_announced = self.link.entry.implied_by is not None or Cue.SOLVE in self.roles
         is_fresh = last.setting.passage + 3 >= self.ledger.now.passage
         is_about_another = family(last.defines) not in names
         return is_about_another and (is_announced or (last.sort is Sort.EQUATION and is_fresh))

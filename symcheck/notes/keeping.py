@@ -8,7 +8,6 @@ from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.reading import Described, Given
 from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
-from symcheck.notes.cues import Role
 from symcheck.notes.differences import bare
 from symcheck.notes.extents import (
     is_at_a_point,
@@ -22,6 +21,7 @@ from symcheck.notes.extents import (
 from symcheck.notes.links import EQUALS, Link, is_update
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Head, Ledger, Premise, Sort, head_of
+from symcheck.notes.prose import Cue
 from symcheck.notes.symbols import family, is_derivative, mentions, spelling
 from symcheck.notes.trials import equation
 from symcheck.notes.usage import Usage
@@ -48,7 +48,7 @@ class Keeper:
         if isinstance(tree, t.Chain) and all(sign.text in EQUALS for sign in tree.signs):
             head = self.definable(tree.sides[0])
             key = self.ledger.key(head) if head else ""
-            roles = entry.roles if entry else {Role.DEFINE}
+            roles = entry.roles if entry else {Cue.DEFINE}
             is_of_one = given.particular or is_particular(tree, roles)
             is_equation = head is None or is_of_one or is_at_a_point(head, tree.sides[1], roles)
             body = tree.sides[1]
@@ -123,7 +123,7 @@ class Keeper:
         if is_update(first) or is_one_possibility(first):
             return
         head = self.definable(first.left.tree) if first.left.tree else None
-        if head and Role.DEFINE in first.entry.roles and (first.is_given or not first.is_read):
+        if head and Cue.DEFINE in first.entry.roles and (first.is_given or not first.is_read):
             self._define_anew(head, first)
         is_redefined = first.is_given and first.restated is None and first.sign.text in EQUALS
         premises = list(self._of_chain(links, labels))
@@ -138,7 +138,7 @@ class Keeper:
 
     def _define_anew(self, head: Head, link: Link) -> None:
         """The name no longer means what it did, even if the new meaning cannot be read."""
-        if link.sign.text not in EQUALS or link.entry.over or Role.EXAMPLE in link.entry.roles:
+        if link.sign.text not in EQUALS or link.entry.over or Cue.EXAMPLE in link.entry.roles:
             return
         self.usage.unusual.update([head.name.stem] * (not link.is_read))
         for premise in self.ledger.definitions(self.ledger.key(head)):

@@ -10,10 +10,10 @@ from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.tokens import Token
 from symcheck.notes.chains import Side
-from symcheck.notes.cues import Role
 from symcheck.notes.establishing import Outcome
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Premise, Sort
+from symcheck.notes.prose import Cue
 from symcheck.notes.scan import Document
 from symcheck.notes.symbols import mentions
 from symcheck.notes.trials import link_of
@@ -104,8 +104,8 @@ def is_update(link: Link) -> bool:
     if link.at or left is None or right is None or mention(left) is None or link.entry.implied_by:
         return False
     is_own = isinstance(right, t.Terms) and right.terms[0] == left
-    is_announced = link.sign.text == ":=" or Role.UPDATE in link.entry.roles
-    is_a_start = Role.START in link.entry.roles and not any(mentions(right))
+    is_announced = link.sign.text == ":=" or Cue.UPDATE in link.entry.roles
+    is_a_start = Cue.START in link.entry.roles and not any(mentions(right))
     return is_own or is_a_start or (is_announced and left in t.walk(right))
 
 

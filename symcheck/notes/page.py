@@ -17,8 +17,8 @@ from symcheck.latex.tokens import ReadError, Token
 from symcheck.latex.words import spelt
 from symcheck.notes import scan as d
 from symcheck.notes.chains import Chain, chains_of, side_of
-from symcheck.notes.cues import Cues, Role, Stated, read_cues, roles_of
 from symcheck.notes.limits import is_for_a_subset, is_plain_condition, limit_of
+from symcheck.notes.prose import Cue, Cues, Stated, cues_of, read_cues
 from symcheck.notes.scan import Boundary, Division, Document, Formula, Placed, Words
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -27,7 +27,7 @@ _TYPED_LABEL = re.compile(r"\((\w[\w.]*)\)")
 _GOING_ON = ("+", r"\cdot", r"\times")
 _FRESH_START = (Division.HEADING, Division.THEOREM, Division.EXERCISE, Division.EXAMPLE)
 _ARGUMENTS = (Division.PROOF, Division.SOLUTION)
-_DERIVING = {Role.HENCE, Role.SOLVE, Role.TRANSFORM, Role.SUBSTITUTE, Role.EXPECTATION}
+_DERIVING = {Cue.HENCE, Cue.SOLVE, Cue.TRANSFORM, Cue.SUBSTITUTE, Cue.EXPECTATION}
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Entry:
     part: int
     place: Placed
     setting: Setting
-    roles: frozenset[Role] = frozenset()
+    roles: frozenset[Cue] = frozenset()
     chain: Chain | None = None
     given: str = ""
     macros: Macros = field(default_factory=dict)
@@ -98,12 +98,12 @@ def _attach_limits(entries: list[Entry], document: Document) -> None:
         is_beside = after.part == entry.part and not (after.chain.starts_row or after.implied_by)
         between = document.parts[entry.part + 1] if after.part == entry.part + 2 else None
         is_in_one_sentence = isinstance(between, Words) and not _SENTENCE_END.search(between.text)
-        if is_beside or (between and Role.LIMITED in entry.roles):
+        if is_beside or (between and Cue.LIMITED in entry.roles):
             _limit(entry, after.chain)
             trailing = after
             if between and is_plain_condition(after.chain):
-                after.roles |= {Role.WHERE}
-        elif is_in_one_sentence and Role.CONDITION in entry.roles and entry is not trailing:
+                after.roles |= {Cue.WHERE}
+        elif is_in_one_sentence and Cue.CONDITION in entry.roles and entry is not trailing:
             _limit(after, entry.chain)
 
 
@@ -111,7 +111,7 @@ def _limit(entry: Entry, condition: Chain) -> None:
     if entry.chain is None or not entry.chain.signs or entry.over:
         return
     if is_for_a_subset(entry.chain, condition):
-        entry.roles |= {Role.PARTICULAR}
+        entry.roles |= {Cue.PARTICULAR}
     elif limit := limit_of(entry.chain, condition):
         entry.over.append(limit)
 
@@ -140,7 +140,7 @@ def _after(now: Setting, boundary: Boundary) -> Setting:
 
 def _in_words(fact: Stated, setting: Setting, document: Document) -> Entry:
     place = Placed(fact.source, fact.start, document.sources[fact.source][fact.start : fact.end])
-    roles = {Role.CONDITION} if fact.conditional else {Role.HENCE} if fact.concluded else set()
+    roles = {Cue.CONDITION} if fact.conditional else {Cue.HENCE} if fact.concluded else set()
     return Entry(fact.part, place, setting, frozenset(roles), given=fact.given, macros=fact.macros)
 
 
@@ -157,7 +157,7 @@ def _add_formula(
     except (ReadError, Unsupported) as error:
         entries.append(replace(blank, fault=str(error)))
         return
-    roles = cues.roles.get(blank.part, frozenset())
+    roles = cues.of_formulas.get(blank.part, frozenset())
     if chains:
         _refuse_if_split(entries, chains[0], blank.part, document)
     if chains and _continues(entries, chains[0], blank.part, document):
@@ -172,7 +172,7 @@ def _add_formula(
         entry = replace(blank, roles=own, chain=chain, cited=cited, over=[], opens_formula=not main)
         if chain.lead in v.ARROWS:
             entry.implied_by = next((x for x in reversed(entries) if x.chain), None)
-        elif main and not chain.starts_row and Role.CONDITION in own:
+        elif main and not chain.starts_row and Cue.CONDITION in own:
             main.over.append(chain)
         chain.labels += [formula.label] * bool(formula.label)
         entries.append(entry)
@@ -182,17 +182,17 @@ def _add_formula(
             chain.labels += chains[0].labels
 
 
-_QUALIFYING = {Role.WHERE, Role.CONDITION, Role.RECALL}
+_QUALIFYING = {Cue.WHERE, Cue.CONDITION, Cue.RECALL}
 
 
-def _roles_within(chain: Chain, roles: frozenset[Role], before: Entry | None) -> frozenset[Role]:
+def _roles_within(chain: Chain, roles: frozenset[Cue], before: Entry | None) -> frozenset[Cue]:
     if chain.named:
-        return frozenset({Role.CONDITION})
+        return frozenset({Cue.CONDITION})
     if chain.lead in v.ARROWS:
-        return (roles & {Role.GOAL, Role.DENIED}) | {Role.HENCE}
-    own = roles_of(chain.lead) if chain.lead else frozenset()
+        return (roles & {Cue.GOAL, Cue.DENIED}) | {Cue.HENCE}
+    own = cues_of(chain.lead) if chain.lead else frozenset()
     if before and not own and _defines_a_function_of(before, chain):
-        return frozenset({Role.WHERE})
+        return frozenset({Cue.WHERE})
     return own or (before.roles if before and not chain.starts_row else roles)
 
 
@@ -284,8 +284,8 @@ def _with_explanations_first(entries: list[Entry]) -> list[Entry]:
     for entry in entries:
         is_near = bool(waiting) and entry.setting.section == waiting[-1].setting.section
         is_near = is_near and entry.setting.passage <= waiting[-1].setting.passage + 1
-        is_beside = is_near and entry.part == waiting[-1].part and Role.CONDITION in entry.roles
-        if is_near and (Role.WHERE in entry.roles or is_beside) and _explains(entry, waiting[-1]):
+        is_beside = is_near and entry.part == waiting[-1].part and Cue.CONDITION in entry.roles
+        if is_near and (Cue.WHERE in entry.roles or is_beside) and _explains(entry, waiting[-1]):
             ordered += [*words, entry]
             words = []
         elif is_near and not (entry.chain and entry.chain.signs):
@@ -300,4 +300,4 @@ def _with_explanations_first(entries: list[Entry]) -> list[Entry]:
 
 def _explains(entry: Entry, last: Entry) -> bool:
     is_aside = entry.chain is not None and not entry.chain.starts_row
-    return Role.WHERE not in last.roles or entry.part != last.part or is_aside
+    return Cue.WHERE not in last.roles or entry.part != last.part or is_aside

@@ -8,13 +8,13 @@ from symcheck.latex import tree as t
 from symcheck.latex.meaning import interpret
 from symcheck.latex.reading import WIDE, Given
 from symcheck.latex.tree import Tree
-from symcheck.notes.cues import Role
 from symcheck.notes.declarations import declarations_of
 from symcheck.notes.links import EQUALS, Link
 from symcheck.notes.misshapes import is_plainly_misshapen
 from symcheck.notes.oddities import unbalanced
 from symcheck.notes.page import Entry
 from symcheck.notes.premises import Ledger, Premise, Sort, head_of
+from symcheck.notes.prose import Cue
 from symcheck.notes.selection import Circumstances, Selection
 from symcheck.notes.trials import attempt, equation, link_of, reading_for, shapes_only
 from symcheck.notes.usage import Usage
@@ -48,7 +48,7 @@ class Shaper:
         side = entry.chain.sides[0]
         if side.tree is None:
             return unbalanced([side], side) if entry.is_display else None
-        if not entry.is_display and entry.roles & {Role.DEFINE, Role.CONDITION, Role.MENTIONED}:
+        if not entry.is_display and entry.roles & {Cue.DEFINE, Cue.CONDITION, Cue.MENTIONED}:
             return None  # as in "we denote the inverse by ..."
         return self._clash(equation(side.tree, side.tree)) if self._has_shapes(side.tree) else None
 

@@ -9,7 +9,6 @@ from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.reading import Doubt
 from symcheck.notes import accidents, rescues
-from symcheck.notes.cues import Role
 from symcheck.notes.differences import alike
 from symcheck.notes.evidence import fit_to_show, verdict_of
 from symcheck.notes.excuses import excuse
@@ -17,6 +16,7 @@ from symcheck.notes.failures import Failure
 from symcheck.notes.links import unchecked
 from symcheck.notes.mending import Mended, mended
 from symcheck.notes.misshapes import clashes_with_a_zero, is_plainly_misshapen
+from symcheck.notes.prose import Cue
 from symcheck.notes.symbols import has_chance, is_derivative
 
 GIVEN_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
@@ -34,7 +34,7 @@ class Weighing:
         if self.trial.fails and not self.trial.unread and (reason := excuse(self.trial)):
             return unchecked(reason)
         verdict = self._as_written()
-        if verdict.is_error and Role.LOOSELY in self.link.entry.roles and not self.failure.rejoins:
+        if verdict.is_error and Cue.LOOSELY in self.link.entry.roles and not self.failure.rejoins:
             message = f"{verdict.message}, unless the words before it account for that"
             verdict = replace(
                 verdict, kind=Kind.DOUBTFUL, code=Code.UNEXPLAINED_STEP, message=message

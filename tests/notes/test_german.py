@@ -1,7 +1,7 @@
 import pytest
 
 from symcheck.notes import NoteOptions, check_note
-from symcheck.notes.cues import Role, read_cues
+from symcheck.notes.prose import Cue, read_cues
 from symcheck.notes.scan import scan
 
 
@@ -32,14 +32,14 @@ def test_facts(text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Im Allgemeinen gilt nicht $a = b$.", {Role.DENIED}),
-        ("$a = b$ gilt im Allgemeinen nicht.", {Role.DENIED}),
-        ("Nullsetzen liefert $a = b$.", {Role.HENCE, Role.SET_ZERO}),
+        ("Im Allgemeinen gilt nicht $a = b$.", {Cue.DENIED}),
+        ("$a = b$ gilt im Allgemeinen nicht.", {Cue.DENIED}),
+        ("Nullsetzen liefert $a = b$.", {Cue.HENCE, Cue.SET_ZERO}),
         ("The loss falls to $a = b$.", set()),
     ],
 )
 def test_roles(text, expected):
-    assert list(cues(text).roles.values()) == [expected]
+    assert list(cues(text).of_formulas.values()) == [expected]
 
 
 def test_a_mistake_that_is_named_as_one_is_no_error():

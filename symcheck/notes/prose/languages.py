@@ -1,9 +1,9 @@
 """The languages whose cues are read. All are tried on every note, since notes mix them."""
 
-from symcheck.notes.cues.chinese import CHINESE
-from symcheck.notes.cues.english import ENGLISH
-from symcheck.notes.cues.german import GERMAN
-from symcheck.notes.cues.language import Language, compiled
+from symcheck.notes.prose.chinese import CHINESE
+from symcheck.notes.prose.english import ENGLISH
+from symcheck.notes.prose.german import GERMAN
+from symcheck.notes.prose.language import Language, compiled
 
 LANGUAGES = (ENGLISH, CHINESE, GERMAN)
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
-from symcheck.notes.cues.givens import Saying
-from symcheck.notes.cues.passage import DISPLAY, INLINE, SHAPE
+from symcheck.notes.prose.givens import Saying
+from symcheck.notes.prose.passage import DISPLAY, INLINE, SHAPE
 
 
-class Role(Enum):
+class Cue(Enum):
     """What the words around a formula say that it is."""
 
     DEFINE = auto()
@@ -40,8 +40,8 @@ class Role(Enum):
     ABSURD = auto()  # it ends an argument by contradiction
 
 
-# Each of these governs a sentence until the next of them. Other roles add up.
-MOODS = frozenset({Role.DEFINE, Role.WHERE, Role.ASSUME, Role.CONDITION, Role.HENCE, Role.RECALL})
+# Each of these governs a sentence until the next of them. Other cues add up.
+MOODS = frozenset({Cue.DEFINE, Cue.WHERE, Cue.ASSUME, Cue.CONDITION, Cue.HENCE, Cue.RECALL})
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class Language:
 
     letters: str  # a sentence with none of these is in another language
     conjunction: str
-    before: Mapping[Role, str]  # words before a formula
-    after: Mapping[Role, str]  # words that start straight after it
+    before: Mapping[Cue, str]  # words before a formula
+    after: Mapping[Cue, str]  # words that start straight after it
     # Ways to describe something, with the groups `subjects` and `description`.
     frames: Sequence[str]
     part_of: str  # words after which a formula is only a part of the subject

@@ -1,22 +1,22 @@
-"""What a note says in words: facts about its names, and the role of each formula."""
+"""What a note says in words: facts about its names, and what each formula is."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from symcheck.notes.cues.discourse import discourse, roles_of
-from symcheck.notes.cues.language import Role
-from symcheck.notes.cues.passage import Passage
-from symcheck.notes.cues.statements import Stated, statements
+from symcheck.notes.prose.discourse import cues_of, discourse
+from symcheck.notes.prose.language import Cue
+from symcheck.notes.prose.passage import Passage
+from symcheck.notes.prose.statements import Stated, statements
 from symcheck.notes.scan import Document
 
-__all__ = ["Cues", "Role", "Stated", "read_cues", "roles_of"]
+__all__ = ["Cue", "Cues", "Stated", "cues_of", "read_cues"]
 
 
 @dataclass(frozen=True)
 class Cues:
-    """`roles` and `citations` have an entry for each formula, by its number among the parts."""
+    """The mappings have an entry for each formula, by its number among the parts."""
 
-    roles: Mapping[int, frozenset[Role]]
+    of_formulas: Mapping[int, frozenset[Cue]]
     citations: Mapping[int, tuple[str, ...]]
     facts: Sequence[Stated]
 
@@ -28,7 +28,7 @@ def read_cues(document: Document) -> Cues:
     # "Here the first entry of ... is ..." asserts something, and explains no name.
     asserted = {stated.part for stated in facts if stated.left}
     return Cues(
-        {part: roles - {Role.WHERE} if part in asserted else roles for part, roles, _ in formulas},
+        {part: cues - {Cue.WHERE} if part in asserted else cues for part, cues, _ in formulas},
         {part: labels for part, _, labels in formulas},
         facts,
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from symcheck.notes.cues.subjects import Subject
+from symcheck.notes.prose.subjects import Subject
 
 _SLOT = re.compile(r"<(s|\(s\)|all|\d)>")
 

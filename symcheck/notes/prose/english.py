@@ -1,7 +1,7 @@
 """Cues in English."""
 
-from symcheck.notes.cues import givens as g
-from symcheck.notes.cues.language import Language, Role
+from symcheck.notes.prose import givens as g
+from symcheck.notes.prose.language import Cue, Language
 
 _STOP = """(?:of|with|that|which|whose|where|for|in|on|at|to|from|by|as|such|so|if|when|then|is|are
     |be|has|have|having|following|given|since|because|but|or|we|it|its|this|these|those|let|than
@@ -36,75 +36,75 @@ ENGLISH = Language(
     letters="[a-z]",
     conjunction=r"and\b",
     before={
-        Role.DEFINE: r"""\b(?:let(?!'s| us| me)|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|put
+        Cue.DEFINE: r"""\b(?:let(?!'s| us| me)|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|put
             |(?<!can )(?<!may )(?<!re-)writ(?:e|ing)(?= <F>|~:?~<F>)|introduc(?:e|ing)|call
             |(?<!data )(?<!the )(?<!\ba )set(?:ting)?(?=~<F>)|abbreviat(?:e|ing))\b""",
-        Role.WHERE: r"\b(?:where|in which|here)\b|\bwith(?=~(?:<F>(?:,|,? and) )*<F>$)",
-        Role.ASSUME: r"""\b(?:assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|consider|fix|model
+        Cue.WHERE: r"\b(?:where|in which|here)\b|\bwith(?=~(?:<F>(?:,|,? and) )*<F>$)",
+        Cue.ASSUME: r"""\b(?:assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|consider|fix|model
             (?:led)? as
             |^given|given that|take(?=~<F>)|choos(?:e|ing)|hypothesis)\b""",
-        Role.CONDITION: r"""\b(?:if|iff|when(?:ever)?|unless|provided|subject to|such that
+        Cue.CONDITION: r"""\b(?:if|iff|when(?:ever)?|unless|provided|subject to|such that
             |s\.t|in case
             |constraints?|satisf(?:y|ies|ying)|requir(?:e|es|ing)|must|as long as
             |(?<!solve )(?<!solving )for(?=~<F>$)|for (?:all|any|every|each|some))\b""",
-        Role.HENCE: r"""\b(?:hence|thus|therefore|so|then|consequently|it follows|impl(?:y|ies|ying)
+        Cue.HENCE: r"""\b(?:hence|thus|therefore|so|then|consequently|it follows|impl(?:y|ies|ying)
             |gives?|giving|yield(?:s|ing)?|leads? to|leading to|becomes?|results? in|arrive at
             |(?:we|one|to) (?:[a-z]+ ){0,2}(?:gets?|obtains?|finds?|have(?! used)|has|see|conclude)
             |(?:simplif|reduc)(?:y|e|ies|es) to|equivalent(?:ly| to)|which means|this means
             |(?:(?:re)?written|expressed) as|(?:reformulated|developed|transformed) into
             |that is|i\.e)\b""",
-        Role.RECALL: r"""\b(?:recall(?:ing)?|remember|by definition|(?:is|are) given by|we know
+        Cue.RECALL: r"""\b(?:recall(?:ing)?|remember|by definition|(?:is|are) given by|we know
             |(?:well[ -]known|it is known)|(?:have used|using|use|uses)(?: the fact)?(?= that|~<F>)
             |states that|since|because)\b""",
-        Role.SUBSTITUTE: r"\b(?:substitut|plug|insert|replac|combining|putting .{1,40} together)",
-        Role.SET_ZERO: r"""\b(?:(?:set|sets|setting|equat(?:e|ing)|putting) .{0,90}?to~
+        Cue.SUBSTITUTE: r"\b(?:substitut|plug|insert|replac|combining|putting .{1,40} together)",
+        Cue.SET_ZERO: r"""\b(?:(?:set|sets|setting|equat(?:e|ing)|putting) .{0,90}?to~
             (?:zero|0|<M>)
             |vanish|first[ -]order condition|stationar(?:y point|ity)|critical point
             |(?:must|should|has to) (?:be|equal) zero|at the (?:optimum|minimum|maximum))""",
-        Role.SOLVE: r"\b(?:solv(?:e|es|ed|ing)|solution|rearrang|isolat(?:e|ing))",
-        Role.TRANSFORM: r"""\b(?:both sides|each side|multiplying|dividing|differentiating|squaring
+        Cue.SOLVE: r"\b(?:solv(?:e|es|ed|ing)|solution|rearrang|isolat(?:e|ing))",
+        Cue.TRANSFORM: r"""\b(?:both sides|each side|multiplying|dividing|differentiating|squaring
             |integrating|exponentiating|transposing|summing|subtracting|adding
             |tak(?:e|ing) (?:the )?(?:natural )?(?:log|derivative|gradient|expect|trace
             |square root))""",
-        Role.EXPECTATION: r"\btak(?:e|ing) (?:the )?(?:expect|means?\b)",
-        Role.GOAL: r"""\b(?:(?<!to )(?<!can )(?<!may )(?<!results )(?:show|prove|verify|check) that
+        Cue.EXPECTATION: r"\btak(?:e|ing) (?:the )?(?:expect|means?\b)",
+        Cue.GOAL: r"""\b(?:(?<!to )(?<!can )(?<!may )(?<!results )(?:show|prove|verify|check) that
             |(?:will|shall|want to|need to|wish to|going to|remains to|aim to) (?:now )?
             (?:show|prove|verify|check)|^(?:show|prove|verify)(?=~<F>)|conjecture that|aim is
             |(?:I|we) claim|claim is|goal is|whether)\b""",
-        Role.DENIED: r"""\b(?:not (?:true|the case|follow|imply|mean|conclude|generally true)
+        Cue.DENIED: r"""\b(?:not (?:true|the case|follow|imply|mean|conclude|generally true)
             |(?:cannot|can't|don't|do not|never) (?:simply |just )?(?:write|say|conclude|have|claim)
             |wrong(?:ly)?|incorrect(?:ly)?|mistaken?(?:ly)?|erroneous(?:ly)?|fallacy|misconception
             |tempt(?:ing|ed)|(?:might|may) (?:naively )?(?:think|guess|hope)|false that
             |contradiction|common error)\b""",
-        Role.UPDATE: r"\b(?:updat(?:e|es|ed|ing)|iterat(?:e|es|ion)|(?:descent|gradient) step)\b",
-        Role.START: r"\b(?:initial(?:i[sz](?:e|es|ed|ing)|ly)|start(?:s|ing)? (?:from|at))\b",
-        Role.LIFTED: r"""\b(?:(?:drop(?:ping)?|relax(?:ing)?|remov(?:e|ing)|without)
+        Cue.UPDATE: r"\b(?:updat(?:e|es|ed|ing)|iterat(?:e|es|ion)|(?:descent|gradient) step)\b",
+        Cue.START: r"\b(?:initial(?:i[sz](?:e|es|ed|ing)|ly)|start(?:s|ing)? (?:from|at))\b",
+        Cue.LIFTED: r"""\b(?:(?:drop(?:ping)?|relax(?:ing)?|remov(?:e|ing)|without)
             \s(?:[a-z]+ ){0,2}assum|no longer)""",
-        Role.APPROXIMATE: r"\b(?:approximat|roughly|to (?:first|second) order|taylor|asymptotic)",
-        Role.EXAMPLE: r"\b(?:for example|for instance|e\.g|as an example|special case)\b",
-        Role.EITHER: r"<F>,? or(?=~<F>$)",
-        Role.LOOSELY: r"""\b(?:(?:ignor|neglect|drop|omit|discard|absorb)(?:e?s?|p?ing|ting|p?ed)
+        Cue.APPROXIMATE: r"\b(?:approximat|roughly|to (?:first|second) order|taylor|asymptotic)",
+        Cue.EXAMPLE: r"\b(?:for example|for instance|e\.g|as an example|special case)\b",
+        Cue.EITHER: r"<F>,? or(?=~<F>$)",
+        Cue.LOOSELY: r"""\b(?:(?:ignor|neglect|drop|omit|discard|absorb)(?:e?s?|p?ing|ting|p?ed)
             \s(?:[a-z-]+ ){0,3}(?:constants?|terms?|factors?)|up to (?:an? )?(?:[a-z]+ )?constant
             |to (?:first|second|leading) order|for (?:small|large|even|odd) <M>|broadcast(?:ing)?
             |by (?:symmetry|stationarity|periodicity)|(?:numerator|jacobian) layout|modulo
             |(?:twice|half(?: of)?|(?:square|cube|inverse|log|derivative) of)(?=~<F>$)
             |summation convention|in degrees|boolean algebra)""",
-        Role.MENTIONED: r"""\b(?:equality(?: holds)? (?:if and only if|iff?|(?:only )?when)|unless
+        Cue.MENTIONED: r"""\b(?:equality(?: holds)? (?:if and only if|iff?|(?:only )?when)|unless
             |test(?:ing|s)? whether|would (?:have|get|obtain))(?=~<F>$)""",
-        Role.OTHERWISE: r"""\b(?:otherwise|for general|in (?:the )?general|under the alternative
+        Cue.OTHERWISE: r"""\b(?:otherwise|for general|in (?:the )?general|under the alternative
             |in the (?:other|opposite|remaining) case|if not)\b""",
     },
     after={
-        Role.LIMITED: r"""~,?~(?-i:for(?: all| any| every| each)?|if|when(?:ever)?|on
+        Cue.LIMITED: r"""~,?~(?-i:for(?: all| any| every| each)?|if|when(?:ever)?|on
             |for (?:any |all )?(?:[a-z]+ )?(?:matri(?:x|ces)|vectors?))~<F>""",
-        Role.PARTICULAR: r"""~,?~(?-i:for) (?:some|odd|even|(?:at least |exactly |only )?one
+        Cue.PARTICULAR: r"""~,?~(?-i:for) (?:some|odd|even|(?:at least |exactly |only )?one
             |an? (?:certain|particular)
             |the (?:correct|true|chosen|last|first|other|remaining))\b""",
-        Role.EITHER: r"~,?~(?-i:or~<F>|(?:if|when|with probability|otherwise)\b)",
-        Role.MENTIONED: r"\?",
-        Role.ABSURD: r"~,?~(?:which is )?(?:a contradiction|contradicting|which contradicts)\b",
-        Role.DEFINE: r"~,?~(?:which )?(?:is|are) (?:called|known as|termed)\b",
-        Role.DENIED: r"""~[.,]?~\(?(?:but |however, )?(?:which |this |that )?(?:[a-z]+ly )?
+        Cue.EITHER: r"~,?~(?-i:or~<F>|(?:if|when|with probability|otherwise)\b)",
+        Cue.MENTIONED: r"\?",
+        Cue.ABSURD: r"~,?~(?:which is )?(?:a contradiction|contradicting|which contradicts)\b",
+        Cue.DEFINE: r"~,?~(?:which )?(?:is|are) (?:called|known as|termed)\b",
+        Cue.DENIED: r"""~[.,]?~\(?(?:but |however, )?(?:which |this |that )?(?:[a-z]+ly )?
             (?:(?:is|are|would be) (?:[a-z]+ly |in general )?
                 (?:wrong|false|incorrect|invalid|a (?:[a-z]+ )?(?:mistake|contradiction)
                 |not (?:[a-z]+ly |always |in general )?(?:true|correct|valid|right))

@@ -8,12 +8,12 @@ from symcheck.latex import tree as t
 from symcheck.latex.macros import Macros
 from symcheck.latex.naming import is_transpose
 from symcheck.latex.printer import source
-from symcheck.notes.cues import givens as g
-from symcheck.notes.cues.discourse import roles_in
-from symcheck.notes.cues.language import Language, Role, compiled
-from symcheck.notes.cues.languages import languages_of
-from symcheck.notes.cues.passage import DISPLAY, SHAPE, Passage, lengths
-from symcheck.notes.cues.subjects import Subject, parsed, subjects_of
+from symcheck.notes.prose import givens as g
+from symcheck.notes.prose.discourse import cues_in
+from symcheck.notes.prose.language import Cue, Language, compiled
+from symcheck.notes.prose.languages import languages_of
+from symcheck.notes.prose.passage import DISPLAY, SHAPE, Passage, lengths
+from symcheck.notes.prose.subjects import Subject, parsed, subjects_of
 
 _NUMBER_WORDS = {"zero": "0", "one": "1", "零": "0"}
 _CLAUSE_START = re.compile(r".*[,;:]", re.DOTALL)
@@ -199,11 +199,11 @@ class _Sentence:
         one, _, other = re.sub(r"\\mathrm|\\operatorname|[\s{}()\[\]]", "", given).partition("=")
         if one == other:
             return
-        roles = roles_in(self.text[:at].rpartition(DISPLAY)[2] + DISPLAY)
-        if Role.GOAL not in roles and Role.DENIED not in roles and not self.text.endswith("?"):
+        cues = cues_in(self.text[:at].rpartition(DISPLAY)[2] + DISPLAY)
+        if Cue.GOAL not in cues and Cue.DENIED not in cues and not self.text.endswith("?"):
             part = self.passage.part_at(self.start + at)
             place = self.passage.place(self.start + start, self.start + end)
-            moods = (Role.CONDITION in roles, Role.HENCE in roles)
+            moods = (Cue.CONDITION in cues, Cue.HENCE in cues)
             yield Stated(given, part, *place, *moods, left, self._macros(at))
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from symcheck.notes.cues import Role, read_cues, roles_of
+from symcheck.notes.prose import Cue, cues_of, read_cues
 from symcheck.notes.scan import scan
 
 
@@ -15,10 +15,10 @@ def givens(text):
     return {given.replace(" ", "") for given in short}
 
 
-def roles(text):
+def cues(text):
     return [
         " ".join(sorted(r.name for r in found))
-        for found in read_cues(scan("a.md", text)).roles.values()
+        for found in read_cues(scan("a.md", text)).of_formulas.values()
     ]
 
 
@@ -144,12 +144,12 @@ def test_a_fact_knows_its_place_and_its_standing():
     ],
 )
 def test_roles(text, expected):
-    assert roles(text) == expected
+    assert cues(text) == expected
 
 
 def test_roles_of_words_inside_a_formula():
-    assert roles_of("subject to") == {Role.CONDITION}
-    assert Role.SET_ZERO in roles_of("令导数为零")
+    assert cues_of("subject to") == {Cue.CONDITION}
+    assert Cue.SET_ZERO in cues_of("令导数为零")
 
 
 def test_citations():
@@ -167,5 +167,5 @@ def test_any_words_are_read():
         text = " ".join(choose.choices(pieces, k=25))
         document = scan("a.md", text)
         cues = read_cues(document)
-        assert len(cues.roles) == len(document.formulas), text
+        assert len(cues.of_formulas) == len(document.formulas), text
         assert all(0 <= fact.start < fact.end <= len(text) for fact in cues.facts), text

@@ -1,7 +1,7 @@
 """Cues in German."""
 
-from symcheck.notes.cues import givens as g
-from symcheck.notes.cues.language import Language, Role
+from symcheck.notes.prose import givens as g
+from symcheck.notes.prose.language import Cue, Language
 
 _ARTICLE = "(?:eine?|der|die|das|jede|zwei|beide)"
 _STOP = """(?:mit|von|der|des|den|dem|in|im|auf|zu|zur|zum|für|aus|so|dann|wenn|falls|ist|sind
@@ -19,34 +19,34 @@ GERMAN = Language(
         |somit|damit|daraus|folglich|liefert|ergibt|falls(?= <F>)|wenn|zeigen?|einsetzen)\b""",
     conjunction=r"und\b",
     before={
-        Role.DEFINE: r"\b(?:sei|seien|definier\w*|bezeichne\w*|setzen?(?= (?:wir )?<F>))\b",
-        Role.WHERE: r"\b(?:wobei|hierbei|dabei)\b|\bmit(?=~<F>$)",
-        Role.ASSUME: r"\b(?:angenommen|annahme|nehmen (?:wir )?an|vorausgesetzt|betrachten?)\b",
-        Role.CONDITION: r"""\b(?:wenn|falls|sofern|nebenbedingung|erfüll\w*|so ?dass
+        Cue.DEFINE: r"\b(?:sei|seien|definier\w*|bezeichne\w*|setzen?(?= (?:wir )?<F>))\b",
+        Cue.WHERE: r"\b(?:wobei|hierbei|dabei)\b|\bmit(?=~<F>$)",
+        Cue.ASSUME: r"\b(?:angenommen|annahme|nehmen (?:wir )?an|vorausgesetzt|betrachten?)\b",
+        Cue.CONDITION: r"""\b(?:wenn|falls|sofern|nebenbedingung|erfüll\w*|so ?dass
             |für(?= alle| jede|~<F>$))""",
-        Role.HENCE: r"""\b(?:daher|somit|damit|daraus|folglich|folgt|dann|deshalb|liefert|ergibt
+        Cue.HENCE: r"""\b(?:daher|somit|damit|daraus|folglich|folgt|dann|deshalb|liefert|ergibt
             |erhalten|erhält|führt (?:auf|zu)|äquivalent)\b""",
-        Role.RECALL: r"\b(?:bekanntlich|erinnerung|nach definition|wegen|weil|da(?= <F>))\b",
-        Role.SUBSTITUTE: r"\b(?:einsetzen|eingesetzt|substitu)",
-        Role.SET_ZERO: r"\b(?:null ?(?:zu ?|ge)?setz|gleich null|verschwinde|notwendige bedingung)",
-        Role.SOLVE: r"\b(?:auflösen|aufgelöst|lösung|umstellen|umgestellt|umformen)\b",
-        Role.TRANSFORM: r"""\b(?:beiden? seiten|ableiten|differenzieren|logarithmieren|quadrieren
+        Cue.RECALL: r"\b(?:bekanntlich|erinnerung|nach definition|wegen|weil|da(?= <F>))\b",
+        Cue.SUBSTITUTE: r"\b(?:einsetzen|eingesetzt|substitu)",
+        Cue.SET_ZERO: r"\b(?:null ?(?:zu ?|ge)?setz|gleich null|verschwinde|notwendige bedingung)",
+        Cue.SOLVE: r"\b(?:auflösen|aufgelöst|lösung|umstellen|umgestellt|umformen)\b",
+        Cue.TRANSFORM: r"""\b(?:beiden? seiten|ableiten|differenzieren|logarithmieren|quadrieren
             |integrieren|multiplizieren|dividieren)\b""",
-        Role.GOAL: r"\b(?:zu zeigen|(?:zeigen|beweisen|prüfen) sie|zeige|behauptung)\b",
-        Role.DENIED: r"""\b(?:(?:gilt|folgt) (?:\S+ ){0,3}nicht(?! nur)|nicht (?:\S+ ){0,2}gilt
+        Cue.GOAL: r"\b(?:zu zeigen|(?:zeigen|beweisen|prüfen) sie|zeige|behauptung)\b",
+        Cue.DENIED: r"""\b(?:(?:gilt|folgt) (?:\S+ ){0,3}nicht(?! nur)|nicht (?:\S+ ){0,2}gilt
             |falsch|fälschlich\w*|(?:häufiger|typischer|beliebter) fehler|trugschluss)\b""",
-        Role.UPDATE: r"\b(?:aktualisier|iteration)",
-        Role.APPROXIMATE: r"\b(?:näherung|ungefähr)",
-        Role.EXAMPLE: r"\b(?:zum beispiel|beispielsweise|spezialfall)\b",
-        Role.EITHER: r"<F>,? oder(?=~<F>$)",
-        Role.OTHERWISE: r"\b(?:sonst|andernfalls|im allgemeinen fall)\b",
+        Cue.UPDATE: r"\b(?:aktualisier|iteration)",
+        Cue.APPROXIMATE: r"\b(?:näherung|ungefähr)",
+        Cue.EXAMPLE: r"\b(?:zum beispiel|beispielsweise|spezialfall)\b",
+        Cue.EITHER: r"<F>,? oder(?=~<F>$)",
+        Cue.OTHERWISE: r"\b(?:sonst|andernfalls|im allgemeinen fall)\b",
     },
     after={
-        Role.LIMITED: r"~,?~(?-i:für(?: alle| jedes)?|falls|wenn)~<F>",
-        Role.PARTICULAR: r"~,?~(?-i:für) (?:ein|eine|gewisse|gerade|ungerade)\b",
-        Role.EITHER: r"~,?~oder~<F>",
-        Role.ABSURD: r"~,?~(?:ein |im )widerspruch\b",
-        Role.DENIED: r"""~[.,]?~(?:das |dies )?(?:ist|gilt) (?:aber |jedoch |im allgemeinen ){0,2}
+        Cue.LIMITED: r"~,?~(?-i:für(?: alle| jedes)?|falls|wenn)~<F>",
+        Cue.PARTICULAR: r"~,?~(?-i:für) (?:ein|eine|gewisse|gerade|ungerade)\b",
+        Cue.EITHER: r"~,?~oder~<F>",
+        Cue.ABSURD: r"~,?~(?:ein |im )widerspruch\b",
+        Cue.DENIED: r"""~[.,]?~(?:das |dies )?(?:ist|gilt) (?:aber |jedoch |im allgemeinen ){0,2}
             (?:falsch|nicht(?= richtig|[.,;]|$))""",
     },
     frames=(
