@@ -2,12 +2,14 @@
 
 from symcheck.notes.scan.parts import (
     Boundary,
+    Chapter,
     Division,
     Document,
     Formula,
     Given,
     Part,
     Placed,
+    Skipped,
     Words,
 )
 from symcheck.notes.scan.project import MOST_CHARACTERS
@@ -16,12 +18,14 @@ from symcheck.notes.scan.scanning import scan
 __all__ = [
     "MOST_CHARACTERS",
     "Boundary",
+    "Chapter",
     "Division",
     "Document",
     "Formula",
     "Given",
     "Part",
     "Placed",
+    "Skipped",
     "Words",
     "scan",
 ]

@@ -55,19 +55,31 @@ class Division(StrEnum):
     SOLUTION = "solution"
     REMARK = "remark"
     FRAME = "frame"  # a slide
-    ITEM = "item"  # of a list, or a row of a table
+    LIST = "list"
+    ITEM = "item"
+    TABLE = "table"
+    ROW = "row"
+    BOX = "box"  # any other environment, fenced div, directive, admonition or tab
+    FOOTNOTE = "footnote"
+    CELL = "cell"  # of a notebook
 
 
 @dataclass(frozen=True)
 class Boundary(Placed):
-    """Where a division opens or closes. One with no closing runs to the next, or to a heading.
+    """Where a division opens or closes.
 
-    The `text` of a heading is its title, and `level` is 1 for the largest.
+    Those that are `paired` nest as brackets do, and each closes exactly once. The others are
+    headings, labels such as "Proof.", and the sign that ends a proof.
+
+    The `text` of a heading is its title. `level` is 1 for the largest heading, and for the
+    outermost list and its items. `name` is that of the environment, div or directive.
     """
 
     division: Division
     opens: bool = True
     level: int = 0
+    name: str = ""
+    paired: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,12 +93,28 @@ Part = Formula | Words | Boundary | Given
 
 
 @dataclass(frozen=True)
+class Skipped(Placed):
+    """Text that has an equation or inequality in it, and is not read."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """An included file whose parts stand in the document that includes it."""
+
+    path: Path
+    source: int
+    troubles: tuple[Trouble, ...] = ()
+
+
+@dataclass(frozen=True)
 class Document:
     """`sources` is the file's text, or that of every cell of a notebook (empty if not Markdown).
 
     `dependencies` are the other files whose content or absence mattered, and the folders that
-    were searched. `chapters` are the files that the body of a LaTeX document includes: each is
-    a note of its own.
+    were searched. The files that the body of a LaTeX document includes are either `included`,
+    each with a source of its own, or else left unread as `chapters`.
     """
 
     path: str
@@ -97,6 +125,12 @@ class Document:
     chapters: tuple[Path, ...] = ()
     title: str = ""
     has_cells: bool = False
+    included: tuple[Chapter, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+    def chapter_of(self, source: int) -> Chapter | None:
+        """The included file that a source is the text of. None for the note's own file."""
+        return self.included[source - 1] if source and self.included else None
 
     @property
     def formulas(self) -> list[Formula]:
