@@ -7,8 +7,9 @@ from difflib import get_close_matches
 
 from symcheck.cli.inputs import BOM
 from symcheck.cli.jobs import ClaimJob, unchecked_claim
-from symcheck.core.escapes import eaten_command
 from symcheck.core.results import FileResult
+from symcheck.core.verdict import Kind, Verdict
+from symcheck.latex.escapes import eaten_command
 
 KEYS = ("id", "given", "claim")
 NOT_CLAIMS = ("#", "//", "```")  # comments, and the fence that a chat puts round its answer
@@ -48,7 +49,8 @@ def _entry(line: str, number: int, givens: tuple[str, ...]) -> Entry:
         identity = fields.get("id")
         return Entry(identity, number, _job(fields, givens))
     except ValueError as error:
-        return Entry(identity, number, unchecked_claim("", f"line {number}: {error}"))
+        refusal = Verdict(Kind.UNCHECKED, f"line {number}: {error}")
+        return Entry(identity, number, unchecked_claim("", refusal))
 
 
 def _fields(line: str) -> dict[str, object]:

@@ -19,8 +19,8 @@ import msgspec
 from platformdirs import user_cache_path
 
 from symcheck.cli.jobs import ClaimJob, NoteJob
-from symcheck.core.files import write_atomically
 from symcheck.core.results import FileResult, Prose, Step
+from symcheck.files import write_atomically
 
 LIBRARIES = ("sympy", "mpmath", "numpy", "flint")
 KEPT_SECONDS = 30 * 24 * 3600

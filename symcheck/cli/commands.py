@@ -14,7 +14,7 @@ from symcheck.cli.jobs import ClaimJob, ModuleJob, unreadable
 from symcheck.cli.notes import Notes, is_note
 from symcheck.cli.output import Output
 from symcheck.cli.runner import Runner, Task
-from symcheck.cli.status import exit_status, is_error, is_unsettled
+from symcheck.cli.status import exit_status, is_broken, is_error, is_unsettled
 from symcheck.cli.watch import check_on_save
 from symcheck.report.plain import visible
 from symcheck.report.summary import overall
@@ -141,7 +141,7 @@ def verify(
     entries = read_batch(_read(batch, encoding), givens)
     results = output.batch(entries, runner.results([entry.task for entry in entries], "claim"))
     output.write_report(results)
-    return int(not all(overall(result).holds for result in results))
+    return 2 if is_broken(results) else int(not all(overall(result).holds for result in results))
 
 
 @symcheck.command(short_help="Run derivations written in Python.")

@@ -1,5 +1,6 @@
 """`check --diff` and `check --fix`: the mends that are unique and verified."""
 
+import codecs
 import os
 import re
 import sys
@@ -7,15 +8,16 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from difflib import unified_diff
+from pathlib import Path
 
-from symcheck.cli.inputs import Unreadable, read_bytes
+from symcheck.cli.inputs import BOM, Unreadable, read_bytes
 from symcheck.cli.notes import Notes
 from symcheck.cli.output import Output, echo
 from symcheck.cli.rewriting import rewritten
 from symcheck.cli.runner import Runner
-from symcheck.core.files import write_atomically
 from symcheck.core.results import FileResult, Step, Trouble
 from symcheck.core.verdict import Edit, Mend
+from symcheck.files import write_atomically
 from symcheck.report import terminal
 from symcheck.report.summary import counted
 
@@ -49,13 +51,14 @@ def preview(notes: Notes, runner: Runner, output: Output) -> list[FileResult]:
     results, mended = [], 0
     with closing(notes.results(runner)) as stream:
         for result in stream:
+            if fixes := fixes_of(result):
+                try:
+                    echo(_patch(result.path, notes.contents[result.path], notes.encoding, fixes))
+                    mended += len(fixes)
+                except Unreadable as error:
+                    result = _refused(result, error)
             results.append(result)
             output.warn_if_unread(result)
-            if fixes := fixes_of(result):
-                raw = notes.contents[result.path].decode(notes.encoding)
-                patch = _patch(result.path, raw, rewritten(raw, _edits(fixes)))
-                echo(terminal.patch(patch, exact=not sys.stdout.isatty()))
-                mended += len(fixes)
     echo(f"{output.summary(results)}{_outcome('--fix would mend', mended, results)}", err=True)
     return results
 
@@ -70,8 +73,7 @@ def apply(notes: Notes, runner: Runner, output: Output) -> list[FileResult]:
             try:
                 _save(result.path, notes.contents[result.path], notes.encoding, fixes)
             except Unreadable as error:
-                refusal = Trouble(f"not mended: {error}")
-                now[result.path] = replace(result, troubles=(*result.troubles, refusal))
+                now[result.path] = _refused(result, error)
                 continue
             changed.append(result.path)
             mended += len(fixes)
@@ -98,29 +100,60 @@ def _edits(fixes: Sequence[Fix]) -> list[tuple[int | None, Edit]]:
     return [(fix.step.span.cell, edit) for fix in fixes for edit in fix.mend.edits]
 
 
-def _save(path: str, checked: bytes, encoding: str, fixes: Sequence[Fix]) -> None:
-    raw = checked.decode(encoding)
+def _refused(result: FileResult, error: Unreadable) -> FileResult:
+    return replace(result, troubles=(*result.troubles, Trouble(f"not mended: {error}")))
+
+
+def _texts(checked: bytes, encoding: str, fixes: Sequence[Fix]) -> tuple[str, str, bytes]:
+    """The text before and after the fixes, and the bytes after."""
+    codec = _keeping_the_mark(checked, encoding)
+    old = checked.decode(codec)
+    new = rewritten(old, _edits(fixes))
     try:
-        if raw.encode(encoding) != checked:
+        if old.encode(codec) != checked:
             raise Unreadable(f"saving it as {encoding} would change other bytes too")
-        data = rewritten(raw, _edits(fixes)).encode(encoding)
+        return old, new, new.encode(codec)
+    except UnicodeError as error:
+        raise Unreadable(f"the mend cannot be written in {encoding}") from error
+
+
+def _keeping_the_mark(data: bytes, encoding: str) -> str:
+    """The codec that reads the same text, but neither drops nor adds a byte order mark."""
+    name = codecs.lookup(encoding).name
+    if name in ("utf-16", "utf-32"):
+        return f"{name}-be" if data.startswith(BOM.encode(f"{name}-be")) else f"{name}-le"
+    return name.removesuffix("-sig")
+
+
+def _save(path: str, checked: bytes, encoding: str, fixes: Sequence[Fix]) -> None:
+    _, _, data = _texts(checked, encoding, fixes)
+    try:
         if not os.path.isfile(path) or read_bytes(path) != checked:
             raise Unreadable("the file changed while it was being checked")
         if not os.access(path, os.W_OK):
             raise Unreadable("the file is read-only")
         write_atomically(path, data)
-    except UnicodeError as error:
-        raise Unreadable(f"the mend cannot be written in {encoding}") from error
     except OSError as error:
         raise Unreadable(error.strerror) from error
 
 
-def _patch(path: str, old: str, new: str) -> list[str]:
+def _patch(path: str, checked: bytes, encoding: str, fixes: Sequence[Fix]) -> str | bytes:
+    """For a terminal it is text. Otherwise it has the file's own bytes, so that it applies."""
+    old, new, data = _texts(checked, encoding, fixes)
+    name = Path(os.path.relpath(path)).as_posix()
+    if sys.stdout.isatty():
+        return terminal.patch(_diff(name, old, new))
+    # Latin-1 has one character for each byte.
+    lines = _diff(*(part.decode("latin-1") for part in (os.fsencode(name), checked, data)))
+    return "".join(lines).encode("latin-1")
+
+
+def _diff(name: str, old: str, new: str) -> list[str]:
     before, after = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
-    name = os.path.normpath(path)
+    end = "\t" * (" " in name)  # or `patch` would end the name at its first space
     return [
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
-        for line in unified_diff(before, after, f"a/{name}", f"b/{name}")
+        for line in unified_diff(before, after, f"a/{name}{end}", f"b/{name}{end}")
     ]
 
 

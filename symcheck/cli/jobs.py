@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import ClassVar
 
 from symcheck.core.results import FileResult, Span, Step, Trouble
-from symcheck.core.verdict import Kind, Verdict
+from symcheck.core.verdict import Verdict
 from symcheck.notes import NoteOptions, check_note
 
 
@@ -26,8 +26,8 @@ class NoteJob:
         import_module("symcheck.notes.checking")
         return partial(check_note, self.path, self.text, self.options)
 
-    def failed(self, reason: str) -> FileResult:
-        return unreadable(self.path, reason)
+    def failed(self, verdict: Verdict) -> FileResult:
+        return failed_file(self.path, verdict)
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class ClaimJob:
 
         return partial(verify_latex, self.claim, self.givens)
 
-    def failed(self, reason: str) -> FileResult:
-        return unchecked_claim(self.claim, reason)
+    def failed(self, verdict: Verdict) -> FileResult:
+        return unchecked_claim(self.claim, verdict)
 
 
 @dataclass(frozen=True)
@@ -57,15 +57,20 @@ class ModuleJob:
 
         return partial(run_module, self.path)
 
-    def failed(self, reason: str) -> FileResult:
-        return unreadable(self.path, reason)
+    def failed(self, verdict: Verdict) -> FileResult:
+        return failed_file(self.path, verdict)
 
 
 def unreadable(path: str, reason: str) -> FileResult:
     return FileResult(path, troubles=(Trouble(reason),))
 
 
-def unchecked_claim(claim: str, reason: str) -> FileResult:
+def failed_file(path: str, verdict: Verdict) -> FileResult:
+    trouble = Trouble(verdict.message, is_internal_error=verdict.is_internal_error)
+    return FileResult(path, troubles=(trouble,))
+
+
+def unchecked_claim(claim: str, verdict: Verdict) -> FileResult:
     lines = claim.split("\n")
     span = Span(1, 1, len(lines), len(lines[-1]) + 1)
-    return FileResult("claim", (Step(span, Verdict(Kind.UNCHECKED, reason)),), sources=(claim,))
+    return FileResult("claim", (Step(span, verdict),), sources=(claim,))

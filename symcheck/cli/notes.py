@@ -6,15 +6,17 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from symcheck.cli.inputs import Unreadable, decode, find, is_report, read_bytes
+from symcheck.cli.inputs import REPORT_SIGNATURE, Unreadable, decode, find, is_report, read_bytes
 from symcheck.cli.jobs import NoteJob, unreadable
 from symcheck.cli.output import echo
 from symcheck.cli.runner import Runner
 from symcheck.cli.settings import SettingsFinder
-from symcheck.core.files import NOTE_SUFFIXES
-from symcheck.core.results import FileResult
+from symcheck.core.results import FileResult, Trouble
+from symcheck.files import NOTE_SUFFIXES
 from symcheck.notes import NoteOptions
 from symcheck.report.plain import visible
+
+_A_REPORT = "not checked: symcheck wrote this report, which shows mistakes on purpose"
 
 
 def is_note(name: str) -> bool:
@@ -73,6 +75,8 @@ class Notes:
             text = decode(self.contents[path], self.encoding)
         except Unreadable as error:
             return unreadable(path, str(error))
+        if self.contents[path].startswith(REPORT_SIGNATURE):
+            return FileResult(path, troubles=(Trouble(_A_REPORT, fatal=False),))
         settings = self._settings.of(path)
         givens = (*settings.givens_for(path), *self.givens)
         return NoteJob(path, text, NoteOptions(givens, settings.macros, self.encoding))

@@ -18,7 +18,7 @@ from symcheck.report.summary import overall, summary, tally
 from symcheck.report.terminal import Detail
 
 
-def echo(text: str, *, err: bool = False) -> None:
+def echo(text: str | bytes, *, err: bool = False) -> None:
     """Keeps colour only on a terminal that wants it."""
     unwanted = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
     try:
@@ -67,7 +67,8 @@ class Output:
                     echo(records.dumps({"id": entry.id, **records.claim_record(result)}))
                 else:
                     self._annotate(results[-1])
-        if self.format != "json" or not results or sys.stderr.isatty():
+        needs_attention = not results or tally(results).internal_errors > 0
+        if self.format != "json" or needs_attention or sys.stderr.isatty():
             echo(self.summary(results, "claim"), err=self.format == "json")
         return results
 

@@ -5,18 +5,17 @@ import os
 import signal
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 from math import inf
 from multiprocessing.connection import Connection
-from pathlib import Path
 from typing import Protocol
 
 from symcheck.core.errors import OutOfBudget
 from symcheck.core.results import FileResult
-from symcheck.core.supervision import supervisor
+from symcheck.core.verdict import Verdict
+from symcheck.supervision import supervisor, verdict_on
 
 
 class Job(Protocol):
@@ -27,7 +26,7 @@ class Job(Protocol):
     def load(self) -> Callable[[], FileResult]:
         """Import what the work needs, and return the work."""
 
-    def failed(self, reason: str) -> FileResult: ...
+    def failed(self, verdict: Verdict) -> FileResult: ...
 
 
 @dataclass(frozen=True)
@@ -85,12 +84,7 @@ def _perform(pipe: Connection, job: Job, lost: Losses) -> Outcome:
     supervisor.set(checkpoint)
     try:
         return Outcome(job.load()(), complete=not lost.reasons)
-    except OutOfBudget as error:
-        return Outcome(job.failed(str(error)), False)
     except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{Path(frame.filename).name}:{frame.lineno}"
-        reason = f"a bug in symcheck, please report it: {type(error).__name__} at {where}: {error}"
-        return Outcome(job.failed(reason[:500]), False)
+        return Outcome(job.failed(verdict_on(error)), False)
     finally:
         sys.stderr.flush()

@@ -10,9 +10,9 @@ from pathlib import Path
 from symcheck.cli.failure import Failure
 from symcheck.cli.inputs import Unreadable, patterns, read_text
 from symcheck.core.codes import Code
-from symcheck.core.escapes import eaten_command
 from symcheck.core.results import FileResult, Prose, Step
 from symcheck.core.verdict import Kind, Verdict
+from symcheck.latex.escapes import eaten_command
 
 FILE_NAMES = ("symcheck.toml", "pyproject.toml")
 KEYS = ("exclude", "given", "ignore", "macros")

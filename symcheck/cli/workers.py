@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import wait
 
 from symcheck.cli.serving import Job, Losses, Outcome, serve
+from symcheck.core.verdict import Kind, Verdict
 
 POLL_SECONDS = 0.1
 
@@ -89,7 +90,8 @@ class _Pool:
                 attempt.lost.add(attempt.reached, news, self.limits.lost_steps)
                 self.waiting.appendleft(attempt)
             else:
-                ended.append((attempt.key, Outcome(attempt.job.failed(news), False)))
+                failed = attempt.job.failed(Verdict(Kind.UNCHECKED, news))
+                ended.append((attempt.key, Outcome(failed, False)))
         return ended
 
 

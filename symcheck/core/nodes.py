@@ -6,6 +6,7 @@ A scalar is a 1x1 matrix, vectors are columns, and positions count from 1.
 """
 
 import atexit
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
@@ -176,11 +177,6 @@ class AsWritten(sympy.Expr):  # type: ignore[misc]
             result = Derivative(result, variable)
         return result
 
-    def _latex(self, printer: object) -> str:
-        from symcheck.core.printing import latex
-
-        return latex(self)
-
 
 def _operands(kind: type[Expr], node: Expr) -> tuple[Expr, ...]:
     return tuple(node.args) if type(node) is kind else (node,)
@@ -248,7 +244,7 @@ class Node(AsWritten):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        fields = vars(cls).get("__annotations__", {})
+        fields = inspect.get_annotations(cls)
         for position, (name, kind) in enumerate(fields.items()):
             setattr(cls, name, property(_field_reader(position, kind)))
 
@@ -267,9 +263,6 @@ class Node(AsWritten):
         # Never False, from which SymPy would conclude "not zero" and "not real".
         scalar = not self.makes_matrix and all(part.is_commutative for part in children(self))
         return True if scalar else None
-
-    def _sympystr(self, printer: object) -> str:
-        return self._latex(printer)
 
 
 def _argument(value: Any) -> sympy.Basic:

@@ -34,6 +34,10 @@ def latex(node: Expr) -> str:
     return _print(node)[0]
 
 
+# SymPy's printers, and so `str` and Jupyter, call these methods of a node.
+n.AsWritten._latex = n.Node._sympystr = lambda node, printer: latex(node)
+
+
 def describe(statement: Claim | Has | Definition | Fact) -> str:
     """A statement as prose with `$maths$`."""
     match statement:

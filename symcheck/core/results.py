@@ -51,6 +51,7 @@ class Trouble:
     message: str
     span: Span | None = None
     fatal: bool = True  # exit status 2; otherwise a warning
+    is_internal_error: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ A field called `latex` or `name` is LaTeX maths. Any other text is prose with `$
 from dataclasses import dataclass
 from enum import StrEnum
 
+INTERNAL_ERROR = "internal-error"  # the code of a step that is unchecked by symcheck's own fault
+
 
 class Kind(StrEnum):
     PROVED = "proved"
@@ -79,7 +81,7 @@ class Mend:
 class Verdict:
     kind: Kind
     message: str
-    code: str | None = None  # stable; for findings only
+    code: str | None = None  # stable; for findings and internal errors
     facts: tuple[Citation, ...] = ()
     conditions: tuple[str, ...] = ()  # side conditions, such as "$X^T X$ is invertible"
     certificate: tuple[str, ...] = ()  # the checked proof, a line for each part
@@ -95,3 +97,11 @@ class Verdict:
     @property
     def is_error(self) -> bool:
         return self.kind in (Kind.REFUTED, Kind.ILL_FORMED)
+
+    @property
+    def is_internal_error(self) -> bool:
+        return self.code == INTERNAL_ERROR
+
+
+def internal_error(detail: str) -> Verdict:
+    return Verdict(Kind.UNCHECKED, f"a bug in symcheck, please report it: {detail}", INTERNAL_ERROR)

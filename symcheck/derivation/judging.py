@@ -10,12 +10,12 @@ from symcheck.core.nodes import ONE, Relation
 from symcheck.core.prepare import prepare
 from symcheck.core.scope import free_variables, is_random, varied
 from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Statement
-from symcheck.core.supervision import guarded
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.derivation.context import Context
 from symcheck.derivation.declaring import check_parameters
 from symcheck.derivation.lines import Line
 from symcheck.judge import judge
+from symcheck.supervision import guarded
 
 
 def judge_given(fact: Fact, context: Context) -> Verdict:

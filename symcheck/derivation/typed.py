@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from symcheck.claims.givens import read_described, read_given, read_tokens
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.escapes import check_raw
 from symcheck.core.nodes import ZERO, Expr, Variable
 from symcheck.core.scope import rename
 from symcheck.core.shapes import Shape, shape
 from symcheck.core.statements import Definition, Fact, Statement
 from symcheck.latex import tree as t
+from symcheck.latex.escapes import check_raw
 from symcheck.latex.meaning import Meaning, interpret
 from symcheck.latex.naming import name_of
 from symcheck.latex.parser import parse

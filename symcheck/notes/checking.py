@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
-from symcheck.core.supervision import guarded
 from symcheck.core.verdict import Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.macros import definitions
@@ -31,6 +30,7 @@ from symcheck.notes.shaping import Shaper
 from symcheck.notes.stepping import Stepper
 from symcheck.notes.symbols import Alphabet
 from symcheck.notes.usage import Usage
+from symcheck.supervision import guarded
 
 _NEARBY = 12  # entries
 

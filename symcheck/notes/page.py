@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Role as Part
-from symcheck.core.supervision import checkpoint
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.macros import Macros
@@ -20,6 +19,7 @@ from symcheck.notes.chains import Chain, chains_of, side_of
 from symcheck.notes.limits import is_for_a_subset, is_plain_condition, limit_of
 from symcheck.notes.prose import Cue, Cues, Stated, cues_of, read_cues
 from symcheck.notes.scan import Boundary, Division, Document, Formula, Placed, Words
+from symcheck.supervision import checkpoint
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _SENTENCE_END = re.compile(r"[.;。；]|\n\s*\n")

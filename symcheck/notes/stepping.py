@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from symcheck.core.supervision import guarded
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
@@ -26,6 +25,7 @@ from symcheck.notes.premises import Premise, Sort, head_of
 from symcheck.notes.selection import Circumstances
 from symcheck.notes.trials import link_of
 from symcheck.notes.weighing import Weighing
+from symcheck.supervision import guarded
 
 
 class Stepper:

@@ -18,7 +18,7 @@ def render(result: FileResult, *, unchecked: bool) -> str:
         commands.append(_command(severity, result.path, trouble.span, None, lines))
     for step in result.steps:
         verdict = step.verdict
-        if is_finding(step):
+        if is_finding(step) or verdict.is_internal_error:
             severity, code, message = headline(step)
         elif unchecked and verdict.kind is Kind.UNCHECKED:
             severity, code, message = "notice", verdict.kind, verdict.message

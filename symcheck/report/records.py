@@ -28,6 +28,7 @@ def files_record(results: Sequence[FileResult]) -> Record:
             **{kind: count.kinds[kind] for kind in Kind},
             "mistakes_caught": count.caught,
             "mistakes_missed": count.missed,
+            "internal_errors": count.internal_errors,
         },
     }
 

@@ -54,6 +54,11 @@ class Tally:
     kinds: Counter[Kind]
     caught: int
     missed: int
+    internal_errors: int
+
+    @property
+    def has_checked(self) -> bool:
+        return any(self.kinds[kind] for kind in CHECKED) or bool(self.caught or self.missed)
 
     @property
     def steps(self) -> int:
@@ -75,6 +80,8 @@ def tally(results: Sequence[FileResult]) -> Tally:
         kinds=Counter(step.verdict.kind for step in steps if step.mistake is None),
         caught=len({mistake for mistake, _ in recorded} - missed),
         missed=len(missed),
+        internal_errors=sum(step.verdict.is_internal_error for step in steps)
+        + sum(trouble.is_internal_error for result in results for trouble in result.troubles),
     )
 
 
@@ -91,11 +98,10 @@ def summary(results: Sequence[FileResult], *, noun: str = "file", hint: str = ""
     count = tally(results)
     unchecked = count.kinds[Kind.UNCHECKED]
     verdicts = [f"{count.kinds[kind]} {kind}" for kind in CHECKED if count.kinds[kind]]
-    something_checked = bool(verdicts or count.caught or count.missed)
     verdicts.append(f"{unchecked} unchecked" + (f" ({hint})" if hint and unchecked else ""))
     head = f"{counted(count.files, noun)}, {counted(count.steps, 'step')}"
     sentence = "; ".join([f"{head}: {', '.join(verdicts)}" if count.steps else head, *_rest(count)])
-    return sentence if something_checked else f"Nothing was checked. {sentence}"
+    return sentence if count.has_checked else f"Nothing was checked. {sentence}"
 
 
 def _rest(count: Tally) -> Iterable[str]:
@@ -107,3 +113,5 @@ def _rest(count: Tally) -> Iterable[str]:
         yield f"{counted(count.missed, 'recorded mistake')} NOT caught"
     if count.unread:
         yield f"{counted(count.unread, 'input')} could not be read"
+    if count.internal_errors:
+        yield f"{counted(count.internal_errors, 'internal error')} in symcheck"

@@ -68,16 +68,10 @@ def mended(result: FileResult, step: Step) -> str:
     return "".join(lines)
 
 
-def patch(lines: list[str], *, exact: bool) -> str:
-    """An `exact` patch can be applied, unless it has control codes: those are always spelt out."""
-    if exact:
-        return re.sub(r"\r\n|\t|\n|([\0-\x1f\x7f-\x9f])", _spelt_out, "".join(lines))
+def patch(lines: Iterable[str]) -> str:
+    """A patch to look at: in colour, with control codes spelt out."""
     shown = (plain.visible(line.rstrip("\r\n").expandtabs(4)) for line in lines)
     return "".join(style(line, fg=_PATCH_COLOURS.get(line[:1])) + "\n" for line in shown)
-
-
-def _spelt_out(found: re.Match[str]) -> str:
-    return plain.visible(found[1]) if found[1] else found[0]
 
 
 def place(path: str, span: Span | None) -> str:
@@ -125,6 +119,8 @@ def _merged(notes: Iterable[str]) -> Iterator[str]:
 
 
 def _is_listed(step: Step, detail: Detail) -> bool:
+    if step.verdict.is_internal_error:
+        return True
     if detail is Detail.EVIDENCE:
         return step.verdict.kind is not Kind.GIVEN
     if detail is Detail.UNCHECKED:

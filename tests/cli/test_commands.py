@@ -189,3 +189,11 @@ def test_a_crash_costs_one_step_of_a_note_and_is_not_cached(symcheck, write, mon
         patch.setattr(numeric, "spot_check", crash_on_z)
         assert verdicts() == ["proved", "unchecked", "refuted"]
     assert verdicts() == ["proved", "proved", "refuted"]
+
+
+def test_a_report_is_not_checked_even_when_it_is_named(symcheck, write):
+    write("a.md", "Expanding, $$(a + b)^2 = a^2 - 2ab + b^2$$")
+    assert symcheck("check", "a.md", "--report", "out.tex").exit_code == 1
+    done = symcheck("check", "out.tex")
+    assert "out.tex: warning: not checked: symcheck wrote this report" in done.stdout
+    assert done.exit_code == 0

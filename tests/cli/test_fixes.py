@@ -62,6 +62,23 @@ def test_fix_refuses_a_file_that_changed_meanwhile(symcheck, write, monkeypatch)
     assert done.exit_code == 2
 
 
+@pytest.mark.parametrize(
+    ("written", "named"),
+    [
+        *((name, name) for name in ("utf-8", "utf-8-sig", "cp1252", "gbk", "utf-16", "utf-32")),
+        ("utf-8-sig", "utf-8"),
+        ("utf-8", "utf-8-sig"),
+        ("utf-16-be", "utf-16"),
+    ],
+)
+def test_a_patch_applies_in_every_encoding(symcheck, write, written, named):
+    text = "\ufeff" * written.endswith("-be") + "\f\n" + RIGHT
+    note = write("mon été/a b.md", wrong(text).encode(written))
+    done = symcheck("check", str(note.absolute()), "--diff", "--encoding", named)
+    subprocess.run(["git", "apply"], input=done.stdout_bytes, check=True)
+    assert note.read_bytes() == text.encode(written)
+
+
 def test_diff_changes_nothing_and_prints_a_patch_that_applies(symcheck, write):
     note = write("notes/a.md", wrong(RIGHT))
     done = symcheck("check", ".", "--diff")

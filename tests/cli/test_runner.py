@@ -4,6 +4,7 @@ from symcheck.cli import workers
 from symcheck.cli.jobs import ClaimJob, NoteJob
 from symcheck.cli.runner import Runner
 from symcheck.cli.serving import Outcome
+from symcheck.core.verdict import internal_error
 from symcheck.notes import NoteOptions
 
 
@@ -15,7 +16,7 @@ def started(monkeypatch):
     def run_jobs(jobs, processes, limits):
         for position, job in jobs.items():
             positions.append(position)
-            yield position, Outcome(job.failed("not run"), False)
+            yield position, Outcome(job.failed(internal_error("not run")), False)
 
     monkeypatch.setattr(workers, "run_jobs", run_jobs)
     return positions

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import psutil
 import pytest
 
-from symcheck.cli.jobs import unreadable
+from symcheck.cli.jobs import failed_file
 from symcheck.cli.workers import Limits, run_jobs
 from symcheck.core.errors import OutOfBudget
 from symcheck.core.results import FileResult, Prose
-from symcheck.core.supervision import checkpoint
+from symcheck.supervision import checkpoint
 
 
 def fine():
@@ -71,8 +71,8 @@ class Steps:
         self.afterwards()
         return FileResult("job", tuple(map(Prose, said)))
 
-    def failed(self, reason):
-        return unreadable("job", reason)
+    def failed(self, verdict):
+        return failed_file("job", verdict)
 
 
 def outcomes(*jobs, processes=2, **limits):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from symcheck.core.files import write_atomically
 from symcheck.core.results import FileResult
+from symcheck.files import write_atomically
 from symcheck.report.documents.pdf import ReportError, compile_pdf
 from symcheck.report.documents.rendering import html_report, latex_report
 
