@@ -1,15 +1,16 @@
 """One claim or chain in LaTeX, with its givens, to a verdict for each link."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from symcheck.claims.givens import quantified, read_described, read_given, read_tokens
 from symcheck.claims.hints import undefined_names, usual_definitions
 from symcheck.claims.mend import Written
 from symcheck.claims.mend.claim import mend_claim
+from symcheck.claims.rivals import judge_rivals
 from symcheck.core.errors import Unsupported
 from symcheck.core.printing import describe, latex
 from symcheck.core.probability import rescues
@@ -146,20 +147,21 @@ class _Verification:
             [self.meaning.link(number, at) for at in range(len(chain.signs))]
             for number, chain in enumerate(self.parts.chains)
         ]
-        for chain, links in zip(self.parts.chains, claims, strict=True):
-            yield from self._chain(chain, links)
-        for tree, goals in zip(self.parts.properties, self.goals, strict=True):
+        for number, links in enumerate(claims):
+            yield from self._chain(number, links)
+        properties = zip(self.parts.properties, self.goals, strict=True)
+        for number, (tree, goals) in enumerate(properties, start=len(self.assumed)):
             if not goals:
                 raise ReadError("that is a declaration: make it a given", *tree.span)
-            for goal in goals:
-                assert not isinstance(goal.statement, Definition)
-                verdict = self._judged(goal.statement)
+            for at, goal in enumerate(goals):
+                verdict = self._judged(partial(_property, given=number, at=at))
                 yield Step(_span(self.text, *tree.span), verdict, text=describe(goal))
 
-    def _chain(self, chain: t.Chain, claims: list[Claim]) -> Iterator[Step]:
-        is_vouched_for = False
-        for claim, sign, sides in zip(claims, chain.signs, pairwise(chain.sides), strict=True):
-            verdict = self._judged(claim)
+    def _chain(self, number: int, claims: list[Claim]) -> Iterator[Step]:
+        chain, is_vouched_for = self.parts.chains[number], False
+        for at, (claim, sign) in enumerate(zip(claims, chain.signs, strict=True)):
+            verdict = self._judged(partial(Meaning.link, tree=number, at=at))
+            sides = chain.sides[at : at + 2]
             link = t.Chain(t.spanning(*sides), sides, (sign,))
             if verdict.is_error:
                 verdict = self._if_defined_as_usual(link, claim) or verdict
@@ -178,8 +180,12 @@ class _Verification:
                 read_as=f"{latex(claim.left)} {claim.relation} {latex(claim.right)}",
             )
 
-    def _judged(self, goal: Statement) -> Verdict:
-        verdict = guarded(lambda: judge(goal, self.facts))
+    def _judged(self, goal: Callable[[Meaning], Statement]) -> Verdict:
+        def in_every_reading() -> Verdict:
+            usual = judge(goal(self.meaning), self.facts)
+            return judge_rivals(usual, self.meaning, range(len(self.assumed)), goal=goal)
+
+        verdict = guarded(in_every_reading)
         return replace(verdict, notes=(*verdict.notes, *self.notes))
 
     def _if_defined_as_usual(self, link: t.Chain, claim: Claim) -> Verdict | None:
@@ -207,6 +213,12 @@ class _Verification:
         written, editable = Written(self.claim, self.macros), (1,) if keep_left else (0, 1)
         mend = guarded(lambda: mend_claim(link, written, self.meaning, editable, self.hints))
         return None if isinstance(mend, Verdict) else mend
+
+
+def _property(meaning: Meaning, given: int, at: int) -> Statement:
+    statement = _readable(meaning.facts[given])[at].statement
+    assert not isinstance(statement, Definition)
+    return statement
 
 
 def _in_words(given: Given) -> str:

@@ -1,6 +1,6 @@
 """Syntax trees and a reading of their names, as core expressions and facts kept as written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
@@ -16,11 +16,12 @@ from symcheck.latex.clauses import clauses_of, with_limits_shared
 from symcheck.latex.givens import read_givens
 from symcheck.latex.notations import NOTATIONS
 from symcheck.latex.randomness import random_names
-from symcheck.latex.reading import UNKNOWN, WIDE, Doubt, Given, Guess, Reading
+from symcheck.latex.reading import UNKNOWN, WIDE, Choice, Doubt, Given, Guess, Reading, Standing
 from symcheck.latex.rules.conditions import link
 from symcheck.latex.scope import Scope, attempt
 from symcheck.latex.shaping.constraints import Constraints
 from symcheck.latex.shaping.hints import is_capital
+from symcheck.latex.shaping.rivals import array_rivals
 from symcheck.latex.shaping.settling import Settled
 from symcheck.latex.spelling import respelling
 from symcheck.latex.survey import Survey
@@ -44,6 +45,7 @@ def sides_of(tree: Tree) -> tuple[Tree, ...]:
 
 class Meaning:
     def __init__(self, trees: Sequence[Tree], reading: Reading, givens: Sequence[Given]) -> None:
+        self._written = tuple(trees), tuple(givens)
         self._respelt = respelling([*trees, *(x.tree for x in givens), *reading.context], reading)
         self._trees = trees = [*map(self._respelt, trees)]
         givens = [replace(given, tree=self._respelt(given.tree)) for given in givens]
@@ -92,6 +94,7 @@ class Meaning:
         scope = self._scope
         constraints = Constraints(scope)
         known = [fact for found in facts if isinstance(found, list) for fact in found]
+        self._assumed = [fact.statement for fact in known]
         drafts: list[Expr] = []
         for fact in (*known, *scope.implied):
             drafts += fact.statement.parts
@@ -146,6 +149,20 @@ class Meaning:
         shapes = [self._shape_guess(name, final) for name, final in self._names.items()]
         return (*filter(None, shapes), *self._scope.guesses)
 
+    def rivals(self, *standings: Standing) -> Iterator[tuple[Choice, "Meaning"]]:
+        """The same formulas in each other reading that is left open, each read when asked for."""
+        trees, givens = self._written
+        for choice, reading in self._rivals.items():
+            if choice.standing in standings:
+                yield choice, Meaning(trees, reading, givens)
+
+    @cached_property
+    def _rivals(self) -> dict[Choice, Reading]:
+        scope = self._scope
+        links = [x for chain in self._links for x in chain if isinstance(x, Claim)]
+        arrays = array_rivals(self._settled, [*links, *self._assumed])
+        return {**arrays, **scope.rivals, **_all_reversed(scope)}
+
     def _shape_guess(self, name: Variable, final: Variable) -> Guess | None:
         scope, key = self._scope, (name.name, name.role)
         known = scope.declared.get(key)
@@ -194,6 +211,17 @@ class Meaning:
         settled = self._settled.extended(scope, drafts)
         claims = [x.map(settled) if isinstance(x, Claim) else x for x in links]
         return tuple(map(settled, drafts)), claims
+
+
+def _all_reversed(scope: Scope) -> dict[Choice, Reading]:
+    """An author who writes one thing in the rival way is likely to write all of them so."""
+    usual = scope.reading
+    found = {x: rival for x, rival in scope.rivals.items() if rival.otherwise != usual.otherwise}
+    if len(found) < 2:
+        return {}
+    first, *_ = found
+    choice = Choice(Standing.REMOTE, first.usual, f"{first.rival}, and the like", first.advice)
+    return {choice: usual.reversing(*(x for rival in found.values() for x in rival.otherwise))}
 
 
 def _unless_refused(result: _T | ReadError) -> _T:

@@ -35,8 +35,10 @@ class Reading:
     arguments: Mapping[str, tuple[Tree, ...]] = field(default_factory=dict)
     # More formulas, which only show how names are used: called, indexed or transposed.
     context: tuple[Tree, ...] = ()
-    # Guesses, from an earlier meaning, that are to be decided the other way.
-    otherwise: frozenset["Guess"] = frozenset()
+    # What an earlier meaning left open, and is now to be decided the other way.
+    otherwise: frozenset["Guess | Choice"] = frozenset()
+    # Names that an earlier meaning took for numbers, with the shapes that they are now to have.
+    arrays: tuple[Variable, ...] = ()
     # Stems whose letter superscripts are indices, as in `w^t`: see `spelling.numbered_stems`.
     numbered: frozenset[str] = frozenset()
     # Whether a bold letter differs from the plain one.
@@ -49,6 +51,9 @@ class Reading:
 
     def preferring(self, *variables: Variable) -> "Reading":
         return replace(self, preferred=(*self.preferred, *variables))
+
+    def reversing(self, *choices: "Guess | Choice") -> "Reading":
+        return replace(self, otherwise=self.otherwise.union(choices))
 
     @cached_property
     def hard(self) -> dict[Key, Variable]:
@@ -87,6 +92,7 @@ class Doubt(StrEnum):
     RANGE = "range"  # the ends of a sum
     REACH = "reach"  # how much an operator takes in
     OPAQUE = "opaque"  # not read at all: a failure means nothing
+    PARTIAL = "partial"  # read as less than it says: a proof stands, and a failure means nothing
 
 
 @dataclass(frozen=True)
@@ -98,3 +104,23 @@ class Guess:
     text: str
     span: Span | None = field(default=None, compare=False)
     reversible: bool = field(default=False, compare=False)  # see `Reading.otherwise`
+
+
+class Standing(StrEnum):
+    """How a rival reading compares with the usual one, which says what verdicts it can upset."""
+
+    WIDER = "wider"  # as likely, and has the usual one as a special case: upsets only a proof
+    EVEN = "even"  # as likely: upsets any verdict that it does not share
+    REMOTE = "remote"  # against convention: upsets only an error, and only by holding
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Two readings of one thing, each worded to follow "true" or "false", as "of matrices" does."""
+
+    standing: Standing
+    usual: str
+    rival: str
+    advice: str  # what to write to settle it
+    # Shapes that clash rule a rival out, unless use speaks for it so that the clash is a mistake.
+    may_clash: bool = False

@@ -17,7 +17,7 @@ from symcheck.latex.drafts import LOCAL, Later, named, shown
 from symcheck.latex.naming import mention
 from symcheck.latex.notation import Notation
 from symcheck.latex.printer import source
-from symcheck.latex.reading import UNKNOWN, WIDE, Doubt, Guess, Key, Reading
+from symcheck.latex.reading import UNKNOWN, WIDE, Choice, Doubt, Guess, Key, Reading, Standing
 from symcheck.latex.survey import Survey
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Span, Tree
@@ -60,6 +60,7 @@ class Scope:
         self.builders: list[Callable[..., Expr]] = []
         self.implied: dict[Fact, None] = {}
         self.guesses: dict[Guess, None] = {}
+        self.rivals: dict[Choice, Reading] = {}
         self.spans: list[tuple[Expr, Span]] = []
         self.state: dict[Any, Any] = {}  # for a notation's own use
         self._sizes: dict[Hashable, Variable] = {}
@@ -192,12 +193,29 @@ class Scope:
     def guess(self, doubt: Doubt, name: str, text: str, span: Span | None = None) -> None:
         self.guesses[Guess(doubt, name, text, span)] = None
 
-    def chooses(self, doubt: Doubt, tree: Tree, likely: str, other: str) -> bool:
-        """Whether to take the likelier of two meanings, each told as "was read as ..."."""
+    def keeps_usual(self, choice: Choice) -> bool:
+        """Whether to take the usual reading. The step is then judged in the rival one too."""
+        if choice in self.reading.otherwise:
+            return False
+        self.rivals[choice] = self.reading.reversing(choice)
+        return True
+
+    def chooses(
+        self,
+        doubt: Doubt,
+        tree: Tree,
+        likely: str,
+        other: str,
+        standing: Standing = Standing.REMOTE,
+    ) -> bool:
+        """As `keeps_usual`, for two meanings of a tree that are told as "was read as ..."."""
         name = source(tree)
         guess = Guess(doubt, name, f"${name}$ was read as {likely}", tree.span, reversible=True)
         if guess in self.reading.otherwise:
             self.guess(doubt, name, f"${name}$ was read as {other}", tree.span)
             return False
         self.guesses[guess] = None
+        advice = "add brackets" if doubt is Doubt.REACH else "say which in a given"
+        choice = Choice(standing, f"with ${name}$ read as {likely}", f"as {other}", advice)
+        self.rivals[choice] = self.reading.reversing(guess)
         return True

@@ -17,6 +17,7 @@ from symcheck.latex.reading import Described
 from symcheck.latex.tree import Tree
 
 _LIKELIHOODS = ("p", "f", "L", "P", "q", "Z")
+_ORDERS = ("<", ">", r"\le", r"\ge")
 SUMS = (r"\sum", r"\prod")
 
 
@@ -39,6 +40,8 @@ class Survey:
     from_zero: set[str] = field(default_factory=set)  # stems that are summed from index 0
     free_indices: set[str] = field(default_factory=set)
     counts: set[str] = field(default_factory=set)  # letters in the ends of sums and in sizes
+    divisors: set[str] = field(default_factory=set)  # stems that stand under a fraction bar
+    ordered: set[str] = field(default_factory=set)  # stems that an inequality compares
     ranges: dict[str, tuple[Tree, Tree]] = field(default_factory=dict)
     continuous: set[str] = field(default_factory=set)  # differentiated or integrated by
     varied: dict[str, Tree] = field(default_factory=dict)  # differentiated by, by stem
@@ -93,6 +96,10 @@ class Survey:
     def _special(self, tree: Tree, bound: frozenset[str]) -> None:
         if isinstance(tree, t.Terms | t.Listing | t.Matrix):
             self._ellipsis(t.children(tree))
+        elif isinstance(tree, t.Fraction):
+            self.divisors.update(x.stem for x in operands(tree.denominator))
+        elif isinstance(tree, t.Chain) and any(sign.text in _ORDERS for sign in tree.signs):
+            self.ordered.update(x.stem for side in tree.sides for x in operands(side))
         elif isinstance(tree, t.Function) and tree.name.text == r"\exp":
             self._exponential(tree.argument)
         elif isinstance(tree, t.Function) and tree.name.text in (r"\Var", r"\Cov"):
@@ -250,6 +257,18 @@ class Survey:
                     self.ranges.setdefault(indices[0], ends)
         for part in filter(None, (tree.sub, tree.body)):
             self._visit(part, bound.union(indices, pair_of(tree.sub)))
+
+
+def operands(tree: Tree) -> list[Mention]:
+    """The names that a tree adds, multiplies or raises; not those between bars or in a function."""
+    if found := mention(tree):
+        return [found]
+    if isinstance(tree, t.Script):
+        return operands(tree.base)
+    is_bracket = isinstance(tree, t.Group) and tree.opening in ("(", "[", "{")
+    if is_bracket or isinstance(tree, t.Terms | t.Signed | t.Product | t.Fraction | t.Listing):
+        return [x for part in t.children(tree) for x in operands(part)]
+    return []
 
 
 def _follows_transpose(primed: Mention, after: Tree) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from symcheck.claims.rivals import judge_rivals
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, ZERO, Relation, Role, Variable
 from symcheck.core.prepare import prepare
@@ -115,7 +116,8 @@ def attempt(
         if not isinstance(facts, ReadError) and _is_well_formed(facts)
     }
     facts = (*(fact for found in usable.values() for fact in found), *meaning.implied)
-    verdict = judge(claim, facts)
+    assumed = [at for at, premise in enumerate(premises) if premise in usable]
+    verdict = judge_rivals(judge(claim, facts), meaning, assumed, judge)
     if verdict.holds and (name := shrunk(claim, reading)):
         message = f"it holds for a scalar ${name}$, but the note uses that as a vector or a matrix"
         verdict = Verdict(Kind.UNCHECKED, message)

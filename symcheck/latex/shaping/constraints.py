@@ -137,7 +137,9 @@ class Constraints:
         if node in self.scope.scalars or d.is_size(node):
             return SCALAR
         self._done[node] = self.names[node] = dims = self.fresh()
-        known = self.scope.declared.get((node.name, node.role))
+        key = node.name, node.role
+        arrays = (x for x in self.scope.reading.arrays if (x.name, x.role) == key)
+        known = next(arrays, self.scope.declared.get(key))
         return dims if known is None else self.match(dims, self.declared(known))
 
     def _of_scalars(self, node: Expr) -> Dims:

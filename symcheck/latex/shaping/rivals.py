@@ -1,0 +1,130 @@
+"""Names that were taken for numbers, but that a reader might take for matrices or vectors."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from symcheck.core import nodes as n
+from symcheck.core.nodes import ONE, Expr, Role, Variable
+from symcheck.core.statements import Claim, Definition, Has
+from symcheck.latex import drafts as d
+from symcheck.latex.reading import UNKNOWN, WIDE, Choice, Reading, Standing
+from symcheck.latex.shaping.hints import is_capital, leading_names, letter
+from symcheck.latex.shaping.settling import Settled
+
+_COUNTS = frozenset("NKTZ")  # dividing by one of these says nothing of the other capitals
+_DATA = frozenset("XYZ")  # with an index or a bar, these are samples
+_MATRIX_FUNCTIONS = frozenset([*"ABCMPQRUXY", "Phi"])
+_ENTRY = re.compile(r".*_\{(\d\d|[a-z] ?[a-z]|.*,.*)\}")
+_SPATIAL = frozenset("abcdruvwxyzEBF")
+_DOTTED = frozenset("uvw")
+
+
+def array_rivals(
+    settled: Settled, statements: Sequence[Claim | Has | Definition]
+) -> dict[Choice, Reading]:
+    """Only where the shape can matter: a sum of capitals is the same for all shapes."""
+    loose = [name for name in settled.of.names if _is_loose(name, settled)]
+    if not loose or settled.scope.reading.arrays:
+        return {}
+    nodes = list(n.walk(n.Plus(*(part for x in statements for part in x.parts))))
+    return _matrices(loose, nodes, statements, settled) | _vectors(loose, nodes, settled)
+
+
+def _is_loose(name: Variable, settled: Settled) -> bool:
+    """Whether it is a number only for want of a reason to be anything else."""
+    scope, dims = settled.scope, settled.of.names[name]
+    if settled.of.sizes.is_scalar(dims) or not settled.sizes.is_scalar(dims):
+        return False
+    known, survey = scope.known(name.name, name.role), scope.survey
+    if known is not None and (known.rows != UNKNOWN or known.domain.is_integer):
+        return False
+    stem = name.name.partition("_")[0]
+    is_number = any(stem in x for x in (survey.counts, survey.divisors, survey.ordered))
+    return not (is_number or name in settled.random or d.LOCAL in name.name)
+
+
+def _matrices(
+    loose: list[Variable],
+    nodes: list[Expr],
+    statements: Sequence[Claim | Has | Definition],
+    settled: Settled,
+) -> dict[Choice, Reading]:
+    scope = settled.scope
+    capitals = [x for x in loose if is_capital(x) and _may_be_matrix(x, nodes)]
+    divisors = (Variable(x) for x in scope.survey.divisors - scope.survey.counts - _COUNTS)
+    if not capitals or any(is_capital(x) and x.name not in scope.survey.called for x in divisors):
+        return {}
+    arrays = [x for x, dims in settled.of.names.items() if settled.sizes.is_matrix(dims)]
+    are_shrunk = any(_is_used_as_matrix(x, settled) for x in capitals)
+    # Of numbers alone, a square that is 0 has a root that is 0.
+    equations = [x for x in statements[1:] if isinstance(x, Claim)]
+    powers = [x for claim in equations for x in n.walk(n.Plus(*claim.parts)) if type(x) is n.Power]
+    matters = any(_among(x, capitals) for x in powers) or any(
+        _differs_for_matrices(node, capitals, arrays) for node in nodes
+    )
+    if not (are_shrunk or matters):
+        return {}
+    names = _listed(capitals)
+    advice = rf"give ${names} \in \mathbb{{R}}$, or ${names} \in \mathbb{{R}}^{{n \times n}}$"
+    choice = Choice(Standing.WIDER, "of numbers", "of matrices", advice, may_clash=are_shrunk)
+    shaped = tuple(x.but(rows=WIDE, cols=WIDE) for x in capitals)
+    return {choice: replace(scope.reading, arrays=shaped)}
+
+
+def _may_be_matrix(name: Variable, nodes: list[Expr]) -> bool:
+    uses = [x for x in nodes if isinstance(x, n.Call | n.Member) and x.args[0] == name]
+    if name.role is Role.FUNCTION:
+        places = {d.shown(x) for use in uses for x in n.walk(use.args[-1]) if type(x) is Variable}
+        is_in_time = "t" in places and "_" not in name.name and letter(name) in _MATRIX_FUNCTIONS
+        return is_in_time or letter(name) in ("A", "B")
+    is_sample = letter(name) in _DATA and (bool(uses) or name.name.startswith(r"\bar"))
+    is_entry = any(len(use.args) > 2 for use in uses) or _ENTRY.fullmatch(name.name) is not None
+    return not (is_sample or is_entry or letter(name) in ("N", "Delta"))
+
+
+def _is_used_as_matrix(name: Variable, settled: Settled) -> bool:
+    """It is inverted or transposed, or stands before a vector, and is a number only to fit."""
+    after = (right for _, right in settled.of.neighbours.get(name, ()) if right is not None)
+    is_applied = letter(name) not in _COUNTS and any(map(settled.sizes.is_column, after))
+    return is_applied or name in settled.of.demanded
+
+
+def _differs_for_matrices(node: Expr, capitals: list[Variable], arrays: list[Variable]) -> bool:
+    if isinstance(node, n.Times | d.Dotted | d.Crossed):
+        factors = [x for x in node.args if _among(x, capitals + arrays)]
+        return len(factors) > 1 and bool(_among(node, capitals))
+    if isinstance(node, n.Power | n.Inverse):
+        return bool(_among(node, capitals)) and len(_among(node, capitals + arrays)) > 1
+    if isinstance(node, n.Derivative):
+        powers = (x for x in n.walk(node.body) if isinstance(x, n.Power | n.Inverse))
+        return any(x.role is Role.FUNCTION for power in powers for x in _among(power, capitals))
+    return isinstance(node, d.Bars) and d.named(node.body) is None and bool(_among(node, capitals))
+
+
+def _among(draft: Expr, names: Collection[Variable]) -> list[Variable]:
+    return [x for x in n.walk(draft) if isinstance(x, Variable) and x in names]
+
+
+def _vectors(loose: list[Variable], nodes: list[Expr], settled: Settled) -> dict[Choice, Reading]:
+    r"""Between two letters, `\times` may be a cross product and `\cdot` an inner one."""
+    found: dict[Variable, None] = {}
+    for node in nodes:
+        if isinstance(node, d.Crossed | d.Dotted):
+            usual = _SPATIAL if isinstance(node, d.Crossed) else _DOTTED
+            sides = [leading_names(side) for side in node.args]
+            names = [*sides[0], *sides[1]]
+            if all(sides) and all(x in loose and letter(x) in usual for x in names):
+                found |= dict.fromkeys(x for x in names if x.role is Role.VALUE)
+    if not found:
+        return {}
+    listed = _listed(list(found))
+    advice = rf"give ${listed} \in \mathbb{{R}}$, or ${listed} \in \mathbb{{R}}^3$"
+    shaped = tuple(x.but(rows=3, cols=ONE) for x in found)
+    choice = Choice(Standing.EVEN, "of numbers", "of vectors", advice)
+    return {choice: replace(settled.scope.reading, arrays=shaped)}
+
+
+def _listed(names: list[Variable]) -> str:
+    marks = {Role.VALUE: "", Role.SEQUENCE: "_i", Role.FUNCTION: "(t)"}
+    return ", ".join(x.name + marks[x.role] for x in names)
