@@ -45,6 +45,8 @@ def judge_rivals(
             other = judge(*question)
         except ReadError as error:
             other = Verdict(Kind.UNCHECKED, error.message)
+        if other.is_internal_error:
+            return other
         if message := _difference(verdict, other, choice):
             return Verdict(Kind.UNCHECKED, f"{message}: {choice.advice}")
         if verdict.kind is Kind.PROVED and other.kind is Kind.TESTED:

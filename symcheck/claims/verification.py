@@ -16,11 +16,11 @@ from symcheck.core.printing import describe, latex
 from symcheck.core.probability import rescues
 from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
 from symcheck.core.statements import Claim, Definition, Fact, Statement
-from symcheck.core.supervision import checkpoint, guarded
 from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
 from symcheck.latex.clauses import statements
+from symcheck.latex.lexer import LONGEST_FORMULA
 from symcheck.latex.macros import Macros, definitions
 from symcheck.latex.meaning import Meaning, interpret
 from symcheck.latex.parser import parse
@@ -29,10 +29,12 @@ from symcheck.latex.reading import Described, Given
 from symcheck.latex.scope import TOO_DEEP
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError, Token
+from symcheck.supervision import checkpoint, guarded
 
 PATH = "claim"
 MOST_GIVENS = 200
 MOST_LINKS = 200
+LONGEST_TEXT = 2 * LONGEST_FORMULA
 
 
 def verify_latex(claim: str, givens: Sequence[str] = ()) -> FileResult:
@@ -112,6 +114,9 @@ def _is_property(tree: t.Tree) -> bool:
 
 class _Verification:
     def __init__(self, claim: str, givens: Sequence[str], text: str) -> None:
+        if len(text) > LONGEST_TEXT:
+            length = f"longer than {LONGEST_TEXT:,} characters"
+            raise Unsupported(f"the claim and its givens are {length}: split it")
         if len(givens) > MOST_GIVENS:
             raise Unsupported(f"a claim takes at most {MOST_GIVENS} givens")
         self.claim, self.text = claim, text

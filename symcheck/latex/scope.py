@@ -43,7 +43,9 @@ def attempt(work: Callable[..., _T], argument: object, where: Tree) -> _T | Read
 
 
 class Scope:
-    def __init__(self, reading: Reading, survey: Survey, notations: Sequence[Notation]) -> None:
+    def __init__(
+        self, reading: Reading, survey: Survey, notations: Sequence[Notation["Scope"]]
+    ) -> None:
         self.reading = reading
         self.survey = survey
         self.notations = notations

@@ -73,7 +73,7 @@ def _is_ones(tree: t.Product, at: int, scope: Scope) -> bool:
 
 def _refuse_if_unclear(first: Tree, second: Tree) -> None:
     touch = first.span.end == second.span.start == first.span.start + 1
-    if touch and isinstance(first, t.Name) and isinstance(second, t.Number):
+    if touch and isinstance(first, t.Name) and isinstance(second, t.Number) and not second.font:
         letter, digits = first.text, second.text
         advice = (
             rf"write ${letter}_{{{digits}}}$ for a name or ${letter} \cdot {digits}$ for a product"
