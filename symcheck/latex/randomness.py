@@ -37,6 +37,8 @@ def random_names(
     in_the_open = {name for draft in stated for name in _exposed(draft, defined)}
     written_out = {name for draft in stated for name in _exposed(draft, {})}
     is_declared = bool(random)
+    # Nobody asks for the variance of a numbered constant, such as the b_0 of a fitted line.
+    spread = {node.body for node in nodes if isinstance(node, n.Variance)}
     usual = _usually_random(random, scope)
     for body in sorted(bodies, key=lambda body: len(_exposed(body, defined))):
         inside = [x for x in _exposed(body, defined) if _may_be_random(x, scope)]
@@ -48,6 +50,7 @@ def random_names(
         chosen += [x for x in inside if x.name in usual and x in written and _is_lone(x, scope)]
         chosen += [x for x in inside if _is_noise(x, scope) and x not in written_out]
         chosen += [x for x in inside if x not in outside and _is_next_to(x, random, scope)]
+        chosen += [x for x in inside if x in spread and "_" in x.name]
         for name in chosen:
             if name not in random:
                 scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken to be random")

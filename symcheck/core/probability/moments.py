@@ -8,7 +8,7 @@ from symcheck.core.probability import means, named_means, rewriting, terms
 from symcheck.core.probability.rules import Rewriter
 from symcheck.core.probability.terms import MOMENTS, random_parts, upwards
 from symcheck.core.probability.work import Work
-from symcheck.core.scope import free_variables
+from symcheck.core.scope import free_variables, varied
 from symcheck.core.statements import Claim
 
 
@@ -22,7 +22,7 @@ def settle_moments(work: Work) -> None:
     native = work.problem.map(upwards(lambda node: means.as_native(node, names, work.ledger)))
     if not terms.unknowns(*native.goal.parts):
         work.goal, work.facts = native.goal, list(native.facts)
-        if not _has_formula_for_each(work):
+        if not _has_formula_for_each(work) and not _varies_a_law(work):
             _add_moments(work, [*random, *names.values()])
             _drop(work, lambda part: isinstance(part, MOMENTS) and bool(terms.unknowns(part)))
             return
@@ -61,6 +61,16 @@ def _has_formula_for_each(work: Work) -> bool:
         if terms.unknowns(Rewriter(rules, work.ledger.silent())(unify(joint))):
             return False
     return True
+
+
+def _varies_a_law(work: Work) -> bool:
+    """Whether the goal differentiates by, or varies, what the law of a mean depends on."""
+    moving = {varied(x) for x in terms.within(work.goal.parts) if isinstance(x, n.Derivative)}
+    for node in terms.within(work.goal.parts):
+        moving |= free_variables(n.Plus(*node.variables)) if isinstance(node, n.UpTo) else set()
+        moving |= {node.variable} if isinstance(node, n.Limit | n.Where | n.Integral) else set()
+    is_averaged = terms.holds_any(work.goal.parts, *MOMENTS)
+    return is_averaged and any(not moving.isdisjoint(free_variables(x.body)) for x in work.rules)
 
 
 def _add_moments(work: Work, random: Sequence[Expr]) -> None:

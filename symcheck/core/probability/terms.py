@@ -24,7 +24,15 @@ def outcome(subject: Expr, value: Expr | None = None) -> Outcome:
     value = subject if value is None else value
     if isinstance(subject, n.Member | n.Entry) and isinstance(subject.args[0], Variable):
         return Outcome(subject.args[0].name, value, *subject.indices)
-    return Outcome(latex(subject), value)
+    name = latex(subject)
+    if isinstance(subject, Variable) and subject.random and name[0].isupper():
+        name = re.sub("'+$", _spelt_out, name)
+    return Outcome(name, value)
+
+
+def _spelt_out(primes: re.Match[str]) -> str:
+    """`x'` is another value of `x`, but a random `X'` is another quantity."""
+    return "^{" + r"\prime" * len(primes[0]) + "}"
 
 
 def slice_name(name: str) -> str:

@@ -12,7 +12,7 @@ from symcheck.core.probability import terms
 from symcheck.core.probability.terms import random_parts
 from symcheck.core.scope import free_variables, fresh
 from symcheck.latex import tree as t
-from symcheck.latex.naming import Mention, lowered, mention
+from symcheck.latex.naming import Mention, lowered, mention, raised, with_primes
 from symcheck.latex.printer import source
 from symcheck.latex.probability import outcomes
 from symcheck.latex.probability.outcomes import Expansion, Item
@@ -32,12 +32,13 @@ from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
 
 _OF_EVENTS = ("P", "Pr", "Prob")
-_EVENTS = tuple("ABCDEFH")
 
 
 def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
     found, known = mention(head), usage(scope)
-    if found is None or found.sup is not None or found.primes:
+    if found is None or found.sup is not None:
+        return False
+    if found.primes and found.primed not in known.primed:
         return False
     letter, arguments = found.letter.text, arguments_of(group.body)
     if letter not in (*LAW_LETTERS, *known.laws, "f"):
@@ -53,6 +54,10 @@ def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
         return group.opening == "("
     if letter not in (*LAW_LETTERS, *known.laws) or not is_plain:
         return False
+    if letter in _OF_EVENTS and any(
+        isinstance(x, t.Infix) and _is_of_sets(x) for x in t.walk(group)
+    ):
+        return True
     if any(isinstance(argument, t.Chain | t.Infix) for argument in arguments):
         return letter in _OF_EVENTS or any(
             not isinstance(x, t.Infix) or _is_of_sets(x) for x in arguments
@@ -87,6 +92,8 @@ def law_of(found: Mention, scope: Scope, has_quantities: bool = False) -> tuple[
         if (name == "f" and has_quantities) or name in usage(scope).usual
         else name
     )
+    name = with_primes(name, found.primes)
+    name = name if found.brackets == "()" else raised(name, found.brackets)
     scripts = [found.upper, None if has_quantities else found.sub]
     parameters: list[Expr] = []
     for script in filter(None, scripts):
@@ -118,9 +125,11 @@ def density(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
         for part in t.walk(group.body)
     ):
         for event in (
-            x for x in t.walk(group.body) if isinstance(x, t.Name) and source(x) in _EVENTS
+            x for x in t.walk(group.body) if isinstance(x, t.Name) and source(x) in outcomes.EVENTS
         ):
             scope.alike(scope.variable(event.text), ONE)
+    if is_event:
+        asked, given = ([outcomes.defined(x, scope) for x in side] for side in (asked, given))
     if not any(isinstance(tree, t.Dots) for tree in (*asked, *given)):
         joint, condition = (outcomes.expanded(x, is_event) for x in ([*asked, *given], given))
         if len(condition) != 1:
@@ -184,7 +193,9 @@ def _of_relations(indicators: list[Expr], known: list[Outcome]) -> Expr:
 def distribution_function(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     """`F_X(t)`: the probability of an inequality beside another, or the integral of `f_X`."""
     found, known = mention(head), usage(scope)
-    if found is None or found.sub is None or found.sup is not None or found.primes:
+    if found is None or found.sub is None or found.sup is not None:
+        return None
+    if found.primed != source(found.letter) or found.upper is not None:
         return None
     is_defined = (found.name, Role.FUNCTION) in scope.defined
     if is_defined or not is_capital(found.sub) or isinstance(group.body, t.Listing):

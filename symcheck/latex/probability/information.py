@@ -1,5 +1,6 @@
 """Entropy, cross-entropy, mutual information and the Kullback-Leibler divergence."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -101,7 +102,8 @@ def _averaged(body: Expr, asked: list[Outcome], given: list[Outcome], sign: str)
     """A condition with no value is averaged over too."""
     open_ended = [part for part in given if terms.outcome(part.value) == part]
     fixed = [part for part in given if part not in open_ended]
-    return averaged(body, terms.chance(USUAL_LAW, [*asked, *open_ended], fixed), sign)
+    moving = [part for part in dict.fromkeys([*asked, *open_ended]) if part not in fixed]
+    return averaged(body, terms.chance(USUAL_LAW, moving, fixed), sign) if moving else body
 
 
 def _split(body: Tree) -> tuple[Tree, ...]:
@@ -140,10 +142,12 @@ def is_divergence(head: Tree, group: t.Group, scope: Scope) -> bool:
     found = mention(head)
     if found is None or not isinstance(group.body, t.Listing):
         return False
-    label = source(found.sub).replace(" ", "") if found.sub else ""
-    is_named = found.letter.text == "KL" or (found.letter.text == "D" and "KL" in label)
+    if found.primed != source(found.letter) or found.upper or found.sup:
+        return False
+    label = re.sub(r"\\[a-z]+|[{} ]", "", source(found.sub)) if found.sub else ""
+    is_named = (found.letter.text, label) in (("KL", ""), ("D", "KL"))
     if any(sign.text == r"\|" for sign in group.body.signs):
-        return is_named or (found.letter.text == "D" and not label)
+        return is_named or (found.letter.text == "D" and found.sub is None)
     pair = t.items(group.body)
     return is_named and len(pair) == 2 and all(_is_law(x, scope) for x in pair)
 

@@ -21,7 +21,7 @@ from symcheck.latex.probability import densities, outcomes
 from symcheck.latex.probability.outcomes import Item
 from symcheck.latex.probability.usage import LAW_LETTERS, separator, usage
 from symcheck.latex.reading import Doubt
-from symcheck.latex.scope import Scope
+from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.hints import is_capital as is_capital_name
 from symcheck.latex.shaping.hints import leading_names
 from symcheck.latex.survey import bracket_of
@@ -32,6 +32,8 @@ _DIMENSION = re.compile(
     r"\(2\\pi\)\^(?:([a-zA-Z])|\{-?([a-zA-Z])/2\}|\{-?\\frac\{([a-zA-Z])\}\{2\}\})"
     r"|\\frac\{([a-zA-Z])\}\{2\}\\(?:log|ln)\(?2\\pi"
 )
+_COUNTED = (r"\chi^2", "t")  # by their degrees of freedom, in a subscript
+_LENGTHS = tuple("dDkKmMnNpq")  # the subscript of a normal distribution on vectors
 _LONGEST_WORD = max(map(len, _WORDS))
 
 
@@ -124,16 +126,22 @@ def _family(head: Tree, scope: Scope) -> tuple[str, list[Tree]] | None:
         return None
     name = found.stem if found.letter.font == r"\mathcal" else found.letter.text
     name += "" if found.sup is None else f"^{source(found.sup)}"
-    if name not in FAMILIES or found.stem != source(found.letter):
+    if name not in FAMILIES or found.primed != source(found.letter) or found.upper is not None:
         return None
-    is_counted = len(FAMILIES[name][0].parameters) == 1 and found.sub is not None
-    return name, [found.sub] if is_counted and found.sub else []
+    if found.sub is None:
+        return name, []
+    if name in _COUNTED:
+        return name, [found.sub]
+    is_length = isinstance(found.sub, t.Number) or source(found.sub) in _LENGTHS
+    return (name, []) if is_length and not is_scalar(FAMILIES[name][-1].value) else None
 
 
 def is_named_density(head: Tree, group: t.Group, scope: Scope) -> bool:
     family = _family(head, scope)
     asked, given = outcomes.sides(group.body)
-    if family is None or len(asked) != 1 or len(given) != len(FAMILIES[family[0]][0].parameters):
+    if family is None or family[1] or len(asked) != 1:
+        return False
+    if len(given) != len(FAMILIES[family[0]][0].parameters):
         return False
     return separator(group.body) == r"\mid" or source(head) not in ("U", r"\Gamma")
 
@@ -158,7 +166,7 @@ def law(tree: Tree, scope: Scope) -> Written | None:
     tree = t.unbraced(tree)
     head, *rest = t.factors(with_words(tree) if isinstance(tree, t.Product) else tree)
     group = bracket_of(rest[0]) if len(rest) == 1 else None
-    if rest and group is None:
+    if rest and (group is None or isinstance(rest[0], t.Script)):
         return None
     asked, given = outcomes.sides(group.body) if group else ([], [])
     if family := _family(head, scope):
@@ -166,6 +174,8 @@ def law(tree: Tree, scope: Scope) -> Written | None:
     found = mention(head)
     if found is None or found.letter.text not in (*LAW_LETTERS, *usage(scope).laws):
         return None
+    if found.sup is not None:
+        raise refuse(found.sup, "a power of a distribution is not read")
     name, parameters = densities.law_of(found, scope)
     return Written(name, parameters, outcomes.items(given, scope))
 

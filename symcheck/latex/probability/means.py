@@ -13,7 +13,8 @@ from symcheck.core.scope import free_variables, in_order, substitute
 from symcheck.core.shapes import SCALAR, is_scalar, lenient_shape
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.naming import mention
+from symcheck.latex.naming import letters_in, mention
+from symcheck.latex.printer import source
 from symcheck.latex.probability import laws, outcomes
 from symcheck.latex.probability.usage import is_capital, separator, usage
 from symcheck.latex.rules import scripts
@@ -39,7 +40,7 @@ def angled(tree: t.Script, scope: Scope) -> Expr | None:
     base = tree.base
     if not (isinstance(base, t.Group) and base.opening == r"\langle") or tree.sub is None:
         return None
-    if len(t.items(base.body)) > 1:
+    if len(t.items(base.body)) > 1 or tree.primes:
         return None
     mean = _moment([base.body], tree.sub, lambda average, body: average(body), scope)
     return mean if tree.sup is None else scripts.scripted(mean, replace(tree, sub=None), scope)
@@ -90,13 +91,26 @@ def _moment(
 
     def settle(law: Chance, *parts: Expr) -> Expr:
         plain = [part.body if is_inferred else part for part in parts]
+        if given:
+            _require_random(plain, law)
         return build(lambda body: mean_under(law, body), *plain)
 
     return scope.later(settle, weight, *bodies, like=like)
 
 
+def _require_random(bodies: Sequence[Expr], law: Chance) -> None:
+    r"""The `\mu` of `E[\mu | x]` is random to a Bayesian, and a constant to others."""
+    known = free_variables(law)
+    for body in bodies:
+        names = [x for x in in_order([body]) if terms.letter(x.name) in v.GREEK and x not in known]
+        if names and not terms.random_parts(body) and not terms.holds_any([body], *terms.MOMENTS):
+            raise Unsupported(f"it is not said whether ${names[0].name}$ is random: declare it")
+
+
 def _is_bare(sub: Tree | None, scope: Scope) -> bool:
-    return sub is not None and mention(sub) is not None and laws.law(sub, scope) is not None
+    if sub is None or all(map(_is_greek, t.items(sub))):
+        return sub is not None
+    return mention(sub) is not None and laws.law(sub, scope) is not None
 
 
 def mean_under(weight: Expr, body: Expr, sign: str = r"\int") -> Expr:
@@ -151,7 +165,7 @@ def _weight(sub: Tree, body: Tree, scope: Scope) -> Expr | None:
         written = laws.law(sub.sides[1], scope)
         values = t.items(laws.unbracketed(sub.sides[0]))
         if all(_occurs(value, body) for value in values):
-            law = written or laws.Written("p", [])
+            law = written or _unnamed(sub.sides[0], sub.sides[1], scope)
             return law.at(outcomes.items(values, scope), scope)
         _require_only_subscript(sub, scope)
         return None
@@ -171,8 +185,18 @@ def _weight(sub: Tree, body: Tree, scope: Scope) -> Expr | None:
         return laws.Written("p", [], outcomes.items(given, scope)).at(
             outcomes.items(asked, scope), scope
         )
+    if not given and all(map(_is_greek, asked)) and not _is_only_subscript(sub, scope):
+        return laws.Written("p", [*map(scope.read, asked)]).at([], scope)
     _require_only_subscript(sub, scope)
     return None
+
+
+def _unnamed(values: Tree, tree: Tree, scope: Scope) -> laws.Written:
+    r"""The `\mathcal{D}` of `x \sim \mathcal{D}` is the usual law, unless there is another."""
+    drawn = {x.sides[-1] for x in usage(scope).mean_subscripts if isinstance(x, t.Chain)}
+    if not usage(scope).varied.isdisjoint({*letters_in(tree)} - {*letters_in(values)}):
+        raise refuse(tree, r"name this distribution, as in $p_\theta$")
+    return laws.Written("p" if len(drawn) <= 1 else source(tree), [])
 
 
 def _drawn_from(sub: t.Listing) -> t.Chain | None:
@@ -184,9 +208,21 @@ def _drawn_from(sub: t.Listing) -> t.Chain | None:
     return replace(last, sides=(values, *last.sides[1:]))
 
 
+def _is_only_subscript(sub: Tree, scope: Scope) -> bool:
+    """Whether it tells this mean from no other. A note may leave it out along a chain."""
+    known = usage(scope)
+    is_alone = known.mean_subscripts <= {sub} and (scope.reading.open or not known.has_plain_mean)
+    return is_alone and known.varied.isdisjoint(letters_in(sub))
+
+
 def _require_only_subscript(sub: Tree, scope: Scope) -> None:
-    if usage(scope).mean_subscripts - {sub}:
+    if not _is_only_subscript(sub, scope):
         raise refuse(sub, r"it is not clear what this mean is over: write $\mathbb{E}_{p(x)}$")
+
+
+def _is_greek(tree: Tree) -> bool:
+    found = mention(tree)
+    return found is not None and found.letter.text in v.GREEK
 
 
 def _is_latin(tree: Tree) -> bool:

@@ -2,6 +2,7 @@ r"""What stands inside `p(...)`: values, equations, inequalities, runs of a sequ
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
@@ -10,15 +11,16 @@ from symcheck.core.probability import terms
 from symcheck.core.probability.terms import random_parts
 from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
-from symcheck.latex.naming import mention
+from symcheck.latex.naming import Mention, mention
 from symcheck.latex.printer import source
-from symcheck.latex.probability.usage import is_capital, separator
+from symcheck.latex.probability.usage import is_capital, separator, usage
 from symcheck.latex.rules.conditions import condition
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
 
 MOST_EVENTS = 5
+EVENTS = tuple("ABCDEFH")
 _VARIABLES = tuple("WXYZ")
 _COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathrm{C}", r"\complement")
 
@@ -55,13 +57,20 @@ def items(trees: Sequence[Tree], scope: Scope) -> list[Item]:
 
 def _is_one_sequence(trees: Sequence[Tree]) -> bool:
     found = [mention(tree) for tree in trees]
-    return all(x and x.sub for x in found) and len({x.primed for x in found if x}) == 1
+    named = [x for x in found if x and x.sub and x.sup is None]
+    numbers = [int(text) for x in named[:-1] if x.sub and (text := source(x.sub)).isdigit()]
+    is_in_steps = all(abs(a - b) == 1 for a, b in pairwise(numbers))
+    return len(named) == len(found) and len({*map(_stem, named)}) == 1 and is_in_steps
+
+
+def _stem(found: Mention) -> str:
+    return replace(found, sub=None).name
 
 
 def _run(first: Tree, last: Tree, scope: Scope) -> Item:
     start, end = mention(first), mention(last)
     assert start and start.sub and end and end.sub
-    return _slice(start.primed, start.sub, end.sub, scope)
+    return _slice(_stem(start), start.sub, end.sub, scope)
 
 
 def _slice(name: str, first: Tree, last: Tree, scope: Scope) -> Item:
@@ -75,7 +84,9 @@ def _slice(name: str, first: Tree, last: Tree, scope: Scope) -> Item:
 def item(tree: Tree, scope: Scope) -> Item:
     found = mention(tree)
     if found and isinstance(found.sub, t.Listing) and separator(found.sub) == ":":
-        return _slice(found.primed, found.sub.items[0], found.sub.items[-1], scope)
+        if found.sup is not None:
+            raise refuse(found.sup, "a power of a run of members is not read")
+        return _slice(_stem(found), found.sub.items[0], found.sub.items[-1], scope)
     if not isinstance(tree, t.Chain):
         value = value_of(tree, scope)
         return Item(value, value)
@@ -154,6 +165,30 @@ def plain(parts: Sequence[Expr]) -> list[Outcome]:
 Expansion = dict[tuple[Tree, ...], int]
 
 
+def defined(tree: Tree, scope: Scope, inside: tuple[str, ...] = ()) -> Tree:
+    """With `A^c` for the `B` of a given `B = A^c`."""
+    name = source(tree)
+    meaning = usage(scope).events.get(name)
+    if meaning is not None and name not in inside and _is_an_event(meaning):
+        return t.Group(tree.span, "(", defined(meaning, scope, (*inside, name)), ")")
+    if isinstance(tree, t.Infix):
+        left, right = (defined(part, scope, inside) for part in (tree.left, tree.right))
+        return replace(tree, left=left, right=right)
+    if isinstance(tree, t.Group):
+        return replace(tree, body=defined(tree.body, scope, inside))
+    if (inner := _negated(tree, True)) is not None and not isinstance(tree, t.Sign):
+        meaning = defined(inner, scope, inside)
+        return tree if meaning == inner else t.product((t.Name(tree.span, r"\neg"), meaning))
+    parts = t.factors(tree)
+    if isinstance(tree, t.Product) and all(is_capital(x) or _negated(x, True) for x in parts):
+        return replace(tree, factors=tuple(defined(part, scope, inside) for part in parts))
+    return tree
+
+
+def _is_an_event(tree: Tree) -> bool:
+    return source(tree) in EVENTS or _event(tree, True) != {(tree,): 1}
+
+
 def expanded(trees: Sequence[Tree], is_event: bool) -> Expansion:
     """By inclusion and exclusion. Only among events does a bar or a prime mean "not"."""
     result: Expansion = {(): 1}
@@ -192,7 +227,12 @@ def _negated(tree: Tree, is_event: bool) -> Tree | None:
         return t.product(tuple(rest))
     if isinstance(tree, t.Script) and tree.sup is not None and source(tree.sup) in _COMPLEMENTS:
         base = tree.base if tree.sub is None else replace(tree, sup=None)
-        return base if is_event or is_capital(base) else None
+        return base if (is_event or is_capital(base)) and not tree.primes else None
+    if isinstance(tree, t.Script) and tree.primes and tree.sup is None and is_event:
+        is_bare = tree.primes == 1 and tree.sub is None
+        base = tree.base if is_bare else replace(tree, primes=tree.primes - 1)
+        found = mention(base)
+        return base if isinstance(base, t.Group) or (found and found.stem in EVENTS) else None
     if isinstance(tree, t.Accent) and tree.accent == r"\bar" and is_event:
         return tree.body if is_capital(tree.body) or isinstance(tree.body, t.Infix) else None
     return None

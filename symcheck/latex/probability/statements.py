@@ -20,11 +20,15 @@ from symcheck.latex.probability.usage import is_capital, separator, usage
 from symcheck.latex.rules.memberships import subjects_of
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
+from symcheck.latex.vocabulary import GREEK
 
 
 def drawn(chain: t.Chain, scope: Scope, given: Sequence[Tree] = ()) -> list[Fact]:
     r"""`X \sim ...` says that X is random, and what its density is."""
-    written = law(chain.sides[1], scope)
+    written = _drawn_law(chain.sides[1], scope)
+    note = "".join(token.text for token in chain.signs[0].note).replace(".", "").lower()
+    if note and not note.startswith(("iid", "ind")):
+        raise refuse(chain.signs[0], r"only i.i.d. and independent are read above $\sim$")
     facts, subjects = [], unbracketed(chain.sides[0])
     if separator(subjects) == r"\mid" and isinstance(subjects, t.Listing):
         subjects, given = subjects.items[0], outcomes.sides(subjects)[1]
@@ -32,19 +36,28 @@ def drawn(chain: t.Chain, scope: Scope, given: Sequence[Tree] = ()) -> list[Fact
         subject = scope.read(tree)
         outcomes.declare_random(subject, scope)
         own = [Item(subject, subject)]
-        if written is None:
-            written = Written(source(chain.sides[1]), [])
         left = Written("p", [], outcomes.items(given, scope)).at(own, scope)
-        if written.name != "p":
+        if written.name != "p" or written.parameters:
             facts.append(Fact(Claim(left, Relation.EQ, written.at(own, scope))))
-        note = "".join(token.text for token in chain.signs[0].note).replace(".", "").lower()
         name = d.named(subject)
-        if note.startswith(("iid", "ind")) and name is not None and name.role is Role.SEQUENCE:
+        if note and name is not None and name.role is Role.SEQUENCE:
             is_alike = note.startswith("iid") and not any(
                 x.has(*subject.free_symbols) for x in written.parameters
             )
             facts.append(Fact(Has(Property.IID if is_alike else Property.INDEPENDENT, (name,))))
     return facts
+
+
+def _drawn_law(tree: Tree, scope: Scope) -> Written:
+    """A law that is not in the table depends on the Greek letters that it is written with."""
+    written = law(tree, scope)
+    if written is not None and (written.name != "p" or written.parameters):
+        return written
+    greek = [x for x in t.walk(tree) if isinstance(x, t.Name) and x.text in GREEK]
+    if written is not None:
+        return Written("p", [x.value for x in written.given if greek and x.value is not None])
+    parameters = {source(x): x for x in greek if x.span.start != tree.span.start}
+    return Written(source(tree), [*map(scope.read, parameters.values())])
 
 
 def follows(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Claim:

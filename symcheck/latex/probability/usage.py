@@ -34,6 +34,10 @@ class Usage:
     usual: set[str] = field(default_factory=set)  # spare letters that mean the same as p
     functions: set[str] = field(default_factory=set)  # law letters used as ordinary functions
     laws: set[str] = field(default_factory=set)  # spare letters used as laws
+    primed: set[str] = field(default_factory=set)  # the q' that is a law, and no derivative
+    events: dict[str, Tree] = field(default_factory=dict)  # the B of B = A^c, and what it is
+    varied: set[str] = field(default_factory=set)  # letters under a derivative or an operator
+    has_plain_mean: bool = False  # with no subscript
     values: set[str] = field(default_factory=set)  # the x of p(x) and of P(X = x)
     averaged: set[str] = field(default_factory=set)  # the names inside a plain E[...]
     subscripts: set[str] = field(default_factory=set)  # letters that index something
@@ -104,6 +108,7 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
             found.has_gamma |= head.letter.text.removeprefix("\\").startswith(("Gam", "Bet", "Dir"))
             if head.letter.text == "f" and head.sub is not None and _has_calculus(tree):
                 found.continuous.add(source(head.sub))
+            found.has_plain_mean |= head.letter.text == "E" and head.sub is None
             if head.letter.text == "E" and head.sub is None and not _binds(group):
                 found.averaged.update(filter(None, map(name_of, t.walk(group.body))))
             if head.letter.text in ("p", "H"):
@@ -148,12 +153,19 @@ def _look_at(node: Tree, found: Usage) -> None:
     name = mention(node)
     if name and name.sub is not None and name.letter.text not in ("E", "f", "F", "p", "q"):
         found.subscripts.update(letters_in(name.sub))
+    found.varied.update(letter for tree in _varied(node) for letter in letters_in(tree))
+    match node:
+        case t.Chain(signs=(t.Sign(text="="),)) if is_capital(node.sides[0]):
+            found.events.setdefault(source(node.sides[0]), node.sides[1])
     if isinstance(node, t.Sign) and node.text in (r"\sim", r"\propto"):
         found.is_probability = True
     elif isinstance(node, t.Listing) and node.signs[0].text == r"\|":
         found.is_probability = True
         found.has_divergence = True
-        found.laws.update(filter(None, map(_spare_letter, node.items)))
+        _take_laws(node.items, found)
+    elif isinstance(node, t.Function) and node.name.text in (r"\Var", r"\Cov"):
+        found.mean_subscripts.update(filter(None, [node.sub]))
+        found.has_plain_mean |= node.sub is None
     elif isinstance(node, t.Function) and node.name.text in (r"\log", r"\ln"):
         found.is_probability |= any(head.stem == "p" for head, _ in applications(node.argument))
     elif isinstance(node, t.Integral | t.BigOperator) and (
@@ -164,8 +176,22 @@ def _look_at(node: Tree, found: Usage) -> None:
     elif isinstance(node, t.Script) and node.sub is not None and _is_mean(node.base):
         found.mean_subscripts.add(node.sub)
         law = node.sub.sides[-1] if isinstance(node.sub, t.Chain) else node.sub
-        found.laws.update(filter(None, [_spare_letter(law)]))
+        _take_laws([law], found)
         found.is_probability = True
+
+
+def _take_laws(trees: Sequence[Tree], found: Usage) -> None:
+    found.laws.update(filter(None, map(_spare_letter, trees)))
+    heads = (mention(t.factors(tree)[0]) for tree in trees)
+    found.primed.update(head.primed for head in heads if head and head.primes)
+
+
+def _varied(node: Tree) -> list[Tree]:
+    if isinstance(node, t.Derivative):
+        return [*node.variables]
+    if isinstance(node, t.Integral):
+        return [*filter(None, [node.variable])]
+    return [*filter(None, [node.sub])] if isinstance(node, t.BigOperator) else []
 
 
 def _is_mean(base: Tree) -> bool:
@@ -197,7 +223,8 @@ def _look_at_term(head: Mention, group: t.Group, found: Usage, scope: Scope) -> 
     is_bare = head.name in scope.survey.bare or scope.is_taken(head.name, Role.VALUE)
     is_computed = isinstance(group.body, t.Number | t.Terms | t.Signed | t.Fraction)
     is_own = any(name_of(part) == head.name for part in t.walk(group.body))
-    if not is_marked and (head.primes or (is_computed and not is_bare and not is_own)):
+    is_slope = head.primes and head.primed not in found.primed
+    if not is_marked and (is_slope or (is_computed and not is_bare and not is_own)):
         found.functions.add(head.stem)
 
 

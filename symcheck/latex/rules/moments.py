@@ -15,7 +15,9 @@ from symcheck.latex.tree import Tree
 
 def is_expectation(head: Tree, scope: Scope) -> bool:
     found = mention(head)
-    if found is None or found.letter.text != "E" or found.stem != _spelt(found.letter):
+    if found is None or found.letter.text != "E" or found.primed != _spelt(found.letter):
+        return False
+    if found.upper is not None:
         return False
     if found.letter.font in (r"\mathbb", v.UPRIGHT):
         return True
