@@ -22,6 +22,8 @@ class Cue(Enum):
     SUBSTITUTE = auto()
     SET_ZERO = auto()
     SOLVE = auto()
+    TASK = auto()
+    NEW_CASE = auto()
     TRANSFORM = auto()  # something is done to both sides
     EXPECTATION = auto()  # expectations are taken
     GOAL = auto()
