@@ -1,7 +1,7 @@
 """Stock SymPy expressions as symcheck's inert nodes. Whatever is not listed is refused."""
 
 import decimal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, reduce
 from typing import Any
 
@@ -50,6 +50,23 @@ def adopt(value: object) -> Expr:
     return adopted
 
 
+def stock_names(value: object) -> Iterator[tuple[n.Variable, object]]:
+    """Each of SymPy's own symbols in the expression, after the variable that it becomes."""
+    pending, seen = [n.expression(value)], set()
+    while pending:
+        if (node := pending.pop()) in seen:
+            continue
+        seen.add(node)
+        if isinstance(node, sympy.IndexedBase):
+            yield _sequence(node), node
+            continue
+        if isinstance(node, AppliedUndef):
+            yield _unknown_function(node.func), node.func
+        elif type(node) in (sympy.Symbol, sympy.MatrixSymbol):
+            yield _adopt(node), node
+        pending += node.args
+
+
 def adopt_relation(relation: object) -> Claim:
     if type(relation) not in RELATIONS:
         raise Unsupported(
@@ -69,8 +86,7 @@ def _adopt(node: Any) -> Expr:
     if type(node) in _FUNCTION_NAMES:
         return _function(_FUNCTION_NAMES[type(node)], [*map(_adopt, node.args)])
     if isinstance(node, AppliedUndef):
-        name = n.Variable(latex_name(node.func.__name__), role=Role.FUNCTION)
-        return n.Call(name, *map(_adopt, node.args))
+        return n.Call(_unknown_function(node.func), *map(_adopt, node.args))
     if type(node) not in _RULES:
         raise Unsupported(f"symcheck does not know SymPy's {type(node).__name__}")
     return _RULES[type(node)](node)
@@ -84,7 +100,20 @@ def _domain(symbol: Any) -> Domain:
     for assumptions, domain in _DOMAINS:
         if symbol.assumptions0 == assumptions:
             return domain
+    if symbol.is_commutative is False:
+        raise Unsupported(f"{symbol.name} does not commute: make it a MatrixSymbol")
     raise Unsupported(f"state the assumptions on {symbol.name} as givens, not on the symbol")
+
+
+def _unknown_function(function: Any) -> n.Variable:
+    domain = _domain(sympy.Symbol(function.__name__, **function.default_assumptions))
+    if domain.is_integer:
+        raise Unsupported(f"a function is smooth, so {function} cannot be integer: use IndexedBase")
+    return n.Variable(latex_name(function.__name__), domain=domain, role=Role.FUNCTION)
+
+
+def _sequence(base: Any) -> n.Variable:
+    return n.Variable(latex_name(base.label.name), domain=_domain(base), role=Role.SEQUENCE)
 
 
 def _function(name: str, arguments: list[Expr]) -> Expr:
@@ -168,9 +197,7 @@ def _derivative(node: Any) -> Expr:
 
 
 def _indexed(node: Any) -> Expr:
-    label = node.base.label
-    sequence = n.Variable(latex_name(label.name), domain=_domain(node.base), role=Role.SEQUENCE)
-    return n.Member(sequence, *map(_adopt, node.indices))
+    return n.Member(_sequence(node.base), *map(_adopt, node.indices))
 
 
 def _element(node: Any) -> Expr:
@@ -219,7 +246,7 @@ def _folded(kind: type[n.Node]) -> Callable[[Any], Expr]:
 
 _RULES: dict[type, Callable[[Any], Expr]] = {
     sympy.Symbol: lambda node: n.Variable(latex_name(node.name), domain=_domain(node)),
-    sympy.Dummy: lambda node: n.Variable(f"{_DUMMY}{node.dummy_index}"),
+    sympy.Dummy: lambda node: n.Variable(f"{_DUMMY}{node.dummy_index}", domain=_domain(node)),
     sympy.MatrixSymbol: lambda node: n.Variable(latex_name(node.name), *map(_adopt, node.shape)),
     sympy.Float: _decimal,
     type(sympy.S.NegativeInfinity): lambda node: n.Negative(sympy.oo),
@@ -231,6 +258,7 @@ _RULES: dict[type, Callable[[Any], Expr]] = {
     sympy.MatPow: lambda node: _power(*node.args),
     sympy.Inverse: lambda node: n.Inverse(_adopt(node.arg)),
     sympy.Transpose: _like(n.Transpose),
+    sympy.transpose: _like(n.Transpose),
     sympy.Trace: _like(n.Trace),
     sympy.Determinant: _like(n.Determinant),
     sympy.Identity: _like(n.Identity),

@@ -18,13 +18,13 @@ from sympy import S
 from sympy.core.symbol import Str
 
 from symcheck.core.errors import Unsupported
+from symcheck.core.roles import SLOT as SLOT
+from symcheck.core.roles import Role as Role
 
 Expr: TypeAlias = sympy.Expr
 
 ZERO, ONE, INFINITY = S.Zero, S.One, S.Infinity
 CONSTANTS = (S.Pi, S.Exp1, S.ImaginaryUnit, S.Infinity)
-# Where an index stands in the name of a sequence that is not simply subscripted: x^{(i)}.
-SLOT = r"\square"
 
 # Equal expressions are one object, which makes comparing and hashing them cheap.
 _MADE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
@@ -59,12 +59,6 @@ class Domain(StrEnum):
         return self in (Domain.INTEGER, Domain.WHOLE, Domain.NATURAL)
 
 
-class Role(StrEnum):
-    VALUE = "value"
-    SEQUENCE = "sequence"  # has a value at every tuple of integers: see Member
-    FUNCTION = "function"  # smooth, and otherwise unknown unless defined: see Call
-
-
 def expression(value: object) -> Expr:
     """A Python number or SymPy object as a SymPy object. Text is never parsed."""
     try:
@@ -80,6 +74,11 @@ class AsWritten(sympy.Expr):  # type: ignore[misc]
     _iterable = False
     __iter__ = None
     is_number = False
+    is_square = None  # SymPy's Trace asks; shapes are checked when a statement is judged
+
+    @property
+    def is_Matrix(self) -> bool:
+        return not self.is_commutative
 
     def __eq__(self, other: object) -> bool:
         return self is other  # each is made only once
@@ -166,6 +165,9 @@ class AsWritten(sympy.Expr):  # type: ignore[misc]
 
     def det(self) -> Expr:
         return Determinant(self)
+
+    # What SymPy's `trace` and `det` call.
+    _eval_trace, _eval_determinant = trace, det
 
     def norm(self) -> Expr:
         """Euclidean for a vector, Frobenius for a matrix."""

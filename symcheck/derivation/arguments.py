@@ -6,8 +6,8 @@ from difflib import get_close_matches
 
 from sympy.logic.boolalg import BooleanAtom
 
-from symcheck.core.adopt import RELATIONS, adopt_relation
-from symcheck.core.nodes import ZERO, Expr, Relation
+from symcheck.core.adopt import RELATIONS
+from symcheck.core.nodes import ZERO, Expr, Relation, expression
 from symcheck.core.statements import Claim, Has, Property, Statement
 
 SIGNS = {
@@ -37,9 +37,8 @@ def statement(arguments: Sequence[object], read: Read) -> Statement:
                 "write the two sides of an equation apart, as in (left, right)"
             )
         case [relation] if type(relation) in RELATIONS:
-            claim = adopt_relation(relation)
-            (left,), (right,) = read(claim.left), read(claim.right)
-            return Claim(left, claim.relation, right)
+            (left,), (right,) = map(read, expression(relation).args)
+            return Claim(left, RELATIONS[type(relation)], right)
         case [_, *_, str(words)] if is_words(words):
             return has(words, [read(subject)[0] for subject in arguments[:-1]])
         case [_, _]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from symcheck.claims.givens import read_described, read_given, read_tokens
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.nodes import ZERO, Expr, Variable
+from symcheck.core.nodes import ZERO, Expr, Role, Variable
 from symcheck.core.scope import rename
 from symcheck.core.shapes import Shape, shape
 from symcheck.core.statements import Definition, Fact, Statement
@@ -33,6 +33,11 @@ class Reader:
             for name in self._known
             if _as_read(name.name) != name.name
         }
+        spellings: dict[tuple[str, Role], str] = {}
+        for name in self._known:
+            first = spellings.setdefault((_as_read(name.name), name.role), name.name)
+            if first != name.name:
+                raise Unsupported(f"LaTeX cannot tell `{first}` from `{name.name}`: rename one")
         self._original = {rename(name, self._respelt): name for name in self._respelt}
         self.new: list[Variable] = []
         self.implied: list[Fact] = []

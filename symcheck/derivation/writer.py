@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import sympy
 
-from symcheck.core.adopt import adopt
+from symcheck.core.adopt import adopt, stock_names
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Relation, Variable
 from symcheck.core.results import Step
@@ -31,6 +31,7 @@ class Writer:
         self.context = Context()
         self._ended: set[Variable] = set()
         self._stock: dict[Variable, None] = {}  # symbols that were used without being declared
+        self._origins: dict[Variable, object] = {}  # the SymPy object behind each stock name
 
     @contextmanager
     def case(self) -> Iterator[None]:
@@ -70,6 +71,10 @@ class Writer:
 
     def _adopt(self, value: object) -> Expr:
         part = adopt(value)
+        for name, symbol in stock_names(value):
+            if (first := self._origins.setdefault(name, symbol)) != symbol:
+                both = f"two different symbols, {first} and {symbol}, are both written"
+                raise Unsupported(f"{both} ${name.name}$: rename one")
         check_positions(part)
         check_exact(part)
         for name in in_order([part]):

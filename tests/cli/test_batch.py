@@ -86,3 +86,9 @@ def test_a_missing_batch(symcheck):
     done = symcheck("verify", "--batch", "none.jsonl")
     assert done.exit_code == 2
     assert "none.jsonl: cannot be read" in done.stderr
+
+
+def test_a_huge_claim_is_refused_before_it_is_read(symcheck, write):
+    write("a.jsonl", json.dumps({"claim": "x + " * 1_500_000 + "x = 1"}))
+    answer = json.loads(symcheck("verify", "--batch", "a.jsonl").stdout)
+    assert "the claim and its givens are longer than" in answer["message"]

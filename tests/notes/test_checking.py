@@ -62,9 +62,12 @@ def test_a_failure_inside_symcheck_costs_one_step(monkeypatch):
     ["=", "= =", "a =", "= a", r"\\ \\", "&", ", ,", r"\tag{1}", "a = b = ", r"\Rightarrow", "(=)"],
 )
 def test_fragments_are_no_findings_and_no_bugs(formula):
-    for step in check(f"$$ {formula} $$").steps:
-        assert not step.verdict.is_error
-        assert "bug" not in step.verdict.message
+    result = check(f"$$ {formula} $$\n\nExpanding, $$ 2(u + v) = 2u + 2v $$")
+    *fragments, after = (step.verdict for step in result.steps)
+    assert {verdict.kind for verdict in fragments} <= {"unchecked", "given"}
+    assert not any(verdict.is_internal_error for verdict in fragments)
+    assert after.kind == "proved"
+    assert not result.troubles
 
 
 def test_the_work_for_a_step_does_not_grow_with_the_note(monkeypatch):

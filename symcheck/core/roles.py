@@ -1,0 +1,15 @@
+"""What a name stands for. This needs no SymPy, so that text can be read without it."""
+
+from enum import StrEnum
+
+# Where an index stands in the name of a sequence that is not simply subscripted: x^{(i)}.
+SLOT = r"\square"
+
+
+class Role(StrEnum):
+    VALUE = "value"
+    SEQUENCE = "sequence"  # has a value at every tuple of integers: see Member
+    FUNCTION = "function"  # smooth, and otherwise unknown unless defined: see Call
+
+
+Key = tuple[str, Role]  # tells names apart
