@@ -13,7 +13,7 @@ from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Ran
 from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
 from symcheck.latex.clauses import Clause
-from symcheck.latex.heads import Head
+from symcheck.latex.heads import Head, holds_for_all
 from symcheck.latex.naming import is_usual_index, letters_in
 from symcheck.latex.quantifiers import bind
 from symcheck.latex.reading import UNKNOWN, WIDE, Described, Doubt
@@ -154,7 +154,8 @@ def _quantified(fact: Fact, specific: set[str], scope: Scope) -> Fact:
         if x.role is Role.VALUE and d.LOCAL not in x.name and not d.is_size(x)
         if x.name not in counts or is_usual_index(x.name) or _numbers_steps(parts[0], x, scope)
         if x.name not in specific
-        if x in indices or (x in arguments and is_generic(x, scope))
+        if x in indices
+        or (x in arguments and is_generic(x, scope) and _is_identity(fact, x, scope))
     ]
     for at, span in enumerate(every):
         if span.variable not in indices:
@@ -165,6 +166,14 @@ def _quantified(fact: Fact, specific: set[str], scope: Scope) -> Fact:
                 every[at] = Range(index, n.ZERO)
                 fact = fact.map(partial(rename, names={span.variable: index}))
     return replace(fact, over=(*fact.over, *every))
+
+
+def _is_identity(fact: Fact, argument: Variable, scope: Scope) -> bool:
+    """`f'(x) = 0` may as well single out an x."""
+    match fact.statement:
+        case Claim(n.Call() | n.Derivative(), Relation.EQ, n.ZERO):
+            return holds_for_all([argument.name], True, scope)
+    return True
 
 
 def _numbers_steps(left: Expr, count: Variable, scope: Scope) -> bool:

@@ -20,6 +20,18 @@ class ToTheT(n.Node):
     exponent: Expr
 
 
+class Conjugate(n.Node):
+    """Of a scalar, or of each entry."""
+
+    body: Expr
+
+
+class Adjoint(n.Node):
+    """The conjugate of a scalar, or the conjugate transpose."""
+
+    body: Expr
+
+
 class Dotted(n.Node):
     """A product, or the inner product of two columns."""
 

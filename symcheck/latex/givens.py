@@ -10,9 +10,11 @@ from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.assumptions import facts_of
 from symcheck.latex.clauses import Clause
-from symcheck.latex.heads import Head, heads_of
+from symcheck.latex.complexes import declare_complex
+from symcheck.latex.heads import Head, heads_of, names_behind
 from symcheck.latex.naming import letters_in, mention, name_of, varied_name
-from symcheck.latex.reading import Doubt, Given
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Choice, Doubt, Given, Standing
 from symcheck.latex.rules import memberships
 from symcheck.latex.rules.scripts import primes_transpose
 from symcheck.latex.scope import Scope, attempt
@@ -21,6 +23,7 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _USUALLY_DEPENDENT = ("u", "v", "y", "z")
+_MAY_VARY = {"x": (*"fguvy",), "t": (*"fgpqruvwxyzAV", r"\theta")}
 
 
 def read_givens(
@@ -33,6 +36,7 @@ def read_givens(
     for at, clause in sorted(clauses, key=lambda item: _is_indexed(item[1].tree)):
         error = attempt(lambda tree: memberships.declare(tree, scope), clause.tree, clause.tree)
         found[at] = error or found[at]
+    declare_complex(scope)
     _note_implicit_functions([clause.tree for _, clause in clauses], scope)
     heads = heads_of([clause for _, clause in clauses], scope)
     _supply_arguments([head for head in heads if head], scope)
@@ -104,6 +108,7 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
                 scope.arguments.setdefault(name, usual[name])
     _supply_primed(heads, scope)
     _supply_functions(scope)
+    _supply_varying(heads, scope)
     for name, variables in survey.dependent.items():
         key = name, Role.VALUE
         if name in scope.arguments or key in scope.defined or key in scope.reading.hard:
@@ -126,7 +131,7 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
 
 
 def _supply_functions(scope: Scope) -> None:
-    """In a claim, f and g vary with x; of y, u and v it is only said that they do not."""
+    """In a claim, f and g vary with x."""
     survey = scope.survey
     for name, by in survey.under_calculus.items() if not scope.reading.open else ():
         is_known = name in survey.dependent or any(scope.is_taken(name, role) for role in Role)
@@ -134,8 +139,35 @@ def _supply_functions(scope: Scope) -> None:
             continue
         if name in ("f", "g") and name_of(by) == "x":
             survey.dependent[name] = [by]
-        elif name in set("fguvy") and not (survey.has_transposes or survey.gradients):
-            scope.guess(Doubt.ROLE, name, f"${name}$ was taken not to vary with ${name_of(by)}$")
+
+
+def _supply_varying(heads: list[Head], scope: Scope) -> None:
+    """Under a total derivative, a y may be a constant or may vary."""
+    survey = scope.survey
+    for body, by in survey.in_totals:
+        variable, letters = name_of(varied_name(by)) or "", letters_in(body)
+        letters += sorted(behind := names_behind(set(letters), heads))
+        varying = {variable, *survey.dependent, *survey.called, *survey.primed}
+        if behind and name_of(body) and varying.isdisjoint(behind):
+            scope.guess(Doubt.PARTIAL, variable, f"${source(body)}$ was taken to be constant")
+        names = [x for x in letters if x in survey.bare - survey.continuous - survey.summed]
+        names = [x for x in names if not any(scope.is_taken(x, role) for role in Role)]
+        names = [x for x in names if x not in survey.dependent and x not in survey.called]
+        if not primes_transpose(scope):
+            survey.dependent |= {x: [by] for x in names if x in survey.primed}
+        # In `e^{tx}` and `x + tv`, the t is there to be the only thing that varies.
+        is_explicit = variable == "t" and "t" in letters
+        usual = () if is_explicit else _MAY_VARY.get(variable, ())
+        names = [x for x in names if x in usual and x not in survey.dependent]
+        if not names or (variable == "x" and (survey.has_transposes or survey.gradients)):
+            continue
+        listed, calls = ", ".join(names), ", ".join(f"{x}({variable})" for x in names)
+        advice = rf"give ${listed} \in \mathbb{{R}}$, or write ${calls}$"
+        rival = f"if it varies with ${variable}$"
+        if scope.keeps_usual(Choice(Standing.WIDER, f"if ${listed}$ is constant", rival, advice)):
+            scope.guess(Doubt.ROLE, listed, f"${listed}$ was taken not to vary with ${variable}$")
+        else:
+            survey.dependent |= {x: [by] for x in names}
 
 
 def _supply_primed(heads: list[Head], scope: Scope) -> None:
@@ -147,6 +179,17 @@ def _supply_primed(heads: list[Head], scope: Scope) -> None:
     for name in sorted(survey.primed - survey.called.keys() - scope.arguments.keys()):
         if (name, Role.VALUE) in scope.defined:
             scope.differentiable.add(name)
-        elif survey.has_primed_brackets and name not in defined and not scope.is_taken(name):
-            variable = "t" if "t" in survey.letters and "x" not in survey.letters else "x"
+        elif name not in defined and not scope.is_taken(name) and _are_primes_derivatives(scope):
+            is_in_time = "x" in survey.primed or (
+                "t" in survey.letters and "x" not in survey.letters
+            )
+            variable = "t" if is_in_time else "x"
             survey.dependent.setdefault(name, [t.Name(t.Span(0, 0), variable)])
+
+
+def _are_primes_derivatives(scope: Scope) -> bool:
+    usual, rival = "if a primed letter is a name of its own", "if it is a derivative"
+    choice = Choice(Standing.REMOTE, usual, rival, "write its argument, as in $y'(x)$")
+    parts = (part for tree in scope.survey.trees for part in t.walk(tree))
+    has_second = any(isinstance(x, t.Script) and x.primes > 1 for x in parts)
+    return scope.survey.has_primed_brackets or has_second or not scope.keeps_usual(choice)

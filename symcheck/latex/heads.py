@@ -1,21 +1,27 @@
 """Which equations are definitions: those whose left side is a name that they introduce."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from symcheck.core.nodes import Domain, Role
 from symcheck.latex import tree as t
 from symcheck.latex.clauses import Clause
 from symcheck.latex.naming import Mention, key_of, letter_of, letters_in, mention, name_of
-from symcheck.latex.reading import Key
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Choice, Key, Standing
 from symcheck.latex.rules.conditions import is_in_law
 from symcheck.latex.rules.subscripts import index_letters, split
 from symcheck.latex.scope import Scope
-from symcheck.latex.survey import Survey, arguments_of
+from symcheck.latex.survey import Survey, arguments_of, bracket_of
 from symcheck.latex.tree import Tree
 
 _DEFINING = ("=", ":=", r"\equiv")
+# Spellings of one point, as x_0 and x^*; and those that are as often a function's variable.
+_POINT = re.compile(r".*(_0|_\*|\^\*|\^\{\\(star|ast)\}|_\{\\mathrm\{\w+\}\}|_\{\\(max|min)\})")
+_MAY_BE_POINT = re.compile(r"[abcpqr]|\\(xi|lambda)|\\(hat|bar|tilde)\{.*|.*_\w")
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ def heads_of(clauses: Sequence[Clause], scope: Scope) -> list[Head | None]:
     for clause, head in zip(clauses, candidates, strict=True):
         if head and clause.over and counts[head.key] > 1:
             head = None  # each of several equations covers a part
-        if head and _is_at_one_place(head, counts):
+        if head and _may_be_a_value(clause) and _is_at_one_place(head, candidates, scope):
             head = None
         used = _closure(_names_in(head.body) - set(head.arguments), uses) if head else set()
         if head is None or head.key[0] in uses or head.key[0] in used:
@@ -48,10 +54,55 @@ def heads_of(clauses: Sequence[Clause], scope: Scope) -> list[Head | None]:
     return heads
 
 
-def _is_at_one_place(head: Head, defined: Counter[Key]) -> bool:
-    """Beside `x = 2`, `f(x) = 0` gives one value of f."""
+def _may_be_a_value(clause: Clause) -> bool:
+    return not clause.over and isinstance(clause.tree, t.Chain) and clause.tree.signs[0].text == "="
+
+
+def _is_at_one_place(head: Head, others: Sequence[Head | None], scope: Scope) -> bool:
+    """`f(a) = 0` gives one value of f, and so does `f(x) = 0` beside `x = 2`."""
     letters = (*head.arguments, *head.indices)
-    return isinstance(head.body, t.Number) and any((x, Role.VALUE) in defined for x in letters)
+    defined = {x.key for x in others if x is not None}
+    if isinstance(head.body, t.Number) and any((x, Role.VALUE) in defined for x in letters):
+        return True
+    if not head.arguments:
+        return False
+    names, in_the_open = _names_in(head.body), _names_outside_calls(head.body, scope)
+    is_fixed_point = name_of(head.body) in head.arguments
+    is_formula = not is_fixed_point and not in_the_open.isdisjoint(head.arguments)
+    is_formula |= not names_behind(names, others).isdisjoint(head.arguments)
+    is_constant = names.isdisjoint(head.arguments) and not is_formula
+    if all(map(_POINT.fullmatch, head.arguments)):
+        return not (is_formula and holds_for_all(head.arguments, False, scope))
+    if is_formula:
+        return False
+    if all(map(_MAY_BE_POINT.fullmatch, head.arguments)):
+        is_composite = not is_constant and len(names) > 1 + len(head.arguments)
+        return not (is_composite and holds_for_all(head.arguments, False, scope))
+    if is_constant and not any(x in ("x", "t") for x in head.arguments):
+        return not holds_for_all(head.arguments, False, scope)
+    is_root = source(head.body) == "0" and not scope.reading.open
+    return is_root and not holds_for_all(head.arguments, True, scope)
+
+
+def holds_for_all(letters: Sequence[str], is_usual: bool, scope: Scope) -> bool:
+    """Whether a given is about all values of its letters, where it may be about one."""
+    listed = ", ".join(letters)
+    every, one = f"if the given holds for all ${listed}$", f"if the given is about one ${listed}$"
+    advice = rf"write $\forall {listed}$ before it, or name the point, as in $x_0$"
+    if is_usual:
+        return scope.keeps_usual(Choice(Standing.WIDER, every, one, advice))
+    return not scope.keeps_usual(Choice(Standing.REMOTE, one, every, advice))
+
+
+def _names_outside_calls(tree: Tree, scope: Scope) -> set[str]:
+    """Without the arguments of unknown functions: `g(a)` shows no more of a than `f(a)` does."""
+    if mention(tree) is not None:
+        return _names_in(tree)
+    parts = list(tree.factors) if isinstance(tree, t.Product) else t.children(tree)
+    for head, after in pairwise(parts[:] if isinstance(tree, t.Product) else []):
+        if (found := mention(head)) and found.name in scope.survey.called and bracket_of(after):
+            parts.remove(after)
+    return set().union(*(_names_outside_calls(part, scope) for part in parts))
 
 
 def _names_in(tree: Tree) -> set[str]:
@@ -63,6 +114,12 @@ def _names_in(tree: Tree) -> set[str]:
     key = key_of(tree)
     own = {found.name, name_of(tree) or ""} | ({key[0]} if key and not is_label else set())
     return own.union(*map(_names_in, scripts), [found.stem] if found.primes else [])
+
+
+def names_behind(names: set[str], heads: Sequence[Head | None]) -> set[str]:
+    """What the defined values among these names are made of."""
+    uses = {x.key[0]: _names_in(x.body) for x in heads if x is not None and not x.arguments}
+    return _closure({x for name in names for x in uses.get(name, ())}, uses)
 
 
 def _closure(names: set[str], uses: dict[str, set[str]]) -> set[str]:

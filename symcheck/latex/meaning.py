@@ -23,6 +23,7 @@ from symcheck.latex.shaping.constraints import Constraints
 from symcheck.latex.shaping.hints import is_capital
 from symcheck.latex.shaping.rivals import array_rivals
 from symcheck.latex.shaping.settling import Settled
+from symcheck.latex.shorthand import writing_out
 from symcheck.latex.spelling import respelling
 from symcheck.latex.survey import Survey
 from symcheck.latex.tokens import ReadError
@@ -46,7 +47,9 @@ def sides_of(tree: Tree) -> tuple[Tree, ...]:
 class Meaning:
     def __init__(self, trees: Sequence[Tree], reading: Reading, givens: Sequence[Given]) -> None:
         self._written = tuple(trees), tuple(givens)
-        self._respelt = respelling([*trees, *(x.tree for x in givens), *reading.context], reading)
+        every = [*trees, *(x.tree for x in givens), *reading.context]
+        respelt, written_out = respelling(every, reading), writing_out(every, reading.open)
+        self._respelt = lambda tree: written_out(respelt(tree))
         self._trees = trees = [*map(self._respelt, trees)]
         givens = [replace(given, tree=self._respelt(given.tree)) for given in givens]
         clauses = [clauses_of(given) for given in givens]

@@ -88,6 +88,7 @@ class Given:
 class Doubt(StrEnum):
     SHAPE = "shape"  # inferred from use, or scalar for want of any evidence
     ROLE = "role"  # call or product, entry or sequence, constant or variable
+    DOMAIN = "domain"  # complex, by its use
     RANDOM = "random"
     RANGE = "range"  # the ends of a sum
     REACH = "reach"  # how much an operator takes in

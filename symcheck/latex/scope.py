@@ -53,6 +53,8 @@ class Scope:
         self.defined: set[Key] = set()
         self.bodies: dict[Variable, Expr] = {}  # of the definitions read so far
         self.differentiable: set[str] = set()  # defined names whose primes are derivatives
+        self.inverses: dict[Variable, Variable] = {}  # of the functions that have one
+        self.imaginary: set[str] = set()  # the spellings of the imaginary unit
         self.arguments = dict(reading.arguments)
         self.bound: dict[str, Variable] = {}
         self.scalars: set[Variable] = set()  # every variable that was ever bound

@@ -23,6 +23,7 @@ SUMS = (r"\sum", r"\prod")
 
 @dataclass
 class Survey:
+    trees: tuple[Tree, ...] = ()
     bare: set[str] = field(default_factory=set)  # used with no bracket after it
     called: dict[str, tuple[Tree, ...]] = field(default_factory=dict)  # as only a function can be
     bracketed: set[str] = field(default_factory=set)  # as the x of x[n]
@@ -69,8 +70,8 @@ class Survey:
 
     @classmethod
     def of(cls, trees: Iterable[Tree]) -> "Survey":
-        survey = cls()
-        for tree in trees:
+        survey = cls(tuple(trees))
+        for tree in survey.trees:
             survey._visit(tree, frozenset())
         return survey
 

@@ -222,7 +222,6 @@ def test_the_answer_says_what_was_inferred():
 @pytest.mark.parametrize(
     ("claim", "givens", "line", "column", "reason"),
     [
-        (r"e^{i \pi} = -1", [], 1, 4, "imaginary unit"),
         ("X = Y", [r"X \overset{d}{=} Y"], 2, 3, "in distribution"),
         ("g = 0", ["w := w - g"], 2, 3, "update"),
         (r"d(xy) = x \, dy", [], 1, 1, "differential"),

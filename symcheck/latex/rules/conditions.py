@@ -86,6 +86,8 @@ def is_condition(tree: Tree) -> bool:
 
 
 def indicator(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    if isinstance(head, t.Accent) or (isinstance(head, t.Script) and head.primes):
+        return None
     if not isinstance(head, t.Script):
         return condition(group.body, scope) if is_condition(group.body) else None
     if isinstance(head.sub, t.Group) and head.sup is None and not is_condition(head.sub):

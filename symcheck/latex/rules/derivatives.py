@@ -12,7 +12,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.drafts import is_size, named, shown
 from symcheck.latex.naming import Mention, is_transpose, mention, name_of
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Doubt
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import names
 from symcheck.latex.rules.reach import shorter_derivative
 from symcheck.latex.scope import Scope, refuse
@@ -162,9 +162,43 @@ def primed_call(found: Mention, arguments: list[Expr], tree: Tree, scope: Scope)
     is_plain = isinstance(argument, Variable) and not argument.domain.is_integer
     variable = argument if is_plain else _stand_in(argument, scope)
     body = names.call(replace(found, primes=0), [variable], scope)
+    if found.stem == r"\Gamma" and not scope.is_taken(r"\Gamma", Role.FUNCTION):
+        body = n.Apply("gamma", variable) if found.sub is None else body
     for _ in range(found.primes):
         body = n.Derivative(body, variable)
     return body if is_plain else n.Where(body, variable, argument)
+
+
+def order_as_primes(found: Mention, scope: Scope) -> Mention:
+    """`f^{(3)}` as `f'''`, unless the 3 numbers one function among several."""
+    if found.upper is None or found.brackets != "()" or found.sub is not None or found.primes:
+        return found
+    if any(scope.is_taken(found.name, role) for role in Role) or not _is_order(found, scope):
+        return found
+    if not isinstance(found.upper, t.Number) or len(found.upper.text) > 1:
+        raise refuse(found.upper, f"a derivative needs an order from 1 to {HIGHEST_ORDER}")
+    if (found.stem, Role.VALUE) in scope.defined:
+        scope.differentiable.add(found.stem)
+    return replace(found, upper=None, primes=int(found.upper.text))
+
+
+def _is_order(found: Mention, scope: Scope) -> bool:
+    stem, survey, is_claim = found.stem, scope.survey, not scope.reading.open
+    if (stem, Role.FUNCTION) in scope.defined or stem in scope.differentiable:
+        return True
+    if (stem, Role.VALUE) in scope.defined:
+        return is_claim and isinstance(found.upper, t.Number) and not scope.is_matrix(stem)
+    is_called = any(name.startswith(f"{stem}^") for name in survey.called)
+    if not is_called and stem not in scope.arguments:
+        return False
+    names = (x for tree in survey.trees for x in map(mention, t.walk(tree)) if x is not None)
+    has_primes = any(x.stem == stem and x.primes and x.upper is None for x in names)
+    if has_primes or (is_claim and stem in survey.under_calculus):
+        return True
+    if stem not in survey.called or not isinstance(found.upper, t.Number):
+        return False
+    usual, rival = f"if ${stem}^{{(k)}}$ is a function of its own", "if it is a derivative"
+    return not scope.keeps_usual(Choice(Standing.REMOTE, usual, rival, "write primes for that"))
 
 
 def _stand_in(argument: Expr, scope: Scope) -> Variable:

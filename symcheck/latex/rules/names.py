@@ -6,11 +6,12 @@ from itertools import pairwise
 from sympy import S
 
 from symcheck.core import nodes as n
-from symcheck.core.nodes import ONE, SLOT, Domain, Expr, Relation, Role
+from symcheck.core.nodes import ONE, SLOT, Expr, Relation, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
+from symcheck.latex.complexes import is_complex
 from symcheck.latex.cursor import unknown_command
-from symcheck.latex.drafts import Indexed, MaybeIdentity
+from symcheck.latex.drafts import Conjugate, Indexed, MaybeIdentity
 from symcheck.latex.naming import (
     Mention,
     letter_of,
@@ -51,7 +52,7 @@ def name(tree: t.Name, scope: Scope) -> Expr:
 
 def accent(tree: t.Accent, scope: Scope) -> Expr:
     if tree.accent == r"\bar" and is_complex(tree.body, scope):
-        return n.Apply("conjugate", scope.read(tree.body))
+        return Conjugate(scope.read(tree.body))
     found = mention(tree)
     if found is not None and found.sup is not None:
         return n.Power(mentioned(replace(found, sup=None), tree, scope), scope.read(found.sup))
@@ -60,12 +61,6 @@ def accent(tree: t.Accent, scope: Scope) -> Expr:
     if any(letter in scope.bound for letter in letters_in(tree)):
         raise refuse(tree, f"${tree.accent}$ over an expression is not read: give it a name")
     return scope.variable(source(tree))
-
-
-def is_complex(tree: Tree, scope: Scope) -> bool:
-    """Whether a name in the tree is declared complex."""
-    complex_names = {x.name for x in scope.declared.values() if x.domain is Domain.COMPLEX}
-    return bool(complex_names) and any(name_of(part) in complex_names for part in t.walk(tree))
 
 
 def mentioned(found: Mention, tree: Tree, scope: Scope) -> Expr:
@@ -124,23 +119,14 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
         return _unit_vector(found, found.sub, scope)
     if found.sub is not None or stem in survey.transposed or stem in survey.continuous:
         return None
+    if stem in scope.imaginary:
+        return S.ImaginaryUnit
     if stem == r"\pi":
         is_weight = scope.reading.open and (stem in survey.subscripted or stem in survey.called)
         return None if is_weight and not _chooses_constant(tree, scope) else S.Pi
     if stem in ("e", r"\mathrm{e}"):
         is_vector = stem in survey.arities and found.sup is None
         return None if is_vector and scope.reading.open else S.Exp1
-    if stem in ("i", r"\mathrm{i}") and "i" not in survey.summed | survey.free_indices:
-        domains = {variable.domain for variable in scope.declared.values()}
-        is_phase = scope.reading.open and "i" in survey.in_exponentials
-        if found.letter.font or Domain.COMPLEX in domains or is_phase:
-            return S.ImaginaryUnit
-        if "i" in survey.in_exponentials:
-            advice = r"write $\mathrm{i}$ for the imaginary unit, or give $i \in \mathbb{R}$"
-            raise refuse(tree, f"$i$ is not clear here: {advice}")
-        if not scope.reading.open:
-            text = r"$i$ was taken to be real: write $\mathrm{i}$ for the imaginary unit"
-            scope.guess(Doubt.ROLE, "i", text, tree.span)
     return None
 
 
@@ -226,6 +212,8 @@ def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
     whole = n.Member(scope.variable(stem, Role.SEQUENCE), *above) if above else scope.variable(stem)
     if found.sub is None:
         return whole
+    if not above and (entry := _entry_of_bold(found, scope)) is not None:
+        return entry
     is_matrix = scope.is_matrix(stem, Role.SEQUENCE if above else Role.VALUE)
     if is_matrix and (line := line_of(whole, found.sub, scope)) is not None:
         return line
@@ -254,6 +242,40 @@ def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
     if len(indices) > 1 and not above:
         entries.append(n.Entry(_member(stem, indices[:1], scope), *indices[1:]))
     return Indexed(own, *entries)
+
+
+def _entry_of_bold(found: Mention, scope: Scope) -> Expr | None:
+    r"""The entries of `\mathbf{M}` are `M_{ij}` or `m_{ij}`; those of `\mathbf{x}` are `x_i`."""
+    assert found.sub is not None
+    survey, plain = scope.survey, found.letter.text
+    if found.primed != plain or plain in survey.bare or _counts_from_zero(plain, scope):
+        return None
+    if any(scope.is_taken(name, role) for name in (found.stem, found.name) for role in Role):
+        return None
+    for letter in (plain, plain.upper()):
+        bold = replace(found.letter, text=letter, font=v.BOLD)
+        stem, parts = source(bold), split(found.sub, pair=letter.isupper())
+        are_indices = all(_may_number_entries(part, scope) for part in parts)
+        is_whole = stem in survey.bare and stem not in survey.subscripted
+        if is_whole and are_indices and len(parts) == 1 + letter.isupper():
+            indices = [scope.read(part) for part in parts]
+            for index in indices:
+                scope.count(index)
+            return n.Entry(scope.variable(stem), *indices)
+    return None
+
+
+def _counts_from_zero(stem: str, scope: Scope) -> bool:
+    subscripts = scope.survey.subscripted.get(stem, ())
+    return stem in scope.survey.from_zero or "0" in map(source, subscripts)
+
+
+def _may_number_entries(tree: Tree, scope: Scope) -> bool:
+    survey, letter = scope.survey, letter_of(tree)
+    if letter is None:
+        return source(tree).isdigit()
+    is_count = letter in survey.counts | survey.summed
+    return is_count or (letter[0].islower() and letter not in survey.bare)
 
 
 def _is_label(upper: Tree, scope: Scope) -> bool:

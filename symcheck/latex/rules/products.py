@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from symcheck.core import nodes as n
-from symcheck.core.nodes import SLOT, Expr, Role
+from symcheck.core.nodes import SLOT, Expr, Role, Variable
+from symcheck.core.scope import free_variables
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.drafts import Crossed, Dotted
+from symcheck.latex.complexes import is_complex, under_conjugate
+from symcheck.latex.drafts import Conjugate, Crossed, Dotted
 from symcheck.latex.naming import (
     Mention,
     is_transpose,
@@ -18,10 +20,11 @@ from symcheck.latex.naming import (
     raised,
 )
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Doubt
+from symcheck.latex.reading import Doubt, Standing
 from symcheck.latex.rules import derivatives, matrices, moments, names, scripts
 from symcheck.latex.rules.conditions import multiplied
 from symcheck.latex.rules.ellipses import filled
+from symcheck.latex.rules.inverses import cancelled, inverse_call
 from symcheck.latex.rules.opaque import opaque
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, bracket_of, is_argument_list
@@ -29,6 +32,7 @@ from symcheck.latex.tidy import DEEPEST_NESTING
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
+_SIGNALS = frozenset("uvwxyzXY")  # `x(t - 1)` is as likely a value as a product
 _OF_COLUMNS = {r"\cdot": Dotted, r"\times": Crossed}
 
 
@@ -117,26 +121,46 @@ def _under(call: Expr, tree: Tree, scope: Scope) -> Expr:
 
 
 def _applied(head: Tree, group: t.Group, following: Tree, scope: Scope) -> Expr | None:
+    plain = under_conjugate(head)
+    if plain is not None and name_of(plain) in scope.survey.called and is_complex(plain, scope):
+        return Conjugate(scope.read(t.product((plain, group))))
     applied = scope.apply(head, group)
     found = mention(head)
     if applied is not None or found is None:
         return applied
+    if (value := _value_of_defined(found, head, group, scope)) is not None:
+        return value
     if not _is_call(found, t.product((head, following)), group, scope):
         return None
     found, written = _without_assignments(found, arguments_of(group.body))
+    found = derivatives.order_as_primes(found, scope)
     arguments = matrices.arguments(written, group, scope)
     if found.primes and not scope.is_taken(found.name, Role.FUNCTION):
         call = derivatives.primed_call(found, arguments, head, scope)
     elif found.sup is not None and source(found.sup) == "-1" and not _is_matrix_valued(found):
-        return names.call(replace(found, stem=raised(found.stem, "-1")), arguments, scope)
-    elif found.upper is not None and (found.stem, Role.FUNCTION) in scope.defined:
-        if not isinstance(found.upper, t.Number) or len(found.upper.text) > 1:
-            raise refuse(found.upper, "a derivative needs an order from 1 to 9")
-        primed = replace(found, upper=None, primes=int(found.upper.text))
-        call = derivatives.primed_call(primed, arguments, head, scope)
+        return inverse_call(found, arguments, scope)
     else:
-        call = names.call(found, arguments, scope)
+        call = cancelled(names.call(found, arguments, scope), scope)
     return call if found.sup is None else scripts.raised(call, found.sup, scope)
+
+
+def _value_of_defined(found: Mention, head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    """After `y = x^2`, `y'(1)` is the slope at 1, and `y(1)` may be the value there."""
+    name = Variable(replace(found, primes=0).name)
+    place = group.body.body if isinstance(group.body, t.Signed) else group.body
+    is_place = group.opening == "(" and is_argument_list(place) and len(t.items(place)) == 1
+    if name not in scope.bodies or not is_place or not free_variables(scope.bodies[name]):
+        return None
+    if scope.is_matrix(name.name) or scope.is_taken(found.name, Role.FUNCTION) or found.sup:
+        return None
+    is_known = name.name in scope.survey.primed and not scripts.primes_transpose(scope)
+    whole = t.product((head, group))
+    if not is_known and scope.chooses(Doubt.ROLE, whole, "a product", "a function's value"):
+        return None
+    by = derivatives.sole_variable(name, whole, f"define ${name.name}(x)$", scope)
+    value = derivatives.primed(name, found.primes, head, scope) if found.primes else name
+    at = scope.read(group.body)
+    return value if at == by else n.Where(value, by, at)
 
 
 def _without_assignments(found: Mention, arguments: tuple[Tree, ...]) -> tuple[Mention, list[Tree]]:
@@ -154,7 +178,7 @@ def _without_assignments(found: Mention, arguments: tuple[Tree, ...]) -> tuple[M
 
 
 def _is_matrix_valued(found: Mention) -> bool:
-    return found.letter.text in ("H", "I", "J", r"\Sigma") or found.letter.font == v.BOLD
+    return found.letter.text in (*"ABHIJM", r"\Sigma") or found.letter.font == v.BOLD
 
 
 def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
@@ -184,7 +208,7 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
         return not is_bare or is_function or scope.reading.open or _is_function_name(found, scope)
     if is_transposed or (found.sup is not None and not _is_function_name(found, scope)):
         return False
-    is_called = is_function or name in survey.called or bool(found.primes)
+    is_called = is_function or name in survey.called or found.stem in survey.primed
     if not is_bare and (is_called or _is_function_name(found, scope)):
         return True
     is_sum = isinstance(group.body, t.Terms)
@@ -193,13 +217,15 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
         return scope.chooses(Doubt.ROLE, tree, "a function's value", "a product")
     if is_bare and not is_called and not _is_function_name(found, scope):
         return False
-    return not scope.chooses(Doubt.ROLE, tree, "a product", "a function's value")
+    standing = Standing.EVEN if not is_bare and name in _SIGNALS else Standing.REMOTE
+    return not scope.chooses(Doubt.ROLE, tree, "a product", "a function's value", standing)
 
 
 def _is_nested(name: str, group: t.Group) -> bool:
     """As in `f(f(x))`."""
     inner = t.factors(group.body)
-    return len(inner) == 2 and name_of(inner[0]) == name and bracket_of(inner[1]) is not None
+    is_same = name_of(inner[0]) in (name, raised(name, "-1"))
+    return len(inner) == 2 and is_same and bracket_of(inner[1]) is not None
 
 
 def _is_function_name(found: Mention, scope: Scope) -> bool:

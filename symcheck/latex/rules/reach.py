@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from symcheck.latex import tree as t
-from symcheck.latex.naming import letter_of
+from symcheck.latex import vocabulary as v
+from symcheck.latex.naming import letter_of, mention
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Doubt
+from symcheck.latex.reading import Doubt, Standing
 from symcheck.latex.scope import Scope
-from symcheck.latex.survey import bracket_of, summed_letters
+from symcheck.latex.survey import bracket_of, is_argument_list, summed_letters
 from symcheck.latex.tree import Tree
 
 _Operator = t.BigOperator | t.Derivative
@@ -74,6 +75,8 @@ def shorter_derivative(tree: t.Derivative, scope: Scope) -> Tree | None:
 def shorter_logarithm(tree: t.Function, scope: Scope) -> Tree | None:
     r"""`\log \frac{a}{b} (b - a)` and `\log p(x) q(x)` may end after their first factor."""
     body = tree.argument
+    if isinstance(body, t.Product) and _ends_before_brackets(tree, body, scope):
+        return _closed(tree, body, 1)
     if tree.name.text not in (r"\log", r"\ln") or not isinstance(body, t.Product):
         return None
     first, cut = body.factors[0], 2 if _is_argument(body, 1) else 1
@@ -82,6 +85,27 @@ def shorter_logarithm(tree: t.Function, scope: Scope) -> Tree | None:
     is_likely = isinstance(first, t.Fraction) and source(first.numerator) != "1"
     if not _ends_before(body.factors[cut], tree, is_likely, scope):
         return None
+    return _closed(tree, body, cut)
+
+
+def _ends_before_brackets(tree: t.Function, body: t.Product, scope: Scope) -> bool:
+    r"""`\cos\theta (a - 1)` may end with its angle, and `\cos\omega (t - s)` may not."""
+    angle, group = body.factors[0], bracket_of(body.factors[1])
+    found = mention(angle)
+    if found is None or group is None or body.signs[0].text or is_argument_list(group.body):
+        return False
+    is_called = found.name in scope.survey.called or found.letter.text in v.FUNCTION_LETTERS
+    is_called |= tree.name.text in (r"\log", r"\ln") and found.letter.text not in ("x", "t")
+    if found.name == r"\pi" or (is_called and found.letter.text not in (r"\phi", r"\varphi")):
+        return False
+    parts = (part for whole in scope.survey.trees for part in t.walk(whole))
+    if any(isinstance(x, t.Function) and x.argument == angle for x in parts):
+        return True
+    short, long = f"ending before ${source(group)}$", "taking in all its factors"
+    return not scope.chooses(Doubt.REACH, tree, long, short, Standing.EVEN)
+
+
+def _closed(tree: t.Function, body: t.Product, cut: int) -> Tree:
     inside = t.product(body.factors[:cut])
     closed = replace(tree, argument=t.Group(inside.span, "(", inside, ")"))
     return t.product((closed, *body.factors[cut:]))

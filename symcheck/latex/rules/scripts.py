@@ -6,30 +6,48 @@ from sympy import S
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Role
-from symcheck.core.scope import free_variables, fresh
+from symcheck.core.scope import free_variables, fresh, in_order
 from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.latex import tree as t
-from symcheck.latex.drafts import Indexed, ToTheT
+from symcheck.latex.complexes import (
+    is_about_complex,
+    is_complex,
+    is_hermitian_mark,
+    under_conjugate,
+)
+from symcheck.latex.drafts import Adjoint, Conjugate, Indexed, ToTheT, is_size, shown
 from symcheck.latex.naming import Mention, is_transpose, letters_in, lowered, mention, name_of
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Doubt
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import calculus, derivatives, names
 from symcheck.latex.rules.conditions import condition, is_condition
 from symcheck.latex.rules.subscripts import line_of, split
 from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.shaping.hints import is_capital
 from symcheck.latex.shaping.solver import as_size
 from symcheck.latex.tree import Tree
 
 _NORMS = {"1": "1", "2": "2", "F": "F", r"\infty": "inf", "Fro": "F", "fro": "F"}
+_ADJOINTS = ("H", r"\mathrm{H}", r"\dagger")
+_COMPLEMENTS = ("c", "C", r"\mathrm{c}")
 _LOGARITHMS = (r"\log", r"\ln")
 
 
 def script(tree: t.Script, scope: Scope) -> Expr:
     base, found = t.unbraced(tree.base), mention(tree)
-    is_conjugate = isinstance(base, t.Accent) or isinstance(tree.sup, t.Sign)
-    if found is not None and not (is_conjugate and names.is_complex(tree.base, scope)):
+    mark, *more = t.factors(tree.sup) if tree.sup is not None else [None]
+    is_conjugate = isinstance(base, t.Accent) or isinstance(mark, t.Sign)
+    if is_conjugate and len(more) == 1 and isinstance(mark, t.Sign) and is_complex(base, scope):
+        return raised(Conjugate(scope.read(replace(tree, sup=None))), more[0], scope)
+    if found is not None and _is_transposing_star(tree, scope):
+        return n.Transpose(scope.read(base))
+    if found is not None and not (
+        is_conjugate and is_complex(under_conjugate(tree) or base, scope)
+    ):
         return _on_name(found, tree, scope)
     if tree.sub is not None and tree.sup is not None and calculus.is_evaluation(tree, scope):
+        if tree.primes:
+            raise refuse(tree, "put the prime inside the square brackets")
         return calculus.evaluated(t.Evaluated(tree.span, base, tree.sub, tree.sup), scope)
     if isinstance(base, t.Function) and (inside := _inside_logarithm(base, tree, scope)):
         return scope.read(inside)
@@ -44,6 +62,17 @@ def script(tree: t.Script, scope: Scope) -> Expr:
     if special is not None:
         return scripted(special, replace(tree, sub=None), scope)
     return scripted(scope.read(base), tree, scope)
+
+
+def _is_transposing_star(tree: t.Script, scope: Scope) -> bool:
+    """On a real vector or matrix, a star makes a new name, unless it is the adjoint."""
+    name = name_of(tree.base) if tree.sub is None and under_conjugate(tree) is tree.base else None
+    if name is None or not scope.is_matrix(name) or is_complex(tree.base, scope):
+        return False
+    if scope.survey.has_transposes or scope.is_taken(name_of(tree) or ""):
+        return False
+    usual, rival = "if $*$ is part of a name", "if it is the transpose"
+    return not scope.keeps_usual(Choice(Standing.REMOTE, usual, rival, "write $A^T$ for that"))
 
 
 def _inside_logarithm(base: t.Function, tree: t.Script, scope: Scope) -> Tree | None:
@@ -61,11 +90,16 @@ def _inside_logarithm(base: t.Function, tree: t.Script, scope: Scope) -> Tree | 
 
 def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
     whole, letter = name_of(tree), found.letter.text
-    if letter == "I" and found.sub is not None and is_condition(found.sub):
+    if (
+        letter == "I"
+        and found.primed == source(found.letter)
+        and found.sub is not None
+        and is_condition(found.sub)
+    ):
         holds = condition(found.sub, scope)
         return holds if found.sup is None else raised(holds, found.sup, scope)
     if (
-        found.stem == "C"
+        found.primed == "C"
         and found.sub
         and found.sup
         and _is_binomial(found.sub, found.sup, tree, scope)
@@ -75,6 +109,8 @@ def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
         return scope.variable(whole)
     if found.primes == 1 and primes_transpose(scope) and not scope.is_taken(found.name):
         body: Expr = n.Transpose(names.mentioned(replace(found, primes=0), tree, scope))
+    elif (primed := derivatives.order_as_primes(found, scope)) is not found:
+        return _on_name(primed, replace(tree, sup=None), scope)
     elif found.primes and found.stem in scope.differentiable and not scope.is_taken(found.name):
         body = derivatives.primed(scope.variable(found.stem), found.primes, tree, scope)
     elif found.primes and found.stem in scope.arguments:
@@ -188,12 +224,12 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
         if is_letter and (is_used or body in n.CONSTANTS or body.is_Rational):
             return ToTheT(body, scope.variable("T"))
         return n.Transpose(body)
-    is_adjoint = isinstance(sup, t.Name | t.Sign) and sup.text in ("H", r"\dagger")
-    if is_adjoint and any(map(_is_complex, _declarations(body, scope))):
-        raise refuse(sup, "a conjugate transpose is not supported: write the entries")
+    if (adjoint := _adjoint(body, sup, scope)) is not None:
+        return adjoint
+    is_set = isinstance(body, n.Variable) and is_capital(body) and not scope.is_taken(body.name)
+    if is_set and source(sup) in _COMPLEMENTS and not _is_used_apart(sup, scope):
+        raise refuse(sup, "a complement is read only inside a probability")
     if isinstance(sup, t.Sign):
-        if sup.text == "*" and any(map(_is_complex, _declarations(body, scope))):
-            return n.Apply("conjugate", body)
         if sup.text == r"\circ" and (body.is_Integer or isinstance(body, n.Decimal)):
             return n.Ratio(n.Times(body, S.Pi), 180)
         if sup.text not in ("+", r"\dagger"):
@@ -213,9 +249,35 @@ def _positive_part(inverse: Expr) -> Expr:
     return n.Apply("max", inverse.body, n.ZERO) if lenient_shape(inverse) == SCALAR else inverse
 
 
-def _declarations(body: Expr, scope: Scope) -> list[n.Variable | None]:
-    return [scope.known(x.name, x.role) for x in n.walk(body) if isinstance(x, n.Variable)]
+def _is_used_apart(sup: Tree, scope: Scope) -> bool:
+    """Whether a letter is anything else than a whole superscript."""
+    parts = [part for tree in scope.survey.trees for part in t.walk(tree)]
+    return parts.count(sup) > sum(isinstance(x, t.Script) and x.sup == sup for x in parts)
 
 
-def _is_complex(variable: n.Variable | None) -> bool:
-    return variable is not None and variable.domain is n.Domain.COMPLEX
+def _adjoint(body: Expr, sup: Tree, scope: Scope) -> Expr | None:
+    r"""What `^*`, `^H` or `^\dagger` makes of something complex."""
+    mark = sup.text if isinstance(sup, t.Name | t.Sign) else ""
+    if mark not in ("*", "H", r"\dagger"):
+        return None
+    variables = [x for x in in_order([body]) if not is_size(x)]
+    known = (scope.known(shown(x), x.role) for x in variables)
+    is_real = not any(x and x.domain is n.Domain.COMPLEX for x in known)
+    is_real = is_real and S.ImaginaryUnit not in n.walk(body)
+    if mark == "*":
+        return None if is_real else (Adjoint if _star_transposes(scope) else Conjugate)(body)
+    if mark == "H" and not is_hermitian_mark(sup, variables, scope):
+        return None
+    if is_real and mark != "H":
+        return None
+    scope.mentioned.append(n.Transpose(body))  # it is no scalar, if that can be helped
+    return n.Transpose(body) if is_real and not is_about_complex(scope) else Adjoint(body)
+
+
+def _star_transposes(scope: Scope) -> bool:
+    """Whoever has another sign for the conjugate transpose keeps the star for the conjugate."""
+    parts = (part for tree in scope.survey.trees for part in t.walk(tree))
+    if any(isinstance(x, t.Script) and x.sup and source(x.sup) in _ADJOINTS for x in parts):
+        return False
+    usual, rival = "if $*$ is the conjugate transpose", "if it is only the conjugate"
+    return scope.keeps_usual(Choice(Standing.REMOTE, usual, rival, r"write $A^H$ or $\bar{A}$"))

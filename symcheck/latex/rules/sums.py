@@ -260,9 +260,11 @@ def _ends(
         high = high.sides[-1]
     if high is not None:
         return ONE if low is None else scope.read(low), scope.read(high)
-    usual = scope.survey.ranges.get(letter) or scope.reading.ranges.get(letter)
+    plain = letter.rstrip("'")
+    known = (x.get(y) for y in (letter, plain) for x in (scope.survey.ranges, scope.reading.ranges))
+    usual = next(filter(None, known), None)
     if usual is None:
-        return ONE if low is None else scope.read(low), scope.size(letter)
+        return ONE if low is None else scope.read(low), scope.size(plain)
     low = low or usual[0]
     text = f"${letter}$ was taken to run from ${source(low)}$ to ${source(usual[1])}$"
     scope.guess(Doubt.RANGE, letter, text, tree.span)

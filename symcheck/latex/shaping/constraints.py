@@ -307,6 +307,8 @@ _RULES: dict[type, Callable[[Constraints, Any], Dims]] = {
     n.Where: Constraints._where,
     n.Derivative: Constraints._derivative,
     d.MaybeIdentity: Constraints._maybe_identity,
+    d.Conjugate: Constraints._then_scalars,
+    d.Adjoint: lambda self, node: Dims(*self.dims(node.body)[::-1]),
     d.Bars: Constraints._bars,
     d.Indexed: Constraints._indexed,
     d.Later: Constraints._later,

@@ -36,3 +36,19 @@ def spread(
         return final if is_function or lenient_shape(final) == SCALAR else n.Entry(final, index)
 
     return n.Sum(n.Times(n.Column(n.Identity(length), index), entry(draft)), index, ONE, length)
+
+
+def conjugated(value: Expr) -> Expr:
+    """The engines conjugate only scalars, so a matrix is put together from its entries."""
+    if lenient_shape(value) == SCALAR:
+        return n.Apply("conjugate", value)
+    axes = [
+        (fresh(Variable(name, domain=Domain.INTEGER), in_order([value])), kind, length)
+        for name, kind, length in zip("rs", (n.Column, n.Row), lenient_shape(value), strict=True)
+        if length != ONE
+    ]
+    entry = n.Apply("conjugate", n.Entry(value, *(index for index, _, _ in axes)))
+    whole = n.Times(entry, *(kind(n.Identity(length), index) for index, kind, length in axes))
+    for index, _, length in axes:
+        whole = n.Sum(whole, index, ONE, length)
+    return whole

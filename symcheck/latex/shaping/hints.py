@@ -49,7 +49,7 @@ def leading_names(draft: Expr) -> list[Variable]:
     if isinstance(draft, n.Times | d.Dotted | d.Crossed):
         before = [x for part in draft.args[:-1] for x in leading_names(part)]
         return [*filter(is_capital, before), *leading_names(draft.args[-1])]
-    return leading_names(draft.args[0]) if isinstance(draft, _TRANSPARENT) else []
+    return leading_names(draft.args[0]) if isinstance(draft, _TRANSPARENT | d.Conjugate) else []
 
 
 _TRANSPARENT = n.Negative | n.Inverse | n.Power | n.Ratio | n.Sum | n.Expectation | n.Transpose

@@ -17,7 +17,7 @@ from symcheck.latex import drafts as d
 from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope
 from symcheck.latex.shaping.constraints import Constraints
-from symcheck.latex.shaping.entrywise import spread
+from symcheck.latex.shaping.entrywise import conjugated, spread
 from symcheck.latex.shaping.search import Search, equal, if_possible
 from symcheck.latex.shaping.solver import Dims, Rule, Size
 
@@ -72,16 +72,16 @@ class Settled:
             highs = {index: high for index, high in highs.items() if index != node.variable}
             if d.is_size(node.high) or (is_whole and node.high not in self.scope.scalars):
                 highs[node.variable] = self.of.length(node.high)
-        elif highs and isinstance(node, n.Member | n.Entry):
-            for at, index in enumerate(node.indices):
+        elif highs and isinstance(node, n.Member | n.Entry | n.Call):
+            for at, index in enumerate(node.args[1:]):
                 if index in highs:
                     yield self._place(node, at), highs[index]
         for part in n.children(node):
             yield from self._links(part, highs)
 
-    def _place(self, node: n.Member | n.Entry, at: int) -> Size:
-        if isinstance(node, n.Member):
-            return self._places.setdefault((node.sequence, at), self.of.unknown())
+    def _place(self, node: n.Member | n.Entry | n.Call, at: int) -> Size:
+        if not isinstance(node, n.Entry):
+            return self._places.setdefault((node.args[0], at), self.of.unknown())
         rows, cols = dims = self.of.dims(node.body)
         if len(node.indices) == 2:
             return dims[at]
@@ -200,6 +200,10 @@ class Settled:
         is_power = lenient_shape(body) == SCALAR and (is_name or not _has_matrices(body))
         return n.Power(body, self(node.exponent)) if is_power else n.Transpose(body)
 
+    def _adjoint(self, node: d.Adjoint) -> Expr:
+        body = self(node.body)
+        return conjugated(body) if lenient_shape(body) == SCALAR else n.Transpose(conjugated(body))
+
     def _dotted(self, node: d.Dotted | d.Crossed) -> Expr:
         left, right = map(self, node.args)
         if all(rows != ONE and cols == ONE for rows, cols in map(lenient_shape, (left, right))):
@@ -259,6 +263,8 @@ def _has_matrices(node: Expr) -> bool:
 
 _RULES: dict[type, Callable[[Settled, Any], Expr]] = {
     Variable: Settled._variable,
+    d.Conjugate: lambda self, node: conjugated(self(node.body)),
+    d.Adjoint: Settled._adjoint,
     d.Bars: Settled._bars,
     d.ToTheT: Settled._to_the_t,
     **dict.fromkeys([d.Dotted, d.Crossed], Settled._dotted),
