@@ -170,7 +170,7 @@ def _unless_real(names: Iterable[Mention], standing: Standing, scope: Scope) -> 
 def _imaginary(parts: list[Tree], complex_trees: list[Tree], scope: Scope) -> set[str]:
     """The spellings of the imaginary unit that these formulas use."""
     survey = scope.survey
-    found = {x for x in (r"\mathrm{i}", r"\mathrm{j}") if x in survey.bare}
+    found: set[str] = {x for x in (r"\mathrm{i}", r"\mathrm{j}") if x in survey.bare}
     counted = survey.summed | survey.free_indices | survey.counts | survey.ordered
     counted |= survey.continuous | survey.transposed
     letters = [x for x in "ij" if x in survey.bare - counted and not scope.is_taken(x)]

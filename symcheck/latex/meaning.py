@@ -1,6 +1,6 @@
 """Syntax trees and a reading of their names, as core expressions and facts kept as written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
@@ -49,7 +49,7 @@ class Meaning:
         self._written = tuple(trees), tuple(givens)
         every = [*trees, *(x.tree for x in givens), *reading.context]
         respelt, written_out = respelling(every, reading), writing_out(every, reading.open)
-        self._respelt = lambda tree: written_out(respelt(tree))
+        self._respelt: Callable[[Tree], Tree] = lambda tree: written_out(respelt(tree))
         self._trees = trees = [*map(self._respelt, trees)]
         givens = [replace(given, tree=self._respelt(given.tree)) for given in givens]
         clauses = [clauses_of(given) for given in givens]

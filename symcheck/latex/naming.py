@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from string import ascii_letters
 
-from symcheck.core.nodes import SLOT, Role
+from symcheck.core.roles import SLOT, Key, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Key
 from symcheck.latex.tree import Tree
 
 INDEX_LETTERS = frozenset({"i", "j", "k", "l", "t", r"\ell"})

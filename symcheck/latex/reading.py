@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
-from symcheck.core.nodes import Expr, Role, Variable
+from symcheck.core.nodes import Expr, Variable
+from symcheck.core.roles import Key as Key
 from symcheck.core.scope import in_order
 from symcheck.latex.tree import Described as Described
 from symcheck.latex.tree import Span, Tree
@@ -13,8 +14,6 @@ from symcheck.latex.tree import Span, Tree
 # Sizes for a declaration that leaves part of a shape to be inferred.
 UNKNOWN = Variable("?")  # may be 1
 WIDE = Variable("??")  # is not 1
-
-Key = tuple[str, Role]
 
 
 @dataclass(frozen=True)

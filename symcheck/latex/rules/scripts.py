@@ -35,9 +35,9 @@ _LOGARITHMS = (r"\log", r"\ln")
 
 def script(tree: t.Script, scope: Scope) -> Expr:
     base, found = t.unbraced(tree.base), mention(tree)
-    mark, *more = t.factors(tree.sup) if tree.sup is not None else [None]
+    mark, *more = t.factors(tree.sup) if tree.sup is not None else [base]
     is_conjugate = isinstance(base, t.Accent) or isinstance(mark, t.Sign)
-    if is_conjugate and len(more) == 1 and isinstance(mark, t.Sign) and is_complex(base, scope):
+    if len(more) == 1 and source(mark) == "*" and is_complex(base, scope):
         return raised(Conjugate(scope.read(replace(tree, sup=None))), more[0], scope)
     if found is not None and _is_transposing_star(tree, scope):
         return n.Transpose(scope.read(base))
