@@ -15,7 +15,6 @@ from symcheck.cli.notes import Notes, is_note
 from symcheck.cli.output import Output
 from symcheck.cli.runner import Runner, Task
 from symcheck.cli.status import exit_status, is_broken, is_error, is_unsettled
-from symcheck.cli.watch import check_on_save
 from symcheck.report.plain import visible
 from symcheck.report.summary import overall
 from symcheck.report.terminal import Detail
@@ -85,6 +84,8 @@ def check(
         return exit_status(results, is_unsettled if strict else is_error)
 
     if watch:
+        from symcheck.cli.watch import check_on_save  # slow to import
+
         check_on_save(lambda: Notes(paths, givens, encoding), check_once)
     return check_once(Notes(paths, givens, encoding))
 

@@ -1,21 +1,25 @@
 """`check --watch`: check again whenever something that a result rests on is saved.
 
-It polls. Unlike notices from the system, that works on network drives and in containers, and is
-not fooled by editors that save by renaming.
+watchfiles says when to look. The files' stamps say whether anything that matters has changed,
+which also covers a save during a check, when nothing is watching.
 """
 
 import os
+import signal
+import sys
 import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, NoReturn
 
 import click
+import watchfiles
 
 from symcheck.cli.failure import Failure
 from symcheck.cli.notes import Notes
 from symcheck.cli.output import echo
 
-POLL_SECONDS = 0.2
+# A network drive, or a folder that had no note in it, sends no notice.
+LOOK_ANYWAY_MILLISECONDS = 2000
 
 
 class _Stamp(NamedTuple):
@@ -47,14 +51,29 @@ def check_on_save(fresh: Callable[[], Notes], check: Callable[[Notes], object]) 
 
 
 def _wait_for_change(notes: Notes, stamps: _Stamps) -> None:
-    pause = POLL_SECONDS
-    while True:
-        time.sleep(pause)
-        started = time.monotonic()
-        if _stamps([*stamps, *notes.listed()]) != stamps:
-            time.sleep(POLL_SECONDS / 2)  # for the editor to finish saving
-            return
-        pause = max(POLL_SECONDS, 10 * (time.monotonic() - started))  # a large tree stays cheap
+    def has_changed() -> bool:
+        return _stamps([*stamps, *notes.listed()]) != stamps
+
+    folders = {*notes.paths, *(os.path.dirname(os.path.realpath(path)) for path in stamps)}
+    notices = watchfiles.watch(
+        *filter(os.path.isdir, folders),
+        recursive=False,
+        watch_filter=None,
+        rust_timeout=LOOK_ANYWAY_MILLISECONDS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    try:
+        while not has_changed():
+            next(notices)
+    except FileNotFoundError:  # a folder has just gone, which is a change
+        return
+    except OSError as error:
+        raise Failure(f"cannot watch: {error}; set WATCHFILES_FORCE_POLLING=1") from error
+    except KeyboardInterrupt:  # what watchfiles makes of a signal
+        sys.exit(128 + signal.SIGINT)
+    finally:
+        notices.close()
 
 
 def _stamps(paths: Iterable[str]) -> _Stamps:

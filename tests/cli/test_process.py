@@ -102,3 +102,6 @@ def test_watch_follows_saves_new_notes_and_settings(start, write):
     assert "1 refuted" in read_until(process.stdout, "1 file,")
     write("a.md", WRONG.replace("- 2", "+ 2"))
     assert "refuted" not in read_until(process.stdout, "1 file,")
+    read_until(process.stderr, "Watching")
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.wait() == 130
