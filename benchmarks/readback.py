@@ -5,10 +5,9 @@ from sympy import Rational, pi
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Domain, Expr, Relation, Role, Variable
-from symcheck.prove.normal.algebra import Sort, extent, variable_of
 from symcheck.prove.normal.entries import parts
 from symcheck.prove.normal.grids import grid_of
-from symcheck.prove.normal.polynomial import Atom, Number, Poly
+from symcheck.prove.normal.polynomial import Atom, Number, Poly, Sort, extent, variable_of
 from symcheck.prove.normal.substitution import opened
 
 

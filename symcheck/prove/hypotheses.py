@@ -10,10 +10,20 @@ from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim, Fact, Has
 from symcheck.prove import lemmas
 from symcheck.prove.factors import is_square
-from symcheck.prove.normal.algebra import Algebra, Sort, extent
 from symcheck.prove.normal.exponentials import EXP, LOG, exp, log
 from symcheck.prove.normal.labelling import leading
-from symcheck.prove.normal.polynomial import NEGATIVE, NIL, POSITIVE, Atom, Poly, product, ratio
+from symcheck.prove.normal.polynomial import (
+    NEGATIVE,
+    NIL,
+    POSITIVE,
+    Algebra,
+    Atom,
+    Poly,
+    Sort,
+    extent,
+    product,
+    ratio,
+)
 from symcheck.prove.normal.powers import ABS, cleared, factored
 from symcheck.prove.normal.substitution import opened
 from symcheck.prove.normal.summation import SUM, with_deltas_applied

@@ -10,10 +10,9 @@ from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim, Fact
 from symcheck.prove.hypotheses import Hypothesis
 from symcheck.prove.lowering import At
-from symcheck.prove.normal.algebra import Algebra, Extent, Sort
 from symcheck.prove.normal.exponentials import exp
 from symcheck.prove.normal.functions import cos, sin
-from symcheck.prove.normal.polynomial import NONNEGATIVE, POSITIVE, Poly
+from symcheck.prove.normal.polynomial import NONNEGATIVE, POSITIVE, Algebra, Extent, Poly, Sort
 from symcheck.prove.normal.powers import absolute, cleared_in_order
 from symcheck.prove.properties import DEFINITE, SEMIDEFINITE, Properties
 from symcheck.prove.rules.binders import index_of

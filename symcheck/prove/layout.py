@@ -11,9 +11,19 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr
 from symcheck.core.shapes import chains, shape
-from symcheck.prove.normal.algebra import Algebra, Extent, up_to
 from symcheck.prove.normal.grids import LARGEST_WRITTEN_OUT
-from symcheck.prove.normal.polynomial import ONE, ZERO, Atom, Poly, quotient, ratio, total
+from symcheck.prove.normal.polynomial import (
+    ONE,
+    ZERO,
+    Algebra,
+    Atom,
+    Extent,
+    Poly,
+    quotient,
+    ratio,
+    total,
+    up_to,
+)
 
 ROWS, COLS = 0, 1
 # A band of a Kronecker product counts in several digits, of these sizes. One position has none.

@@ -14,11 +14,21 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr
 from symcheck.core.shapes import is_scalar
 from symcheck.prove.layout import COLS, ROWS, Layout, Place, layout, places
-from symcheck.prove.normal.algebra import Algebra, Extent, Sort, up_to
 from symcheck.prove.normal.exponentials import exp
 from symcheck.prove.normal.functions import pi
 from symcheck.prove.normal.grids import Grid
-from symcheck.prove.normal.polynomial import ONE, Atom, Poly, constant, ratio, total
+from symcheck.prove.normal.polynomial import (
+    ONE,
+    Algebra,
+    Atom,
+    Extent,
+    Poly,
+    Sort,
+    constant,
+    ratio,
+    total,
+    up_to,
+)
 from symcheck.prove.normal.signs import Signs
 from symcheck.prove.normal.summation import summed
 from symcheck.prove.scope import Scope

@@ -3,9 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import product as combinations
 
-from symcheck.prove.normal.algebra import INDEX, extent
 from symcheck.prove.normal.entries import CALL, ENTRIES, parts, solved_for
-from symcheck.prove.normal.polynomial import Atom, Poly
+from symcheck.prove.normal.polynomial import INDEX, Atom, Poly, extent
 from symcheck.prove.normal.signs import subscripts
 from symcheck.prove.normal.substitution import substitute
 

@@ -29,7 +29,7 @@ from symcheck.prove.certificate import (
 from symcheck.prove.checker import Accepted
 from symcheck.prove.folding import Spelling, definitions_behind
 from symcheck.prove.hypotheses import Hypothesis
-from symcheck.prove.normal.algebra import variable_of
+from symcheck.prove.normal.polynomial import variable_of
 from symcheck.prove.properties import Properties
 from symcheck.prove.theory import SIGNS, Theory, is_trivial, side_conditions
 

@@ -16,20 +16,26 @@ from symcheck.prove.certificate import (
     require,
 )
 from symcheck.prove.matching import matches
-from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Extent, Sort, extent, variable_of
 from symcheck.prove.normal.defined import is_defined, is_defined_at
 from symcheck.prove.normal.exponentials import exp, with_exponentials_merged
 from symcheck.prove.normal.polynomial import (
+    INDEX,
+    NAME,
     NIL,
     NONNEGATIVE,
     POSITIVE,
+    Algebra,
     Atom,
+    Extent,
     Monomial,
     Poly,
+    Sort,
     coefficient_of,
     constant,
+    extent,
     quotient,
     total,
+    variable_of,
 )
 from symcheck.prove.normal.powers import cleared, cleared_in_order, reciprocal
 from symcheck.prove.normal.signs import fits

@@ -12,7 +12,6 @@ from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Has, Problem, Property, Range
 from symcheck.prove.factors import is_square, square_factors
 from symcheck.prove.lowering import At, Cell, Lowering
-from symcheck.prove.normal.algebra import Extent, Sort, extent
 from symcheck.prove.normal.grids import LARGEST_WRITTEN_OUT
 from symcheck.prove.normal.polynomial import (
     NEGATIVE,
@@ -22,7 +21,10 @@ from symcheck.prove.normal.polynomial import (
     ONE,
     POSITIVE,
     Atom,
+    Extent,
     Poly,
+    Sort,
+    extent,
 )
 from symcheck.prove.normal.signs import Known
 from symcheck.prove.normal.summation import with_deltas_applied

@@ -7,9 +7,8 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Domain
 from symcheck.core.statements import Property
-from symcheck.prove.normal.algebra import Algebra, Extent, variable_of
 from symcheck.prove.normal.entries import ENTRY, LABEL, SYMMETRIC_ENTRY, Parts, delta, entry
-from symcheck.prove.normal.polynomial import ONE, Atom, Poly
+from symcheck.prove.normal.polynomial import ONE, Algebra, Atom, Extent, Poly, variable_of
 
 HALF = Fraction(1, 2)
 # The most telling first.

@@ -11,16 +11,19 @@ from symcheck.prove.calculus.guesses import difficulty, guesses
 from symcheck.prove.calculus.limits import End, limit
 from symcheck.prove.calculus.smoothness import is_smooth
 from symcheck.prove.calculus.standard import standard_integral
-from symcheck.prove.normal.algebra import Algebra, Extent, Sort, extent
 from symcheck.prove.normal.defined import is_defined_at
 from symcheck.prove.normal.derivatives import Differentiation
 from symcheck.prove.normal.entries import SIGNUM, solved_for
 from symcheck.prove.normal.polynomial import (
     ZERO,
+    Algebra,
     Atom,
+    Extent,
     Kind,
     Monomial,
     Poly,
+    Sort,
+    extent,
     nested_atoms,
     product,
     quotient,

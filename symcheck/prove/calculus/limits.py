@@ -2,7 +2,6 @@
 
 from symcheck.core.errors import Unsupported
 from symcheck.prove.calculus.smoothness import is_smooth, is_smooth_factor
-from symcheck.prove.normal.algebra import Extent, Sort
 from symcheck.prove.normal.derivatives import Differentiation
 from symcheck.prove.normal.exponentials import EXP, LOG, POWER, exp, log
 from symcheck.prove.normal.functions import ARCTAN, COS, ERF, HALF, SIN, pi
@@ -12,9 +11,11 @@ from symcheck.prove.normal.polynomial import (
     POSITIVE,
     ZERO,
     Atom,
+    Extent,
     Monomial,
     Number,
     Poly,
+    Sort,
     coefficient_of,
     product,
     quotient,

@@ -2,18 +2,19 @@
 
 from math import comb, factorial
 
-from symcheck.prove.normal.algebra import Algebra, extent
 from symcheck.prove.normal.exponentials import EXP, PARITY, POWER, exp, power
 from symcheck.prove.normal.functions import GAMMA, gamma
 from symcheck.prove.normal.polynomial import (
     ONE,
     ZERO,
+    Algebra,
     Atom,
     Kind,
     Monomial,
     Number,
     Poly,
     coefficient_of,
+    extent,
     product,
     split,
     total,

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from symcheck.prove.normal.algebra import Algebra, Sort, extent
-from symcheck.prove.normal.polynomial import Atom, Number, Poly
+from symcheck.prove.normal.polynomial import Algebra, Atom, Number, Poly, Sort, extent
 from symcheck.prove.normal.substitution import opened
 
 # What each kind of atom needs of its argument.

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from symcheck.prove.normal.algebra import Algebra, extent
-from symcheck.prove.normal.polynomial import Atom, Number, Poly
+from symcheck.prove.normal.polynomial import Algebra, Atom, Number, Poly, extent
 from symcheck.prove.normal.substitution import opened, renaming, substitute, substitute_extent
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from symcheck.core.errors import Unsupported
-from symcheck.prove.normal.algebra import INDEX, NAME, Algebra
 from symcheck.prove.normal.entries import CALL, ENTRY, delta, entry, parts
 from symcheck.prove.normal.exponentials import POWER, log, power
 from symcheck.prove.normal.grids import (
@@ -16,8 +15,11 @@ from symcheck.prove.normal.grids import (
     inverse,
 )
 from symcheck.prove.normal.polynomial import (
+    INDEX,
+    NAME,
     ONE,
     ZERO,
+    Algebra,
     Atom,
     Number,
     Poly,

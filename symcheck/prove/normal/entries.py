@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symcheck.prove.normal.algebra import DOMAIN_SIGNS, INDEX, NAME, Algebra, variable_of
 from symcheck.prove.normal.labelling import leading
 from symcheck.prove.normal.polynomial import (
     ANY_SIGN,
+    DOMAIN_SIGNS,
+    INDEX,
+    NAME,
     NEGATIVE,
     NIL,
     NONNEGATIVE,
     ONE,
     POSITIVE,
     ZERO,
+    Algebra,
     Atom,
     Kind,
     Number,
     Poly,
     constant,
     ratio,
+    variable_of,
 )
 
 

@@ -5,7 +5,6 @@ A logarithm here is that of the absolute value, so it splits over factors whatev
 
 import math
 
-from symcheck.prove.normal.algebra import Algebra, Extent, Sort, extent
 from symcheck.prove.normal.polynomial import (
     ANY_SIGN,
     NEGATIVE,
@@ -13,12 +12,16 @@ from symcheck.prove.normal.polynomial import (
     NONZERO,
     ONE,
     POSITIVE,
+    Algebra,
     Atom,
+    Extent,
     Kind,
     Monomial,
     Number,
     Poly,
+    Sort,
     constant,
+    extent,
     product,
     quotient,
     term,

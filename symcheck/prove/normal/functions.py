@@ -5,7 +5,6 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from symcheck.core.errors import OutOfBudget
-from symcheck.prove.normal.algebra import Algebra
 from symcheck.prove.normal.entries import signum
 from symcheck.prove.normal.exponentials import exp, log, minus_one_to
 from symcheck.prove.normal.labelling import leading
@@ -14,6 +13,7 @@ from symcheck.prove.normal.polynomial import (
     ONE,
     POSITIVE,
     ZERO,
+    Algebra,
     Atom,
     Kind,
     Number,

@@ -5,16 +5,17 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from symcheck.core.errors import Unsupported
-from symcheck.prove.normal.algebra import Algebra, extent
 from symcheck.prove.normal.entries import DELTA, arranged, delta
 from symcheck.prove.normal.exponentials import multiplied, power
 from symcheck.prove.normal.labelling import leading
 from symcheck.prove.normal.polynomial import (
     ONE,
     ZERO,
+    Algebra,
     Atom,
     Kind,
     Poly,
+    extent,
     quotient,
     ratio,
     split,

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from symcheck.core.errors import Unsupported
-from symcheck.prove.normal.algebra import Algebra, Extent, Sort, extent
 from symcheck.prove.normal.entries import CALL, ENTRIES, Parts, delta, entry, parts
 from symcheck.prove.normal.polynomial import (
     ONE,
+    Algebra,
     Atom,
+    Extent,
     Monomial,
     Poly,
+    Sort,
+    extent,
     nested_atoms,
     product,
     split,

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from zlib import crc32
 
-from symcheck.prove.normal.algebra import INDEX, NAME, extent, variable_of
-from symcheck.prove.normal.polynomial import Atom, Monomial, Poly
+from symcheck.prove.normal.polynomial import INDEX, NAME, Atom, Monomial, Poly, extent, variable_of
 
 MOST_TIES = 24
 _Links = dict[Atom, list[tuple[int, list[tuple[int, Atom]]]]]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import flint
 
 from symcheck.core.errors import OutOfBudget, Unsupported
-from symcheck.prove.normal.algebra import Algebra
 from symcheck.prove.normal.labelling import leading, outline
 from symcheck.prove.normal.polynomial import (
     NEGATIVE,
@@ -15,6 +14,7 @@ from symcheck.prove.normal.polynomial import (
     NONNEGATIVE,
     POSITIVE,
     ZERO,
+    Algebra,
     Atom,
     Kind,
     Monomial,

@@ -6,10 +6,24 @@ from math import comb
 
 import flint
 
-from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Extent, Sort, extent, up_to
 from symcheck.prove.normal.defined import is_defined_at
 from symcheck.prove.normal.entries import ENTRIES, is_above_zero
-from symcheck.prove.normal.polynomial import ONE, Atom, Monomial, Poly, constant, split, total
+from symcheck.prove.normal.polynomial import (
+    INDEX,
+    NAME,
+    ONE,
+    Algebra,
+    Atom,
+    Extent,
+    Monomial,
+    Poly,
+    Sort,
+    constant,
+    extent,
+    split,
+    total,
+    up_to,
+)
 from symcheck.prove.normal.substitution import substitute
 
 MOST_TERMS_WRITTEN_OUT, HIGHEST_POWER_SUMMED = 12, 12

@@ -6,24 +6,29 @@ from typing import NamedTuple
 
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Domain
-from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Sort, extent, variable_of
 from symcheck.prove.normal.balls import sign_of_number
 from symcheck.prove.normal.entries import DELTA, ENTRIES, LABEL
 from symcheck.prove.normal.polynomial import (
     ANY_SIGN,
+    INDEX,
+    NAME,
     NEGATIVE,
     NIL,
     NONNEGATIVE,
     NONZERO,
     POSITIVE,
+    Algebra,
     Atom,
     Monomial,
     Number,
     Poly,
+    Sort,
     coefficient_of,
+    extent,
     nested_atoms,
     quotient,
     ratio,
+    variable_of,
 )
 from symcheck.prove.normal.powers import cleared_in_order, factored
 from symcheck.prove.normal.substitution import is_bound_name, substitute, substitute_extent

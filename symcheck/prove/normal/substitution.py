@@ -7,8 +7,20 @@ indices become new free ones, which nothing can capture.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from symcheck.prove.normal.algebra import INDEX, Algebra, Extent, extent, height
-from symcheck.prove.normal.polynomial import Atom, Monomial, Number, Poly, product, term, total
+from symcheck.prove.normal.polynomial import (
+    INDEX,
+    Algebra,
+    Atom,
+    Extent,
+    Monomial,
+    Number,
+    Poly,
+    extent,
+    height,
+    product,
+    term,
+    total,
+)
 from symcheck.prove.normal.powers import raised
 
 

@@ -3,19 +3,23 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, Sort, extent
 from symcheck.prove.normal.entries import DELTA, LABEL, delta, solved_for
 from symcheck.prove.normal.independence import separated
 from symcheck.prove.normal.labelling import orderings
 from symcheck.prove.normal.polynomial import (
+    INDEX,
+    NAME,
     NIL,
     ONE,
     ZERO,
+    Algebra,
     Atom,
     Kind,
     Monomial,
     Number,
     Poly,
+    Sort,
+    extent,
     product,
     split,
     total,

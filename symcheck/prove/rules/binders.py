@@ -7,11 +7,10 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.scope import is_random, varied
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.prove.lowering import At, Rule
-from symcheck.prove.normal.algebra import NAME, Extent, Sort
 from symcheck.prove.normal.derivatives import Differentiation
 from symcheck.prove.normal.entries import ENTRY, parts
 from symcheck.prove.normal.exponentials import multiplied
-from symcheck.prove.normal.polynomial import ONE, Atom, Poly
+from symcheck.prove.normal.polynomial import NAME, ONE, Atom, Extent, Poly, Sort
 from symcheck.prove.normal.substitution import rewritten, substitute
 from symcheck.prove.normal.summation import summed
 from symcheck.prove.rules.scalars import name_of

@@ -6,8 +6,7 @@ from symcheck.prove.calculus.integrals import integral
 from symcheck.prove.calculus.limits import End, limit
 from symcheck.prove.calculus.series import closed_form, series
 from symcheck.prove.lowering import At, Rule
-from symcheck.prove.normal.algebra import Extent, Sort
-from symcheck.prove.normal.polynomial import ZERO, Poly, total
+from symcheck.prove.normal.polynomial import ZERO, Extent, Poly, Sort, total
 from symcheck.prove.normal.powers import cleared
 from symcheck.prove.normal.substitution import substitute
 from symcheck.prove.rules.binders import finite_sum

@@ -12,9 +12,17 @@ from symcheck.prove.factors import factors, is_square, square_factors, times, tr
 from symcheck.prove.layout import COLS, ROWS, digits, finest, layout
 from symcheck.prove.lowering import At, Rule
 from symcheck.prove.normal import exponentials, grids
-from symcheck.prove.normal.algebra import up_to
 from symcheck.prove.normal.entries import delta
-from symcheck.prove.normal.polynomial import NONNEGATIVE, NONZERO, ONE, ZERO, Poly, product, total
+from symcheck.prove.normal.polynomial import (
+    NONNEGATIVE,
+    NONZERO,
+    ONE,
+    ZERO,
+    Poly,
+    product,
+    total,
+    up_to,
+)
 from symcheck.prove.normal.powers import absolute, raised, reciprocal
 from symcheck.prove.normal.signs import Known
 from symcheck.prove.normal.summation import summed

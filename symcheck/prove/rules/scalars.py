@@ -6,13 +6,12 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Relation
 from symcheck.core.shapes import is_scalar
 from symcheck.prove.lowering import At, Rule
-from symcheck.prove.normal.algebra import up_to
 from symcheck.prove.normal.defined import is_defined
 from symcheck.prove.normal.entries import CALL, LABEL, Parts, delta, entry, is_above_zero
 from symcheck.prove.normal.exponentials import power
 from symcheck.prove.normal.functions import FUNCTIONS
 from symcheck.prove.normal.grids import grid_atom
-from symcheck.prove.normal.polynomial import ONE, ZERO, Atom, Poly, total
+from symcheck.prove.normal.polynomial import ONE, ZERO, Atom, Poly, total, up_to
 from symcheck.prove.normal.powers import raised
 from symcheck.prove.normal.summation import summed
 from symcheck.prove.rules import matrices

@@ -6,8 +6,7 @@ from functools import cache
 from itertools import count
 
 from symcheck.prove.certificate import BadCertificate, Row
-from symcheck.prove.normal.algebra import Algebra
-from symcheck.prove.normal.polynomial import Monomial, Number, Poly, ratio
+from symcheck.prove.normal.polynomial import Algebra, Monomial, Number, Poly, ratio
 from symcheck.prove.search.rows import Pattern, Target, weight
 from symcheck.prove.steps import row_value
 

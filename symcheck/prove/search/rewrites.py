@@ -6,11 +6,10 @@ from math import lcm
 from symcheck.core.nodes import Relation, difference
 from symcheck.core.statements import Claim
 from symcheck.prove.certificate import Exponentiate, Goal, Induct, Rescale, Scale, Square, Step
-from symcheck.prove.normal.algebra import NAME
 from symcheck.prove.normal.entries import ENTRIES
 from symcheck.prove.normal.exponentials import LOG
 from symcheck.prove.normal.functions import COS, SIN
-from symcheck.prove.normal.polynomial import NIL, Atom, Poly, nested_atoms
+from symcheck.prove.normal.polynomial import NAME, NIL, Atom, Poly, nested_atoms
 from symcheck.prove.normal.powers import ABS
 from symcheck.prove.theory import Theory
 

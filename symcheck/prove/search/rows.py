@@ -8,9 +8,19 @@ from itertools import product as combinations
 from symcheck.prove.certificate import Row
 from symcheck.prove.hypotheses import Hypothesis
 from symcheck.prove.matching import Values, could_be, matches, signature
-from symcheck.prove.normal.algebra import INDEX, NAME, Algebra, extent
 from symcheck.prove.normal.entries import DELTA, ENTRIES
-from symcheck.prove.normal.polynomial import Atom, Monomial, Number, Poly, product, quotient
+from symcheck.prove.normal.polynomial import (
+    INDEX,
+    NAME,
+    Algebra,
+    Atom,
+    Monomial,
+    Number,
+    Poly,
+    extent,
+    product,
+    quotient,
+)
 from symcheck.prove.normal.signs import fits, some_value, subscripts
 from symcheck.prove.normal.substitution import opened
 from symcheck.prove.normal.summation import SUM
