@@ -91,6 +91,4 @@ def _complaint(token: Token) -> str:
         return f"{text} closes nothing, or something is missing before it"
     if text == r"\quad":
         return r"\quad parts two formulas here: give them one at a time, or write \cdot"
-    if v.is_unknown(text):
-        return unknown_command(text)
     return f"{text if text.isprintable() else ascii(text)} is not read here"

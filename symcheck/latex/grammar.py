@@ -237,7 +237,7 @@ class Parser(Cursor):
             return self._primaries[text]
         if (text.isascii() and text.isdigit()) or (text == "." and self.peek(1).isdigit()):
             return Parser._number
-        if (text.isascii() and text[:1].isalpha()) or v.is_unknown(text):
+        if text.isascii() and text[:1].isalpha():
             return Parser.name
         return self._primaries[ENVIRONMENT] if text.startswith(r"\begin{") else None
 
@@ -265,6 +265,8 @@ class Parser(Cursor):
             raise ReadError(
                 r"two numbers stand side by side: join them, or write \cdot", *self.since(first)
             )
+        if "." in text and self.peek() in (r"\bar", r"\dot") and self.peek(2).isdigit():
+            raise ReadError("a recurring decimal is not read: write a fraction", *self.since(first))
         return t.Number(self.since(first), text, font)
 
     def name(self) -> t.Name:

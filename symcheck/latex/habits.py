@@ -1,14 +1,18 @@
 """What authors type in place of the proper command, told by the tokens around it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from symcheck.latex import vocabulary as v
 from symcheck.latex.cursor import closes, opens
-from symcheck.latex.tokens import Token
+from symcheck.latex.tokens import Token, unread
 
 _BEFORE_OPERAND = v.RELATIONS | v.TERM_SIGNS | v.PRODUCT_SIGNS | v.FUNCTIONS | v.OPENING
 _LONGEST_LOOK = 80
+_LONGEST_MATRIX = 400
+_NUMBER_BEFORE = re.compile(r"(?:[=+-]|\\(?:approx|cdot|times))[0-9]+\Z")
+_NUMBER_AFTER = re.compile(r"[0-9]+[=+*/-]")
 _SPLIT_WORDS = {("V", "ar"): r"\Var", ("C", "ov"): r"\Cov"}
 
 
@@ -20,11 +24,11 @@ def corrected(tokens: list[Token]) -> list[Token]:
     return [token for token in done if token.text]
 
 
-def _ahead(tokens: list[Token], at: int) -> dict[int, str]:
+def _ahead(tokens: list[Token], at: int, longest: int = _LONGEST_LOOK) -> dict[int, str]:
     """What follows in the same brackets."""
     found: dict[int, str] = {}
     depth = 0
-    for place, token in enumerate(tokens[at + 1 : at + _LONGEST_LOOK], start=at + 1):
+    for place, token in enumerate(tokens[at + 1 : at + longest], start=at + 1):
         depth -= closes(token.text)
         if depth < 0:
             break
@@ -37,6 +41,12 @@ def _ahead(tokens: list[Token], at: int) -> dict[int, str]:
 def _respell(tokens: list[Token], texts: dict[int, str]) -> None:
     for at, text in texts.items():
         tokens[at] = replace(tokens[at], text=text, font="")
+
+
+def _refuse(tokens: list[Token], first: int, last: int, fault: str) -> None:
+    whole = unread(tokens[first], tokens[last], fault)
+    _respell(tokens, dict.fromkeys(range(first, last + 1), ""))
+    tokens[first] = whole
 
 
 def _starts_operand(tokens: list[Token], at: int) -> bool:
@@ -66,7 +76,7 @@ def _big_letter(tokens: list[Token], at: int) -> None:
 
 
 def _point(tokens: list[Token], at: int) -> None:
-    """`a.b` is a product, and `1..n` a range."""
+    """`a.b` is a product, and `1..n` a range. `A.T` may be a product or a transpose."""
     if not 0 < at < len(tokens) - 1:
         return
     before, point, after = tokens[at - 1 : at + 2]
@@ -76,6 +86,8 @@ def _point(tokens: list[Token], at: int) -> None:
         _respell(tokens, {at: ":", at + 1: ""})
     elif "." in (token.text for token in tokens[at + 2 : at + 3]) or after.is_prose:
         return  # as in s.t.
+    elif ends and after.text in ("T", "H") and not (point.gap or after.gap or after.font):
+        _refuse(tokens, at, at + 1, r"write ^T for a transpose, or \cdot for a product")
     elif ends and starts and (point.gap or not (after.gap or _is_word(tokens[at + 1 : at + 3]))):
         _respell(tokens, {at: r"\cdot"})
 
@@ -95,10 +107,66 @@ def _split_word(tokens: list[Token], at: int) -> None:
         tokens[at] = replace(tokens[at], end=rest[-1].end)
 
 
+def _cdots(tokens: list[Token], at: int) -> None:
+    r"""`\cdot \cdot \cdot`."""
+    if [token.text for token in tokens[at : at + 3]] == [r"\cdot"] * 3:
+        _respell(tokens, {at: r"\dots", at + 1: "", at + 2: ""})
+
+
+def _comma(tokens: list[Token], at: int) -> None:
+    """`= 0,5 =` and `= 1,000 +` have one number, and do not end one formula to start another."""
+    before = "".join(token.text for token in tokens[max(at - 12, 0) : at])
+    after = "".join(token.text[:1] for token in tokens[at + 1 : at + 12])
+    is_tight = at + 1 < len(tokens) and not (tokens[at].gap or tokens[at + 1].gap)
+    if is_tight and _NUMBER_BEFORE.search(before) and _NUMBER_AFTER.match(after):
+        _refuse(tokens, at, at, "a comma in a number is not read: write a point, or leave it out")
+
+
+def _convolution(tokens: list[Token], at: int) -> None:
+    """`(f * g)(t)`."""
+    around = [token.text for token in tokens[max(at - 2, 0) : at + 4]]
+    if around[:1] + around[4:] == ["(", ")", "("] and around[1] in v.FUNCTION_LETTERS:
+        _refuse(tokens, at, at, "a convolution is not read: write it as an integral or a sum")
+
+
+def _nested_lists(tokens: list[Token], at: int) -> None:
+    """`[[1, 2], [3, 4]]` is a matrix, row by row."""
+    if [token.text for token in tokens[at + 1 : at + 2]] != ["["]:
+        return
+    rows = _ahead(tokens, at, _LONGEST_MATRIX)
+    if not re.fullmatch(r"\[\](,\[\])+", "".join(rows.values())):
+        return
+    end = max(rows) + 1
+    if [token.text for token in tokens[end : end + 1]] != ["]"]:
+        return
+    commas = (
+        {
+            place: "&"
+            for place, text in _ahead(tokens, start, _LONGEST_MATRIX).items()
+            if text == ","
+        }
+        for start, bracket in rows.items()
+        if bracket == "["
+    )
+    texts = {place: "\\\\" if text == "," else "" for place, text in rows.items()}
+    for cells in commas:
+        texts |= cells
+    _respell(tokens, texts | {at: r"\begin{bmatrix}", end: r"\end{bmatrix}"})
+    # A flat list that it multiplies is a column in a program, and a row on paper.
+    after = end + 1 + (end + 1 < len(tokens) and tokens[end + 1].text in v.PRODUCT_SIGNS)
+    following = [token.text for token in tokens[after : after + 2]]
+    if following[:1] == ["["] and following[1:] != ["["]:
+        _refuse(tokens, after, after, "write a column as [[1], [2]]")
+
+
 _RULES: dict[str, Callable[[list[Token], int], None]] = {
     r"\mid": _bars,
     "<": _angles,
     ".": _point,
+    ",": _comma,
+    "*": _convolution,
+    "[": _nested_lists,
+    r"\cdot": _cdots,
     **dict.fromkeys([r"\Sigma", r"\Pi"], _big_letter),
     **dict.fromkeys(["V", "C"], _split_word),
 }

@@ -11,6 +11,7 @@ from symcheck.latex.tokens import Gap, ReadError, Token
 _PUNCTUATION = (".", ",", ";")
 _JOINING = v.RELATIONS | v.ARROWS | v.TERM_SIGNS | v.PRODUCT_SIGNS | {*_PUNCTUATION, "&", "\\\\"}
 _BREAKS = ("&", "\\\\", r"\quad")
+_TIMES = (r"\cdot", r"\times")
 _BARS = {side: bar for bar, sides in v.BARS.items() for side in sides}
 
 
@@ -19,7 +20,7 @@ def without_layout(tokens: Sequence[Token]) -> list[Token]:
     content = [token for token in _braces_as_cases(tokens) if not _is_frame(token)]
     kept: list[Token] = []
     tables = 0
-    for token, following in zip(content, [*content[1:], None], strict=False):
+    for at, (token, following) in enumerate(zip(content, [*content[1:], None], strict=False)):
         tables += token.text.startswith(r"\begin{") - token.text.startswith(r"\end{")
         before, after = kept[-1] if kept else None, following
         if token.is_prose:
@@ -27,13 +28,9 @@ def without_layout(tokens: Sequence[Token]) -> list[Token]:
         elif token.text in _BREAKS and not (tables and token.text != r"\quad"):
             if token.text != "&" and _ends_operand(before) and _starts_operand(after):
                 kept.append(replace(token, text=r"\quad"))
-        elif (
-            token.text in (r"\cdot", r"\times")
-            and before
-            and before.text == token.text
-            and token.gap
-        ):
-            continue  # repeated at the start of a continued row
+        elif token.text in _TIMES and before and before.text == token.text:
+            # It may be repeated at the start of a continued row.
+            kept += [] if content[at - 1].text in _BREAKS else [token]
         elif token.text in _PUNCTUATION and tables and after and _ends_cell(after):
             continue
         else:

@@ -5,15 +5,23 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symcheck.latex.tokens import Gap, ReadError, Token
-from symcheck.latex.vocabulary import ALIASES, BOLD, COMBINING_ACCENTS, GREEK
+from symcheck.latex.tokens import Gap, ReadError, Token, unread
+from symcheck.latex.vocabulary import ALIASES, BOLD, COMBINING_ACCENTS, FUNCTION_WORDS, GREEK
 
 LONGEST_FORMULA = 50_000
 
 _PIECE = re.compile(
     r"""(?P<space> \s+ | &nbsp;
-        | \\(?:m?kern|[hm]skip) \s* -?[0-9.]+ \s* (?:em|ex|mu|pt|mm|cm)
-        | \\(?:alert|uncover|visible|onslide) <[-+.,0-9]*> | \\only <[+0-9]+-> )
+        | \\(?:m?kern|[hm]skip) \s* -?[0-9.]+ \s* (?:em|ex|mu|pt|mm|cm) )
+      | (?P<overlaid> \\(?:only|alert|uncover|visible|onslide|action|(?:text)?color|textbf|emph)
+        (?P<slides> <(?:[a-z]+@)?[-+.,0-9() ]{1,40}> ) )
+      | (?P<function> (?<![A-Za-z]) (?:"""
+    + "|".join(word for word in FUNCTION_WORDS if not word.isalpha())
+    + r""") (?= \( | \\left | \} (?: \( | \\left | \\[bB]ig | [ ] ) ) )
+      | (?P<scientific> (?<![\w.^]) (?! [2-9]e[+-][0-9](?![0-9]) )
+        [0-9]{1,20} (\.[0-9]{1,20})? (?: e[+-]? | E[+-]? (?<![2-9]E[+-]) ) [0-9]{1,3}
+        (?! [\w^] | \.[0-9] ) (?! (?<=[+-][0-9]) \s* [A-Za-z(] ) )
+      | (?P<doubtful> (?<![\w.^]) [2-9] (?: e[+-][3-9] ) (?! \s* [\w.^(/] | \\(?!\W) ) )
       | (?P<comment> %[^\n]* )
       | (?P<point> (?<=[0-9]) \{,\} (?=[0-9]) (?: (?<=(?<![0-9])0\{,\}) | (?![0-9]{3}(?![0-9])) ) )
       | (?P<bare_point> (?<![\w.)\]}]) \. (?=[0-9]) )
@@ -23,16 +31,33 @@ _PIECE = re.compile(
       | (?P<other> . )""",
     re.VERBOSE | re.DOTALL,
 )
-# Only where there is no LaTeX is 2e-3 a number, and not 2e - 3.
+# Where there is no LaTeX, 2e-3 is a number, and some signs mean what they do in a program.
 _TYPED_PIECE = re.compile(
-    r"(?P<scientific> (?<![\w.^]) (?! [2-9]e[+-]1\b )"  # but 2e-1 is about Euler's number
-    r" [0-9]{1,20} (\.[0-9]{1,20})? [eE] [+-]? [0-9]{1,3} (?![\w.]) ) |" + _PIECE.pattern,
+    r"""(?P<typed_scientific> (?<![\w.^]) (?! [2-9]e[+-]1\b )
+        [0-9]{1,20} (\.[0-9]{1,20})? [eE] [+-]? [0-9]{1,3} (?! \w | \.[0-9] ) )
+      | (?P<typed_doubtful> (?<![\w.^]) [2-9]e[+-]1\b )
+      | (?P<typed_sign> \+- | (?<!~)~=(?!\s*~) | %(?=[^\n]*\Z) | @ )
+      | """
+    + _PIECE.pattern,
     _PIECE.flags,
 )
+_TYPED_SIGNS = {
+    "+-": r"write \pm for either sign, or brackets around a negative term",
+    "~=": r"write \approx or \ne",
+    "%": r"write \% for a percentage or \bmod for a remainder",
+    "@": "write a product of matrices with no sign, as in A B",
+}
+_TWO_NUMBERS = r"is not clear: write a power of 10, or put spaces around the sign"
+_SLIDES = re.compile(r"\\[a-z]+<([-,0-9 ]{1,40})>")
 # A `%` straight after a digit is a percentage, whatever TeX would make of it.
 _PERCENTAGE = re.compile(r"(?<=\d)%")
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
-_FONTS = {"BOLD": BOLD, "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal"}
+_FONTS = {
+    "BOLD": BOLD,
+    "DOUBLE-STRUCK": r"\mathbb",
+    "SCRIPT": r"\mathcal",
+    **dict.fromkeys(["FRAKTUR", "BLACK-LETTER"], r"\mathfrak"),
+}
 _VARIANTS = {
     "％": r"\%",
     "ϵ": r"\epsilon",
@@ -48,6 +73,8 @@ def lex(text: str) -> list[Token]:
     gap = Gap.NONE
     script_end = -1
     is_typed = "\\" not in text
+    slides = (int(x) for spec in _SLIDES.findall(text) for x in re.findall("[0-9]+", spec))
+    last_slide = max(slides, default=1)
     for match in (_TYPED_PIECE if is_typed else _PIECE).finditer(_PERCENTAGE.sub("％", text)):
         piece, (start, end) = match.group(), match.span()
         if match.lastgroup in ("space", "comment"):
@@ -59,13 +86,11 @@ def lex(text: str) -> list[Token]:
             gap = Gap.NONE
         elif match.lastgroup == "thousands":
             continue
-        elif match.lastgroup == "scientific":
-            digits, exponent = piece.lower().split("e")
-            spelt = ["(", *digits, r"\cdot", "1", "0", "^", "{", *exponent, "}", ")"]
-            tokens += [Token(text, start, end) for text in spelt]
-            gap = Gap.NONE
         elif match.lastgroup == "plain":
             tokens.append(Token("\\ " if piece[1:].isspace() else piece, start, end, gap))
+            gap = Gap.NONE
+        elif match.lastgroup != "other":
+            tokens += _special(match, gap, last_slide)
             gap = Gap.NONE
         elif piece in COMBINING_ACCENTS and tokens:
             base = tokens.pop()
@@ -87,6 +112,37 @@ def lex(text: str) -> list[Token]:
     return tokens
 
 
+def _special(match: re.Match[str], gap: Gap, last_slide: int) -> list[Token]:
+    piece, whole = match.group(), Token(match.group(), *match.span(), gap)
+    if match.lastgroup == "function":
+        return [replace(whole, text=FUNCTION_WORDS[piece])]
+    if match.lastgroup in ("scientific", "typed_scientific"):
+        return scientific(piece, whole)
+    if match.lastgroup == "overlaid":
+        command = piece.removesuffix(match["slides"])
+        if command != r"\only" or _is_shown(match["slides"], last_slide):
+            return [replace(whole, text=r"\alert" if command == r"\only" else command)]
+        fault = "is not on the last slide, so the formula differs from slide to slide"
+    elif match.lastgroup == "typed_sign":
+        fault = f"is not read: {_TYPED_SIGNS[piece]}"
+    else:
+        fault = _TWO_NUMBERS
+    return [unread(whole, whole, f"{piece} {fault}")]
+
+
+def scientific(number: str, at: Token) -> list[Token]:
+    """A number such as `1.5e-3`, as a product in brackets."""
+    digits, exponent = number.lower().split("e")
+    spelt = [*digits, r"\cdot", "1", "0", "^", "{", *exponent, "}", ")"]
+    return [replace(at, text="("), *(Token(text, at.start, at.end) for text in spelt)]
+
+
+def _is_shown(slides: str, last: int) -> bool:
+    """Whether a beamer overlay such as `<1,3->` takes in the last slide of its formula."""
+    final = slides.strip("<> ").rpartition(",")[2].rpartition("-")[2].strip()
+    return final in ("", str(last))
+
+
 def check_length(text: str) -> None:
     if len(text) > LONGEST_FORMULA:
         message = f"the formula is longer than {LONGEST_FORMULA:,} characters: split it"
@@ -99,6 +155,9 @@ def _spelt(character: str, at: int, gap: Gap) -> Iterator[Token]:
         yield Token(_VARIANTS.get(character, character), at, at + 1, gap)
         return
     name = unicodedata.name(character, "")
+    if any(word in name for word in ("CIRCLED", "PARENTHESIZED", "SQUARE", "NUMERAL")):
+        yield Token(character, at, at + 1, gap)  # a label or a unit, and no factor
+        return
     font = next((font for word, font in _FONTS.items() if word in name.split()), "")
     letters = unicodedata.normalize("NFKD", character)
     if len(letters) == 2 and letters[1] in COMBINING_ACCENTS:

@@ -2,24 +2,29 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from symcheck.latex.lexer import lex
-from symcheck.latex.tokens import ReadError, Token
-from symcheck.latex.vocabulary import CUSTOMARY_MACROS
+from symcheck.latex.tokens import ReadError, Token, unread
+from symcheck.latex.vocabulary import CUSTOMARY_MACROS, FRACTIONS, SIZES
 
 MOST_EXPANDED_TOKENS = 100_000
+LONGEST_DELIMITER = 10
 
 
 @dataclass(frozen=True)
 class Macro:
-    """`default` makes the first argument optional. A `final` body is not expanded again."""
+    """`default` makes the first argument optional. A `final` body is not expanded again.
+
+    If a `\\def` has delimiters, they are what stands before its first argument and after each.
+    """
 
     body: tuple[Token, ...]
     arity: int = 0
     default: tuple[Token, ...] | None = None
     final: bool = False
+    delimiters: tuple[tuple[str, ...], ...] = ()
 
 
 Macros = Mapping[str, Macro]
@@ -37,6 +42,9 @@ class Stream:
 
     def peek(self) -> str:
         return self._rest[-1].text if self._rest else ""
+
+    def ahead(self, count: int) -> list[Token]:
+        return self._rest[: -count - 1 : -1]
 
     def take(self) -> Token:
         token = self._rest.pop()
@@ -88,8 +96,14 @@ def expand(tokens: Iterable[Token], macros: Macros) -> list[Token]:
     stream = Stream(tokens)
     done: list[Token] = []
     budget = MOST_EXPANDED_TOKENS
+    wanted = [0]  # in each open brace, how many arguments a fraction still waits for
     while stream:
         token = stream.take()
+        if wanted[-1] and token.text in known and not known[token.text].arity:
+            # TeX takes a macro as a whole argument before it expands it.
+            end = Token("}", token.end, token.end)
+            stream.put_back([token, end])
+            token = Token("{", token.start, token.start, token.gap)
         if token.text in _DEFINERS:
             _DEFINERS[token.text](token, stream, known)
         elif token.text in known:
@@ -105,6 +119,11 @@ def expand(tokens: Iterable[Token], macros: Macros) -> list[Token]:
                 stream.put_back(body)
         else:
             done.append(token)
+            wanted[-1] = 2 if token.text in FRACTIONS else max(wanted[-1] - 1, 0)
+            if token.text == "{":
+                wanted.append(0)
+            elif token.text == "}" and len(wanted) > 1:
+                wanted.pop()
     return done
 
 
@@ -114,16 +133,9 @@ def _customary() -> Macros:
 
 
 def _use(macro: Macro, use: Token, stream: Stream, budget: int) -> list[Token]:
-    arguments: list[list[Token]] = []
-    if macro.arity and stream.peek() == "*":
-        stream.take()
-    if macro.default is not None:
-        option = stream.option()
-        arguments.append(
-            [_at(t, use, use.end) for t in macro.default] if option is None else option
-        )
-    while len(arguments) < macro.arity:
-        arguments.append(stream.argument())
+    arguments = (_delimited if macro.delimiters else _arguments)(macro, use, stream)
+    if arguments is None:
+        return [unread(use, use, f"{use.text} is not followed by what its definition asks for")]
     end = max(use.end, stream.end)
     body: list[Token] = []
     template = Stream(macro.body)
@@ -136,13 +148,58 @@ def _use(macro: Macro, use: Token, stream: Stream, budget: int) -> list[Token]:
         else:
             body.append(_at(token, use, end))
     if body:
-        first = body[0]
-        body[0] = Token(first.text, first.start, first.end, use.gap, first.font)
+        body[0] = replace(body[0], gap=use.gap)
     return body
 
 
+def _arguments(macro: Macro, use: Token, stream: Stream) -> list[list[Token]] | None:
+    arguments: list[list[Token]] = []
+    following = [token.text for token in stream.ahead(3)] if macro.arity else []
+    if following[:2] == ["*", "{"]:
+        stream.take()
+    elif following[::2] == ["[", "]"] and following[1] in SIZES and macro.default is None:
+        stream.option()  # of a paired delimiter
+    if macro.default is not None:
+        option = stream.option()
+        arguments.append(
+            [_at(t, use, use.end) for t in macro.default] if option is None else option
+        )
+    while len(arguments) < macro.arity:
+        arguments.append(stream.argument())
+    return arguments
+
+
+def _delimited(macro: Macro, use: Token, stream: Stream) -> list[list[Token]] | None:
+    """`None` if the use does not start as the definition does."""
+    opening, *closings = macro.delimiters
+    if tuple(token.text for token in stream.ahead(len(opening))) != opening:
+        return None
+    for _ in opening:
+        stream.take()
+    arguments: list[list[Token]] = []
+    for closing in closings:
+        found = _before(closing, stream) if closing else stream.argument()
+        if found is None:
+            raise ReadError(f"{use.text} is never ended by {''.join(closing)}", use.start, use.end)
+        arguments.append(found)
+    return arguments
+
+
+def _before(closing: tuple[str, ...], stream: Stream) -> list[Token] | None:
+    found: list[Token] = []
+    depth = 0
+    while depth or tuple(token.text for token in stream.ahead(len(closing))) != closing:
+        if not stream:
+            return None
+        found.append(stream.take())
+        depth += {"{": 1, "}": -1}.get(found[-1].text, 0)
+    for _ in closing:
+        stream.take()
+    return found
+
+
 def _at(token: Token, use: Token, end: int) -> Token:
-    return Token(token.text, use.start, end, token.gap, token.font)
+    return Token(token.text, use.start, end, token.gap, token.font, fault=token.fault)
 
 
 def _name(command: Token, stream: Stream) -> str:
@@ -166,12 +223,18 @@ def _newcommand(command: Token, stream: Stream, macros: dict[str, Macro]) -> Non
 
 def _def(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:
     name = _name(command, stream)
-    arity = 0
-    while stream.accept("#") and stream.accept(str(arity + 1)):
-        arity += 1
-    if stream.peek() != "{":
-        raise ReadError(r"a \def with delimited arguments is not read", command.start, command.end)
-    macros[name] = Macro(tuple(stream.argument()), arity)
+    parts: list[list[str]] = [[]]
+    while stream.peek() != "{":
+        if not stream or len(parts[-1]) > LONGEST_DELIMITER:
+            raise ReadError(rf"the \def of {name} has no body", command.start, command.end)
+        if not stream.accept("#"):
+            parts[-1].append(stream.take().text)
+        elif stream.accept(str(len(parts))):
+            parts.append([])
+        else:
+            raise ReadError(f"the parameters of {name} are not read", command.start, command.end)
+    delimiters = tuple(map(tuple, parts)) if any(parts) else ()
+    macros[name] = Macro(tuple(stream.argument()), len(parts) - 1, delimiters=delimiters)
 
 
 def _operator(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:

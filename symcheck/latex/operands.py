@@ -1,5 +1,6 @@
 """The factors that a command starts: fractions, functions, sums, integrals and tables."""
 
+from dataclasses import replace
 from functools import partial
 
 from symcheck.latex import tree as t
@@ -56,7 +57,7 @@ def evaluated(parser: Parser) -> Tree:
     first, _, body = parser.at, parser.take(), parser.inside(parser.terms)
     if not parser.accept(r"\rvert"):
         raise parser.unexpected()
-    sub, sup, _ = parser.scripts()
+    sub, sup = parser.operator_scripts()
     return t.Evaluated(parser.since(first), body, sub, sup)
 
 
@@ -101,13 +102,32 @@ def _is_mean(factors: list[Tree], parser: Parser) -> bool:
 def big_operator(parser: Parser) -> Tree:
     first, name = parser.at, parser.name()
     if name.text == r"\arg":
-        below = parser.operator_scripts()[0]
+        below, above = parser.operator_scripts()
         if parser.peek() not in (r"\max", r"\min"):
             raise ReadError(r"\arg is read only before \max or \min", *name.span)
         word = parser.take().text[1:]
         name = t.Name(parser.since(first), name.text + word)
-        return _over_the_term(parser, first, name, parser.operator_scripts()[0] or below, None)
-    return _over_the_term(parser, first, name, *parser.operator_scripts())
+        sub, sup = parser.operator_scripts()
+        if above or (below and sub):
+            raise ReadError(r"\arg takes no script of its own", *name.span)
+        return _over_the_term(parser, first, name, sub or below, sup)
+    sub, sup = parser.operator_scripts()
+    if sub is None and name.text == r"\lim" and parser.peek(1) == r"\to":
+        raise ReadError("write where a limit is taken as a subscript: lim_{x -> 0}", *name.span)
+    if sub is None and _has_arguments(parser):
+        advice = f"write {name.text}_{{k=1}}^n before the term"
+        raise ReadError(f"the range is not read in this form: {advice}", *name.span)
+    return _over_the_term(parser, first, name, sub, sup)
+
+
+def _has_arguments(parser: Parser) -> bool:
+    """As a program would write `sum(k, 1, n)`."""
+    if parser.peek() != "(":
+        return False
+    parser.at += 1
+    inside = [parser.peek(ahead) for ahead in parser.level()]
+    parser.at -= 1
+    return "," in inside
 
 
 def _over_the_term(
@@ -131,6 +151,8 @@ def partial_sign(parser: Parser) -> Tree:
 def integral(parser: Parser) -> Tree:
     first, _ = parser.at, parser.take()
     sub, sup = parser.operator_scripts()
+    if sub is None and _has_arguments(parser):
+        raise ReadError("write an integral as int_a^b f(x) dx", *parser.since(first))
     outside = parser.integrating
     variable: Tree | None
     parser.integrating = True
@@ -173,10 +195,11 @@ def _variable_of_integration(parser: Parser) -> Tree:
         return first
     parser.at += gap + 1
     last = parser.factor()
-    if not isinstance(last, t.Script) or last.sub is None or last.base != first.base:
+    if not isinstance(last, t.Script) or last.sub is None or replace(last, sub=first.sub) != first:
         raise ReadError("these differentials are not of one sequence", *t.spanning(first, last))
     span = t.spanning(first, last)
-    return t.Script(span, first.base, t.Listing(span, (first.sub, last.sub), (t.Sign(span, ":"),)))
+    ends = t.Listing(span, (first.sub, last.sub), (t.Sign(span, ":"),))
+    return replace(first, span=span, sub=ends)
 
 
 def environment(parser: Parser) -> Tree:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symcheck.latex import operands
 from symcheck.latex import vocabulary as v
-from symcheck.latex.cursor import END, WORDS
+from symcheck.latex.cursor import END, WORDS, unknown_command
 from symcheck.latex.grammar import ENVIRONMENT, Parser, Primaries
 from symcheck.latex.layout import without_layout
 from symcheck.latex.tokens import ReadError, Token
@@ -18,6 +18,9 @@ def parse(tokens: Sequence[Token]) -> Tree:
     if len(tokens) > MOST_TOKENS:
         message = f"the formula has more than {MOST_TOKENS:,} symbols: name its parts"
         raise ReadError(message, tokens[MOST_TOKENS].start)
+    for token in tokens:
+        if token.fault or (not token.is_prose and v.is_unknown(token.text)):
+            raise ReadError(token.fault or unknown_command(token.text), token.start, token.end)
     parser = Parser(without_layout(tokens), _PRIMARIES)
     if parser.peek() == END:
         raise ReadError("there is no formula here", tokens[0].start if tokens else 0)

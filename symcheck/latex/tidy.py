@@ -1,26 +1,44 @@
 r"""From text to canonical tokens: one spelling for each thing, and nothing that is only looks.
 
 Every argument comes out in braces. Other braces go unless they matter, fonts move onto the
-letters, and `\left| ... \right|` becomes `\lvert ... \rvert`. Faults are left for the parser to
-find, so that they cost only the side that they are in.
+letters, and `\left| ... \right|` becomes `\lvert ... \rvert`. What cannot be read is never dropped:
+it stays, or becomes a token with a fault, so that it costs only the side that it is in.
 """
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
-from symcheck.latex import delimiters
+from symcheck.latex import delimiters, typesetting
 from symcheck.latex import vocabulary as v
+from symcheck.latex.emitter import Emitter
 from symcheck.latex.habits import corrected
 from symcheck.latex.lexer import check_length, lex
 from symcheck.latex.macros import Macros, Stream, expand
-from symcheck.latex.tokens import PROSE, Gap, ReadError, Token
-from symcheck.latex.words import in_font, is_letter, joined, spelt, with_words
+from symcheck.latex.tokens import PROSE, ReadError, Token
+from symcheck.latex.units import with_units_refused
+from symcheck.latex.words import (
+    Typing,
+    before_operand,
+    continues,
+    in_font,
+    is_letter,
+    is_word,
+    joined,
+    spelt,
+    starts_operand,
+    with_words,
+)
 
 DEEPEST_NESTING = 40
 
 _SCRIPTS = ("^", "_", "'")
 _NO_ARGUMENT = ("", "}", "&", "\\\\")
 _FRACTIONS = {r"\over": r"\frac", r"\choose": r"\binom"}
+_LETTER_FONTS = {r"\textbf": v.BOLD, r"\textit": r"\mathit"}
+_WITH_RANGES = ("sum", "prod", "int", "lim", "log")
+_LONGEST_WORD = 12
+_INDEX_PAIRS = ("ij", "ji", "ii", "jj", "ik", "ki", "jk", "kj", "kl")
 _OPERATORS = v.BIG_OPERATORS | v.FUNCTIONS | {r"\int", r"\nabla", r"\partial"}
 
 
@@ -28,8 +46,7 @@ def tokenize(text: str, macros: Macros | None = None) -> list[Token]:
     """Raises `ReadError` only for a faulty macro definition, or past a limit."""
     check_length(text)
     tokens = expand(lex(text), macros or {})
-    keyboard = "\\" not in text
-    return corrected(Tidier(tokens, 0, keyboard).run(words=True))
+    return with_units_refused(corrected(Tidier(tokens, 0, Typing(text)).run(words=True)))
 
 
 def too_deep(token: Token) -> ReadError:
@@ -37,18 +54,14 @@ def too_deep(token: Token) -> ReadError:
     return ReadError(message, token.start, token.end)
 
 
-class Tidier:
+class Tidier(Emitter):
     """Tidies the tokens of one group."""
 
-    def __init__(self, tokens: list[Token], depth: int, keyboard: bool) -> None:
+    def __init__(self, tokens: list[Token], depth: int, typing: Typing) -> None:
         if depth > DEEPEST_NESTING and tokens:
             raise too_deep(tokens[0])
-        self.stream = Stream(tokens)
-        self.depth = depth
-        self.keyboard = keyboard
-        self.done: list[Token] = []
-        self.gap = Gap.NONE
-        self.lefts: list[int] = []  # where in `done` each open \left put its bracket
+        super().__init__(tokens, depth)
+        self.typing = typing
 
     def run(self, words: bool) -> list[Token]:
         while self.stream:
@@ -60,22 +73,10 @@ class Tidier:
         for at in reversed(self.lefts):
             if self.done[at].text == r"\left.":
                 del self.done[at]
-        return with_words(self.done, self.keyboard) if words else self.done
+        return with_words(self.done, self.typing) if words else self.done
 
     def inner(self, tokens: list[Token], words: bool = True) -> list[Token]:
-        return Tidier(tokens, self.depth + 1, self.keyboard).run(words)
-
-    def emit(self, *tokens: Token) -> None:
-        if tokens:
-            first = tokens[0]
-            self.done.append(first if first.gap == self.gap else replace(first, gap=self.gap))
-            self.done += tokens[1:]
-            self.gap = Gap.NONE
-
-    def braced(self, tokens: list[Token], start: int) -> list[Token]:
-        end = max(start, self.stream.end)
-        start = min(start, tokens[0].start) if tokens else start
-        return [Token("{", start, start), *tokens, Token("}", end, end)]
+        return Tidier(tokens, self.depth + 1, self.typing).run(words)
 
     def raw_argument(self) -> list[Token]:
         r"""An argument as TeX takes it, so that `^\mathrm{T}` and `\bar\mathbf x` work."""
@@ -112,22 +113,36 @@ class Tidier:
             self.emit(*self.argument())
 
     def superscript(self, token: Token) -> None:
-        """On a keyboard `x^10`, `x^-1` and `e^(a+b)` mean more than TeX would raise."""
         self.emit(token)
-        if self.stream.peek() in _NO_ARGUMENT:
-            return
-        start = self.stream.end
-        raised = [self.stream.take()] if self.stream.peek() == "-" else []
+        if self.stream.peek() not in _NO_ARGUMENT:
+            start = self.stream.end
+            self.emit(*self.braced(self.inner(self._typed_script()), start))
+
+    def _typed_script(self) -> list[Token]:
+        """`x^10`, `x^-1`, `e^(a+b)` and `e^log(x)` mean more than TeX would raise."""
+        sign = [self.stream.take()] if self.stream.peek() == "-" else []
         if self.stream.peek() == "(":
             inside = self._parenthesised()
-            raised += (
-                inside[1:-1] if not raised and inside[2:] and inside[-1].text == ")" else inside
-            )
-        elif self.stream.peek().isdigit():
-            raised += self._digits()
-        elif not raised or (self.keyboard and self.stream.peek().isalpha()):
-            raised += self.raw_argument()
-        self.emit(*self.braced(self.inner(raised), start))
+            is_whole = not sign and inside[2:] and inside[-1].text == ")"
+            return inside[1:-1] if is_whole else sign + inside
+        if self.stream.peek().isdigit():
+            return sign + self._digits()
+        word = self._letters()
+        if is_word(word) and (len(word) > 2 or word not in v.OPERATOR_WORDS or word == "ln"):
+            found = [self.stream.take() for _ in word]
+            is_call = word in v.OPERATOR_WORDS and word != "inf" and self.stream.peek() == "("
+            return sign + found + (self._parenthesised() if is_call else [])
+        if self.stream.peek() in v.FUNCTIONS and self.stream.ahead(2)[-1].text == "(":
+            return [*sign, self.stream.take(), *self._parenthesised()]
+        is_typed = self.typing.is_keyboard and self.stream.peek().isalpha()
+        return sign + self.raw_argument() if is_typed or not sign else sign
+
+    def _letters(self) -> str:
+        """The run of letters that comes next."""
+        if not self.stream.peek().isalpha():
+            return ""
+        first, *rest = self.stream.ahead(_LONGEST_WORD)
+        return first.text + "".join(token.text for token in takewhile(continues, rest))
 
     def _digits(self) -> list[Token]:
         found = [self.stream.take()]
@@ -154,15 +169,28 @@ class Tidier:
         if degree is not None:
             at = token.end
             self.emit(Token("[", at, at), *self.inner(degree), Token("]", at, at))
-        if self.stream.peek() != "(":
+        if self.stream.peek().isdigit() and self.typing.is_keyboard:
+            self.emit(*self.braced(self._digits(), token.end))
+        elif self._has_digits():
+            self.refuse(token, "TeX takes one digit here: put the number in braces")
+        elif self.stream.peek() != "(":
             self.emit(*self.argument())
+
+    def _has_digits(self) -> bool:
+        """Whether a number of several digits comes next."""
+        if not self.stream.peek().isdigit():
+            return False
+        first, *rest = self.stream.ahead(2)
+        return any(x.text.isdigit() and x.start == first.end for x in rest)
 
     def group(self, token: Token) -> None:
         inside = self.inner(self.stream.until("}"))
         follows = self.stream.peek() in _SCRIPTS
         bound = bool(self.done) and (self.done[-1].text in v.FUNCTIONS or self.done[-1].text == "/")
         is_argument = bound and self.done[-1].text != "/" and self.stream.peek() != "("
-        if is_argument and len(inside) == 1 and not follows:
+        if (follows or (bound and not is_argument)) and _is_sum(inside):
+            self.refuse(token, "braces are not printed: put this sum in brackets")
+        elif is_argument and len(inside) == 1 and not follows:
             self.emit(*self.braced(inside, token.start))
         else:
             self.splice(inside, token, keep=(follows or bound) and _is_operand(inside))
@@ -177,7 +205,7 @@ class Tidier:
             self.emit(*inside)
 
     def over(self, token: Token) -> None:
-        above = with_words(self.done, self.keyboard)
+        above = with_words(self.done, self.typing)
         below = self.inner(self.stream.until(""))
         start = above[0].start if above else token.start
         self.done, self.lefts = [], []
@@ -187,21 +215,27 @@ class Tidier:
     def font(self, token: Token) -> None:
         self.stream.accept("*")
         self._set(self.raw_argument(), v.FONTS[token.text], token)
+        last = self.done[-1] if self.done and token.text == r"\operatorname" else token
+        is_operator = last.font == v.UPRIGHT and len(last.text) > 1 and last.start >= token.start
+        if is_operator and any(map(starts_operand, self.stream.ahead(1))):
+            self.done[-1] = before_operand(last)
 
     def font_switch(self, token: Token) -> None:
         self._set(self.stream.until(""), v.FONT_SWITCHES[token.text], token)
 
     def _set(self, raw: list[Token], font: str, token: Token) -> None:
-        inside = with_words(in_font(self.inner(raw, words=False), font), self.keyboard)
+        inside = with_words(in_font(self.inner(raw, words=False), font), self.typing)
         keep = self.stream.peek() in _SCRIPTS and _is_operand(inside)
         self.splice(inside, token, keep and not all(x.text.isalnum() for x in inside))
 
     def text(self, token: Token) -> None:
         raw = [t for t in self.raw_argument() if t.text not in v.UNSEEN or t.text == "$"]
-        if raw and all(map(is_letter, raw)) and not any(t.gap for t in raw):
-            self._set(
-                raw, v.BOLD if token.text == r"\textbf" and len(raw) == 1 else v.UPRIGHT, token
-            )
+        word = "".join(t.text for t in raw)
+        is_name = all(map(is_letter, raw)) or (token.text == r"\textbf" and word.isdigit())
+        is_spaced = any(t.gap for t in raw[word in v.OPERATOR_WORDS and word not in v.UNITS :])
+        if raw and is_name and not is_spaced:
+            font = _LETTER_FONTS.get(token.text) if len(raw) == 1 else None
+            self._set(raw, font or v.UPRIGHT, token)
             return
         stream = Stream(raw)
         pieces: list[list[Token]] = []  # words and maths by turns
@@ -227,30 +261,37 @@ class Tidier:
     def subscript(self, token: Token) -> None:
         r"""`x_{\setminus i}` and `x_{\neg i}` are `x_{-i}`."""
         self.emit(token)
-        script = self.argument()
-        if script and script[1].text in (r"\setminus", r"\neg"):
+        if self.stream.peek() in _NO_ARGUMENT:
+            return
+        if self._has_digits() and not self.typing.is_keyboard:
+            self.refuse(token, "TeX lowers one digit only: put the subscript in braces")
+            return
+        start = self.stream.end
+        script = self.braced(self.inner(self._typed_subscript(), words=False), start)
+        if script[1].text in (r"\setminus", r"\neg"):
             script[1] = replace(script[1], text="-")
         if _has_placeholders([x.text for x in script[1:-1]]):
             script = [replace(x, text=v.BULLET) if x.text == r"\cdot" else x for x in script]
         self.emit(*script)
 
-    def space(self, token: Token) -> None:
-        self.gap = Gap(min(max(self.gap + 1, Gap.SHOWN), Gap.WIDE))
+    def _typed_subscript(self) -> list[Token]:
+        """`x_10`, `sum_(k=1)`, `int_-1`, `x_max` and `A_ij`, but not the `ix` of `a_ix_i`."""
+        word, is_keyboard = self._letters(), self.typing.is_keyboard
+        is_indexed = len(word) > 1 and self.stream.ahead(len(word) + 1)[-1].text == "_"
+        is_pair = is_keyboard and word in _INDEX_PAIRS and not is_indexed
+        if is_pair or word in v.LABEL_WORDS or (is_word(word) and len(word) > 2):
+            return [self.stream.take() for _ in word]
+        is_range = "".join(x.text for x in self.done[-5:-1]).endswith(_WITH_RANGES)
+        if self.stream.peek() == "(" and not is_range:
+            return self._parenthesised()  # as in the order statistic x_(1)
+        if self.stream.peek() == "-" and not is_range:
+            return self.raw_argument()
+        return self._typed_script() if not word or word == "oo" else self.raw_argument()
 
-    def unseen(self, token: Token) -> None:
-        for _ in range(v.UNSEEN[token.text]):
-            self.stream.accept("*")
-            self.stream.option()
-            self.stream.argument()
-
-    def new_row(self, token: Token) -> None:
-        self.emit(token)
-        if self.stream.peek() == "[":
-            opening = self.stream.take()
-            if opening.gap or not (self.stream.peek().isdigit() or self.stream.peek() in "-."):
-                self.stream.put_back([opening])
-            else:
-                self.stream.until("]")
+    def star(self, token: Token) -> None:
+        """In a script it is a mark. Between operands it is some operation, and no product."""
+        is_mark = not self.done or not self.stream or self.stream.peek() in (")", ",")
+        self.emit(replace(token, text="*") if is_mark else token)
 
     def reference(self, token: Token) -> None:
         self.stream.accept("*")
@@ -263,13 +304,6 @@ class Tidier:
             token = joined([token, sign], v.NEGATED[sign.text])
         self.emit(token)
 
-    def environment(self, token: Token) -> None:
-        name = "".join(t.text for t in self.stream.argument()).rstrip("*")
-        if token.text == r"\begin" and name in v.ENVIRONMENTS_WITH_ARGUMENT:
-            self.stream.option()
-            self.stream.argument()
-        self.emit(replace(token, text=f"{token.text}{{{name}}}", end=self.stream.end))
-
     def stacked(self, token: Token) -> None:
         note = self.inner(self.raw_argument())
         base = self.inner(self.raw_argument())
@@ -278,12 +312,14 @@ class Tidier:
             self.splice([replace(base[0], note=(*base[0].note, *note))], token)
         elif len(note) == 1 and (accent := v.STACKED_ACCENTS.get((token.text, note[0].text))):
             self.emit(replace(token, text=accent), *self.braced(base, token.end))
-        elif base and base[-1].text in _OPERATORS:
+        elif base and (base[-1].text in _OPERATORS or _is_operator(base, self.stream.peek())):
             script = Token("_" if token.text == r"\underset" else "^", token.start, token.start)
             self.emit(replace(base[0], start=token.start), *base[1:], script)
             self.emit(*self.braced(note, token.start))
-        else:
+        elif _is_remark(note, base):
             self._annotate(token, base, note)
+        else:
+            self.refuse(token, f"the mark that {token.text} puts here is not read")
 
     def brace(self, token: Token) -> None:
         body = self.inner(self.raw_argument())
@@ -304,6 +340,31 @@ def _has_placeholders(texts: list[str]) -> bool:
     return all(x.isalnum() for x in others) and (is_at_end or set(others) <= set("ijkl"))
 
 
+def _is_operator(base: list[Token], following: str) -> bool:
+    r"""As the E of `\underset{x \sim p}{E}[x]`."""
+    return len(base) == 1 and (base[0].text == "E" or following in ("(", "[", r"\left"))
+
+
+def _is_remark(note: list[Token], base: list[Token]) -> bool:
+    """Words, a value or a size explain what they stand on. A mere mark would make a new name."""
+    has_words = any(x.is_prose or (x.font == v.UPRIGHT and len(x.text) > 1) for x in note)
+    explains = any(x.text in v.RELATIONS or x.text in (r"\times", r"\underbrace") for x in note)
+    is_name = sum(x.text.isalnum() or x.text in v.LETTERS for x in base) <= 1
+    return not note or has_words or explains or (len(note) > 1 and not is_name)
+
+
+def _is_sum(tokens: list[Token]) -> bool:
+    """Whether there is a sign between terms, outside all brackets."""
+    depth = 0
+    for before, token in pairwise(tokens):
+        depth += (before.text in v.OPENING) - (before.text in v.CLOSING)
+        if before.text in (*v.BARS, r"\left.") or before.text.startswith(r"\begin{"):
+            return False
+        if depth == 0 and token.text in v.TERM_SIGNS:
+            return _is_operand(tokens)
+    return False
+
+
 def _arity(text: str) -> int:
     takes_one = text in v.FONTS or text in v.TEXT_COMMANDS or text == r"\sqrt"
     return 1 if takes_one else 0 if text in ("^", "_") else v.ARGUMENT_COUNTS.get(text, 0)
@@ -322,18 +383,23 @@ _RULES: dict[str, Callable[[Tidier, Token], None]] = {
     **dict.fromkeys(v.FONTS, Tidier.font),
     **dict.fromkeys(v.FONT_SWITCHES, Tidier.font_switch),
     **dict.fromkeys(v.TEXT_COMMANDS, Tidier.text),
-    **dict.fromkeys(v.SPACES, Tidier.space),
-    **dict.fromkeys(v.UNSEEN, Tidier.unseen),
+    **dict.fromkeys(v.SPACES, typesetting.space),
+    **dict.fromkeys(v.UNSEEN, typesetting.unseen),
+    **dict.fromkeys(v.UNSEEN_OPTIONS, typesetting.unseen_with_option),
+    **dict.fromkeys([r"\SI", r"\si", r"\unit"], typesetting.with_unit),
+    r"\num": typesetting.number,
+    r"\qty": typesetting.quantity,
+    r"\star": Tidier.star,
     **dict.fromkeys(v.SIZES, delimiters.sized),
     **dict.fromkeys(v.REFERENCES, Tidier.reference),
-    **dict.fromkeys([r"\begin", r"\end"], Tidier.environment),
+    **dict.fromkeys([r"\begin", r"\end"], typesetting.environment),
     **dict.fromkeys([r"\overset", r"\underset"], Tidier.stacked),
     **dict.fromkeys([r"\overbrace", r"\underbrace"], Tidier.brace),
     "^": Tidier.superscript,
     "_": Tidier.subscript,
     r"\substack": Tidier.substack,
     "{": Tidier.group,
-    "\\\\": Tidier.new_row,
+    "\\\\": typesetting.new_row,
     r"\sqrt": Tidier.root,
     r"\not": Tidier.negation,
     r"\left": delimiters.left,

@@ -34,7 +34,8 @@ class Token:
     """A character, a command or a word. What a macro produced has the span of the macro's use.
 
     With the font `PROSE`, `text` is words. `note` is what was written over or under the token,
-    or the argument of `\\tag`, `\\label` or `\\eqref`.
+    or the argument of `\\tag`, `\\label` or `\\eqref`. `fault` says why the token cannot be read:
+    the parser refuses any side that has it.
     """
 
     text: str
@@ -43,7 +44,13 @@ class Token:
     gap: Gap = Gap.NONE
     font: str = ""
     note: tuple["Token", ...] = field(default=(), repr=False)
+    fault: str = ""
 
     @property
     def is_prose(self) -> bool:
         return self.font == PROSE
+
+
+def unread(first: Token, last: Token, fault: str) -> Token:
+    """What stands in for the tokens from `first` to `last`, which cannot be read."""
+    return Token("?", first.start, max(first.end, last.end), first.gap, fault=fault)

@@ -33,6 +33,10 @@ class Tree:
     def fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__match_args__}
 
+    def __reduce__(self) -> tuple[type["Tree"], tuple[Any, ...]]:
+        """Without what is remembered: a hash holds in one process only."""
+        return type(self), tuple(self.fields.values())
+
 
 @dataclass(frozen=True)
 class Number(Tree):

@@ -50,7 +50,7 @@ ALIASES = _spellings(
         r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotso \hdots ... ⋯ ⋮ ⋱",
         r"\cdot": r"\cdotp \centerdot \bullet · ⋅ ∙ •",
         r"\times": "×",
-        "*": r"\ast \star \* ∗",
+        "*": r"\ast \* ∗",
         "^": "**",
         "/": r"\div ÷ ∕ ⁄",
         "-": "− – — ‐",
@@ -116,6 +116,7 @@ CUSTOMARY_MACROS = r"""
 \def\iint{\int\int} \def\iiint{\int\int\int} \def\xrightarrow#1{\overset{#1}{\to}}
 \def\vb{\mathbf} \def\expval#1{\langle #1 \rangle}
 \def\xlongequal#1{\overset{#1}{=}}
+\def\pqty#1{(#1)} \def\bqty#1{[#1]} \def\Bqty#1{\{#1\}} \def\vqty#1{\lvert #1 \rvert}
 """
 
 RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
@@ -123,6 +124,7 @@ RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
     mapsto succ succeq prec preceq ll gg perp cong downarrow uparrow searrow nearrow"""
 )
 ARROWS = _commands("Rightarrow Leftarrow Leftrightarrow")
+FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom")
 NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 TERM_SIGNS = frozenset({"+", "-", r"\pm", r"\mp"})
 INFIX_SIGNS = _commands("otimes odot circ oplus oslash cap cup setminus wedge vee bmod")
@@ -153,22 +155,38 @@ STACKED_ACCENTS = {
     (r"\overset", r"\wedge"): r"\hat",
     (r"\overset", r"\sim"): r"\tilde",
     (r"\overset", "-"): r"\bar",
+    (r"\overset", "."): r"\dot",
+    (r"\overset", r"\cdot"): r"\dot",
+    (r"\overset", r"\circ"): r"\mathring",
     (r"\overset", r"\to"): r"\vec",
     (r"\underset", r"\sim"): r"\underline",
 }
 COMBINING_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar"}
+COMBINING_ACCENTS |= {"\u0307": r"\dot", "\u0308": r"\ddot", "\u20d7": r"\vec"}
 BIG_OPERATORS = _commands("sum prod lim limsup liminf argmax argmin bigcup bigcap bigotimes")
 # Functions that are big operators when they have a subscript.
 EXTREMES = _commands("max min sup inf")
 
 # Each function's usual name, and its other names.
 _FUNCTION_NAMES = {
-    **dict.fromkeys(["exp", "log", "ln", "sin", "cos", "tan", "cot", "sec", "csc"], ""),
+    **dict.fromkeys(["exp", "log", "ln", "sin", "cos", "sec", "erfc", "cbrt", "gcd", "lcm"], ""),
+    **dict.fromkeys(["log2", "log10", "log1p", "expm1", "exp2"], ""),
+    "tan": "tg",
+    "cot": "cotan ctg cotg",
+    "csc": "cosec",
+    "csch": "cosech",
     **dict.fromkeys(["sinh", "cosh", "tanh", "coth", "sech", "erf", "abs", "floor", "vec"], ""),
     **dict.fromkeys(["max", "min", "sup", "inf", "Re", "Im"], ""),
     "arcsin": "asin",
     "arccos": "acos",
-    "arctan": "atan",
+    "arctan": "atan arctg",
+    "arcsec": "asec",
+    "arccsc": "acsc arccosec",
+    "arcoth": "arccoth acoth",
+    "arsech": "arcsech asech",
+    "arcsch": "arccsch acsch",
+    "atan2": "arctan2",
+    "lgamma": "gammaln loggamma",
     "arsinh": "arcsinh asinh",
     "arcosh": "arccosh acosh",
     "artanh": "arctanh atanh",
@@ -190,6 +208,26 @@ FUNCTION_WORDS = {
 }
 FUNCTIONS = frozenset(FUNCTION_WORDS.values())
 OPERATOR_WORDS = FUNCTION_WORDS | {w: "\\" + w for w in ("argmax", "argmin", "arg", "lim", "sqrt")}
+# Standard functions that are not read. None may pass for an arbitrary one, or for a factor.
+UNREAD_FUNCTIONS = frozenset(
+    """sinc arccot acot arcctg lg ld lb sh ch th sen cis Arg Log Ln Res Ei Si Ci li Li Ai Bi erfi
+    erfcx erfinv zeta polygamma trigamma probit round trunc frac fract mod rem heaviside Heaviside
+    rect logsumexp gelu GELU elu ELU selu silu SiLU swish adj cof perm pinv expm logm sqrtm eig svd
+    curl div grad rot dim ker deg nPr dot cross len avg sort cumsum pnorm dnorm qnorm diff Diff
+    derivative Derivative integrate Integrate integral Integral limit Limit Sum Product solve
+    simplify subs""".split()
+)
+# Letters that often stand for one function in particular.
+SPECIAL_FUNCTION_LETTERS = _commands("Phi Psi psi zeta delta gamma omega") | {"W", "J_0", "J_1"}
+UNITS = frozenset(
+    """km cm mm nm um kg mg ms ns sec min hr Hz kHz MHz GHz kN kJ MJ kW MW kWh mV kV mA eV keV MeV
+    Pa kPa MPa atm mol mL ml rad deg dB kB KB MB GB TB KiB MiB GiB mph ft lb lbs oz mi yd bit bits
+    nat nats byte bytes second seconds minute minutes hour hours day days week weeks month months
+    year years metre metres meter meters litre litres liter liters gram grams mile miles inch inches
+    foot feet degree degrees radians percent dollars euros USD EUR hundred thousand million
+    billion""".split()
+)
+UNIT_LETTERS = frozenset("msghlKNJWVALCFT")
 # Runs of italic letters that are one name, though they look like a product.
 ABBREVIATIONS = frozenset(
     {
@@ -218,12 +256,18 @@ ABBREVIATIONS = frozenset(
 CONNECTIVES = frozenset(
     {"and", "or", "if", "for", "where", "with", "when", "then", "otherwise", "else", "iff", "since"}
 )
+# Words that are part of a formula, which must not be cut off at them.
+ARITHMETIC_WORDS = frozenset(
+    """mod modulo times plus minus over divided multiplied choose squared cubed factorial""".split()
+)
+# Short words that are no products when they stand between operands, with a space on each side.
+SMALL_WORDS = frozenset("of to is at by as on the not all any let".split())
 
 BOLD, UPRIGHT = r"\mathbf", r"\mathrm"
 FONTS = _spellings(
     {
         BOLD: r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf",
-        UPRIGHT: r"\mathrm \operatorname \mathsf \mathtt \mathup",
+        UPRIGHT: r"\mathrm \operatorname \mathsf \mathtt \mathup \mathsfit",
         r"\mathbb": r"\mathbb \mathds \mathbbm \Bbb",
         r"\mathcal": r"\mathcal \mathscr",
         r"\mathfrak": r"\mathfrak",
@@ -252,23 +296,31 @@ UNSEEN = {
     **dict.fromkeys(
         _commands(
             """! limits nolimits displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag
-            mathop mathrel mathbin mathord mathnormal ensuremath boxed smash mathclap mathllap
-            mathrlap middle hline relax strut mathstrut allowbreak displaybreak qedhere
+            mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct mathnormal
+            ensuremath boxed mathclap mathllap mathrlap middle hline hdashline relax strut mathstrut
+            allowbreak nobreak qedhere nonscript IEEEnonumber IEEEyesnumber
             tiny scriptsize footnotesize small normalsize large Large hfill xspace protect
-            alert pause onslide smashoperator num qty
-            checkmark negthinspace boldmath cancel bcancel"""
+            alert onslide uncover visible action
+            checkmark negthinspace negmedspace negthickspace boldmath cancel bcancel xcancel"""
         ),
         0,
     ),
     **dict.fromkeys(
         _commands(
             """color textcolor colorbox hspace vspace phantom hphantom vphantom mspace cline class
-            cssId htmlClass require cancelto"""
+            cssId htmlClass require cancelto cellcolor rowcolor raisebox noalign"""
         ),
         1,
     ),
+    r"\rule": 2,
     "$": 0,
     **dict.fromkeys(_commands("( ) [ ]"), 0),
+}
+# More such commands, with the pattern of the option that each may have in square brackets.
+UNSEEN_OPTIONS = {
+    r"\smash": "t|b|tb",
+    r"\smashoperator": "l|r|lr",
+    **dict.fromkeys(_commands("displaybreak pagebreak nopagebreak linebreak pause"), "[0-9]+"),
 }
 REFERENCES = _commands("tag label eqref")
 ARGUMENT_COUNTS = {r"\frac": 2, r"\binom": 2, "^": 1, "_": 1} | dict.fromkeys(ACCENTS, 1)
@@ -276,12 +328,22 @@ ARGUMENT_COUNTS = {r"\frac": 2, r"\binom": 2, "^": 1, "_": 1} | dict.fromkeys(AC
 # The bars, if any, that each matrix environment draws.
 MATRICES = {
     **dict.fromkeys(["matrix", "pmatrix", "bmatrix", "Bmatrix", "smallmatrix", "array"], ""),
-    **dict.fromkeys(["psmallmatrix", "bsmallmatrix"], ""),
+    **dict.fromkeys(["psmallmatrix", "bsmallmatrix", "pNiceMatrix", "bNiceMatrix"], ""),
+    **dict.fromkeys(["pNiceArray", "bNiceArray"], ""),
     "vmatrix": "|",
     "Vmatrix": r"\|",
 }
 CASES = frozenset({"cases", "dcases", "rcases"})
-ENVIRONMENTS_WITH_ARGUMENT = frozenset({"array", "subarray", "alignat", "alignedat"})
+# Environments that only arrange formulas.
+FRAMES = frozenset(
+    """equation align aligned alignat alignedat xalignat xxalignat flalign gather gathered lgathered
+    rgathered multline multlined split eqnarray displaymath math dmath dgroup subequations subarray
+    empheq IEEEeqnarray IEEEeqnarraybox tiny scriptsize footnotesize small large""".split()
+)
+ENVIRONMENTS_WITH_ARGUMENT = frozenset(
+    """array subarray alignat alignedat xalignat xxalignat empheq IEEEeqnarray IEEEeqnarraybox
+    pNiceArray bNiceArray""".split()
+)
 
 # Superscripts in italics that label a name, and are no product.
 LABEL_WORDS = frozenset({"new", "old", "opt", "ML", "MLE", "MAP", "OLS", "LS", "obs", "EM"})
@@ -294,13 +356,13 @@ _UNREAD = _commands(
     lesssim gtrsim lessgtr gtrless asymp models vdash dashv ni nsim ncong nmid nleq ngeq nless ngtr
     subsetneq supsetneq nsubseteq sqsubset sqsubseteq succcurlyeq preccurlyeq leadsto triangle
     hookrightarrow rightsquigarrow longmapsto nRightarrow Uparrow Downarrow ominus uplus diamond
-    square blacksquare qed because angle atop left right begin end tag label eqref quad gcd deg
+    square blacksquare qed because angle atop left right begin end tag label eqref quad star deg
     dim ker indep independent nexists prime mid"""
 )
 _KNOWN = frozenset().union(
     *(LETTERS, SYMBOLS, RELATIONS, ARROWS, TERM_SIGNS, INFIX_SIGNS, PRODUCT_SIGNS, MARKS, _UNREAD),
     *(OPENING, CLOSING, ACCENTS, BIG_OPERATORS, FUNCTIONS, ARGUMENT_COUNTS),
-    _commands("int nabla arg dots sqrt underbrace"),
+    _commands("int nabla arg dots sqrt underbrace bullet"),
 )
 
 

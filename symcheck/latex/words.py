@@ -1,25 +1,73 @@
 """Runs of letters that are words, such as `log` typed without its backslash."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from unicodedata import category
 
-from symcheck.latex.tokens import PROSE, Gap, Token
-from symcheck.latex.vocabulary import ABBREVIATIONS, CONNECTIVES, GREEK, OPERATOR_WORDS, UPRIGHT
+from symcheck.latex import vocabulary as v
+from symcheck.latex.tokens import PROSE, Gap, Token, unread
 
-_WORD_FONTS = (UPRIGHT, r"\mathit")
-# Short words that are as likely to be products or labels, unless a bracket follows.
-_NEED_BRACKETS = frozenset({"tr", "Tr", "rk", "Re", "Im", "abs", "sec", "inf", "cor", "arg", "vec"})
-_RUN_INTO_ARGUMENT = ("log", "exp", "sin", "cos", "tan", "ln")
+_WORD_FONTS = (v.UPRIGHT, r"\mathit")
+_BRACKETS = ("(", "[", r"\{")
+# Short words that are as likely to be products or labels, unless an argument follows.
+_NEED_ARGUMENT = frozenset("tr Tr rk Re Im abs inf cor arg vec tg ctg".split())
+_BIG_OPERATORS = {"sum": r"\sum", "prod": r"\prod", "int": r"\int"}
+_SYMBOLS = {
+    **dict.fromkeys(["inf", "Inf", "oo", "infty", "infinity", "Infinity"], r"\infty"),
+    **{letter[1:]: letter for letter in v.GREEK if len(letter) > len(r"\pi")},
+    **{word: "\\" + word for word in ("nabla", "partial", "cdot", "approx", "hbar")},
+    "eps": r"\epsilon",
+}
+_SHORT_GREEK = ("pi", "mu", "nu")
+_RUN_TOGETHER = re.compile(
+    "(" + "|".join(sorted((x[1:] for x in v.GREEK if len(x) > 4), key=len, reverse=True)) + "|pi"
+    r"|(?:arc)?(?:sin|cos|tan)h?|log|exp|ln)"
+)
+_SHORT_RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{1,3}(?![A-Za-z])")
 _SHORTEST_UNKNOWN_WORD = 4
+_LONGEST_SURVEY = 1000  # characters, so that the work stays linear in a long formula
+_NOTHING = Token("", 0, 0)
+_OPERAND_STARTS = v.LETTERS | v.FUNCTIONS | v.ACCENTS | v.BIG_OPERATORS | {r"\frac", r"\sqrt"}
+
+
+@dataclass(frozen=True)
+class Typing:
+    """What the whole text of a formula shows about the runs of letters in it."""
+
+    text: str
+
+    @property
+    def is_keyboard(self) -> bool:
+        return "\\" not in self.text
+
+    def has_letters_of(self, word: str) -> bool:
+        """Whether each letter is a name elsewhere, as in `m(u + v) = mu + mv`."""
+        runs = set(_SHORT_RUN.findall(self.text, 0, _LONGEST_SURVEY)) - {word}
+        return set(word) <= {letter for run in runs if not is_word(run) for letter in run}
+
+
+def is_word(run: str) -> bool:
+    """Whether these letters may be the name of a function or a symbol."""
+    return run in v.OPERATOR_WORDS or run in _SYMBOLS or run in (*_SHORT_GREEK, *_BIG_OPERATORS)
 
 
 def is_letter(token: Token) -> bool:
     return len(token.text) == 1 and token.text.isascii() and token.text.isalpha()
 
 
-def with_words(tokens: list[Token], keyboard: bool) -> list[Token]:
-    """Join the letters of each word. In `keyboard` text, with no commands, `pi` is a word too."""
+def starts_operand(token: Token) -> bool:
+    """Apart from a bracket."""
+    return not token.is_prose and (token.text.isalnum() or token.text in _OPERAND_STARTS)
+
+
+def ends_operand(token: Token) -> bool:
+    is_mark = token.text in v.LETTERS or token.text in v.CLOSING or token.text in ("!", "'", "|")
+    return not token.is_prose and (token.text.isalnum() or is_mark or token.text == r"\infty")
+
+
+def with_words(tokens: list[Token], typing: Typing) -> list[Token]:
+    """Join the letters of each word."""
     done: list[Token] = []
     start = 0
     while start < len(tokens):
@@ -31,12 +79,13 @@ def with_words(tokens: list[Token], keyboard: bool) -> list[Token]:
             start = end
             continue
         if is_letter(tokens[start]) and not tokens[start].font:
-            while end < len(tokens) and _continues(tokens[end]):
+            while end < len(tokens) and continues(tokens[end]):
                 end += 1
-        following = tokens[end].text if end < len(tokens) else ""
-        done += (
-            _read(tokens[start:end], following, keyboard) if end > start + 1 else [tokens[start]]
-        )
+        if end > start + 1:
+            after = tokens[end] if end < len(tokens) else _NOTHING
+            done += _read(tokens[start:end], done[-2:], after, typing)
+        else:
+            done.append(tokens[start])
         start = end
     return done
 
@@ -46,32 +95,95 @@ def _is_foreign(token: Token) -> bool:
     return len(token.text) == 1 and not token.is_prose and category(token.text) == "Lo"
 
 
-def _continues(token: Token) -> bool:
+def continues(token: Token) -> bool:
     return is_letter(token) and token.gap is Gap.NONE and not token.font
 
 
-def _read(run: list[Token], following: str, keyboard: bool) -> list[Token]:
+def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -> list[Token]:
     word = "".join(token.text for token in run)
-    if word in OPERATOR_WORDS and (word not in _NEED_BRACKETS or following in ("(", "[", r"\{")):
-        return [joined(run, OPERATOR_WORDS[word])]
-    if "\\" + word in GREEK and (len(word) > 2 or (keyboard and word in ("pi", "mu"))):
-        return [joined(run, "\\" + word)]
-    if word in ABBREVIATIONS and (len(word) > 2 or following in ("(", "[", r"\{", "_")):
-        return [joined(run, word, UPRIGHT)]
-    if word in CONNECTIVES and len(word) > 2:
+    is_label = bool(before) and before[0].text == "_" and before[-1].text == "{"
+    if command := _command(word, after, is_label, typing):
+        return [joined(run, command)]
+    is_between = bool(before and run[0].gap and after.gap) and ends_operand(before[-1])
+    if found := _small_word(run, word, after) if is_between else None:
+        return [found]
+    is_called = after.text in _BRACKETS
+    if word in v.ABBREVIATIONS and (len(word) > 2 or is_called or after.text == "_"):
+        return [joined(run, word, v.UPRIGHT)]
+    if word in v.CONNECTIVES and len(word) > 2:
         return [joined(run, word, PROSE)]
-    if word[:-1] in _RUN_INTO_ARGUMENT:
-        return [joined(run[:-1], OPERATOR_WORDS[word[:-1]]), run[-1]]
-    if word[1:] in _RUN_INTO_ARGUMENT:
-        return [run[0], joined(run[1:], OPERATOR_WORDS[word[1:]])]
-    return [joined(run, word, UPRIGHT)] if _is_pronounceable(word) else run
+    if len(word) == 2 and not (word == "lg" and (is_called or after.gap)):
+        return run
+    if word not in v.UNREAD_FUNCTIONS and (parts := _run_together(run, word, is_called)):
+        return parts
+    if not _is_pronounceable(word, is_called) or typing.has_letters_of(word):
+        return run
+    name = joined(run, word, v.UPRIGHT)
+    return [before_operand(name) if starts_operand(after) else name]
 
 
-def _is_pronounceable(word: str) -> bool:
-    """`Gain` and `softmax` are, but not `abcd` or `xyzw`."""
+def _command(word: str, after: Token, is_label: bool, typing: Typing) -> str | None:
+    """The function, operator or symbol that was typed without its backslash."""
+    is_called = after.text in _BRACKETS
+    has_operand = is_called or (bool(after.gap) and starts_operand(after))
+    if word in v.OPERATOR_WORDS and (word not in _NEED_ARGUMENT or is_called):
+        return v.OPERATOR_WORDS[word]
+    if word == "inf" and after.text == "_":
+        return r"\inf"
+    if word in _BIG_OPERATORS and (has_operand or after.text in ("_", "^")):
+        return _BIG_OPERATORS[word]
+    if word in _SYMBOLS and not (len(word) <= 3 and typing.has_letters_of(word)):
+        return _SYMBOLS[word]
+    if word in _NEED_ARGUMENT and has_operand and not typing.has_letters_of(word):
+        return v.OPERATOR_WORDS[word]
+    if word in _SHORT_GREEK and not typing.has_letters_of(word):
+        # Among commands `mu^2` is a mass times a speed, and `a_{pi}` an entry.
+        is_meant = not is_label and (word == "pi" or "\\" + word in typing.text)
+        return "\\" + word if is_meant or (typing.is_keyboard and word != "nu") else None
+    return None
+
+
+def _small_word(run: list[Token], word: str, after: Token) -> Token | None:
+    """A word between two operands, with a space on each side."""
+    is_signed = after.text in v.TERM_SIGNS and word in ("or", "if", "to", "mod")
+    if not (starts_operand(after) or after.text in (*_BRACKETS, "|") or is_signed):
+        return None
+    if word in ("or", "if"):
+        return joined(run, word, PROSE)
+    if word == "in" and (after.text in _BRACKETS or after.text.isupper()):
+        return joined(run, r"\in")
+    if word in v.SMALL_WORDS or word in v.ARITHMETIC_WORDS or word == "in":
+        return unread(run[0], run[-1], f'the word "{word}" is not read: write it in symbols')
+    return None
+
+
+def _run_together(run: list[Token], word: str, is_called: bool) -> list[Token] | None:
+    """`xsinx` and `2pir`, where no more than one letter stands between the words."""
+    parts = _RUN_TOGETHER.split(word)
+    if len(parts) == 1 or any(len(letters) > 1 for letters in parts[::2]):
+        return None
+    if (is_called and parts[-1]) or ("pi" in parts and (parts[0] or len(word) == 3)):
+        return None  # as `cost(x)`, `spin` and `pij`
+    done: list[Token] = []
+    rest = run
+    for part in filter(None, parts):
+        done.append(joined(rest[: len(part)], "\\" + part) if len(part) > 1 else rest[0])
+        rest = rest[len(part) :]
+    return done
+
+
+def _is_pronounceable(word: str, is_called: bool) -> bool:
+    """`Gain`, `softmax` and `fib(n)` are, but not `abcd` or `xyzw`."""
+    if word in v.UNREAD_FUNCTIONS or word in ("inv", "nCr", "sum"):
+        return is_called or len(word) >= _SHORTEST_UNKNOWN_WORD or word in ("lg", "sum")
     has_vowel = any(letter in "aeiou" for letter in word[1:])
-    long_enough = len(word) >= _SHORTEST_UNKNOWN_WORD
+    long_enough = len(word) >= _SHORTEST_UNKNOWN_WORD or (is_called and word[1] in "aeiou")
     return long_enough and has_vowel and word[1:].islower() and list(word) != sorted(word)
+
+
+def before_operand(word: Token) -> Token:
+    advice = r"put its argument in brackets, or write \cdot after it"
+    return unread(word, word, f"{word.text} may be a function or a factor: {advice}")
 
 
 def joined(run: list[Token], text: str, font: str = "") -> Token:
@@ -86,13 +198,13 @@ def in_font(tokens: list[Token], font: str) -> list[Token]:
 
 
 def _takes_font(token: Token) -> bool:
-    return token.font in ("", UPRIGHT) and (token.text.isalnum() or token.text in GREEK)
+    return token.font in ("", v.UPRIGHT) and (token.text.isalnum() or token.text in v.GREEK)
 
 
 def _runs(tokens: list[Token]) -> Iterator[list[Token]]:
     run: list[Token] = []
     for token in tokens:
-        if run and not (is_letter(run[-1]) and _continues(token)):
+        if run and not (is_letter(run[-1]) and continues(token)):
             yield run
             run = []
         run.append(token)
@@ -105,15 +217,15 @@ def _upright(run: list[Token], font: str) -> list[Token]:
         return run
     word = "".join(token.text for token in run)
     if len(word) == 1:
-        return [replace(run[0], font=UPRIGHT)] if font == UPRIGHT else run
+        return [replace(run[0], font=v.UPRIGHT)] if font == v.UPRIGHT else run
     if len(word) == 2 and word[0] == "d" and word[1] in "stuvwxyz":
-        return [replace(run[0], font=UPRIGHT), run[1]]
-    if word in OPERATOR_WORDS:
-        return [joined(run, OPERATOR_WORDS[word])]
-    return [joined(run, word, PROSE if word in CONNECTIVES else UPRIGHT)]
+        return [replace(run[0], font=v.UPRIGHT), run[1]]
+    if word in v.OPERATOR_WORDS:
+        return [joined(run, v.OPERATOR_WORDS[word])]
+    return [joined(run, word, PROSE if word in v.CONNECTIVES else v.UPRIGHT)]
 
 
-def spelt(tokens: tuple[Token, ...] | list[Token]) -> str:
+def spelt(tokens: Sequence[Token]) -> str:
     """The words of a piece of text."""
     pieces = [(" " if token.gap else "") + token.text for token in tokens]
     return " ".join("".join(pieces).split())

@@ -11,7 +11,9 @@ import sympy
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role, Variable
 from symcheck.core.scope import free_variables, rebuild, rename
+from symcheck.latex import tree as t
 from symcheck.latex.drafts import Crossed, Dotted, Indexed, is_size
+from symcheck.latex.printer import source
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.solver import as_size
 from symcheck.latex.tree import Tree
@@ -38,9 +40,25 @@ def filled(
     parts: Sequence[Expr | None], kind: type[n.Ranged], tree: Tree, scope: Scope
 ) -> list[Expr]:
     """The terms or factors, with each ellipsis (`None`) and the run around it made one."""
+    if isinstance(tree, t.Terms):
+        _check_signs(tree)
     # A product's pattern may span several factors, as in x_1 y_1 \cdots x_n y_n.
     found = runs(parts, tree, scope, widest=2 if kind is n.Product else 1)
     return [kind(x.pattern, x.index, x.low, x.high) if isinstance(x, Run) else x for x in found]
+
+
+def _check_signs(tree: t.Terms) -> None:
+    """The sign before an ellipsis is that of the terms around it, unless the pattern alternates."""
+    signs = [term.sign.text if isinstance(term, t.Signed) else "+" for term in tree.terms]
+    for at, term in enumerate(tree.terms):
+        if not isinstance(term.body if isinstance(term, t.Signed) else term, t.Dots):
+            continue
+        powers = (x for last in tree.terms[at + 1 : at + 2] for x in t.walk(last))
+        alternates = any(isinstance(x, t.Script) and source(x.base) == "(-1)" for x in powers)
+        around = set(signs[max(at - 1, 0) : at + 2])
+        if len(around) > 1 and not (alternates and around == {"+", "-"}):
+            advice = r"write $\sum$, with $(-1)^k$ if they alternate"
+            raise refuse(term, f"the signs around this ellipsis differ: {advice}")
 
 
 def runs(

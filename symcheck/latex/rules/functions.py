@@ -1,12 +1,18 @@
 """Named functions and operators."""
 
+import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial, reduce
 
+import sympy
+
 from symcheck.core import nodes as n
+from symcheck.core.errors import Unsupported
 from symcheck.core.functions import FUNCTIONS
-from symcheck.core.nodes import ZERO, Expr, Role
+from symcheck.core.nodes import ONE, ZERO, Expr, Role
 from symcheck.latex import tree as t
+from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.rules.matrices import column
@@ -44,10 +50,43 @@ def _scalar(name: str) -> Builders:
     return {FUNCTIONS[name].arity: partial(n.Apply, name)}
 
 
+def _of_reciprocal(name: str) -> Builders:
+    return {1: lambda x: n.Apply(name, n.Ratio(ONE, x))}
+
+
+def _logarithm(base: int) -> Builders:
+    return {1: lambda x: n.Ratio(n.Apply("log", x), n.Apply("log", sympy.Integer(base)))}
+
+
+def _of_whole_numbers(function: Callable[..., int]) -> Builders:
+    def value(*parts: Expr) -> Expr:
+        if not all(part.is_Integer for part in parts):
+            raise Unsupported(f"{function.__name__} is read only of whole numbers written out")
+        return sympy.Integer(function(*map(int, parts)))
+
+    return {0: value}
+
+
 _OPERATORS: dict[str, Builders] = {
     r"\ln": _scalar("log"),
     r"\coth": {1: lambda x: n.Ratio(n.ONE, n.Apply("tanh", x))},
     r"\sech": {1: lambda x: n.Ratio(n.ONE, n.Apply("cosh", x))},
+    r"\csch": {1: lambda x: n.Ratio(ONE, n.Apply("sinh", x))},
+    r"\arcsec": _of_reciprocal("arccos"),
+    r"\arccsc": _of_reciprocal("arcsin"),
+    r"\arcoth": _of_reciprocal("artanh"),
+    r"\arsech": _of_reciprocal("arcosh"),
+    r"\arcsch": _of_reciprocal("arsinh"),
+    r"\erfc": {1: lambda x: n.difference(ONE, n.Apply("erf", x))},
+    r"\cbrt": {1: lambda x: n.Apply("root", x, sympy.Integer(3))},
+    r"\lgamma": {1: lambda x: n.Apply("log", n.Apply("abs", n.Apply("gamma", x)))},
+    r"\log2": _logarithm(2),
+    r"\log10": _logarithm(10),
+    r"\log1p": {1: lambda x: n.Apply("log", n.Plus(ONE, x))},
+    r"\expm1": {1: lambda x: n.difference(n.Apply("exp", x), ONE)},
+    r"\exp2": {1: lambda x: n.Power(sympy.Integer(2), x)},
+    r"\gcd": _of_whole_numbers(math.gcd),
+    r"\lcm": _of_whole_numbers(math.lcm),
     r"\ceil": _scalar("ceiling"),
     r"\Re": _scalar("re"),
     r"\Im": _scalar("im"),
@@ -63,9 +102,11 @@ _OPERATORS: dict[str, Builders] = {
     r"\Corr": {2: _correlation},
 }
 _OPERATORS |= {f"\\{name}": _scalar(name) for name in FUNCTIONS if name not in ("max", "min")}
-_INVERSES = {f"\\{x}": f"\\arc{x}" for x in ("sin", "cos", "tan")} | {
-    f"\\{x}": f"\\ar{x}" for x in ("sinh", "cosh", "tanh")
+_INVERSES = {f"\\{x}": f"\\arc{x}" for x in ("sin", "cos", "tan", "sec", "csc")} | {
+    f"\\{x}": f"\\ar{x}" for x in ("sinh", "cosh", "tanh", "coth", "sech", "csch")
 }
+# On these the superscript -1 is a power. On any other it may be the inverse function.
+_RAISED = {r"\det", r"\tr", r"\diag", r"\Var", r"\Cov"}
 # Letters and words that are these functions before brackets, unless the author says otherwise.
 LETTERS: dict[str, Builders] = {
     r"\Gamma": _scalar("gamma"),
@@ -73,11 +114,13 @@ LETTERS: dict[str, Builders] = {
     "Beta": _scalar("beta"),
     "digamma": _scalar("digamma"),
     "factorial": _scalar("factorial"),
-    "binomial": _scalar("binomial"),
+    **dict.fromkeys(["binomial", "binom", "comb", "choose", "nCr"], _scalar("binomial")),
+    "pow": {2: n.Power},
+    "conj": _scalar("conjugate"),
     **{word: {1: _deviation} for word in ("sd", "SD", "std", "Std")},
     "norm": {1: _length},
     "transpose": {1: n.Transpose},
-    "inverse": {1: n.Inverse},
+    **{word: {1: n.Inverse} for word in ("inverse", "inv")},
 }
 
 
@@ -94,6 +137,9 @@ def function(tree: t.Function, scope: Scope) -> Expr:
             return applied
     if sup is not None and source(sup) == "-1" and name in _INVERSES:
         name, sup = _INVERSES[name], None
+    is_inverse = sup is not None and source(sup) == "-1" and name not in _RAISED
+    if sup is not None and (is_inverse or (isinstance(sup, t.Group) and sup.opening == "(")):
+        raise refuse(sup, "this superscript may be no power: put it after the argument if it is")
     body = unconditional(group.body) if group else argument
     value = _built(_OPERATORS.get(name, {}), body, scope)
     if value is None:
@@ -137,12 +183,31 @@ def by_word(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
 
 
 def order_of(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    r"""`O(h)`, `o_p(1)`, `\tilde{O}(n)` and `\Theta(n)` are classes of functions, not values."""
     found = mention(head)
-    if found is None or not found.is_plain or found.name in scope.survey.bare:
+    if found is None or found.name in scope.survey.bare or found.letter.font == v.BOLD:
         return None
-    if any(scope.is_taken(found.name, role) for role in Role):
+    is_stochastic = found.sub is not None and source(found.sub) in ("p", "P", r"\mathbb{P}")
+    if not replace(found, sub=None).is_plain or (found.sub and not is_stochastic):
+        return None
+    is_defined = (found.name, Role.FUNCTION) in scope.defined and found.letter.text not in "Oo"
+    if is_defined or scope.is_taken(found.name) or _is_declared(found.name, scope):
         return None
     raise refuse(head, "an order of magnitude cannot be checked: state a limit or a bound")
+
+
+def _is_declared(name: str, scope: Scope) -> bool:
+    key = name, Role.FUNCTION
+    return key in scope.declared or (key in scope.defined and not scope.reading.open)
+
+
+def not_read(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
+    found = mention(head)
+    if found is None or found.name in scope.survey.bare:
+        return None
+    if (found.name, Role.FUNCTION) in scope.defined or _is_declared(found.name, scope):
+        return None
+    raise refuse(head, f"${found.stem}$ is not a function that symcheck knows: define it")
 
 
 def by_letter(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
@@ -154,3 +219,11 @@ def by_letter(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
         return None
     value = _built(LETTERS[found.letter.text], group.body, scope)
     return value if value is None or found.sup is None else raised(value, found.sup, scope)
+
+
+APPLICATIONS = {
+    **dict.fromkeys([*WORDS, "softmax", "Softmax"], by_word),
+    **dict.fromkeys(["O", "o", r"\Theta", r"\Omega"], order_of),
+    **dict.fromkeys(v.UNREAD_FUNCTIONS, not_read),
+    **dict.fromkeys(LETTERS, by_letter),
+}

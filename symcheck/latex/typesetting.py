@@ -1,0 +1,114 @@
+"""Commands and options that only arrange a formula.
+
+This is the one place where tidying discards an argument, and an option goes only if it has the
+form that its command expects. Anything else stays, to be read or refused.
+"""
+
+import re
+from dataclasses import replace
+
+from symcheck.latex import vocabulary as v
+from symcheck.latex.emitter import Emitter
+from symcheck.latex.lexer import scientific
+from symcheck.latex.tokens import Gap, Token
+
+_LONGEST_OPTION = 24
+_LENGTH = (
+    r"[-+]?(?:[0-9.]+(?:e[mx]|pt|[cm]m|in|mu|bp|pc|px|sp)"
+    r"|[0-9.]*\\(?:jot|\w+(?:skip|amount|width|height|sep)))"
+)
+_NUMBER = re.compile(r"([-+]?)([0-9]*\.?[0-9]+)(?:[eEdD]([-+]?[0-9]{1,3}))?")
+_QUANTITY_BRACKETS = ("(", "[", "|")
+
+
+def _skip_option(out: Emitter, pattern: str) -> None:
+    if out.stream.peek() == "[":
+        spelt = "".join(token.text for token in out.stream.ahead(_LONGEST_OPTION))
+        if re.match(rf"\[(?:{pattern})\]", spelt):
+            out.stream.option()
+
+
+def space(out: Emitter, token: Token) -> None:
+    out.gap = Gap(min(max(out.gap + 1, Gap.SHOWN), Gap.WIDE))
+
+
+def unseen(out: Emitter, token: Token) -> None:
+    for _ in range(v.UNSEEN[token.text]):
+        out.stream.accept("*")
+        out.stream.option()
+        out.stream.argument()
+
+
+def unseen_with_option(out: Emitter, token: Token) -> None:
+    _skip_option(out, v.UNSEEN_OPTIONS[token.text])
+
+
+def new_row(out: Emitter, token: Token) -> None:
+    out.emit(token)
+    if out.stream.peek() == "*" and not out.stream.ahead(1)[0].gap:
+        out.stream.take()
+    _skip_option(out, _LENGTH)
+
+
+def environment(out: Emitter, token: Token) -> None:
+    name = "".join(part.text for part in out.stream.argument()).rstrip("*")
+    is_known = name in v.FRAMES or name in v.MATRICES or name in v.CASES
+    is_begun = token.text == r"\begin"
+    if is_begun and name in v.ENVIRONMENTS_WITH_ARGUMENT:
+        out.stream.option()
+        out.stream.argument()
+    elif is_begun and name in v.MATRICES:
+        is_touching = not any(x.gap for x in out.stream.ahead(1))
+        _skip_option(out, "[lcr|]+" if is_touching else "[lr]")
+    elif is_begun and name in v.FRAMES:
+        _skip_option(out, r"[tbc]|[a-z]{4,}(?:=[^\]]*)?")
+        _skip_option(out, _LENGTH)
+    out.emit(replace(token, text=f"{token.text}{{{name}}}", end=out.stream.end))
+    if is_begun and not is_known and not _is_display(out):
+        out.refuse(token, f"the environment {name} is not known")
+
+
+def _is_display(out: Emitter) -> bool:
+    """An author's own environment around the whole formula, with nothing like an argument."""
+    has_argument = any(x.text in ("{", "[") and not x.gap for x in out.stream.ahead(1))
+    return out.depth == 0 and len(out.done) == 1 and not has_argument
+
+
+def number(out: Emitter, token: Token) -> None:
+    r"""The `\num` of siunitx. Its options may round what is printed."""
+    has_options = out.stream.option() is not None
+    parts = [x.text for x in out.stream.argument() if x.text not in v.SPACES]
+    # The lexer has spelt out most numbers with an exponent already.
+    spelt = re.sub(r"\((.*)\\cdot10\^\{(.*)\}\)", r"\1e\2", "".join(parts))
+    found = _NUMBER.fullmatch(spelt)
+    whole = replace(token, end=out.stream.end)
+    if found is None or has_options:
+        out.refuse(token, r"\num is read only with a plain number, and no options")
+        return
+    sign, digits, exponent = found.groups()
+    plain = [replace(whole, text=text, gap=Gap.NONE) for text in sign + digits]
+    if exponent:
+        plain[len(sign) :] = scientific(f"{digits}e{exponent}", whole)
+    out.stream.put_back(plain)
+
+
+def quantity(out: Emitter, token: Token) -> None:
+    r"""The `\qty` of physics sizes brackets. That of siunitx has a number and a unit."""
+    if out.stream.peek() in _QUANTITY_BRACKETS:
+        following = "".join(x.text for x in out.stream.ahead(_LONGEST_OPTION * 3))
+        if re.match(r"\[[^\]]*\]\{", following):
+            with_unit(out, token)
+        return
+    inside = out.stream.argument()
+    closing = Token(r"\}", out.stream.end - 1, out.stream.end)
+    if out.stream.peek() == "{":
+        with_unit(out, token)
+    else:
+        out.stream.put_back([replace(token, text=r"\{"), *inside, closing])
+
+
+def with_unit(out: Emitter, token: Token) -> None:
+    out.stream.option()
+    while out.stream.peek() == "{":
+        out.stream.argument()
+    out.refuse(token, "units are not checked: state the step in numbers alone")
