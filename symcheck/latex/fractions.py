@@ -24,11 +24,7 @@ def derivative(span: t.Span, numerator: Tree, denominator: Tree) -> t.Derivative
     if sign is None or len(below) < 2:
         return None
     head, body = _without_first(numerator)
-    if (
-        head == t.Name(head.span, "d")
-        and isinstance(numerator, t.Terms)
-        and head in numerator.terms
-    ):
+    if isinstance(numerator, t.Terms) and numerator.terms[0] == t.Name(span, "d"):
         return None  # as in (d - c) / (d b)
     order = None
     if isinstance(head, t.Script) and head.sub is None and not head.primes:

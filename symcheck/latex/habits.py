@@ -139,18 +139,10 @@ def _nested_lists(tokens: list[Token], at: int) -> None:
     end = max(rows) + 1
     if [token.text for token in tokens[end : end + 1]] != ["]"]:
         return
-    commas = (
-        {
-            place: "&"
-            for place, text in _ahead(tokens, start, _LONGEST_MATRIX).items()
-            if text == ","
-        }
-        for start, bracket in rows.items()
-        if bracket == "["
-    )
     texts = {place: "\\\\" if text == "," else "" for place, text in rows.items()}
-    for cells in commas:
-        texts |= cells
+    for start in (place for place, text in rows.items() if text == "["):
+        cells = _ahead(tokens, start, _LONGEST_MATRIX)
+        texts |= {place: "&" for place, text in cells.items() if text == ","}
     _respell(tokens, texts | {at: r"\begin{bmatrix}", end: r"\end{bmatrix}"})
     # A flat list that it multiplies is a column in a program, and a row on paper.
     after = end + 1 + (end + 1 < len(tokens) and tokens[end + 1].text in v.PRODUCT_SIGNS)

@@ -128,7 +128,7 @@ class Tidier(Emitter):
         if self.stream.peek().isdigit():
             return sign + self._digits()
         word = self._letters()
-        if is_word(word) and (len(word) > 2 or word not in v.OPERATOR_WORDS or word == "ln"):
+        if is_word(word) and (len(word) > 2 or word in ("pi", "oo", "ln")):
             found = [self.stream.take() for _ in word]
             is_call = word in v.OPERATOR_WORDS and word != "inf" and self.stream.peek() == "("
             return sign + found + (self._parenthesised() if is_call else [])
@@ -286,7 +286,8 @@ class Tidier(Emitter):
             return self._parenthesised()  # as in the order statistic x_(1)
         if self.stream.peek() == "-" and not is_range:
             return self.raw_argument()
-        return self._typed_script() if not word or word == "oo" else self.raw_argument()
+        is_typed = word == "oo" or self.stream.peek() in ("(", "-") or self.stream.peek().isdigit()
+        return self._typed_script() if is_typed else self.raw_argument()
 
     def star(self, token: Token) -> None:
         """In a script it is a mark. Between operands it is some operation, and no product."""

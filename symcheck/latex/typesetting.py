@@ -13,6 +13,7 @@ from symcheck.latex.lexer import scientific
 from symcheck.latex.tokens import Gap, Token
 
 _LONGEST_OPTION = 24
+_MOST_FRAMES = 3
 _LENGTH = (
     r"[-+]?(?:[0-9.]+(?:e[mx]|pt|[cm]m|in|mu|bp|pc|px|sp)"
     r"|[0-9.]*\\(?:jot|\w+(?:skip|amount|width|height|sep)))"
@@ -63,15 +64,32 @@ def environment(out: Emitter, token: Token) -> None:
     elif is_begun and name in v.FRAMES:
         _skip_option(out, r"[tbc]|[a-z]{4,}(?:=[^\]]*)?")
         _skip_option(out, _LENGTH)
-    out.emit(replace(token, text=f"{token.text}{{{name}}}", end=out.stream.end))
-    if is_begun and not is_known and not _is_display(out):
-        out.refuse(token, f"the environment {name} is not known")
+    mark = replace(token, text=f"{token.text}{{{name}}}", end=out.stream.end)
+    if is_begun and not is_known:
+        inside = _to_the_end(out)
+        if not _is_display(out, inside):
+            out.refuse(token, f"the environment {name} is not known")
+            return
+        out.stream.put_back(inside)
+    out.emit(mark)
 
 
-def _is_display(out: Emitter) -> bool:
+def _to_the_end(out: Emitter) -> list[Token]:
+    r"""The rest of an environment, with its `\end`."""
+    found: list[Token] = []
+    depth = 1
+    while out.stream and (depth or found[-1].text != "}"):
+        found.append(out.stream.take())
+        depth += {r"\begin": 1, r"\end": -1}.get(found[-1].text, 0) if depth else 0
+    return found
+
+
+def _is_display(out: Emitter, inside: list[Token]) -> bool:
     """An author's own environment around the whole formula, with nothing like an argument."""
-    has_argument = any(x.text in ("{", "[") and not x.gap for x in out.stream.ahead(1))
-    return out.depth == 0 and len(out.done) == 1 and not has_argument
+    has_argument = any(x.text in ("{", "[") and not x.gap for x in inside[:1])
+    is_first = out.depth == 0 and len(out.done) <= _MOST_FRAMES
+    is_first = is_first and all(x.text.startswith((r"\begin", r"\label")) for x in out.done)
+    return is_first and not has_argument and out.stream.peek() in ("", r"\end", r"\label", ".", ",")
 
 
 def number(out: Emitter, token: Token) -> None:

@@ -7,7 +7,7 @@ import re
 
 from symcheck.latex import vocabulary as v
 from symcheck.latex.tokens import Gap, Token, unread
-from symcheck.latex.words import before_operand, continues, ends_operand, starts_operand
+from symcheck.latex.words import before_operand, continues, ends_operand, numbered, starts_operand
 
 _NOTHING = Token("", 0, 0)
 _NOUN = re.compile(r"[^\W\d]+(?:/[^\W\d]+)*")
@@ -37,6 +37,8 @@ def _judged(token: Token, before: list[Token], after: list[Token]) -> Token:
             return unread(token, token, f'"{token.text}" is not read: write it in symbols')
         if token.text in v.UNREAD_FUNCTIONS and starts_operand(after[0]):
             return before_operand(token)
+        if not token.is_prose and after[0].text.isdigit() and not after[0].gap:
+            return numbered(token)
     if _is_unit(token, before[1], after):
         return unread(token, token, "units are not checked: state the step in numbers alone")
     return token

@@ -103,7 +103,8 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
     word = "".join(token.text for token in run)
     is_label = bool(before) and before[0].text == "_" and before[-1].text == "{"
     if command := _command(word, after, is_label, typing):
-        return [joined(run, command)]
+        is_numbered = command in v.GREEK and after.text.isdigit() and not after.gap
+        return [numbered(joined(run, word)) if is_numbered else joined(run, command)]
     is_between = bool(before and run[0].gap and after.gap) and ends_operand(before[-1])
     if found := _small_word(run, word, after) if is_between else None:
         return [found]
@@ -184,6 +185,11 @@ def _is_pronounceable(word: str, is_called: bool) -> bool:
 def before_operand(word: Token) -> Token:
     advice = r"put its argument in brackets, or write \cdot after it"
     return unread(word, word, f"{word.text} may be a function or a factor: {advice}")
+
+
+def numbered(word: Token) -> Token:
+    advice = r"write the number as a subscript, or \cdot before it"
+    return unread(word, word, f"{word.text} with a digit after it is not clear: {advice}")
 
 
 def joined(run: list[Token], text: str, font: str = "") -> Token:
