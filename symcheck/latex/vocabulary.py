@@ -218,7 +218,7 @@ UNREAD_FUNCTIONS = frozenset(
     simplify subs""".split()
 )
 # Letters that often stand for one function in particular.
-SPECIAL_FUNCTION_LETTERS = _commands("Phi Psi psi zeta delta gamma omega") | {"W", "J_0", "J_1"}
+SPECIAL_FUNCTION_LETTERS = _commands("Phi Psi psi zeta delta gamma") | {"W", "J_0", "J_1"}
 UNITS = frozenset(
     """km cm mm nm um kg mg ms ns sec min hr Hz kHz MHz GHz kN kJ MJ kW MW kWh mV kV mA eV keV MeV
     Pa kPa MPa atm mol mL ml rad deg dB kB KB MB GB TB KiB MiB GiB mph ft lb lbs oz mi yd bit bits

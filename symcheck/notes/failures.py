@@ -182,4 +182,4 @@ class Failure:
 
     @property
     def _is_guessed(self) -> bool:
-        return bool(self.trial.guesses(Doubt.RANDOM, Doubt.OPAQUE))
+        return bool(self.trial.guesses(Doubt.RANDOM))

@@ -102,13 +102,10 @@ def attempt(
     judge: Callable[[Claim, Sequence[Fact]], Verdict] = _roughly,
 ) -> Trial:
     givens, reading = givens_of([link], premises, reading)
-    meaning, unread = interpret([link], reading, givens), ""
+    meaning = interpret([link], reading, givens)
     claim = _claim(meaning)
     if isinstance(claim, ReadError):
-        unread, reading = claim.message, replace(reading, opaque=True)
-        meaning = interpret([link], reading, givens)
-        claim = _claim(meaning)
-    if isinstance(claim, ReadError):
+        unread = claim.message
         return Trial(link, (), Verdict(Kind.UNCHECKED, unread), meaning, reading, unread=unread)
     usable = {
         premise: facts
@@ -121,7 +118,7 @@ def attempt(
     if verdict.holds and (name := shrunk(claim, reading)):
         message = f"it holds for a scalar ${name}$, but the note uses that as a vector or a matrix"
         verdict = Verdict(Kind.UNCHECKED, message)
-    return Trial(link, tuple(usable), verdict, meaning, reading, claim, facts, unread)
+    return Trial(link, tuple(usable), verdict, meaning, reading, claim, facts)
 
 
 def shrunk(claim: Claim, reading: Reading) -> str | None:

@@ -13,7 +13,7 @@ from symcheck.core.functions import FUNCTIONS
 from symcheck.core.nodes import ONE, ZERO, Expr, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.naming import mention
+from symcheck.latex.naming import letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.rules.matrices import column
 from symcheck.latex.rules.moments import unconditional
@@ -187,6 +187,8 @@ def order_of(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     found = mention(head)
     if found is None or found.name in scope.survey.bare or found.letter.font == v.BOLD:
         return None
+    if found.letter.text == r"\omega" and letters_in(group.body) != ["n"]:
+        return None
     is_stochastic = found.sub is not None and source(found.sub) in ("p", "P", r"\mathbb{P}")
     if not replace(found, sub=None).is_plain or (found.sub and not is_stochastic):
         return None
@@ -223,7 +225,7 @@ def by_letter(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
 
 APPLICATIONS = {
     **dict.fromkeys([*WORDS, "softmax", "Softmax"], by_word),
-    **dict.fromkeys(["O", "o", r"\Theta", r"\Omega"], order_of),
+    **dict.fromkeys(["O", "o", r"\Theta", r"\Omega", r"\omega"], order_of),
     **dict.fromkeys(v.UNREAD_FUNCTIONS, not_read),
     **dict.fromkeys(LETTERS, by_letter),
 }
