@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from symcheck.core.nodes import Call, Expr, Member, Relation, Role, Variable
+from symcheck.core.properties import Property as Property
 
 
 @dataclass(frozen=True)
@@ -21,25 +21,6 @@ class Claim:
 
     def map(self, change: Callable[[Expr], Expr]) -> "Claim":
         return Claim(change(self.left), self.relation, change(self.right))
-
-
-class Property(StrEnum):
-    SYMMETRIC = "symmetric"
-    SKEW_SYMMETRIC = "skew-symmetric"
-    INVERTIBLE = "invertible"
-    ORTHOGONAL = "orthogonal"  # square
-    DIAGONAL = "diagonal"  # square
-    IDEMPOTENT = "idempotent"
-    POSITIVE_DEFINITE = "positive definite"  # and symmetric
-    POSITIVE_SEMIDEFINITE = "positive semidefinite"  # and symmetric
-    FULL_COLUMN_RANK = "full column rank"
-    FULL_ROW_RANK = "full row rank"
-    CLASS_INDICATOR = "class indicator"  # each row is one 1 among zeros
-    CLASS_LABELS = "class labels"  # subjects g, K: each member of the sequence g is in 1..K
-    # Several random subjects are mutually independent, each taken whole. A single subject,
-    # a random sequence or vector, has mutually independent members or entries.
-    INDEPENDENT = "independent"
-    IID = "i.i.d."  # one subject, whose members or entries are independent, with one law
 
 
 @dataclass(frozen=True)
