@@ -66,6 +66,21 @@ def test_slips_are_mended_in_the_authors_text(left, wrong, right, givens):
     assert mend.kind in (Kind.PROVED, Kind.TESTED)
 
 
+@pytest.mark.parametrize(
+    ("left", "wrong", "right"),
+    [
+        ("x^4 x^6", "x^9", "x^{10}"),
+        ("x^5 / x^7", "x^2", "x^{-2}"),
+        ("x^n x", "x^n", "x^{n + 1}"),
+        (r"\sum_{k=1}^{9} k + 10", r"\sum_{k=1}^9 k", r"\sum_{k=1}^{10} k"),
+        (r"\log(a + 1)", r"\log{a}", r"\log{(a + 1)}"),
+    ],
+)
+def test_a_mend_is_typeset_as_it_was_judged(left, wrong, right):
+    text = f"{left} = {wrong}"
+    assert edited(text, mend_of(text)) == f"{left} = {right}"
+
+
 def test_a_relation_is_turned_round():
     text = r"a^2 + b^2 \le 2ab"
     assert edited(text, mend_of(text)) == r"a^2 + b^2 \ge 2ab"

@@ -88,7 +88,12 @@ def rescripted(script: t.Script, sub: Tree | None, sup: Tree | None, primes: int
 
 
 def with_child(parent: Tree, old: Tree, new: Tree) -> Tree:
+    if isinstance(parent, t.Group) and parent.opening == "{" and type(new) is not type(old):
+        new = bracketed(new, t.Terms, t.Signed, t.Product)  # braces are not printed
     if isinstance(parent, t.Product):
+        is_divisor = any(sign.text == "/" and f is old for sign, f in factors_of(parent))
+        if is_divisor and not isinstance(old, t.Product):
+            new = bracketed(new, t.Product)
         factors = [(sign, f) for sign, f in factors_of(parent) if not (f is old and new == ONE)]
         return product_of([(sign, new if f is old else f) for sign, f in factors])
     if isinstance(parent, t.Fraction) and old is parent.denominator and new == ONE:

@@ -23,6 +23,8 @@ _PIECE = re.compile(rf"(?:{_SIZED})?(?:\\[A-Za-z]+|\\.|\S)", re.DOTALL)
 _LAYOUT = re.compile(r"&|\\(?:[\\,;:! ]|q?quad|nonumber|notag|limits)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _FONT_OPENS = re.compile(r"(\\[A-Za-z]+)\{$")
+# The reader takes in all of `x^10`, `x_-1`, `e^(a+b)` or `x_max`, but TeX would print one character.
+_TYPED_ARGUMENT = re.compile(r"(?:[\^_]|\\sqrt)\s*(?:[-(]|[0-9][0-9.]|[A-Za-z]{2})")
 _MOST_ATTEMPTS = 16
 _SHORTEST_KEPT = 8  # pieces between two differences
 
@@ -49,7 +51,7 @@ def written_out(
     speller = _Speller(written)
     for edits in speller.attempts(candidate.changes):
         read = _reread(_extent(side, written.text), edits, written)
-        if read is not None and _skeleton(read) == meant:
+        if read is not None and _skeleton(read) == meant and _unseen(read) <= _unseen(side):
             sides = list(link.sides)
             sides[candidate.side] = read
             return replace(link, sides=tuple(sides)), _placed(edits, written)
@@ -169,6 +171,8 @@ def _reread(span: Span, edits: list[Edit], written: Written) -> Tree | None:
     start, end = span.start, span.end + len(text) - len(written.text) + 1
     if _breaks_in_groups(text) > _breaks_in_groups(written.text):
         return None
+    if len(_TYPED_ARGUMENT.findall(text)) > len(_TYPED_ARGUMENT.findall(written.text)):
+        return None
     try:
         tokens = tokenize(text, written.macros)
         last = end - (text[end - 1 : end] not in (" ", ""))
@@ -185,6 +189,12 @@ def _breaks_in_groups(text: str) -> int:
         depth -= piece == "}" or bool(re.match(r"\\right\b", piece))
         count += bool(depth) and piece in ("&", "\\\\")
     return count + abs(depth)
+
+
+def _unseen(tree: Tree) -> int:
+    """How many compound operands are held together only by braces, which are not printed."""
+    braced = (x.body for x in t.walk(tree) if isinstance(x, t.Group) and x.opening == "{")
+    return sum(isinstance(body, t.Terms | t.Signed | t.Product) for body in braced)
 
 
 def _skeleton(tree: Tree) -> Tree:
