@@ -13,6 +13,7 @@ _LONGEST_LOOK = 80
 _LONGEST_MATRIX = 400
 _NUMBER_BEFORE = re.compile(r"(?:[=+-]|\\(?:approx|cdot|times))[0-9]+\Z")
 _NUMBER_AFTER = re.compile(r"[0-9]+[=+*/-]")
+_MODULES = ("math", "numpy", "torch")
 _SPLIT_WORDS = {("V", "ar"): r"\Var", ("C", "ov"): r"\Cov"}
 
 
@@ -86,10 +87,18 @@ def _point(tokens: list[Token], at: int) -> None:
         _respell(tokens, {at: ":", at + 1: ""})
     elif "." in (token.text for token in tokens[at + 2 : at + 3]) or after.is_prose:
         return  # as in s.t.
+    elif not (point.gap or after.gap) and _is_module(tokens[max(at - 2, 0) : at]):
+        _refuse(tokens, at, at, "a program's module is not read: leave its name out")
+    elif before.text == "0" and after.text == "(" and not point.gap:
+        _refuse(tokens, at, at, "a recurring decimal is not read: write a fraction")
     elif ends and after.text in ("T", "H") and not (point.gap or after.gap or after.font):
         _refuse(tokens, at, at + 1, r"write ^T for a transpose, or \cdot for a product")
     elif ends and starts and (point.gap or not (after.gap or _is_word(tokens[at + 1 : at + 3]))):
         _respell(tokens, {at: r"\cdot"})
+
+
+def _is_module(tokens: list[Token]) -> bool:
+    return "".join(x.text for x in tokens) == "np" or tokens[-1].text in _MODULES
 
 
 def _is_word(tokens: list[Token]) -> bool:
@@ -129,6 +138,35 @@ def _convolution(tokens: list[Token], at: int) -> None:
         _refuse(tokens, at, at, "a convolution is not read: write it as an integral or a sum")
 
 
+def _cross(tokens: list[Token], at: int) -> None:
+    """`3 x 10^8`."""
+    around = tokens[max(at - 1, 0) : at + 2]
+    if len(around) == 3 and around[0].text.isdigit() and around[2].text.isdigit() and around[2].gap:
+        _refuse(tokens, at, at, r"x between numbers may be a name or a sign: write \cdot")
+
+
+def _modulus(tokens: list[Token], at: int) -> None:
+    r"""`a^2 = 1 \bmod n` is a congruence, and `r = a \bmod n` a remainder."""
+    before = [token.text for token in tokens[max(at - _LONGEST_LOOK, 0) : at] if token.text != "&"]
+    sign = next((x for x, text in enumerate(before) if text in ("=", r"\equiv")), None)
+    if sign is None or r"\bmod" in before[:sign]:
+        return
+    if before[sign] == r"\equiv" or sign > 1 or before[0].isdigit():
+        _refuse(tokens, at, at, r"a congruence is not read: write \bmod on both sides")
+
+
+def _nested_tuples(tokens: list[Token], at: int) -> None:
+    """`((1, 2), (3, 4))` may list rows, or columns."""
+    if [token.text for token in tokens[at + 1 : at + 2]] != ["("] or not _starts_operand(
+        tokens, at
+    ):
+        return
+    is_argument = at > 0 and tokens[at - 1].text in v.FUNCTIONS
+    is_list = re.fullmatch(r"\(\)(,\(\))+", "".join(_ahead(tokens, at).values()))
+    if is_list and not is_argument and "," in _ahead(tokens, at + 1).values():
+        _refuse(tokens, at, at, "write a matrix row by row, as in [[1, 2], [3, 4]]")
+
+
 def _nested_lists(tokens: list[Token], at: int) -> None:
     """`[[1, 2], [3, 4]]` is a matrix, row by row."""
     if [token.text for token in tokens[at + 1 : at + 2]] != ["["]:
@@ -147,7 +185,8 @@ def _nested_lists(tokens: list[Token], at: int) -> None:
     # A flat list that it multiplies is a column in a program, and a row on paper.
     after = end + 1 + (end + 1 < len(tokens) and tokens[end + 1].text in v.PRODUCT_SIGNS)
     following = [token.text for token in tokens[after : after + 2]]
-    if following[:1] == ["["] and following[1:] != ["["]:
+    is_list = following[:1] in (["["], ["("]) and "," in _ahead(tokens, after).values()
+    if is_list and following[1:] != ["["]:
         _refuse(tokens, after, after, "write a column as [[1], [2]]")
 
 
@@ -157,6 +196,9 @@ _RULES: dict[str, Callable[[list[Token], int], None]] = {
     ".": _point,
     ",": _comma,
     "*": _convolution,
+    "x": _cross,
+    r"\bmod": _modulus,
+    "(": _nested_tuples,
     "[": _nested_lists,
     r"\cdot": _cdots,
     **dict.fromkeys([r"\Sigma", r"\Pi"], _big_letter),

@@ -114,9 +114,33 @@ class Tidier(Emitter):
 
     def superscript(self, token: Token) -> None:
         self.emit(token)
-        if self.stream.peek() not in _NO_ARGUMENT:
-            start = self.stream.end
-            self.emit(*self.braced(self.inner(self._typed_script()), start))
+        if self.stream.peek() in _NO_ARGUMENT:
+            return
+        start, is_bare = self.stream.end, self.stream.peek() not in ("{", "(")
+        script = self._typed_script()
+        if is_bare and self._may_go_on("".join(part.text for part in script)):
+            self.refuse(token, "it is not clear where this superscript ends: put it in braces")
+        else:
+            self.emit(*self.braced(self.inner(script), start))
+
+    def _may_go_on(self, script: str) -> bool:
+        r"""As in `x^1/2`, `e^2x`, `int_0^2pi` and `\int_0^12x`."""
+        following = self.stream.ahead(1)
+        if not following or following[0].gap or following[0].start != self.stream.end:
+            return False
+        if following[0].text == "/":
+            return script == "1" and self.typing.is_keyboard and self._has_digit_at(1)
+        if not is_letter(following[0]):
+            return False
+        if not self.typing.is_keyboard:
+            return len(script) > 1 and script.isdigit() and script[1] != "0"
+        base = self.done[-2].text if len(self.done) > 1 else ""
+        if base == "e":
+            return script.lstrip("-") not in set("xyztuT") and following[0].text not in "de"
+        return base == "}" and script.isdigit() and self._letters() == "pi"
+
+    def _has_digit_at(self, ahead: int) -> bool:
+        return any(token.text.isdigit() for token in self.stream.ahead(ahead + 1)[ahead:])
 
     def _typed_script(self) -> list[Token]:
         """`x^10`, `x^-1`, `e^(a+b)` and `e^log(x)` mean more than TeX would raise."""
@@ -214,7 +238,11 @@ class Tidier(Emitter):
 
     def font(self, token: Token) -> None:
         self.stream.accept("*")
-        self._set(self.raw_argument(), v.FONTS[token.text], token)
+        raw = self.raw_argument()
+        if token.text == r"\mathscr" and rf"\mathcal{{{spelt(raw)}}}" in self.typing.text:
+            self.refuse(token, r"\mathscr and \mathcal are not told apart: use another letter")
+            return
+        self._set(raw, v.FONTS[token.text], token)
         last = self.done[-1] if self.done and token.text == r"\operatorname" else token
         is_operator = last.font == v.UPRIGHT and len(last.text) > 1 and last.start >= token.start
         if is_operator and any(map(starts_operand, self.stream.ahead(1))):

@@ -7,11 +7,10 @@ import re
 
 from symcheck.latex import vocabulary as v
 from symcheck.latex.tokens import Gap, Token, unread
-from symcheck.latex.words import before_operand, continues, ends_operand, numbered, starts_operand
+from symcheck.latex.words import before_operand, ends_operand, numbered, starts_operand, unread_word
 
 _NOTHING = Token("", 0, 0)
 _NOUN = re.compile(r"[^\W\d]+(?:/[^\W\d]+)*")
-_TYPED_UNITS = ("km", "cm", "mm", "kg", "Hz", "ft")
 _AFTER_NOUN = v.RELATIONS | v.TERM_SIGNS | v.PRODUCT_SIGNS | v.CLOSING | {"", "^", ".", "\\\\"}
 _REMARKS = v.CONNECTIVES | {"elsewhere", "always", "everywhere", "identically", "sonst", "QED"}
 _OWN_MARKS = ("(", "[", r"\{", "_")  # after a function or an indexed name
@@ -21,7 +20,7 @@ def with_units_refused(tokens: list[Token]) -> list[Token]:
     padded = [_NOTHING] * 2 + tokens + [_NOTHING] * 2
     return [
         _judged(token, padded[at : at + 2], padded[at + 3 : at + 5])
-        if token.font or token.gap
+        if token.font or token.text in ("C", "F", r"\Omega")
         else token
         for at, token in enumerate(tokens)
     ]
@@ -34,21 +33,19 @@ def _judged(token: Token, before: list[Token], after: list[Token]) -> Token:
         first = token.text.lstrip("( ").partition(" ")[0]
         is_joining = ends_operand(before[1]) and after[0].text not in _OWN_MARKS
         if first in v.ARITHMETIC_WORDS and (is_joining or first.startswith("mod")):
-            return unread(token, token, f'"{token.text}" is not read: write it in symbols')
+            return unread_word(token)
         if token.text in v.UNREAD_FUNCTIONS and starts_operand(after[0]):
             return before_operand(token)
         if not token.is_prose and after[0].text.isdigit() and not after[0].gap:
             return numbered(token)
-    if _is_unit(token, before[1], after):
+    is_temperature = token.text in ("C", "F") and [x.text for x in before] == [r"\circ", "}"]
+    if is_temperature or _is_unit(token, before[1], after):
         return unread(token, token, "units are not checked: state the step in numbers alone")
     return token
 
 
 def _is_unit(token: Token, before: Token, after: list[Token]) -> bool:
     follows_number = before.text.isdigit() and not before.font
-    if not token.font:
-        is_typed = token.text + after[0].text in _TYPED_UNITS and not after[0].gap
-        return follows_number and is_typed and not continues(after[1])
     if token.is_prose:
         unit = re.split("[ /.]", token.text)[0]
         is_known = unit in v.UNITS or (unit in v.UNIT_LETTERS and "." not in token.text[:-1])
@@ -57,10 +54,12 @@ def _is_unit(token: Token, before: Token, after: list[Token]) -> bool:
         if is_known:
             return ends_operand(before) and (follows_number or " " not in token.text)
         return bool(is_noun and follows_number and is_last)
+    if token.text == r"\Omega":
+        return follows_number and token.gap >= Gap.SHOWN and after[0].text not in _OWN_MARKS
     if token.font != v.UPRIGHT or after[0].text in _OWN_MARKS:
         return False
     if token.text in v.UNITS:
         return ends_operand(before) or before.text == "/" or after[0].text == "/"
     is_spaced = token.gap >= Gap.SHOWN and (follows_number or before.text == "}")
-    is_small = follows_number and token.text in "msg"
+    is_small = follows_number and token.text in "msgk"
     return token.text in v.UNIT_LETTERS and (is_spaced or is_small)

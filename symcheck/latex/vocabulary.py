@@ -213,21 +213,23 @@ UNREAD_FUNCTIONS = frozenset(
     """sinc arccot acot arcctg lg ld lb sh ch th sen cis Arg Log Ln Res Ei Si Ci li Li Ai Bi erfi
     erfcx erfinv zeta polygamma trigamma probit round trunc frac fract mod rem heaviside Heaviside
     rect logsumexp gelu GELU elu ELU selu silu SiLU swish adj cof perm pinv expm logm sqrtm eig svd
-    curl div grad rot dim ker deg nPr dot cross len avg sort cumsum pnorm dnorm qnorm diff Diff
+    curl div grad rot dim ker deg nPr dot cross len eye avg sort cumsum pnorm dnorm qnorm diff Diff
     derivative Derivative integrate Integrate integral Integral limit Limit Sum Product solve
     simplify subs""".split()
 )
 # Letters that often stand for one function in particular.
-SPECIAL_FUNCTION_LETTERS = _commands("Phi Psi psi zeta delta gamma") | {"W", "J_0", "J_1"}
+SPECIAL_FUNCTION_LETTERS = _commands("Phi Psi psi zeta delta gamma Gamma") | {"W", "J"}
 UNITS = frozenset(
-    """km cm mm nm um kg mg ms ns sec min hr Hz kHz MHz GHz kN kJ MJ kW MW kWh mV kV mA eV keV MeV
-    Pa kPa MPa atm mol mL ml rad deg dB kB KB MB GB TB KiB MiB GiB mph ft lb lbs oz mi yd bit bits
+    """sec min hr Hz eV Pa atm mol rad deg dB KB KiB MiB GiB mph ft lb lbs oz mi yd bit bits
     nat nats byte bytes second seconds minute minutes hour hours day days week weeks month months
     year years metre metres meter meters litre litres liter liters gram grams mile miles inch inches
     foot feet degree degrees radians percent dollars euros USD EUR hundred thousand million
     billion""".split()
-)
-UNIT_LETTERS = frozenset("msghlKNJWVALCFT")
+) | {
+    prefix + unit for prefix in "numckMGT" for unit in "m s g l L N J W Wh V A Hz Pa eV B b".split()
+}
+UNIT_LETTERS = frozenset("msghklKMNJWVALCFT")
+TYPED_UNITS = frozenset("km cm mm kg hr Hz mph mol".split())
 # Runs of italic letters that are one name, though they look like a product.
 ABBREVIATIONS = frozenset(
     {
@@ -261,7 +263,11 @@ ARITHMETIC_WORDS = frozenset(
     """mod modulo times plus minus over divided multiplied choose squared cubed factorial""".split()
 )
 # Short words that are no products when they stand between operands, with a space on each side.
-SMALL_WORDS = frozenset("of to is at by as on the not all any let".split())
+SMALL_WORDS = frozenset("of to is at by as on so ie eg we be".split())
+# Letters that are a word wherever they stand, unless each is a name in the formula.
+PLAIN_WORDS = frozenset(
+    "the not all any let are but has per mod qed QED one two six ten deg rad nCk Pi PI".split()
+)
 
 BOLD, UPRIGHT = r"\mathbf", r"\mathrm"
 FONTS = _spellings(
@@ -348,7 +354,7 @@ ENVIRONMENTS_WITH_ARGUMENT = frozenset(
 # Superscripts in italics that label a name, and are no product.
 LABEL_WORDS = frozenset({"new", "old", "opt", "ML", "MLE", "MAP", "OLS", "LS", "obs", "EM"})
 # Letters that are functions when a bracket follows, unless they are also used alone.
-FUNCTION_LETTERS = frozenset("fghFGLJ") | _commands("ell phi varphi psi Phi Gamma Delta")
+FUNCTION_LETTERS = frozenset("fghFGLJ") | _commands("ell phi varphi psi zeta Phi Gamma Delta")
 
 # Commands of TeX's own that are not read, and that must never pass for an author's macro.
 _UNREAD = _commands(

@@ -19,15 +19,19 @@ _SYMBOLS = {
     **{word: "\\" + word for word in ("nabla", "partial", "cdot", "approx", "hbar")},
     "eps": r"\epsilon",
 }
+_IN_ANY_CASE = _BIG_OPERATORS | {
+    word: "\\" + word for word in "sin cos tan sqrt abs max min lim erf ln".split()
+}
 _SHORT_GREEK = ("pi", "mu", "nu")
 _RUN_TOGETHER = re.compile(
     "(" + "|".join(sorted((x[1:] for x in v.GREEK if len(x) > 4), key=len, reverse=True)) + "|pi"
-    r"|(?:arc)?(?:sin|cos|tan)h?|log|exp|ln)"
+    r"|(?:arc)?(?:sin|cos|tan)h?|log|exp|ln|sqrt)"
 )
 _SHORT_RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{1,3}(?![A-Za-z])")
 _SHORTEST_UNKNOWN_WORD = 4
 _LONGEST_SURVEY = 1000  # characters, so that the work stays linear in a long formula
 _NOTHING = Token("", 0, 0)
+_OPERAND_ENDS = v.LETTERS | v.CLOSING | {"!", "'", "|", r"\%", r"\infty"}
 _OPERAND_STARTS = v.LETTERS | v.FUNCTIONS | v.ACCENTS | v.BIG_OPERATORS | {r"\frac", r"\sqrt"}
 
 
@@ -43,8 +47,9 @@ class Typing:
 
     def has_letters_of(self, word: str) -> bool:
         """Whether each letter is a name elsewhere, as in `m(u + v) = mu + mv`."""
-        runs = set(_SHORT_RUN.findall(self.text, 0, _LONGEST_SURVEY)) - {word}
-        return set(word) <= {letter for run in runs if not is_word(run) for letter in run}
+        runs = set(_SHORT_RUN.findall(self.text, 0, _LONGEST_SURVEY))
+        others = (run for run in runs if not is_word(run) and (word not in run or len(run) == 1))
+        return set(word) <= set("".join(others))
 
 
 def is_word(run: str) -> bool:
@@ -62,8 +67,7 @@ def starts_operand(token: Token) -> bool:
 
 
 def ends_operand(token: Token) -> bool:
-    is_mark = token.text in v.LETTERS or token.text in v.CLOSING or token.text in ("!", "'", "|")
-    return not token.is_prose and (token.text.isalnum() or is_mark or token.text == r"\infty")
+    return not token.is_prose and (token.text.isalnum() or token.text in _OPERAND_ENDS)
 
 
 def with_words(tokens: list[Token], typing: Typing) -> list[Token]:
@@ -108,6 +112,11 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
     is_between = bool(before and run[0].gap and after.gap) and ends_operand(before[-1])
     if found := _small_word(run, word, after) if is_between else None:
         return [found]
+    follows_number = bool(before) and before[-1].text.isdigit()
+    if word in v.PLAIN_WORDS or (word in v.TYPED_UNITS and follows_number and typing.is_keyboard):
+        is_typed = typing.is_keyboard or len(word) > 2
+        if is_typed and not is_label and not typing.has_letters_of(word):
+            return [unread_word(joined(run, word))]
     is_called = after.text in _BRACKETS
     if word in v.ABBREVIATIONS and (len(word) > 2 or is_called or after.text == "_"):
         return [joined(run, word, v.UPRIGHT)]
@@ -115,7 +124,11 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
         return [joined(run, word, PROSE)]
     if len(word) == 2 and not (word == "lg" and (is_called or after.gap)):
         return run
-    if word not in v.UNREAD_FUNCTIONS and (parts := _run_together(run, word, is_called)):
+    if (
+        not is_label
+        and word not in v.UNREAD_FUNCTIONS
+        and (parts := _run_together(run, is_called, typing))
+    ):
         return parts
     if not _is_pronounceable(word, is_called) or typing.has_letters_of(word):
         return run
@@ -129,6 +142,10 @@ def _command(word: str, after: Token, is_label: bool, typing: Typing) -> str | N
     has_operand = is_called or (bool(after.gap) and starts_operand(after))
     if word in v.OPERATOR_WORDS and (word not in _NEED_ARGUMENT or is_called):
         return v.OPERATOR_WORDS[word]
+    is_capitalised = word.istitle() or word.isupper()
+    if is_capitalised and word.lower() in _IN_ANY_CASE and not typing.has_letters_of(word):
+        has_argument = is_called or (after.text in ("_", "^") and len(word) > 2)
+        return _IN_ANY_CASE[word.lower()] if has_argument else None
     if word == "inf" and after.text == "_":
         return r"\inf"
     if word in _BIG_OPERATORS and (has_operand or after.text in ("_", "^")):
@@ -154,21 +171,25 @@ def _small_word(run: list[Token], word: str, after: Token) -> Token | None:
     if word == "in" and (after.text in _BRACKETS or after.text.isupper()):
         return joined(run, r"\in")
     if word in v.SMALL_WORDS or word in v.ARITHMETIC_WORDS or word == "in":
-        return unread(run[0], run[-1], f'the word "{word}" is not read: write it in symbols')
+        return unread_word(joined(run, word))
     return None
 
 
-def _run_together(run: list[Token], word: str, is_called: bool) -> list[Token] | None:
-    """`xsinx` and `2pir`, where no more than one letter stands between the words."""
+def _run_together(run: list[Token], is_called: bool, typing: Typing) -> list[Token] | None:
+    """`xsinx`, `2kpi` and `lnxy`: the words, and single letters or known names between them."""
+    word = "".join(token.text for token in run)
     parts = _RUN_TOGETHER.split(word)
-    if len(parts) == 1 or any(len(letters) > 1 for letters in parts[::2]):
+    if len(parts) == 1 or any(len(x) > 1 and not typing.has_letters_of(x) for x in parts[::2]):
         return None
-    if (is_called and parts[-1]) or ("pi" in parts and (parts[0] or len(word) == 3)):
-        return None  # as `cost(x)`, `spin` and `pij`
+    if is_called and parts[-1]:
+        return None  # as `cost(x)`
+    if "pi" in parts and (parts[0] not in ("", "k", "n", "m") or typing.has_letters_of("p")):
+        return None  # as `spin`
     done: list[Token] = []
     rest = run
     for part in filter(None, parts):
-        done.append(joined(rest[: len(part)], "\\" + part) if len(part) > 1 else rest[0])
+        own = rest[: len(part)]
+        done += [joined(own, "\\" + part)] if _RUN_TOGETHER.fullmatch(part) else own
         rest = rest[len(part) :]
     return done
 
@@ -185,6 +206,10 @@ def _is_pronounceable(word: str, is_called: bool) -> bool:
 def before_operand(word: Token) -> Token:
     advice = r"put its argument in brackets, or write \cdot after it"
     return unread(word, word, f"{word.text} may be a function or a factor: {advice}")
+
+
+def unread_word(word: Token) -> Token:
+    return unread(word, word, f'the word "{word.text}" is not read: write it in symbols')
 
 
 def numbered(word: Token) -> Token:

@@ -23,7 +23,7 @@ _PIECE = re.compile(rf"(?:{_SIZED})?(?:\\[A-Za-z]+|\\.|\S)", re.DOTALL)
 _LAYOUT = re.compile(r"&|\\(?:[\\,;:! ]|q?quad|nonumber|notag|limits)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _FONT_OPENS = re.compile(r"(\\[A-Za-z]+)\{$")
-# The reader takes in all of `x^10`, `x_-1`, `e^(a+b)` or `x_max`, but TeX would print one character.
+# The reader takes in all of `x^10`, `e^(a+b)` or `x_max`, but TeX would take one character.
 _TYPED_ARGUMENT = re.compile(r"(?:[\^_]|\\sqrt)\s*(?:[-(]|[0-9][0-9.]|[A-Za-z]{2})")
 _MOST_ATTEMPTS = 16
 _SHORTEST_KEPT = 8  # pieces between two differences

@@ -185,12 +185,17 @@ def by_word(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
 def order_of(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     r"""`O(h)`, `o_p(1)`, `\tilde{O}(n)` and `\Theta(n)` are classes of functions, not values."""
     found = mention(head)
-    if found is None or found.name in scope.survey.bare or found.letter.font == v.BOLD:
+    if found is None or found.letter.font == v.BOLD:
+        return None
+    is_surely_an_order = found.stem == r"\mathcal{O}"
+    if found.name in scope.survey.bare and not is_surely_an_order:
         return None
     if found.letter.text == r"\omega" and letters_in(group.body) != ["n"]:
         return None
     is_stochastic = found.sub is not None and source(found.sub) in ("p", "P", r"\mathbb{P}")
-    if not replace(found, sub=None).is_plain or (found.sub and not is_stochastic):
+    if not replace(found, sub=None).is_plain or (
+        found.sub and not (is_stochastic or is_surely_an_order)
+    ):
         return None
     is_defined = (found.name, Role.FUNCTION) in scope.defined and found.letter.text not in "Oo"
     if is_defined or scope.is_taken(found.name) or _is_declared(found.name, scope):
