@@ -169,7 +169,7 @@ def _nested_tuples(tokens: list[Token], at: int) -> None:
 
 def _nested_lists(tokens: list[Token], at: int) -> None:
     """`[[1, 2], [3, 4]]` is a matrix, row by row."""
-    if [token.text for token in tokens[at + 1 : at + 2]] != ["["]:
+    if [token.text == "[" for token in tokens[at + 1 : at + 3]] != [True, False]:
         return
     rows = _ahead(tokens, at, _LONGEST_MATRIX)
     if not re.fullmatch(r"\[\](,\[\])+", "".join(rows.values())):

@@ -115,7 +115,7 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
     follows_number = bool(before) and before[-1].text.isdigit()
     if word in v.PLAIN_WORDS or (word in v.TYPED_UNITS and follows_number and typing.is_keyboard):
         is_typed = typing.is_keyboard or len(word) > 2
-        if is_typed and not is_label and not typing.has_letters_of(word):
+        if is_typed and not is_label and (word == "mm" or not typing.has_letters_of(word)):
             return [unread_word(joined(run, word))]
     is_called = after.text in _BRACKETS
     if word in v.ABBREVIATIONS and (len(word) > 2 or is_called or after.text == "_"):
@@ -224,12 +224,15 @@ def joined(run: list[Token], text: str, font: str = "") -> Token:
 def in_font(tokens: list[Token], font: str) -> list[Token]:
     """The tokens set in a font. In an upright one, letters that touch are a word."""
     if font not in _WORD_FONTS:
-        return [replace(t, font=font) if _takes_font(t) else t for t in tokens]
+        return [_lettered(token, font) for token in tokens]
     return [token for run in _runs(tokens) for token in _upright(run, font)]
 
 
-def _takes_font(token: Token) -> bool:
-    return token.font in ("", v.UPRIGHT) and (token.text.isalnum() or token.text in v.GREEK)
+def _lettered(token: Token, font: str) -> Token:
+    if font == v.BOLD and token.font == r"\mathcal" and token.text != "N":
+        return replace(token, font=r"\boldsymbol\mathcal")  # as for a tensor beside a set
+    is_plain = token.font in ("", v.UPRIGHT) and (token.text.isalnum() or token.text in v.GREEK)
+    return replace(token, font=font) if is_plain else token
 
 
 def _runs(tokens: list[Token]) -> Iterator[list[Token]]:
