@@ -16,6 +16,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from string import Template
 
 import symcheck
 from symcheck.cli.inputs import find
@@ -26,6 +27,33 @@ SYMCHECK = (sys.executable, "-m", "symcheck")
 HOLDS, ERRORS = {"proved", "tested"}, {"refuted", "ill-formed"}
 MIDDLE_PAGES = 5
 MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
+# Twenty-five lines of a note. Each copy gets its own numbers, and so poses questions of its own.
+SECTION = Template(r"""## Ridge regression, part $k
+
+Let $$X \in \mathbb{R}^{m \times n}$$ be the data, and let $$y \in \mathbb{R}^m$$ be the targets.
+We seek weights $$w \in \mathbb{R}^n$$ that fit well and stay small. Define the loss
+
+$$$$ L(w) = \|Xw - y\|^2 + $k \|w\|^2 $$$$
+
+Expanding the square,
+
+$$$$
+\begin{aligned}
+L(w) &= (Xw - y)^T (Xw - y) + $k w^T w \\
+     &= w^T X^T X w - 2 y^T X w + y^T y + $k w^T w
+\end{aligned}
+$$$$
+
+The first term is quadratic and the second is linear,
+so the gradient is
+
+$$$$ \nabla_w L(w) = 2 X^T (Xw - y) + $twice w $$$$
+
+The same happens with a single number, where it is easier to see:
+
+$$$$ (a + $k)^2 - a^2 = $twice a + $square $$$$
+
+""")
 
 
 @dataclass(frozen=True)
@@ -82,6 +110,27 @@ class Benchmark:
         figures = self.uncached("run", HERE.parent / "derivations")
         self.row("`run derivations`", figures, figures.summary)
 
+    def editing(self):
+        note, text = self.scratch / "edited.md", sections(40)
+        note.write_text(text)
+        once = self.uncached("check", note)
+        self.row(f"A note of {len(text.splitlines()):,} lines", once, once.summary)
+        measure(*SYMCHECK, "check", note)
+        for work, old, new in [
+            ("one formula is edited", "(a + 20)^2 - a^2", "(a + 20)^2 - a^2 + {0} - {0}"),
+            ("an edit to prose", "part 20\n", "part 20\n\nThis is draft {0}.\n"),
+        ]:
+            runs = []
+            for draft in range(1, 12):
+                note.write_text(text.replace(old, new.format(draft)))
+                runs.append(measure(*SYMCHECK, "check", note))
+            middle = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+            self.row(f"The same, after {work}", middle, middle.summary)
+        note.write_text(sections(400))
+        tenfold = self.uncached("check", note)
+        ratio = f"{tenfold.seconds / once.seconds:.1f} times the time"
+        self.row("A note ten times as long", tenfold, f"{ratio}; {tenfold.summary}")
+
     def claims(self, path, peers):
         cases = [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
         batch = self.scratch / "claims.jsonl"
@@ -127,6 +176,11 @@ class Benchmark:
         self.row("Ten copies of it as one note", tenfold, result)
 
 
+def sections(count):
+    numbers = range(2, count + 2)
+    return "".join(SECTION.substitute(k=k, twice=2 * k, square=k * k) for k in numbers)
+
+
 def accuracy(cases, output):
     right = wrong = 0
     for case, line in zip(cases, output.splitlines(), strict=True):
@@ -151,6 +205,7 @@ def main():
         benchmark = Benchmark(options.repeats, Path(scratch))
         benchmark.start()
         benchmark.derivations()
+        benchmark.editing()
         if options.claims:
             benchmark.claims(options.claims, options.peers)
         if options.notes:

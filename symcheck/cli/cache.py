@@ -1,4 +1,4 @@
-"""Results of notes and claims, kept as JSON in the user's cache folder.
+"""Results of notes and claims, and answers to questions, kept as JSON in the user's cache folder.
 
 An entry is used only if its seal fits: a digest of the entry itself, the job, the files that the
 result depends on, and the code that did the work. So a damaged or outdated entry is a miss.
@@ -9,11 +9,13 @@ import hashlib
 import os
 import sys
 import time
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from platformdirs import user_cache_path
@@ -22,8 +24,12 @@ from symcheck.cli.jobs import ClaimJob, NoteJob
 from symcheck.core.results import FileResult, Prose, Step
 from symcheck.files import write_atomically
 
+if TYPE_CHECKING:
+    from symcheck.notes.solve.answers import Answer
+
 LIBRARIES = ("sympy", "mpmath", "numpy", "flint")
 KEPT_SECONDS = 30 * 24 * 3600
+SPARE_ANSWERS = 100  # to questions that a note no longer has, for when an edit is undone
 CLOCK_SLACK = 0.05  # file times come from a coarser clock than `time.time`
 
 
@@ -42,34 +48,53 @@ class Cache:
         self._state = cache(_state)
         self._pruned = False
 
-    def get(self, job: NoteJob | ClaimJob) -> FileResult | None:
+    def get(self, job: NoteJob | ClaimJob) -> tuple[FileResult, ...] | None:
         try:
             seal, _, body = self._slot(job).read_bytes().partition(b"\n")
-            stored = msgspec.json.decode(body, type=_Stored)
-            if seal != self._seal(job, stored.dependencies, body):
+            stored = msgspec.json.decode(body, type=list[_Stored])
+            if seal != self._seal(job, _dependencies(stored), body):
                 return None
         except (OSError, ValueError, RecursionError, msgspec.DecodeError):
             return None
-        items = tuple(item for pair in stored.items for item in pair if item)
-        return FileResult(**{**vars(stored), "items": items})
+        return tuple(map(_restored, stored))
 
-    def put(self, job: NoteJob | ClaimJob, result: FileResult) -> None:
+    def put(self, job: NoteJob | ClaimJob, results: Sequence[FileResult]) -> None:
+        """One result for each file of a note, or one for a claim."""
+        if any(step.verdict.is_internal_error for result in results for step in result.steps):
+            return
         with suppress(OSError, ValueError):
-            if any(map(self._changed_during_run, result.dependencies)):
-                return
-            pairs = [(i, None) if isinstance(i, Step) else (None, i) for i in result.items]
-            body = msgspec.json.encode({**vars(result), "items": pairs})
-            seal = self._seal(job, result.dependencies, body)
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(self._slot(job), seal + b"\n" + body)
-            self._prune()
+            if not any(map(self._changed_during_run, _dependencies(results))):
+                body = msgspec.json.encode([*map(_storable, results)])
+                self._write(self._slot(job), self._seal(job, _dependencies(results), body), body)
+
+    def answers(self, job: NoteJob) -> dict[str, "Answer"]:
+        """By digest, from earlier versions of the note."""
+        from symcheck.notes.solve.answers import Answer
+
+        with suppress(OSError):
+            seal, _, body = self._slot(job).with_suffix(".answers").read_bytes().partition(b"\n")
+            if seal == self._seal(None, (), body):
+                return msgspec.json.decode(body, type=dict[str, Answer])
+        return {}
+
+    def put_answers(self, job: NoteJob, answers: Mapping[str, "Answer"], asked: list[str]) -> None:
+        kept = {digest: answers[digest] for digest in asked if digest in answers}
+        spare = [item for item in answers.items() if item[0] not in kept][:SPARE_ANSWERS]
+        with suppress(OSError, ValueError):
+            body = msgspec.json.encode(kept | dict(spare))
+            self._write(self._slot(job).with_suffix(".answers"), self._seal(None, (), body), body)
+
+    def _write(self, slot: Path, seal: bytes, body: bytes) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(slot, seal + b"\n" + body)
+        self._prune()
 
     def _slot(self, job: NoteJob | ClaimJob) -> Path:
         """A new version of a note takes the old one's place, so that saving fills no disk."""
         name = (os.getcwd(), job.path) if isinstance(job, NoteJob) else job
         return self.folder / _digest(repr(name).encode())
 
-    def _seal(self, job: NoteJob | ClaimJob, dependencies: tuple[str, ...], body: bytes) -> bytes:
+    def _seal(self, job: object, dependencies: Iterable[str], body: bytes) -> bytes:
         states = [self._state(path) for path in dependencies]
         return _digest(repr((_code(), job, states)).encode() + body).encode()
 
@@ -82,6 +107,20 @@ class Cache:
             for entry in self.folder.iterdir():
                 if entry.stat().st_mtime < self._opened - KEPT_SECONDS:
                     entry.unlink()
+
+
+def _dependencies(results: Iterable[FileResult]) -> list[str]:
+    return [*dict.fromkeys(path for result in results for path in result.dependencies)]
+
+
+def _storable(result: FileResult) -> dict[str, object]:
+    pairs = [(item, None) if isinstance(item, Step) else (None, item) for item in result.items]
+    return {**vars(result), "items": pairs}
+
+
+def _restored(stored: _Stored) -> FileResult:
+    items = tuple(item for pair in stored.items for item in pair if item)
+    return FileResult(**{**vars(stored), "items": items})
 
 
 def _digest(data: bytes) -> str:

@@ -78,8 +78,10 @@ def apply(notes: Notes, runner: Runner, output: Output) -> list[FileResult]:
             changed.append(result.path)
             mended += len(fixes)
             echo("".join(terminal.mended(result, fix.step) for fix in fixes), err=aside)
-    again = Notes(changed, notes.givens, notes.encoding).results(runner)
-    now.update((result.path, result) for result in again if result.path in changed)
+    hosts = [notes.hosts[path] for path in changed if path in notes.hosts]
+    touched = [path for path in now if {path, notes.hosts.get(path)} & {*changed, *hosts}]
+    again = Notes(touched, notes.givens, notes.encoding).results(runner)
+    now.update((result.path, result) for result in again if result.path in touched)
     results = output.files(result for result in now.values())
     echo(_outcome("Mended", mended, before), err=aside)
     return results

@@ -1,11 +1,13 @@
 """One pass of `symcheck check`: which notes, with which options, and their results."""
 
 import os
-from collections.abc import Generator, Sequence
+import re
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from symcheck.cli.checker import Checker
 from symcheck.cli.inputs import REPORT_SIGNATURE, Unreadable, decode, find, is_report, read_bytes
 from symcheck.cli.jobs import NoteJob, unreadable
 from symcheck.cli.output import echo
@@ -17,6 +19,9 @@ from symcheck.notes import NoteOptions
 from symcheck.report.plain import visible
 
 _A_REPORT = "not checked: symcheck wrote this report, which shows mistakes on purpose"
+_MAY_INCLUDE = re.compile(r"\\(?:input|include|subfile|(?:sub)?import|InputIfFileExists)\b")
+
+_Content = tuple[str, str, NoteOptions]  # a file's real path, its text, and its options
 
 
 def is_note(name: str) -> bool:
@@ -29,6 +34,8 @@ class Notes:
     givens: tuple[str, ...]
     encoding: str
     contents: dict[str, bytes] = field(default_factory=dict)  # of each note, as it was checked
+    hosts: dict[str, str] = field(default_factory=dict)  # the document that a chapter was part of
+    _parts: dict[_Content, tuple[str, FileResult]] = field(default_factory=dict)  # with its host
     _settings: SettingsFinder = field(default_factory=SettingsFinder)
     _included: set[str] = field(default_factory=set)
 
@@ -44,17 +51,40 @@ class Notes:
         """The notes that were asked for, then the chapters that they include, and so on."""
         wave = self.listed()
         seen = set(map(os.path.realpath, wave))
-        while wave:
-            tasks = [self._task(p) for p in wave if not self._is_excluded(p)]
-            wave = []
-            with closing(runner.results(tasks)) as results:
-                for result in results:
+        with closing(Checker(runner.processes, runner.cached)) as checker:
+            while wave:
+                tasks = [self._task(p) for p in wave if not self._is_excluded(p)]
+                wave = []
+                for result in self._checked(tasks, checker):
                     self._included.update(result.dependencies, result.chapters)
                     for chapter in map(os.path.realpath, result.chapters):
                         if chapter not in seen and not is_report(chapter):
                             seen.add(chapter)
                             wave.append(_beside(result.path, chapter))
                     yield self._settings.of(result.path).without_ignored(result)
+
+    def _checked(self, tasks: list[NoteJob | FileResult], checker: Checker) -> Iterator[FileResult]:
+        """A chapter is checked as a part of its document, unless it has settings of its own."""
+        jobs = [x for x in tasks if isinstance(x, NoteJob) and _content(x) not in self._parts]
+        hosts = _hosts(jobs, checker)
+        needed = [*dict.fromkeys(hosts.get(_content(job), job) for job in jobs)]
+        stream = zip(needed, checker.results(needed), strict=True)
+        own: dict[NoteJob, FileResult] = {}
+        for task in tasks:
+            if isinstance(task, FileResult):
+                yield task
+                continue
+            while task not in own and _content(task) not in self._parts:
+                job, (result, *parts) = next(stream)
+                own[job] = replace(result, chapters=(*result.chapters, *(x.path for x in parts)))
+                for part in parts:
+                    content = os.path.realpath(part.path), part.sources[0], job.options
+                    self._parts.setdefault(content, (job.path, part))
+            if task in own:
+                yield own[task]
+            else:
+                self.hosts[task.path], part = self._parts[_content(task)]
+                yield replace(part, path=task.path)
 
     def _is_excluded(self, path: str) -> bool:
         excluded = path != "-" and self._settings.of(path).excludes(path)
@@ -80,6 +110,22 @@ class Notes:
         settings = self._settings.of(path)
         givens = (*settings.givens_for(path), *self.givens)
         return NoteJob(path, text, NoteOptions(givens, settings.macros, self.encoding))
+
+
+def _content(job: NoteJob) -> _Content:
+    return job.real_path, job.text, job.options
+
+
+def _hosts(jobs: list[NoteJob], checker: Checker) -> dict[_Content, NoteJob]:
+    """The document that each included file is part of. Only the outermost ones count."""
+    documents = [job for job in jobs if _MAY_INCLUDE.search(job.text)]
+    found = zip(documents, checker.included(documents), strict=True)
+    hosts: dict[_Content, NoteJob] = {}
+    for document, files in sorted(found, key=lambda pair: -len(pair[1])):
+        if _content(document) not in hosts:
+            for path, text in files:
+                hosts.setdefault((os.path.realpath(path), text, document.options), document)
+    return hosts
 
 
 def _beside(document: str, chapter: str) -> str:

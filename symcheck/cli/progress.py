@@ -1,11 +1,31 @@
-"""A progress bar on the last line of a terminal. Anywhere else there is none."""
+"""Waiting for results, with a progress bar on the last line of a terminal."""
 
 import os
 import sys
 import time
+from collections.abc import Iterator
+from typing import TypeVar
 
 BAR = 24
 QUIET_SECONDS = 0.1
+
+_T = TypeVar("_T")
+
+
+def in_order(
+    total: int, ready: dict[int, _T], finished: Iterator[tuple[int, _T]], noun: str
+) -> Iterator[_T]:
+    """Results 0 to `total`: those that are `ready`, and the others as they are `finished`."""
+    progress = Progress(total, noun)
+    for index in range(total):
+        try:
+            while index not in ready:
+                progress.show(index + len(ready))
+                ended, result = next(finished)
+                ready[ended] = result
+        finally:
+            progress.clear()
+        yield ready.pop(index)
 
 
 class Progress:

@@ -1,16 +1,16 @@
-"""From jobs to their results in input order: from the cache if it can, else from the workers."""
+"""From claims or modules to their results in input order: from the cache, or else from workers."""
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
 from symcheck.cli.cache import Cache
-from symcheck.cli.jobs import ClaimJob, ModuleJob, NoteJob
-from symcheck.cli.progress import Progress
+from symcheck.cli.jobs import ClaimJob, ModuleJob
+from symcheck.cli.progress import in_order
 from symcheck.core.results import FileResult
 
 # An input that could not even be made a job comes with its result.
-Task = NoteJob | ClaimJob | ModuleJob | FileResult
+Task = ClaimJob | ModuleJob | FileResult
 
 
 @dataclass(frozen=True)
@@ -25,34 +25,28 @@ class Runner:
         for index, task in enumerate(tasks):
             if isinstance(task, FileResult):
                 ready[index] = task
-            elif cache and not isinstance(task, ModuleJob) and (kept := cache.get(task)):
-                ready[index] = kept
+            elif cache and isinstance(task, ClaimJob) and (kept := cache.get(task)):
+                ready[index] = kept[0]
             else:
                 jobs[index] = task
-        progress = Progress(len(tasks), noun)
         with closing(self._work(jobs, cache)) as finished:
-            for index in range(len(tasks)):
-                try:
-                    while index not in ready:
-                        progress.show(index + len(ready))
-                        ended, result = next(finished)
-                        ready[ended] = result
-                finally:
-                    progress.clear()
-                yield ready.pop(index)
+            yield from in_order(len(tasks), ready, finished, noun)
 
     def _work(
-        self, jobs: dict[int, NoteJob | ClaimJob | ModuleJob], cache: Cache | None
+        self, jobs: dict[int, ClaimJob | ModuleJob], cache: Cache | None
     ) -> Generator[tuple[int, FileResult]]:
-        from symcheck.cli.workers import Limits, run_jobs  # a cached run needs no multiprocessing
+        from symcheck.cli.workers import Pool  # a cached run needs no multiprocessing
 
-        are_claims = all(isinstance(job, ClaimJob) for job in jobs.values())
-        limits = Limits(lost_steps=1) if are_claims else Limits()  # one lost link settles a claim
-        if self.processes > 1:  # a long file that started last would end up running alone
-            jobs = dict(sorted(jobs.items(), key=lambda item: -item[1].size))
-        with closing(run_jobs(jobs, self.processes, limits)) as outcomes:
-            for index, outcome in outcomes:
-                job = jobs[index]
-                if cache and outcome.complete and not isinstance(job, ModuleJob):
-                    cache.put(job, outcome.result)
-                yield index, outcome.result
+        indices = {id(job): index for index, job in jobs.items()}
+        with closing(Pool(self.processes)) as pool:
+            for each in sorted(jobs.values(), key=self._turn):
+                pool.submit([each])
+            while indices:
+                for job, outcome in pool.collect():
+                    if cache and outcome.complete and isinstance(job, ClaimJob):
+                        cache.put(job, (outcome.result,))
+                    yield indices.pop(id(job)), outcome.result
+
+    def _turn(self, job: ClaimJob | ModuleJob) -> int:
+        """A long module that started last would run alone. Claims keep their order, to stream."""
+        return -job.size if isinstance(job, ModuleJob) and self.processes > 1 else 0

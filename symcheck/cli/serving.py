@@ -1,67 +1,53 @@
 """What goes on inside a worker process, and what it is sent and sends back."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
-from math import inf
 from multiprocessing.connection import Connection
-from typing import Protocol
+from typing import Any
 
-from symcheck.core.errors import OutOfBudget
-from symcheck.core.results import FileResult
-from symcheck.core.verdict import Verdict
-from symcheck.supervision import supervisor, verdict_on
+from symcheck.cli import COLLECTOR_THRESHOLD
+from symcheck.cli.jobs import Job
+from symcheck.core.verdict import Kind, Verdict
+from symcheck.supervision import Abandoned, supervisor, verdict_on
 
-
-class Job(Protocol):
-    @property
-    def runs_code(self) -> bool:
-        """The user's code may change anything in a process, so that process is not used again."""
-
-    def load(self) -> Callable[[], FileResult]:
-        """Import what the work needs, and return the work."""
-
-    def failed(self, verdict: Verdict) -> FileResult: ...
+_NOT_TRIED = Verdict(Kind.UNCHECKED, "not tried, after the steps before it had to be stopped")
 
 
 @dataclass(frozen=True)
 class Outcome:
-    result: FileResult
+    result: Any
     complete: bool  # nothing was lost, so the same job would give the same result again
 
 
 @dataclass
-class Losses:
-    """The checkpoints that are to be given up, by number."""
+class Attempt:
+    job: Job[Any]
+    lost: dict[int, Verdict] = field(default_factory=dict)  # the checkpoints that are given up
 
-    reasons: dict[int, str] = field(default_factory=dict)
-    last_tried: float = inf
-
-    def add(self, number: int, reason: str, most: int) -> None:
-        self.reasons[number] = reason
-        if len(self.reasons) >= most:
-            self.last_tried = number
-
-    def reason(self, number: int) -> str | None:
-        if number > self.last_tried:
-            return "not tried, after the steps before it had to be stopped"
-        return self.reasons.get(number)
+    def verdict_at(self, checkpoint: int) -> Verdict | None:
+        """Why the work from that checkpoint on is given up, if it is."""
+        is_last = bool(self.lost) and len(self.lost) >= self.job.limits.replays
+        return _NOT_TRIED if is_last and checkpoint > max(self.lost) else self.lost.get(checkpoint)
 
 
 def serve(pipe: Connection) -> None:
+    """Takes lists of attempts. For each it sends its checkpoints' numbers, then an outcome."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    gc.set_threshold(COLLECTOR_THRESHOLD)
     os.dup2(2, 1)  # what a module prints must not get into the results
     sys.stdout = sys.stderr
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         while True:
-            pipe.send(_perform(pipe, *pipe.recv()))
+            for attempt in pipe.recv():
+                _perform(pipe, attempt)
     except (EOFError, OSError):
         return
 
@@ -72,19 +58,19 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _perform(pipe: Connection, job: Job, lost: Losses) -> Outcome:
+def _perform(pipe: Connection, attempt: Attempt) -> None:
     numbers = count(1)
 
     def checkpoint() -> None:
         number = next(numbers)
         pipe.send(number)
-        if reason := lost.reason(number):
-            raise OutOfBudget(reason)
+        if verdict := attempt.verdict_at(number):
+            raise Abandoned(verdict)
 
     supervisor.set(checkpoint)
     try:
-        return Outcome(job.load()(), complete=not lost.reasons)
-    except Exception as error:
-        return Outcome(job.failed(verdict_on(error)), False)
-    finally:
+        result = attempt.job.run()
         sys.stderr.flush()
+        pipe.send(Outcome(result, complete=not attempt.lost))
+    except Exception as error:
+        pipe.send(Outcome(attempt.job.failed(verdict_on(error)), complete=False))

@@ -9,151 +9,154 @@ import os
 import signal
 import time
 from collections import deque
-from collections.abc import Generator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from importlib import import_module
 from multiprocessing.connection import wait
+from typing import Any
 
-from symcheck.cli.serving import Job, Losses, Outcome, serve
-from symcheck.core.verdict import Kind, Verdict
+from symcheck.cli.jobs import Job, Limits
+from symcheck.cli.serving import Attempt, Outcome, serve
+from symcheck.core.verdict import INTERNAL_ERROR, Kind, Verdict
 
 POLL_SECONDS = 0.1
+RETIRING_MEGABYTES = 250  # a worker whose memos have grown past this gets no further batch
 
 
-@dataclass(frozen=True)
-class Limits:
-    """Times count from one checkpoint to the next. CPU time does not depend on the load."""
+class Pool:
+    """Starts workers as batches need them. The jobs of a batch run in order, in one process."""
 
-    cpu_seconds: float = 10
-    seconds: float = 300
-    megabytes: int = 1000
-    lost_steps: int = 10  # a job starts again after each; after the last it tries no further step
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._waiting: deque[list[Attempt]] = deque()
+        self._workers: list[_Worker] = []
 
+    @property
+    def backlog(self) -> int:
+        """How many batches no worker has taken yet."""
+        return len(self._waiting)
 
-@dataclass
-class _Attempt:
-    key: int
-    job: Job
-    lost: Losses = field(default_factory=Losses)
-    reached: int = 0
+    def submit(self, batch: Iterable[Job[Any]]) -> None:
+        self._waiting.append([Attempt(job) for job in batch])
 
-
-def run_jobs(
-    jobs: Mapping[int, Job], processes: int, limits: Limits
-) -> Generator[tuple[int, Outcome]]:
-    """Yield each job's key and outcome as it ends. Closing the iterator stops every worker."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow the start and the fork
-    if multiprocessing.get_start_method() == "fork":
-        next(iter(jobs.values())).load()  # once, and every worker inherits it
-        gc.freeze()  # a worker's collector would copy every page that it shares
-    pool = _Pool(deque(_Attempt(key, job) for key, job in jobs.items()), processes, limits)
-    try:
-        pool.hand_out()
-        while pool.busy:
-            ended = pool.collect()
-            pool.hand_out()
-            yield from ended
-    finally:
-        for worker in pool.workers:
-            worker.stop()
-
-
-@dataclass
-class _Pool:
-    waiting: deque[_Attempt]
-    size: int
-    limits: Limits
-    workers: list["_Worker"] = field(default_factory=list)
-    busy: dict["_Worker", _Attempt] = field(default_factory=dict)
-
-    def hand_out(self) -> None:
-        while self.waiting and len(self.busy) < self.size:
-            if len(self.workers) == len(self.busy):
-                self.workers.append(_Worker())
-            worker = next(worker for worker in self.workers if worker not in self.busy)
-            self.busy[worker] = self.waiting.popleft()
-            worker.begin(self.busy[worker])
-
-    def collect(self) -> list[tuple[int, Outcome]]:
-        wait([worker.pipe for worker in self.busy], POLL_SECONDS)
-        ended = []
-        for worker, attempt in list(self.busy.items()):
-            news = worker.news(attempt, self.limits)
-            if news is None:
-                continue
-            del self.busy[worker]
-            if isinstance(news, str) or attempt.job.runs_code:
-                worker.stop()
-                self.workers.remove(worker)
-            if isinstance(news, Outcome):
-                ended.append((attempt.key, news))
-            elif attempt.reached and not attempt.lost.reason(attempt.reached):
-                attempt.lost.add(attempt.reached, news, self.limits.lost_steps)
-                self.waiting.appendleft(attempt)
-            else:
-                failed = attempt.job.failed(Verdict(Kind.UNCHECKED, news))
-                ended.append((attempt.key, Outcome(failed, False)))
+    def collect(self) -> list[tuple[Job[Any], Outcome]]:
+        """The jobs that end within a moment, if any."""
+        self._hand_out()
+        busy = [worker for worker in self._workers if worker.batch]
+        wait([worker.pipe for worker in busy], POLL_SECONDS)
+        ended = [each for worker in busy for each in self._news_of(worker)]
+        self._hand_out()
         return ended
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.pop().stop()
+
+    def _hand_out(self) -> None:
+        while self._waiting:
+            worker = next((worker for worker in self._workers if not worker.batch), None)
+            if worker is None:
+                if len(self._workers) >= self._size:
+                    return
+                worker = _Worker(self._waiting[0][0].job.backend)
+                self._workers.append(worker)
+            worker.begin(self._waiting.popleft())
+
+    def _news_of(self, worker: "_Worker") -> Iterator[tuple[Job[Any], Outcome]]:
+        while worker.batch and (news := worker.news()):
+            attempt = worker.batch.pop(0)
+            job = attempt.job
+            if isinstance(news, Outcome):
+                yield job, news
+            elif job.limits.replays and worker.reached and not attempt.verdict_at(worker.reached):
+                attempt.lost[worker.reached] = news
+                worker.batch.insert(0, attempt)
+            else:
+                yield job, Outcome(job.failed(news), complete=False)
+            worker.restart()
+            is_grown = not worker.batch and worker.megabytes > RETIRING_MEGABYTES
+            if isinstance(news, Verdict) or job.runs_code or is_grown:
+                self._workers.remove(worker)
+                worker.stop()
+                if worker.batch:
+                    self._waiting.appendleft(worker.batch)
+                return
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, backend: str) -> None:
+        _preload(backend)
         self.pipe, far_end = multiprocessing.Pipe()
         self.process = multiprocessing.Process(target=serve, args=(far_end,))
         self.process.start()
         far_end.close()
-        self._restart_clocks()
+        self.batch: list[Attempt] = []  # the first is under way
+        self.megabytes = 0.0  # when it was last looked at
+        self.restart()
 
-    def begin(self, attempt: _Attempt) -> None:
-        attempt.reached = 0
-        self._restart_clocks()
+    def begin(self, batch: list[Attempt]) -> None:
+        self.batch = batch
+        self.restart()
         try:
-            self.pipe.send((attempt.job, attempt.lost))
+            self.pipe.send(batch)
         except OSError:  # it has died, as `news` will say
             self.process.kill()
 
-    def news(self, attempt: _Attempt, limits: Limits) -> Outcome | str | None:
-        """The outcome, or why there will be none, or nothing yet."""
+    def restart(self, checkpoint: int = 0) -> None:
+        self.reached = checkpoint
+        self._started = time.monotonic()
+        self._cpu_at_start: float | None = None
+
+    def news(self) -> Outcome | Verdict | None:
+        """The outcome of the job under way, or why there will be none, or nothing yet."""
+        job = self.batch[0].job
         try:
             while self.pipe.poll():
                 message = self.pipe.recv()
                 if isinstance(message, Outcome):
                     return message
-                attempt.reached = message
-                self._restart_clocks()
+                self.restart(message)
         except (EOFError, OSError):
             self.process.join(1)
-            return f"the process that was checking this died ({_ending(self.process.exitcode)})"
-        return self._excess(limits)
+            reason = f"the process that was checking this died ({_ending(self.process.exitcode)})"
+            return Verdict(Kind.UNCHECKED, reason, None if job.runs_code else INTERNAL_ERROR)
+        excess = self._excess(job.limits)
+        return Verdict(Kind.UNCHECKED, excess) if excess else None
 
     def stop(self) -> None:
         self.process.kill()
         self.process.join()
         self.pipe.close()
 
-    def _restart_clocks(self) -> None:
-        self.started = time.monotonic()
-        self.cpu_at_start: float | None = None
-
     def _excess(self, limits: Limits) -> str | None:
-        elapsed = time.monotonic() - self.started
+        elapsed = time.monotonic() - self._started
         if elapsed < POLL_SECONDS:
             return None
         import psutil  # slow to import, and quick steps never need it
 
         try:
             process = psutil.Process(self.process.pid)
-            cpu, resident = sum(process.cpu_times()[:2]), process.memory_info().rss
+            cpu, self.megabytes = sum(process.cpu_times()[:2]), process.memory_info().rss / 10**6
         except psutil.NoSuchProcess:  # its pipe is about to say so
             return None
-        if self.cpu_at_start is None:
-            self.cpu_at_start = cpu
-        if resident > limits.megabytes * 10**6:
+        if self._cpu_at_start is None:
+            self._cpu_at_start = cpu
+        if self.megabytes > limits.megabytes:
             return f"stopped at the memory limit of {limits.megabytes} MB; try smaller steps"
-        if cpu - self.cpu_at_start > limits.cpu_seconds:
+        if cpu - self._cpu_at_start > limits.cpu_seconds:
             return f"stopped at the time limit of {limits.cpu_seconds:g} s; try smaller steps"
         if elapsed > limits.seconds:
             return f"stopped after waiting {limits.seconds:g} s"
         return None
+
+
+def _preload(backend: str) -> None:
+    """Import it once, in the process that workers are copies of."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow the start and the fork
+    if multiprocessing.get_start_method() == "fork":
+        import_module(backend)
+        gc.freeze()  # a worker's collector would copy every page that it shares
+    elif multiprocessing.get_start_method() == "forkserver":
+        multiprocessing.set_forkserver_preload([backend])
 
 
 def _ending(status: int | None) -> str:

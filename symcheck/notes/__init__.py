@@ -1,13 +1,35 @@
-"""Checks a note as its author wrote it: finds the steps, keeps the facts, weighs the failures."""
+"""Checks a note as its author wrote it, in six stages: scan, prose, steps, context, solve, accuse.
+
+The imports are late, so that a run answered from the cache pays for no more than it needs.
+"""
+
+from typing import TYPE_CHECKING
 
 from symcheck.core.results import FileResult
 from symcheck.notes.options import NoteOptions
 
-__all__ = ["NoteOptions", "check_note"]
+if TYPE_CHECKING:
+    from symcheck.notes.context.plans import Plan
+
+__all__ = ["NoteOptions", "check_note", "plan"]
+
+
+def plan(path: str, text: str, options: NoteOptions) -> "Plan":
+    """The steps of a note and of the files that it includes, with their questions."""
+    from symcheck.notes.context.planning import plan_of
+    from symcheck.notes.prose import read_cues
+    from symcheck.notes.scan import scan
+    from symcheck.notes.steps.entries import entries_of
+    from symcheck.notes.steps.reading_order import in_reading_order
+
+    document = scan(path, text, options.macros, options.encoding)
+    return plan_of(document, in_reading_order(entries_of(document, read_cues(document))), options)
 
 
 def check_note(path: str, text: str, options: NoteOptions) -> FileResult:
-    # Imported late, so that a run answered from the cache never pays for SymPy.
-    from symcheck.notes.checking import check
+    """All the stages in this process, for the note's own file."""
+    from symcheck.notes.accuse.results import conclude
+    from symcheck.notes.solve.solving import solve
 
-    return check(path, text, options)
+    planned = plan(path, text, options)
+    return conclude(planned, {x.digest: solve(x) for x in planned.questions})[0]

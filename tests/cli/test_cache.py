@@ -21,13 +21,13 @@ RESULT = FileResult("a.tex", (Prose("words"), STEP), dependencies=("macros.tex",
 def entry(write, monkeypatch):
     monkeypatch.setattr(cache, "CLOCK_SLACK", 0)
     write("macros.tex", "one")
-    Cache().put(JOB, RESULT)
+    Cache().put(JOB, [RESULT])
     (entry,) = Cache().folder.iterdir()
     return entry
 
 
 def test_a_result_comes_back_whole(entry):
-    assert Cache().get(JOB) == RESULT
+    assert Cache().get(JOB) == (RESULT,)
 
 
 @pytest.mark.parametrize(
@@ -53,13 +53,13 @@ def test_a_changed_dependency_misses(entry, write, name):
 
 def test_an_unrelated_file_changes_nothing(entry, write):
     write("a.log", "")
-    assert Cache().get(JOB) == RESULT
+    assert Cache().get(JOB) == (RESULT,)
 
 
 def test_a_dependency_that_was_saved_during_the_run_is_not_trusted(write):
     opened = Cache()
     write("macros.tex", "two")
-    opened.put(JOB, RESULT)
+    opened.put(JOB, [RESULT])
     assert Cache().get(JOB) is None
 
 
@@ -88,13 +88,13 @@ def test_a_damaged_entry_misses(entry, damage):
 
 def test_a_cache_that_cannot_be_written_is_no_error(write, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(write("a-file", "").absolute()))
-    Cache().put(JOB, replace(RESULT, dependencies=()))
+    Cache().put(JOB, [replace(RESULT, dependencies=())])
     assert Cache().get(JOB) is None
 
 
 def test_saving_a_note_replaces_its_entry_and_old_entries_go(entry):
-    Cache().put(replace(JOB, text="other"), RESULT)
+    Cache().put(replace(JOB, text="other"), [RESULT])
     assert list(entry.parent.iterdir()) == [entry]
     os.utime(entry, (0, 0))
-    Cache().put(ClaimJob("x = x", ()), RESULT)
+    Cache().put(ClaimJob("x = x", ()), [RESULT])
     assert not entry.exists()

@@ -1,13 +1,15 @@
 import os
 import signal
 import time
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, field
 
 import psutil
 import pytest
 
-from symcheck.cli.jobs import failed_file
-from symcheck.cli.workers import Limits, run_jobs
+from symcheck.cli import workers
+from symcheck.cli.jobs import Limits, failed_file
+from symcheck.cli.workers import Pool
 from symcheck.core.errors import OutOfBudget
 from symcheck.core.results import FileResult, Prose
 from symcheck.supervision import checkpoint
@@ -56,11 +58,10 @@ class Steps:
     steps: tuple
     afterwards: object = fine
     runs_code: bool = False
+    limits: Limits = field(default_factory=Limits)
+    backend = "os"
 
-    def load(self):
-        return self.work
-
-    def work(self):
+    def run(self):
         said = []
         for step in self.steps:
             try:
@@ -75,9 +76,16 @@ class Steps:
         return failed_file("job", verdict)
 
 
-def outcomes(*jobs, processes=2, **limits):
-    ended = dict(run_jobs(dict(enumerate(jobs)), processes, Limits(**limits)))
-    return [ended[index] for index in range(len(jobs))]
+def outcomes(*jobs, processes=2, together=False, replays=10, **limits):
+    ended = {}
+    for job in jobs:
+        job.limits = Limits(replays=replays, **limits)
+    with closing(Pool(processes)) as pool:
+        for batch in [jobs] if together else ([job] for job in jobs):
+            pool.submit(batch)
+        while len(ended) < len(jobs):
+            ended.update((id(job), outcome) for job, outcome in pool.collect())
+    return [ended[id(job)] for job in jobs]
 
 
 def said(outcome):
@@ -125,7 +133,7 @@ def test_a_job_that_cannot_be_saved_is_given_up(job):
 
 
 def test_after_too_many_lost_steps_the_rest_is_not_tried():
-    (outcome,) = outcomes(Steps((fine, die, fine, die, spin)), lost_steps=2)
+    (outcome,) = outcomes(Steps((fine, die, fine, die, spin)), replays=2)
     assert [text[:9] for text in said(outcome)] == ["fine", "the proce"] * 2 + ["not tried"]
 
 
@@ -139,13 +147,31 @@ def test_an_exception_is_reported_as_a_bug():
 
 @pytest.mark.parametrize(("runs_code", "processes_used"), [(False, 1), (True, 3)])
 def test_a_process_is_reused_unless_it_ran_the_users_code(runs_code, processes_used):
-    ended = outcomes(*[Steps((pid,), runs_code=runs_code)] * 3, processes=1)
+    ended = outcomes(*(Steps((pid,), runs_code=runs_code) for _ in range(3)), processes=1)
     assert len({said(outcome)[0] for outcome in ended}) == processes_used
 
 
 def test_closing_early_leaves_no_process():
     before = set(psutil.Process().children())
-    stream = run_jobs({0: Steps((sleep,)), 1: Steps((fine,))}, 2, Limits())
-    assert next(stream)[0] == 1
-    stream.close()
+    with closing(Pool(2)) as pool:
+        pool.submit([Steps((sleep,))])
+        pool.submit([Steps((fine,))])
+        while not pool.collect():
+            pass
     assert set(psutil.Process().children()) <= before
+
+
+@pytest.mark.parametrize("fault", [die, spin])
+def test_a_lost_job_costs_its_batch_nothing_else(fault):
+    jobs = [Steps((step,)) for step in (fine, fault, fine)]
+    before, lost, after = outcomes(*jobs, together=True, replays=0, cpu_seconds=0.1)
+    assert said(before) == said(after) == ["fine"]
+    assert [before.complete, lost.complete, after.complete] == [True, False, True]
+    assert lost.result.troubles[0].is_internal_error == (fault is die)
+
+
+def test_a_worker_that_has_grown_is_replaced(monkeypatch):
+    monkeypatch.setattr(workers, "RETIRING_MEGABYTES", -1)
+    one, two = outcomes(Steps((pid,)), Steps((pid,)), processes=1)
+    assert said(one) != said(two)
+    assert (one.complete, two.complete) == (True, True)

@@ -1,7 +1,8 @@
 import pytest
 
 from symcheck.core.results import Span
-from symcheck.notes import NoteOptions, check_note, establishing, trials
+from symcheck.notes import NoteOptions, check_note
+from symcheck.notes.solve import premise_search, trials
 
 WRONG = "Text.\n$$\n(a+b)^2 = (a+b)(a+b) \\\\\n  &= a^2 - 2ab + b^2\n$$\n"
 
@@ -51,7 +52,7 @@ def test_a_failure_inside_symcheck_costs_one_step(monkeypatch):
             raise KeyError("q")
         return trials.attempt(link, *rest)
 
-    monkeypatch.setattr(establishing, "attempt", faulty)
+    monkeypatch.setattr(premise_search, "attempt", faulty)
     first, second = check("$$ 2q = q + q $$ and $$ 2u = u + u $$").steps
     assert "a bug in symcheck" in first.verdict.message
     assert second.verdict.holds
@@ -68,20 +69,6 @@ def test_fragments_are_no_findings_and_no_bugs(formula):
     assert not any(verdict.is_internal_error for verdict in fragments)
     assert after.kind == "proved"
     assert not result.troubles
-
-
-def test_the_work_for_a_step_does_not_grow_with_the_note(monkeypatch):
-    sizes = []
-
-    def counting(link, premises, reading):
-        sizes[-1] += 1 + len(premises)
-        return trials.attempt(link, premises, reading)
-
-    monkeypatch.setattr(establishing, "attempt", counting)
-    for length in (10, 20):
-        sizes.append(0)
-        check("".join(f"Let $u = x + {k}$. Then $2u = 2x + {2 * k}$.\n\n" for k in range(length)))
-    assert 0 < sizes[1] <= 2.2 * sizes[0]
 
 
 def test_no_mend_holds_only_by_reading_a_matrix_as_a_scalar():

@@ -2,8 +2,8 @@ import pytest
 
 from symcheck.latex.printer import source
 from symcheck.latex.tidy import tokenize
-from symcheck.notes.chains import chains_of
 from symcheck.notes.scan import Formula
+from symcheck.notes.steps.chains import chains_of
 
 
 def chains(text):
@@ -73,7 +73,7 @@ def test_rows_of_a_matrix_or_of_cases_stay_in_their_side():
     ],
 )
 def test_labels(text, labels):
-    assert [chain.labels for chain in chains(text)] == labels
+    assert [list(chain.labels) for chain in chains(text)] == labels
 
 
 def test_what_leads_to_a_chain_is_kept():

@@ -1,0 +1,43 @@
+"""All that the answer on one step depends on. It says nothing of where the step stands."""
+
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from hashlib import blake2b
+
+from symcheck.latex import tree as t
+from symcheck.latex.macros import Macros
+from symcheck.latex.tree import Tree
+from symcheck.notes.context.candidates import Candidates
+from symcheck.notes.context.premises import canonical
+from symcheck.notes.steps.links import Purpose
+
+
+@dataclass(frozen=True)
+class Question:
+    link: t.Chain  # its spans count in `text`
+    purpose: Purpose
+    candidates: Candidates
+    first: Tree | None = None  # the first side of its chain
+    before: Tree | None = None  # the row that its left side is equal to
+    after: Tree | None = None  # the row that its right side is equal to
+    conditions: tuple[Tree, ...] = ()  # on its indices, as in "for i = j"
+    editable: tuple[int, ...] = ()  # the sides in which a mend is sought; none if it is no claim
+    text: str = ""  # the rows that it stands in, as they were typed
+    macros: Macros = field(default_factory=dict, compare=False, repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        trees = (self.link, self.first, self.before, self.after, *self.conditions)
+        groups = (getattr(self.candidates, group.name) for group in fields(Candidates))
+        content = (
+            [tree and canonical(tree) for tree in trees],
+            [[premise.key for premise in group] for group in groups],
+            [side.span for side in self.link.sides] * bool(self.text),
+            (self.purpose.name, self.editable, self.text),
+        )
+        return blake2b(repr(content).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def shifted(tree: Tree, by: int) -> Tree:
+    moved = t.rebuild(tree, lambda part: shifted(part, by))
+    return replace(moved, span=t.Span(tree.span.start + by, tree.span.end + by))

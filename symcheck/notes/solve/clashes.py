@@ -1,0 +1,56 @@
+"""Shapes that clash. They are a finding only if the note itself gave them."""
+
+from symcheck.core import nodes as n
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import ONE, Role, Variable
+from symcheck.core.prepare import prepare
+from symcheck.core.scope import in_order
+from symcheck.core.shapes import is_scalar
+from symcheck.core.statements import Claim
+from symcheck.latex.shaping.hints import is_capital
+from symcheck.notes.solve.trials import Trial
+from symcheck.notes.steps.symbols import family
+
+
+def has_declared_shapes(trial: Trial) -> bool:
+    """Whether the note declared every array in the clash, and no usual shorthand explains it."""
+    culprit = _culprit(trial)
+    if culprit is None or _may_be_shorthand(culprit):
+        return False
+    declared = {x for premise in trial.premises if premise.gives_shape for x in premise.subjects}
+    declared |= {premise.defines for premise in trial.premises if premise.defines}
+    sides = culprit.parts if isinstance(culprit, Claim) else (culprit,)
+    names = {x for side in sides for x in n.walk(side) if isinstance(x, Variable)}
+    unknown = {x for x in names if declared.isdisjoint([_symbol(x), family(x.name)])}
+    if (
+        unknown == names
+        or any(x.random for x in names)
+        or any((x.rows, x.cols) != (ONE, ONE) for x in unknown)
+    ):
+        return False
+    # A side is no scalar just because nothing was said of its capitals.
+    guessed = (set(in_order([side])) for side in sides if len(sides) > 1 and is_scalar(side))
+    return not any(own <= unknown and any(map(is_capital, own)) for own in guessed)
+
+
+def _symbol(name: Variable) -> str:
+    return name.name + "_{#}" * (name.role is Role.SEQUENCE)
+
+
+def _culprit(trial: Trial) -> n.Expr | Claim | None:
+    """What is ill-formed in the link itself, whatever the facts."""
+    try:
+        prepare(trial.claim) if trial.claim else None
+    except IllFormed as error:
+        return error.culprit if isinstance(error.culprit, n.AsWritten | Claim) else None
+    except Unsupported:
+        return None
+    return None
+
+
+def _may_be_shorthand(culprit: n.Expr | Claim) -> bool:
+    """Authors apply functions entry by entry, add a row to every row, and lay gradients flat."""
+    if isinstance(culprit, Claim):
+        sides = (x.body if isinstance(x, n.Transpose) else x for x in culprit.parts)
+        return any(x.is_Rational or isinstance(x, n.Derivative | n.Zeros) for x in sides)
+    return not isinstance(culprit, n.Times | n.Inverse | n.Trace | n.Determinant | n.Block)

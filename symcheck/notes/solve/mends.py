@@ -1,0 +1,135 @@
+"""The small edit that makes a failing link hold, which is the best evidence of a slip."""
+
+import re
+from collections import Counter
+from collections.abc import Set
+from contextlib import suppress
+from dataclasses import replace
+
+from symcheck.claims.mend import Screens, Size, Written, find_mend
+from symcheck.core import nodes as n
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.shapes import SCALAR, lenient_shape
+from symcheck.core.statements import Claim
+from symcheck.core.verdict import Verdict
+from symcheck.latex import tree as t
+from symcheck.notes.context.premises import Sort
+from symcheck.notes.context.questions import Question
+from symcheck.notes.solve.answers import Mended
+from symcheck.notes.solve.premise_search import Outcome
+from symcheck.notes.solve.rewriting import rewritten
+from symcheck.notes.solve.trials import Trial, plausibly
+from symcheck.notes.steps.links import unchecked
+from symcheck.notes.steps.symbols import mentions, spelling, variables
+
+_BUDGETS = {Size.TINY: 40, Size.SMALL: 140, Size.LARGE: 300}
+_SCREENING_WORK = 300_000
+_FEW_NODES = 30
+_DEAR = (n.Chance, n.Total, n.Measure, n.Mean, n.Integral, n.Limit)
+
+
+def mended(
+    question: Question, outcome: Outcome, restates: bool, largest: Size, unwanted: Set[str]
+) -> Mended | None:
+    """An edit that leaves an `unwanted` name in the link is passed over at no cost."""
+    trial = outcome.trial
+    # A restatement may well be mended into the very words of what it restates.
+    is_renamed = restates and not outcome.parts
+    written = outcome.written or trial.link
+    screens = Screens(trial.facts, _SCREENING_WORK)
+    if trial.claim and not trial.is_misshapen:
+        with suppress(IllFormed, Unsupported):
+            screens.passes(trial.claim)  # it has the most names, so its points serve most edits
+    confirmed: list[t.Chain] = []
+
+    def meant(edited: t.Chain) -> t.Chain:
+        if is_renamed:
+            edited = replace(edited, sides=(written.sides[0], edited.sides[1]))
+        return rewritten(edited, outcome.rewrites)[0]
+
+    def passes(edited: t.Chain) -> bool:
+        if not unwanted.isdisjoint(x.name for x in mentions(edited)):
+            return False
+        if not trial.is_misshapen:
+            return screens.passes(trial.meaning.link_again(meant(edited)))
+        # What was inferred from a slip is no guide, so each edit is read afresh.
+        return trial.with_link(meant(edited), plausibly).holds
+
+    def confirm(edited: t.Chain) -> Verdict:
+        again = trial.with_link(meant(edited)).in_every_reading()
+        if again.claim and again.claim.left == again.claim.right and not is_renamed:
+            return unchecked("the mended step says nothing")
+        if _scalar_transposes(again.claim) > _scalar_transposes(trial.claim):
+            return unchecked("the edit changes no value")
+        confirmed.extend([again.link] * again.holds)
+        return again.verdict
+
+    hints = [x.tree for x in trial.premises if x.sort is not Sort.DECLARATION]
+    mend = find_mend(
+        question.link if is_renamed else written,
+        Written(question.text, question.macros),
+        passes,
+        confirm,
+        editable=[side for side in question.editable if side or not restates],
+        hints=[trial.link.sides[0], *hints],
+        stands_for=written.sides[0] if is_renamed else None,
+        largest=largest,
+        reshaping=trial.is_misshapen,
+        budget=_BUDGETS[Size.LARGE] if unwanted else _budget(trial, largest),
+    )
+    if mend is None:
+        return None
+    before, after = trial.link, confirmed[0]
+    side = next((at for at in (0, 1) if after.sides[at] != before.sides[at]), None)
+    is_trivial = _brings_the_other_side(before, after, side) or _brings_a_name(before, after, hints)
+    removes_a_name = bool(variables(before) - variables(after))
+    keeps = _arithmetic(before) == _arithmetic(after)
+    return Mended(mend, side, max(1, _distance(before, after)), is_trivial, removes_a_name, keeps)
+
+
+def _budget(trial: Trial, largest: Size) -> int:
+    """Fewer edits are tried where each is dear."""
+    nodes = list(n.walk(n.Plus(*trial.claim.parts))) if trial.claim else []
+    is_dear = any(isinstance(node, _DEAR) for node in nodes) and len(nodes) > _FEW_NODES
+    is_dear |= any(isinstance(part, t.Dots) for part in t.walk(trial.link))
+    return max(_BUDGETS[Size.TINY], _BUDGETS[largest] // (1 + 2 * is_dear))
+
+
+def _scalar_transposes(claim: Claim | None) -> int:
+    nodes = n.walk(n.Plus(*claim.parts)) if claim else ()
+    bodies = [node.body for node in nodes if isinstance(node, n.Transpose)]
+    return sum(lenient_shape(body) == SCALAR for body in bodies)
+
+
+def _brings_the_other_side(before: t.Chain, after: t.Chain, side: int | None) -> bool:
+    """As a factor, where the rest comes to 1 or the side to 0."""
+    if side is None:
+        return False
+    other = spelling(before.sides[1 - side])
+    old, new = (spelling(link.sides[side]) for link in (before, after))
+    is_number = isinstance(before.sides[1 - side], t.Number) and other != "0"
+    is_longer = len(new) > max(len(old), len(other))
+    return not is_number and is_longer and new.count(other) > old.count(other)
+
+
+def _brings_a_name(before: t.Chain, after: t.Chain, premises: list[t.Tree]) -> bool:
+    """Besides all that was there, and from no formula that the step is made of."""
+    old, new = ([x.stem for x in mentions(link)] for link in (before, after))
+    known = {*old, *(x.stem for tree in premises for x in mentions(tree))}
+    return len(new) > len(old) and not set(new) <= known
+
+
+def _distance(before: t.Chain, after: t.Chain) -> int:
+    """How many names, numbers and signs are gained or lost."""
+    old, new = (Counter(_leaves(link)) for link in (before, after))
+    return max((old - new).total(), (new - old).total())
+
+
+def _leaves(link: t.Chain) -> list[str]:
+    return [x.text for x in t.walk(link) if isinstance(x, t.Name | t.Number | t.Sign) and x.text]
+
+
+def _arithmetic(link: t.Chain) -> tuple[int, list[str]]:
+    """What stays the same if names are only swapped, primed, reordered or bracketed."""
+    names = sum(isinstance(part, t.Name) for part in t.walk(link))
+    return names, sorted(re.findall(r"\d+|[-+^]|\\frac|\\sqrt", spelling(link)))

@@ -1,0 +1,50 @@
+"""The names that only one side of a claim depends on."""
+
+from symcheck.core import nodes as n
+from symcheck.core.definitions import unfolded
+from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.nodes import Domain, Variable
+from symcheck.core.prepare import prepare
+from symcheck.core.scope import free_indices, free_variables, in_order
+from symcheck.core.statements import Claim, Problem
+from symcheck.latex import tree as t
+from symcheck.latex.printer import source
+from symcheck.notes.solve.trials import Trial
+
+
+def one_sided_names(trial: Trial) -> tuple[set[str], set[str]]:
+    """Those that the left side loses and the right gains, and that no equation ties to others."""
+    problem = _unfolded(trial)
+    if problem is None:
+        return set(), set()
+    equations = [x.statement for x in problem.facts if isinstance(x.statement, Claim)]
+    parts = [part for x in equations if x.relation is n.Relation.EQ for part in x.parts]
+    tied = {name.name for part in parts for name in free_variables(part)}
+    tied |= problem.gloss.invented
+    tied |= {index.name for index in free_indices(problem.goal.parts) if index.name in "ijkl"}
+    sizes = (size for x in in_order(problem.goal.parts) for size in (x.rows, x.cols))
+    tied |= {name.name for size in sizes for name in free_variables(size)}
+    trees = [trial.link, *(premise.tree for premise in trial.premises)]
+    integrals = (x for tree in trees for x in t.walk(tree) if isinstance(x, t.Integral))
+    tied |= {source(x.variable) for x in integrals if x.variable}
+    left, right = (_names(side) for side in problem.goal.parts)
+    return left - right - tied, right - left - tied
+
+
+def is_arithmetic(trial: Trial) -> bool:
+    """Whether nothing but numbers is left of a link once its definitions are put in."""
+    problem = _unfolded(trial)
+    return problem is not None and not in_order(problem.goal.parts)
+
+
+def _unfolded(trial: Trial) -> Problem | None:
+    try:
+        return unfolded(prepare(trial.claim, trial.facts)) if trial.claim else None
+    except (IllFormed, Unsupported):
+        return None
+
+
+def _names(side: n.Expr) -> set[str]:
+    """Without the sizes, unless they stand in the expression itself."""
+    free = free_variables(side) & {x for x in n.walk(side) if isinstance(x, Variable)}
+    return {x.name for x in free if not (x.domain is Domain.NATURAL and x.name.startswith("d_"))}

@@ -1,0 +1,1 @@
+"""Rows, chains and what each sign is for, in the order in which a reader takes them in."""

@@ -1,0 +1,92 @@
+"""A "where ..." is read before its formula, and a statement to be proved after its proof."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symcheck.notes.prose import Cue
+from symcheck.notes.scan import Division
+from symcheck.notes.steps.entries import Entry
+from symcheck.notes.steps.scopes import ARGUMENTS, BLOCKS, EXAMPLES, Scope
+from symcheck.notes.steps.symbols import head_of, spelling
+
+_HYPOTHESES = {Cue.DEFINE, Cue.WHERE, Cue.ASSUME, Cue.CONDITION}
+
+
+def in_reading_order(entries: Sequence[Entry]) -> list[Entry]:
+    return _with_goals_last(_with_explanations_first(entries))
+
+
+def _with_explanations_first(entries: Sequence[Entry]) -> list[Entry]:
+    ordered: list[Entry] = []
+    waiting: list[Entry] = []  # the chains of the last formula
+    words: list[Entry] = []
+    for entry in entries:
+        is_near = bool(waiting) and _is_just_after(entry, waiting[-1])
+        is_beside = is_near and entry.part == waiting[-1].part and Cue.CONDITION in entry.cues
+        if is_near and (Cue.WHERE in entry.cues or is_beside) and _explains(entry, waiting[-1]):
+            ordered += [*words, entry]
+            words = []
+        elif is_near and not entry.chain.signs:
+            words.append(entry)
+        elif is_near and entry.part == waiting[-1].part:
+            waiting.append(entry)
+        else:
+            ordered += [*waiting, *words]
+            waiting, words = [entry], []
+    return [*ordered, *waiting, *words]
+
+
+def _is_just_after(entry: Entry, last: Entry) -> bool:
+    here, there = entry.place, last.place
+    is_together = here.within(EXAMPLES) == there.within(EXAMPLES)
+    return is_together and here.paragraph <= there.paragraph + 1
+
+
+def _explains(entry: Entry, last: Entry) -> bool:
+    return Cue.WHERE not in last.cues or entry.part != last.part or not entry.chain.starts_row
+
+
+def _with_goals_last(entries: Sequence[Entry]) -> list[Entry]:
+    argued: dict[Scope, int] = {}  # where the last proof or solution in a scope starts
+    uses: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if entry.place.block in ARGUMENTS:
+            argued |= dict.fromkeys(entry.place.scopes, entry.part)
+        for tree in entry.trees:
+            uses.setdefault(spelling(tree), []).append(entry)
+    ordered: list[Entry] = []
+    waiting: list[tuple[int, Entry]] = []
+    defined: set[str] = set()
+    for entry in entries:
+        ordered += [goal for end, goal in waiting if end <= entry.part]
+        waiting = [(end, goal) for end, goal in waiting if end > entry.part]
+        scope = entry.place.within((*BLOCKS, Division.ITEM))
+        if argued.get(scope, 0) <= entry.part:
+            scope = entry.place.within(BLOCKS)
+        is_claimed = entry.place.block is Division.THEOREM and scope in argued
+        later = uses[spelling(entry.trees[0])] if entry.trees else []
+        is_worked_out = any(entry.part < x.part < scope.end for x in later)
+        if _is_goal(entry, is_claimed, is_worked_out or not _may_define(entry, defined)):
+            waiting.append((scope.end, replace(entry, is_goal=True)))
+        else:
+            ordered.append(entry)
+        if entry.trees and entry.chain.signs and (head := head_of(entry.trees[0])):
+            defined.add(head.key)
+    return [*ordered, *(goal for _, goal in waiting)]
+
+
+def _is_goal(entry: Entry, is_claimed: bool, is_no_definition: bool) -> bool:
+    if not (entry.chain.signs and entry.trees):
+        return bool(entry.given) and Cue.HENCE in entry.cues and is_claimed
+    if Cue.GOAL in entry.cues:
+        return True
+    is_hypothesis = entry.chain.signs[0].text != "=" and Cue.HENCE not in entry.cues
+    return is_claimed and is_no_definition and not (is_hypothesis or entry.cues & _HYPOTHESES)
+
+
+def _may_define(entry: Entry, defined: set[str]) -> bool:
+    """A theorem may bring in a name, but not one that already has a meaning."""
+    head = head_of(entry.trees[0]) if entry.trees and entry.chain.signs else None
+    if head is None or entry.chain.signs[0].text != "=":
+        return False
+    return defined.isdisjoint({head.key, head.key.replace("'", "")})
