@@ -10,6 +10,7 @@ from symcheck.claims.givens import quantified, read_described, read_given, read_
 from symcheck.claims.hints import undefined_names, usual_definitions
 from symcheck.claims.mend import Written
 from symcheck.claims.mend.claim import mend_claim
+from symcheck.claims.named_functions import unless_defined
 from symcheck.claims.rivals import judge_rivals
 from symcheck.core.errors import Unsupported
 from symcheck.core.printing import describe, latex
@@ -170,6 +171,8 @@ class _Verification:
             link = t.Chain(t.spanning(*sides), sides, (sign,))
             if verdict.is_error:
                 verdict = self._if_defined_as_usual(link, claim) or verdict
+            if verdict.is_error:
+                verdict = unless_defined(claim, self.facts) or verdict
             if verdict.is_error:
                 hints = (*self._rescue(claim), *undefined_names(claim, self.facts))
                 verdict = replace(verdict, notes=(*hints, *verdict.notes))

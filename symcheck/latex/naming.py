@@ -63,8 +63,7 @@ def raised(stem: str, script: str) -> str:
 def mention(tree: Tree) -> Mention | None:
     tree = t.unbraced(tree)
     if isinstance(tree, t.Name):
-        is_name = tree.text not in v.SYMBOLS and not v.is_unknown(tree.text)
-        return Mention(source(tree), tree) if is_name else None
+        return None if tree.text in v.SYMBOLS else Mention(source(tree), tree)
     if isinstance(tree, t.Accent):
         return _accented(tree)
     inner = mention(tree.base) if isinstance(tree, t.Script) else None

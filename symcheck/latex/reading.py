@@ -42,8 +42,6 @@ class Reading:
     numbered: frozenset[str] = frozenset()
     # Whether a bold letter differs from the plain one.
     bold: bool = True
-    # Whether a factor that cannot be read becomes an unknown function of the names in it.
-    opaque: bool = False
 
     def declaring(self, *variables: Variable) -> "Reading":
         return replace(self, declared=(*self.declared, *variables))
@@ -91,7 +89,6 @@ class Doubt(StrEnum):
     RANDOM = "random"
     RANGE = "range"  # the ends of a sum
     REACH = "reach"  # how much an operator takes in
-    OPAQUE = "opaque"  # not read at all: a failure means nothing
     PARTIAL = "partial"  # read as less than it says: a proof stands, and a failure means nothing
 
 

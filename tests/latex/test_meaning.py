@@ -194,7 +194,7 @@ def test_what_stands_only_under_moments_is_random():
 
 
 def test_a_bad_side_costs_only_itself():
-    found = meaning(r"a = b = \foo")
+    found = meaning(r"a = b = O(h)")
     assert found.link(0, 0) == Claim(Variable("a"), n.Relation.EQ, Variable("b"))
     with pytest.raises(ReadError):
         found.link(0, 1)
@@ -226,13 +226,6 @@ def test_a_culprit_is_traced_to_its_source():
         prepare(found.link(0, 0))
     start, end = found.span(caught.value.culprit, 0)
     assert text[start:end] == "X^{-1}"
-
-
-def test_an_unknown_macro_may_be_opaque_and_then_varies_with_every_index():
-    found = meaning(r"\sum_{i=1}^n \yi", open=True, opaque=True)
-    total = found.sides[0][0]
-    assert total.body.arguments == (total.variable,)
-    assert [guess.doubt for guess in found.guesses] == [Doubt.OPAQUE]
 
 
 @pytest.mark.parametrize(

@@ -21,10 +21,8 @@ STANDARD = Notation(
     applications={
         "E": moments.expectation,
         **dict.fromkeys(["V", "D"], moments.variance),
-        **dict.fromkeys([*functions.WORDS, "softmax", "Softmax"], functions.by_word),
-        **dict.fromkeys(["O", "o"], functions.order_of),
         **dict.fromkeys(["1", "I", r"\chi", r"\delta"], conditions.indicator),
-        **dict.fromkeys(functions.LETTERS, functions.by_letter),
+        **functions.APPLICATIONS,
     },
     links={"=": lambda *link: calculus.differentiated(*link) or signs.either(*link)},
     trees={

@@ -10,7 +10,6 @@ from symcheck.core.nodes import ONE, SLOT, Expr, Relation, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.complexes import is_complex
-from symcheck.latex.cursor import unknown_command
 from symcheck.latex.drafts import Conjugate, Indexed, MaybeIdentity
 from symcheck.latex.naming import (
     Mention,
@@ -24,7 +23,6 @@ from symcheck.latex.naming import (
 )
 from symcheck.latex.printer import source
 from symcheck.latex.reading import WIDE, Doubt
-from symcheck.latex.rules.opaque import opaque
 from symcheck.latex.rules.subscripts import index_letters, indices_of, line_of, split
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.solver import as_size
@@ -40,10 +38,6 @@ def name(tree: t.Name, scope: Scope) -> Expr:
         return n.INFINITY
     if tree.text == r"\%":
         return n.Ratio(ONE, 100)
-    if v.is_unknown(tree.text):
-        if not scope.reading.opaque:
-            raise refuse(tree, unknown_command(tree.text))
-        return opaque(tree, scope)
     found = mention(tree)
     if found is None:
         raise refuse(tree, f"${tree.text}$ has no value here")

@@ -25,7 +25,6 @@ from symcheck.latex.rules import derivatives, matrices, moments, names, scripts
 from symcheck.latex.rules.conditions import multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.inverses import cancelled, inverse_call
-from symcheck.latex.rules.opaque import opaque
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, bracket_of, is_argument_list
 from symcheck.latex.tidy import DEEPEST_NESTING
@@ -99,12 +98,7 @@ def _factor(trees: tuple[Tree, ...], scope: Scope) -> tuple[Expr | None, int]:
     if isinstance(head, t.Dots):
         return None, 1
     group = bracket_of(trees[1]) if len(trees) > 1 else None
-    try:
-        applied = None if group is None else _applied(head, group, trees[1], scope)
-    except ReadError:
-        if not scope.reading.opaque or group is None:
-            raise
-        applied = opaque(t.product((head, group)), scope)
+    applied = None if group is None else _applied(head, group, trees[1], scope)
     if applied is None or group is None:
         return scope.read(head), 1
     scope.spans.append((applied, t.spanning(head, group)))
