@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from symcheck.core.statements import Property
+from symcheck.core.properties import Property
 from symcheck.latex import tree as t
+from symcheck.latex.clauses import Given
 from symcheck.latex.cursor import closes, opens
 from symcheck.latex.lexer import lex
 from symcheck.latex.macros import Macros
 from symcheck.latex.parser import parse
-from symcheck.latex.reading import Described, Given
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError, Token
+from symcheck.latex.tree import Described
 from symcheck.latex.vocabulary import ANY_SIZE
 
 PROPERTIES: dict[str, tuple[Property | None, ...]] = {

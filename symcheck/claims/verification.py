@@ -38,8 +38,7 @@ MOST_LINKS = 200
 LONGEST_TEXT = 2 * LONGEST_FORMULA
 
 
-def verify_latex(claim: str, givens: Sequence[str] = ()) -> FileResult:
-    """Spans refer to the claim and the givens, each on a line of its own."""
+def verify(claim: str, givens: Sequence[str]) -> FileResult:
     text = "\n".join([claim, *givens])
     try:
         checkpoint()

@@ -4,11 +4,26 @@ from dataclasses import dataclass, replace
 
 from symcheck.latex import tree as t
 from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
-from symcheck.latex.reading import Given
 from symcheck.latex.survey import Survey, arguments_of
 from symcheck.latex.tree import Tree
 
 _LIMITING = ("<", ">", r"\le", r"\ge", r"\ne", r"\in")
+_IN_LAW = ("d", "p", "law", "dist")
+
+
+@dataclass(frozen=True)
+class Given:
+    r"""A formula to be assumed. `over` says for what: `i`, `i = 1, \dots, n` or `x > 0`.
+
+    An equation defines the name on its left if that is new and the right side is free of it;
+    `defines=False` keeps it an equation. A `particular` one is about one value of each index.
+    """
+
+    tree: Tree
+    label: str = ""
+    over: tuple[Tree, ...] = ()
+    defines: bool = True
+    particular: bool = False
 
 
 @dataclass(frozen=True)
@@ -16,6 +31,10 @@ class Clause:
     tree: Tree
     over: tuple[Tree, ...]
     defines: bool
+
+
+def is_in_law(sign: t.Sign) -> bool:
+    return "".join(token.text for token in sign.note).lower() in _IN_LAW
 
 
 def clauses_of(given: Given) -> list[Clause]:

@@ -8,11 +8,10 @@ from itertools import pairwise
 
 from symcheck.core.nodes import Domain, Role
 from symcheck.latex import tree as t
-from symcheck.latex.clauses import Clause
+from symcheck.latex.clauses import Clause, is_in_law
 from symcheck.latex.naming import Mention, key_of, letter_of, letters_in, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Key, Standing
-from symcheck.latex.rules.conditions import is_in_law
 from symcheck.latex.rules.subscripts import index_letters, split
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import Survey, arguments_of, bracket_of
@@ -21,6 +20,7 @@ from symcheck.latex.tree import Tree
 _DEFINING = ("=", ":=", r"\equiv")
 # Spellings of one point, as x_0 and x^*; and those that are as often a function's variable.
 _POINT = re.compile(r".*(_0|_\*|\^\*|\^\{\\(star|ast)\}|_\{\\mathrm\{\w+\}\}|_\{\\(max|min)\})")
+_EDGE = re.compile(r"[xyt]_0")  # as in u(x, t_0)
 _MAY_BE_POINT = re.compile(r"[abcpqr]|\\(xi|lambda)|\\(hat|bar|tilde)\{.*|.*_\w")
 
 
@@ -70,7 +70,13 @@ def _is_at_one_place(head: Head, others: Sequence[Head | None], scope: Scope) ->
     is_fixed_point = name_of(head.body) in head.arguments
     is_formula = not is_fixed_point and not in_the_open.isdisjoint(head.arguments)
     is_formula |= not names_behind(names, others).isdisjoint(head.arguments)
+    varied = {name_of(x) for x in scope.survey.dependent.get(head.key[0], ())}
+    is_formula |= not varied.isdisjoint(in_the_open)  # as its bare name is differentiated by them
     is_constant = names.isdisjoint(head.arguments) and not is_formula
+    if not is_formula and any((x, Role.VALUE) in defined for x in head.arguments):
+        return True
+    if any(_EDGE.fullmatch(x) and x not in names for x in head.arguments[1:]):
+        return True
     if all(map(_POINT.fullmatch, head.arguments)):
         return not (is_formula and holds_for_all(head.arguments, False, scope))
     if is_formula:
@@ -80,8 +86,9 @@ def _is_at_one_place(head: Head, others: Sequence[Head | None], scope: Scope) ->
         return not (is_composite and holds_for_all(head.arguments, False, scope))
     if is_constant and not any(x in ("x", "t") for x in head.arguments):
         return not holds_for_all(head.arguments, False, scope)
-    is_root = source(head.body) == "0" and not scope.reading.open
-    return is_root and not holds_for_all(head.arguments, True, scope)
+    is_crossing = len(names) <= 1 + len(head.arguments) and {"x", "t"}.isdisjoint(head.arguments)
+    may_be_equation = (is_crossing or source(head.body) == "0") and not scope.reading.open
+    return may_be_equation and not holds_for_all(head.arguments, True, scope)
 
 
 def holds_for_all(letters: Sequence[str], is_usual: bool, scope: Scope) -> bool:

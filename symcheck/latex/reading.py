@@ -8,6 +8,7 @@ from functools import cached_property
 from symcheck.core.nodes import Expr, Variable
 from symcheck.core.roles import Key as Key
 from symcheck.core.scope import in_order
+from symcheck.latex.clauses import Given as Given
 from symcheck.latex.tree import Described as Described
 from symcheck.latex.tree import Span, Tree
 
@@ -65,21 +66,6 @@ def _by_key(variables: tuple[Variable, ...]) -> dict[Key, Variable]:
     lengths: list[Expr] = [length for name in variables for length in (name.rows, name.cols)]
     sizes = [size for size in in_order(lengths) if size not in (UNKNOWN, WIDE)]
     return {(name.name, name.role): name for name in (*sizes, *variables)}
-
-
-@dataclass(frozen=True)
-class Given:
-    r"""A formula to be assumed. `over` says for what: `i`, `i = 1, \dots, n` or `x > 0`.
-
-    An equation defines the name on its left if that is new and the right side is free of it;
-    `defines=False` keeps it an equation. A `particular` one is about one value of each index.
-    """
-
-    tree: Tree
-    label: str = ""
-    over: tuple[Tree, ...] = ()
-    defines: bool = True
-    particular: bool = False
 
 
 class Doubt(StrEnum):

@@ -13,8 +13,7 @@ from symcheck.latex.naming import (
     mention,
     varied_name,
 )
-from symcheck.latex.reading import Described
-from symcheck.latex.tree import Tree
+from symcheck.latex.tree import Described, Tree
 
 _LIKELIHOODS = ("p", "f", "L", "P", "q", "Z")
 _ORDERS = ("<", ">", r"\le", r"\ge")

@@ -6,6 +6,7 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Relation
 from symcheck.core.statements import Claim
 from symcheck.latex import tree as t
+from symcheck.latex.clauses import is_in_law
 from symcheck.latex.printer import source
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
@@ -13,7 +14,6 @@ from symcheck.latex.tree import Tree
 RELATIONS = {relation.value: relation for relation in Relation} | dict.fromkeys(
     [":=", "=:", r"\equiv"], Relation.EQ
 )
-_IN_LAW = ("d", "p", "law", "dist")
 _OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "其他", "其它", "否则")
 
 
@@ -21,10 +21,6 @@ def relation(sign: t.Sign) -> Relation:
     if sign.text not in RELATIONS:
         raise refuse(sign, f"${sign.text}$ cannot be checked: use =, an inequality or $\\approx$")
     return RELATIONS[sign.text]
-
-
-def is_in_law(sign: t.Sign) -> bool:
-    return "".join(token.text for token in sign.note).lower() in _IN_LAW
 
 
 def link(left: Expr, right: Expr, chain: t.Chain, at: int, scope: Scope) -> Claim:

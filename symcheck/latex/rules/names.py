@@ -163,7 +163,7 @@ def _identity(found: Mention, scope: Scope) -> Expr | None:
 def sizes_of(script: Tree, scope: Scope) -> list[Expr]:
     r"""The one or two sizes in a script such as `n`, `n \times p` or `n, p`."""
     parts = _between_crosses(script) if isinstance(script, t.Product) else t.items(script)
-    drafts = [WIDE if source(part) == v.ANY_SIZE else scope.read(part) for part in parts]
+    drafts = [WIDE if source(part) in (v.ANY_SIZE, "*") else scope.read(part) for part in parts]
     sizes = [size for size in map(as_size, drafts) if size is not None]
     if len(sizes) < len(parts) or any(x == 0 or isinstance(x, n.Negative) for x in sizes):
         raise refuse(script, "a size is made of letters and whole numbers above 0")

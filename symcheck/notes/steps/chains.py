@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
+from symcheck.latex.clauses import is_in_law
 from symcheck.latex.parser import parse
-from symcheck.latex.rules.conditions import is_in_law
 from symcheck.latex.tokens import PROSE, Gap, ReadError, Token
 from symcheck.notes.scan import Formula
 from symcheck.notes.steps.rows import (
