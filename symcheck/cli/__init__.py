@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 
@@ -16,6 +17,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(COLLECTOR_THRESHOLD)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow the start and the fork
 
     from symcheck.cli.commands import symcheck
 

@@ -57,7 +57,7 @@ class Checker:
         self._known = {job: kept for job in jobs if (kept := self._kept(job))}
         unplanned = [job for job in jobs if job not in self._known]
         if len(unplanned) == 1:
-            self._known[unplanned[0]] = _planned_here(unplanned[0])
+            self._known[unplanned[0]] = self._planned_here(unplanned[0])
         elif unplanned:
             for each in unplanned:
                 self._pool().submit([each])
@@ -78,9 +78,9 @@ class Checker:
                 plans[index] = known
         self._known.clear()
         unplanned = deque(i for i in range(len(jobs)) if i not in ready and i not in plans)
-        if len(unplanned) == 1:  # after an edit there may be nothing for a worker to do
+        if len(unplanned) == 1:
             index = unplanned.pop()
-            plans[index] = _planned_here(jobs[index])
+            plans[index] = self._planned_here(jobs[index])
         return in_order(len(jobs), ready, self._work(jobs, plans, unplanned), "file")
 
     def _work(
@@ -117,6 +117,12 @@ class Checker:
                     note.complete = False
                 if not note.missing:
                     yield note.index, self._concluded(note)
+
+    def _planned_here(self, job: NoteJob) -> "Plan | Results":
+        """The usual case after an edit, in which sending a plan would cost more than solving."""
+        self._pool().start_early(QuestionJob.backend)
+        plan = guarded(job.run)
+        return _plan_or_results(job.failed(plan) if isinstance(plan, Verdict) else plan)
 
     def _looked_up(self, index: int, job: NoteJob, plan: "Plan") -> _Solving:
         kept = self._cache.answers(job) if self._cache else {}
@@ -155,11 +161,6 @@ class Checker:
 
             self._started = Pool(self._processes)
         return self._started
-
-
-def _planned_here(job: NoteJob) -> "Plan | Results":
-    plan = guarded(job.run)
-    return _plan_or_results(job.failed(plan) if isinstance(plan, Verdict) else plan)
 
 
 def _plan_or_results(made: "Plan | FileResult") -> "Plan | Results":

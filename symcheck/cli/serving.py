@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from dataclasses import dataclass, field
+from importlib import import_module
 from itertools import count
 from multiprocessing.connection import Connection
 from typing import Any
@@ -36,7 +37,7 @@ class Attempt:
         return _NOT_TRIED if is_last and checkpoint > max(self.lost) else self.lost.get(checkpoint)
 
 
-def serve(pipe: Connection) -> None:
+def serve(pipe: Connection, backend: str) -> None:
     """Takes lists of attempts. For each it sends its checkpoints' numbers, then an outcome."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -44,6 +45,7 @@ def serve(pipe: Connection) -> None:
     os.dup2(2, 1)  # what a module prints must not get into the results
     sys.stdout = sys.stderr
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    import_module(backend)
     try:
         while True:
             for attempt in pipe.recv():

@@ -9,12 +9,14 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import NamedTuple, NoReturn
 
 import click
 import watchfiles
 
 from symcheck.cli.failure import Failure
+from symcheck.cli.jobs import QuestionJob
 from symcheck.cli.notes import Notes
 from symcheck.cli.output import echo
 
@@ -32,6 +34,7 @@ _Stamps = dict[str, _Stamp | None]
 
 
 def check_on_save(fresh: Callable[[], Notes], check: Callable[[Notes], object]) -> NoReturn:
+    import_module(QuestionJob.backend)  # once, for the workers of every pass to inherit
     consulted: list[str] = []
     while True:
         notes, started = fresh(), time.time_ns()

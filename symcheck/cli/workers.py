@@ -5,7 +5,6 @@ The work that one step may do is budgeted where it is done. The limits here are 
 
 import gc
 import multiprocessing
-import os
 import signal
 import time
 from collections import deque
@@ -35,6 +34,11 @@ class Pool:
         """How many batches no worker has taken yet."""
         return len(self._waiting)
 
+    def start_early(self, backend: str) -> None:
+        """Have a worker import it on a spare core, while this process does something else."""
+        if self._size > 1 and not self._workers:
+            self._workers.append(_Worker(backend))
+
     def submit(self, batch: Iterable[Job[Any]]) -> None:
         self._waiting.append([Attempt(job) for job in batch])
 
@@ -57,7 +61,9 @@ class Pool:
             if worker is None:
                 if len(self._workers) >= self._size:
                     return
-                worker = _Worker(self._waiting[0][0].job.backend)
+                backend = self._waiting[0][0].job.backend
+                _preload(backend)
+                worker = _Worker(backend)
                 self._workers.append(worker)
             worker.begin(self._waiting.popleft())
 
@@ -84,9 +90,8 @@ class Pool:
 
 class _Worker:
     def __init__(self, backend: str) -> None:
-        _preload(backend)
         self.pipe, far_end = multiprocessing.Pipe()
-        self.process = multiprocessing.Process(target=serve, args=(far_end,))
+        self.process = multiprocessing.Process(target=serve, args=(far_end, backend))
         self.process.start()
         far_end.close()
         self.batch: list[Attempt] = []  # the first is under way
@@ -151,7 +156,6 @@ class _Worker:
 
 def _preload(backend: str) -> None:
     """Import it once, in the process that workers are copies of."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow the start and the fork
     if multiprocessing.get_start_method() == "fork":
         import_module(backend)
         gc.freeze()  # a worker's collector would copy every page that it shares
