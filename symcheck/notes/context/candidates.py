@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
 
-from symcheck.core.statements import Property
+from symcheck.core.properties import Property
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention, letters_in
 from symcheck.latex.printer import source

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from symcheck.claims.givens import read_given, read_tokens
-from symcheck.core.statements import Property
+from symcheck.core.properties import Property
 from symcheck.latex import tree as t
-from symcheck.latex.clauses import clauses_of
+from symcheck.latex.clauses import Given, clauses_of
 from symcheck.latex.macros import Macros
 from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.parser import parse
-from symcheck.latex.reading import Given
 from symcheck.latex.tree import Tree
 from symcheck.notes.context.facts import FactStore
 from symcheck.notes.context.premises import Premise, Remark, Sort

@@ -6,7 +6,7 @@ from enum import Enum, StrEnum, auto
 from functools import cached_property
 from hashlib import blake2b
 
-from symcheck.core.statements import Property
+from symcheck.core.properties import Property
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention
 from symcheck.latex.printer import source
