@@ -17,12 +17,12 @@ def cues(text):
         ("Da $A$ invertierbar ist, folgt $a = b$.", ["A: invertible"]),
         ("Sind $X$ und $Y$ unabhängig, so ist $a = b$.", ["X, Y: independent"]),
         ("Sei $X$ eine Zufallsvariable mit Varianz $v$.", ["X: random", r"\mathrm{Var}(X) = v"]),
-        ("$A$ ist nicht symmetrisch.", []),
-        ("$u$ und $v$ sind linear unabhängig.", []),
-        ("$X$ ist unabhängig von $c$.", []),
+        ("$A$ ist nicht symmetrisch.", ["A: withdrawn"]),
+        ("$u$ und $v$ sind linear unabhängig.", ["u: unclear", "v: unclear"]),
+        ("$X$ ist unabhängig von $c$.", ["X: unclear"]),
         ("Ist $A$ symmetrisch?", []),
         ("Zeigen Sie, dass $A$ symmetrisch ist.", []),
-        ("Die Inverse von $A$ ist symmetrisch.", []),
+        ("Die Inverse von $A$ ist symmetrisch.", ["A: unclear"]),
     ],
 )
 def test_facts(text, expected):

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from symcheck.notes.prose.discourse import cues_of, discourse
 from symcheck.notes.prose.language import Cue
 from symcheck.notes.prose.passage import Passage
-from symcheck.notes.prose.statements import Stated, statements
+from symcheck.notes.prose.sentence import Stated
+from symcheck.notes.prose.statements import statements
 from symcheck.notes.scan import Document
 
 __all__ = ["Cue", "Cues", "Stated", "cues_of", "read_cues"]

@@ -3,13 +3,29 @@
 import re
 from collections.abc import Iterator
 
-from symcheck.notes.prose.language import MOODS, Cue, compiled
-from symcheck.notes.prose.languages import LANGUAGES, languages_of
-from symcheck.notes.prose.passage import DISPLAY, DIVIDER, FORMULA, ITEM, Passage, normalised
+from symcheck.notes.prose.language import MOODS, Cue
+from symcheck.notes.prose.languages import LANGUAGES
+from symcheck.notes.prose.passage import (
+    DISPLAY,
+    DIVIDER,
+    FORMULA,
+    ITEM,
+    LETTER,
+    Passage,
+    folded,
+    normalised,
+)
+from symcheck.notes.prose.patterns import Phrases, compiled
 
+_BEFORE = Phrases([(words, cue) for each in LANGUAGES for cue, words in each.before.items()])
+_AFTER = Phrases([(words, cue) for each in LANGUAGES for cue, words in each.after.items()])
 _FORMULA = re.compile(FORMULA)
 _LONGEST_AFTERTHOUGHT = 80
-_JOINER = re.compile(rf"[\s,;]*(?:(?:{'|'.join(each.conjunction for each in LANGUAGES)})[\s,]*)?")
+# "And" is one letter in several languages.
+_JOINER = rf"[ ,;]*(?:(?:{LETTER}|{'|'.join(each.conjunction for each in LANGUAGES)})[ ,]*)?"
+_FINITE_RING = re.compile(
+    r"\s*(?:(?:\\math(?:bb|bf)\s*(?:\{[ZF]\}|[ZF])|\\[ZF]{1,2})\s*(?:_\{?[\dnmpq]|/)|\W*\w*\W*GF\b)"
+)
 _REFERENCE = re.compile(
     r"""\\(?:eqref|ref|[cC]ref|autoref)\{([^{}]+)\} | \\@ref\(([^()]+)\) | @(eq-[\w-]+)
       | \{(?:eq|ref|numref)\}`([^`]+)` | (?<![A-Za-z\d])\((\d+(?:[.-]\d+)*[a-z]?|[a-h]|\*+)\)
@@ -18,27 +34,34 @@ _REFERENCE = re.compile(
 )
 # What is said of a whole sentence is not cut off by a display in it.
 _LASTING = frozenset({Cue.GOAL, Cue.EXAMPLE})
+# What a sentence with no formula says of the next formula.
+_AWAITING = frozenset({Cue.LIFTED, Cue.NEW_CASE, Cue.LOOSELY})
+# What words after a formula say only if they are in its sentence.
+_UNBROKEN = frozenset({Cue.LIMITED, Cue.PARTICULAR, Cue.EITHER})
 
 
 def cues_of(words: str) -> frozenset[Cue]:
     """The cues that these words give to a formula after them."""
-    return cues_in(" ".join(normalised(words).split()) + " " + DISPLAY)
+    return cues_in(folded(" ".join(normalised(words).split())) + " " + DISPLAY)
 
 
-def cues_in(lead: str) -> frozenset[Cue]:
+def cues_in(lead: str, phrases: Phrases[Cue] = _BEFORE) -> frozenset[Cue]:
     """As `cues_of`, for a stretch of a passage that ends with the formula."""
     lead = lead.lstrip()
     last: dict[Cue, tuple[int, int]] = {}
-    for language in languages_of(lead):
-        for cue, pattern in language.before.items():
-            for found in compiled(pattern).finditer(lead):
-                last[cue] = max(last.get(cue, (0, 0)), (found.end(), -found.start()))
+    for pattern, cue in phrases.candidates(lead):
+        for found in pattern.finditer(lead):
+            last[cue] = max(last.get(cue, (0, 0)), (found.end(), -found.start()))
     moods = sorted(MOODS & last.keys(), key=lambda mood: (last[mood], mood.value))
     cues = last.keys() - moods[:-1]
     if Cue.SET_ZERO in cues:
         cues.discard(Cue.DEFINE)
     if Cue.LIFTED in cues:
         cues.discard(Cue.ASSUME)
+    if Cue.TASK in cues:
+        # In "solving $a$ gives $b$", a is the task and b the result.
+        is_result = Cue.HENCE in last and last[Cue.HENCE] > last[Cue.TASK]
+        cues.discard(Cue.TASK if is_result else Cue.SOLVE)
     # In "that was wrong, so ...", what follows is not denied.
     if {Cue.DENIED, Cue.HENCE} <= cues and "," in lead[last[Cue.DENIED][0] : last[Cue.HENCE][0]]:
         cues.remove(Cue.DENIED)
@@ -48,8 +71,9 @@ def cues_in(lead: str) -> frozenset[Cue]:
 def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Cue], tuple[str, ...]]]:
     """For each formula: the number of its part, its cues, and the labels cited before it."""
     text = passage.text
-    listing: frozenset[Cue] = frozenset()  # the cues that a colon hands to the items after it
-    lifted: frozenset[Cue] = frozenset()  # by a sentence, and so for the next formula
+    phrases, afterthoughts = _BEFORE.within(text), _AFTER.within(text)
+    listing: frozenset[Cue] = frozenset()  # the cues that a sentence hands to the items after it
+    awaiting: frozenset[Cue] = frozenset()
     before = (0, 0)
     for start, end in passage.sentences:
         is_item = text[max(0, start - 2) : start].strip().endswith(ITEM)
@@ -58,37 +82,52 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Cue], tuple[str
             start = before[0]
         carried = listing if is_item else frozenset()
         since = start
-        for formula in _FORMULA.finditer(text, start, end):
-            lead = text[since : formula.end()]
-            cues = cues_in(lead)
+        formulas = list(_FORMULA.finditer(text, start, end))
+        in_ring = {Cue.LOOSELY for x in formulas if _is_finite_ring(passage, x.start())}
+        opened: frozenset[Cue] = frozenset()  # a case has only one first formula
+        own_phrases = phrases.within(text[start:end]) if len(formulas) > 1 else phrases
+        for formula in formulas:
+            cues = cues_in(text[since : formula.end()], own_phrases)
             if since < before[1] <= formula.start() and _FORMULA.search(text, *before):
-                cues -= MOODS - {Cue.HENCE}  # they were about that sentence's own formulas
+                cues -= {*MOODS, Cue.TASK} - {
+                    Cue.HENCE
+                }  # they were about that sentence's own formulas
             if is_item and since == start and not cues & MOODS:
                 cues |= carried
             elif since > start:
-                is_joined = lead[:-1].strip() and _JOINER.fullmatch(lead[:-1])
+                between = text[since : formula.start()]
+                is_joined = between.strip() and compiled(_JOINER).fullmatch(between)
                 cues |= carried if is_joined else carried & _LASTING
+            cues = (cues | awaiting) - opened
             if formula.start() >= before[1]:
                 yield (
                     passage.part_at(formula.start()),
-                    cues | lifted | _after(text, formula.end()),
-                    _cited(lead),
+                    cues | in_ring | _after(passage, formula.end(), afterthoughts),
+                    _cited(passage.typed[since : formula.start()]),
                 )
-            lifted = frozenset()
+            opened |= cues & {Cue.NEW_CASE}
             if formula.group() == DISPLAY:
-                since, carried = formula.end(), cues
+                since, carried = formula.end(), cues - awaiting
+            awaiting = frozenset()
+        words = text[since:end].rstrip(f" \n{ITEM}")
+        own = cues_in(words, own_phrases) if words.endswith(":") or not formulas else frozenset()
         if not is_item and text[start:end].strip(f" \n{ITEM}"):
-            ends_in_colon = text[start:end].rstrip(f" \n{ITEM}").endswith(":")
-            listing = cues_in(text[since:end]) & MOODS if ends_in_colon else frozenset()
-        if not _FORMULA.search(text, start, end):
-            lifted |= cues_in(text[start:end]) & {Cue.LIFTED}
+            listing = own & ({*MOODS, Cue.TASK} if words.endswith(":") else {Cue.TASK})
+        if not formulas:
+            awaiting = awaiting - {Cue.LOOSELY} | own & _AWAITING
         before = (start, end)
 
 
-def _after(text: str, at: int) -> set[Cue]:
-    following = text[at : at + _LONGEST_AFTERTHOUGHT]
-    cues = (cue for language in LANGUAGES for cue in language.after.items())
-    return {cue for cue, pattern in cues if compiled(pattern).match(following)}
+def _is_finite_ring(passage: Passage, at: int) -> bool:
+    formula = passage.formula_at(at)
+    return bool(formula and _FINITE_RING.match(formula.text))
+
+
+def _after(passage: Passage, at: int, phrases: Phrases[Cue]) -> set[Cue]:
+    following = passage.text[at : at + _LONGEST_AFTERTHOUGHT]
+    cues = {cue for pattern, cue in phrases.candidates(following) if pattern.match(following)}
+    is_next_sentence = passage.typed[at : at + 4].lstrip(" \n,")[:1].isupper()
+    return cues - _UNBROKEN if is_next_sentence else cues
 
 
 def _cited(lead: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from symcheck.notes.prose.subjects import Subject
 
-_SLOT = re.compile(r"<(s|\(s\)|all|\d)>")
+_SLOT = re.compile(r"<(s|\(s\)|all|R|\d)>")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,12 @@ class Scene:
         """Whether it gives no property, only a shape."""
         return self.sayings <= {GENERAL, MATRIX, SQUARE, SHAPED, OF_ORDER, MEMBER}
 
+    def has(self, *sayings: "Saying") -> bool:
+        return not self.sayings.isdisjoint(sayings)
+
+
+Fit = Callable[[Subject, Scene], bool]
+
 
 def _any(subject: Subject, scene: Scene) -> bool:
     return True
@@ -32,34 +38,46 @@ def _named(subject: Subject, scene: Scene) -> bool:
     return bool(subject.letter)
 
 
+def _named_or_called(subject: Subject, scene: Scene) -> bool:
+    return bool(subject.letter or subject.called)
+
+
 @dataclass(frozen=True, eq=False)
 class Saying:
     """In `givens`, `<s>` is each subject that it `fits`, `<(s)>` the same in brackets if need be,
-    `<all>` all of them, and `<0>` and `<1>` what the pattern's groups matched.
+    `<all>` all of them, `<R>` their field, and `<0>` and `<1>` what a pattern's groups matched.
+
+    A property lets more be proved, so it is given only by words that are all understood. Other
+    sayings tell what kind of thing the subject is, which no further word can undo.
     """
 
     givens: tuple[str, ...]
-    fits: Callable[[Subject, Scene], bool]
+    fits: Fit
+    is_property: bool
 
     def of(self, subject: Subject, scene: Scene, values: Sequence[str]) -> list[str]:
         slots = {"s": subject.latex, "(s)": subject.operand}
         slots["all"] = ", ".join(each.latex for each in scene.subjects)
+        slots["R"] = r"\mathbb{C}" if scene.has(COMPLEX) else r"\mathbb{R}"
         slots |= {str(number): value for number, value in enumerate(values)}
         givens = self.givens if self.fits(subject, scene) else ()
         return [_SLOT.sub(lambda slot: slots[slot[1]], given) for given in givens]
 
 
-def _saying(*givens: str, fits: Callable[[Subject, Scene], bool] = _named) -> Saying:
-    return Saying(givens, fits)
+def _kind(*givens: str, fits: Fit = _named_or_called) -> Saying:
+    return Saying(givens, fits, is_property=False)
+
+
+def _saying(*givens: str, fits: Fit = _named) -> Saying:
+    return Saying(givens, fits, is_property=True)
 
 
 def _matrix(subject: Subject, scene: Scene) -> bool:
     """Orthogonal vectors and symmetric functions are no matrices."""
-    if MATRIX in scene.sayings or SHAPED in scene.sayings:
+    if scene.has(MATRIX, SQUARE, SHAPED):
         return True
-    is_call = re.fullmatch(r"[^ ]+ \([^()+-]*\)", subject.latex) is not None
     has_capital = re.search(r"(?<![A-Za-z^])[A-Z]", subject.letter or subject.latex) is not None
-    return has_capital and not is_call and VECTOR not in scene.sayings
+    return has_capital and not subject.called and not scene.has(VECTOR)
 
 
 def _square(subject: Subject, scene: Scene) -> bool:
@@ -75,7 +93,7 @@ def _alone_or_matrices(subject: Subject, scene: Scene) -> bool:
 
 
 def _number(subject: Subject, scene: Scene) -> bool:
-    return scene.sayings.isdisjoint((MATRIX, VECTOR, SHAPED, OF_LENGTH))
+    return not scene.has(MATRIX, SQUARE, VECTOR, ROW_VECTOR, SHAPED, OF_ORDER, OF_LENGTH)
 
 
 def _several(subject: Subject, scene: Scene) -> bool:
@@ -87,7 +105,7 @@ def _random(subject: Subject, scene: Scene) -> bool:
     return bool(subject.letter) and scene.may_be_random
 
 
-def _property(name: str, fits: Callable[[Subject, Scene], bool] = _square) -> Saying:
+def _property(name: str, fits: Fit = _square) -> Saying:
     return _saying(f"<s>: {name}", fits=fits)
 
 
@@ -95,21 +113,56 @@ def _moment(equation: str) -> Saying:
     return _saying("<s>: random", equation, fits=_random)
 
 
-SHAPED = _saying(r"<s> \in \mathbb{R}^{<0> \times <1>}")
-OF_ORDER = _saying(r"<s> \in \mathbb{R}^{<0> \times <0>}")
-OF_LENGTH = _saying(r"<s> \in \mathbb{R}^{<0>}")
-MEMBER = _saying(r"<s> \in <0>")
-NATURAL = _saying(r"<s> \in \mathbb{N}")
-VECTOR = _property("vector", _named)
-ROW_VECTOR = _property("row vector", _named)
-MATRIX = _property("matrix", _named)
-SQUARE = _property("square", _named)
-GENERAL = _property("general", lambda subject, scene: bool(subject.letter) and scene.is_bare)
-SCALAR = _property("scalar", _named)
+def _unsized(*kinds: Saying) -> Fit:
+    return lambda subject, scene: (
+        _named_or_called(subject, scene)
+        and scene.has(*kinds)
+        and not (subject.space or scene.has(SHAPED, OF_ORDER, OF_LENGTH, MEMBER))
+    )
+
+
+# These hold a verdict back, so they count however little else is understood.
+UNUSUAL = _kind("<s>: unusual", fits=_named)  # no convention applies to it
+WITHDRAWN = _kind("<s>: withdrawn")  # what was assumed of it ends
+UNCLEAR = _kind("<s>: unclear")  # something is said of it that is no fact here
+RELATED = _kind()  # "solution": as unclear, but only in a predicate of the subject itself
+CAUTIONS = (UNUSUAL, WITHDRAWN, UNCLEAR, RELATED)
+
+SHAPED = _kind(r"<s> \in <R>^{<0> \times <1>}")
+OF_ORDER = _kind(r"<s> \in <R>^{<0> \times <0>}")
+OF_LENGTH = _kind(
+    r"<s> \in <R>^{<0>}",
+    fits=lambda x, scene: bool(x.letter) and not scene.has(MATRIX, SQUARE, ROW_VECTOR),
+)
+AS_ROW = _kind(r"<s> \in <R>^{1 \times <0>}")
+MEMBER = _kind(r"<s> \in <0>", fits=_named)
+VECTOR = _kind("<s>: vector")
+ROW_VECTOR: Saying = _kind("<s>: row vector")
+MATRIX: Saying = _kind("<s>: matrix")
+SQUARE: Saying = _kind("<s>: square", fits=lambda x, s: _named_or_called(x, s) and not s.is_oblong)
+SCALAR = _kind("<s>: scalar", fits=lambda x, s: bool(x.letter) and not s.has(COMPLEX, NATURAL))
+REAL: Saying = _kind(
+    "<s>: scalar", fits=lambda x, scene: x.letter.islower() and scene.sayings <= {REAL, GENERAL}
+)
+COMPLEX: Saying = _kind(
+    r"<s> \in <R>", fits=lambda x, s: bool(x.letter) and _number(x, s) and not x.space
+)
+COMPLEX_ARRAYS = (
+    _kind(r"<s> \in <R>^{\ast \times \ast}", fits=_unsized(MATRIX, SQUARE)),
+    _kind(r"<s> \in <R>^{\ast}", fits=_unsized(VECTOR)),
+)
+GENERAL: Saying = _kind(
+    "<s>: general", fits=lambda x, s: bool(x.letter) and s.is_bare and _matrix(x, s)
+)
+THING = _kind()  # "number": it says nothing, but lets adjectives stand before a subject
+RANDOM = _kind("<s>: random", fits=_named)
+FUNCTION = _kind()  # the properties of numbers and matrices mean something else of it
+VARYING = _kind(r"\frac{d <s>}{d <0>}: varying", fits=_named)
+
+NATURAL: Saying = _saying(r"<s> \in \mathbb{N}")
+INTEGER = _saying(r"<s> \in \mathbb{Z}", fits=lambda x, scene: bool(x.letter) and _number(x, scene))
 CONSTANT = _property("constant", _named)
-RANDOM = _property("random", _named)
-UNUSUAL = _property("unusual", _named)  # no convention applies to it
-VARYING = _saying(r"\frac{d <s>}{d <0>}: varying")
+NEGATIVE = _saying("<s> < 0", fits=_number)
 POSITIVE = _saying("<s> > 0", fits=_number)
 NON_NEGATIVE = _saying(r"<s> \ge 0", fits=_number)
 
@@ -148,7 +201,10 @@ VARIANCE = _moment(r"\mathrm{Var}(<s>) = <0>")
 DEVIATION = _moment(r"\mathrm{Var}(<s>) = (<0>)^2")
 COVARIANCE = _moment(r"\mathrm{Cov}(<s>) = <0>")
 
-NOTHING = _saying()  # what follows a description shows that it meant something else
+PROBABILISTIC = frozenset(
+    {INDEPENDENT, INDEPENDENT_ENTRIES, INDEPENDENT_OF, IID, UNCORRELATED, ZERO_MEAN}
+    | {UNIT_VARIANCE, MEAN, VARIANCE, DEVIATION, COVARIANCE}
+)
 
 # Left sides, for a formula that words make the right side.
 ENTRY = _saying("<(s)>_{<0>}", fits=_any)
@@ -159,3 +215,11 @@ MEAN_OF = _saying(r"\mathrm{E}[<s>]", fits=_any)
 VARIANCE_OF = _saying(r"\mathrm{Var}(<s>)", fits=_any)
 COVARIANCE_OF = _saying(r"\mathrm{Cov}(<s>)", fits=_any)
 MOMENTS_OF = (MEAN_OF, VARIANCE_OF, COVARIANCE_OF)
+
+
+def denial_of(sayings: Sequence[Saying]) -> list[Saying]:
+    """What "not" makes of a word. "Not correlated" asserts something, which is not read."""
+    if WITHDRAWN in sayings:
+        return [UNCLEAR]
+    is_assumed = any(x.is_property or x in (RANDOM, REAL) for x in sayings)
+    return [WITHDRAWN] if is_assumed else []

@@ -1,13 +1,12 @@
-"""What a table of cues for one language holds, and the shorthands that its patterns may use."""
+"""What the tables of one language hold. `patterns.py` says how patterns are written."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache
 
 from symcheck.notes.prose.givens import Saying
-from symcheck.notes.prose.passage import DISPLAY, INLINE, SHAPE
+from symcheck.notes.prose.patterns import Phrases
+from symcheck.notes.prose.vocabulary import Vocabulary
 
 
 class Cue(Enum):
@@ -21,9 +20,8 @@ class Cue(Enum):
     RECALL = auto()  # a known result is quoted
     SUBSTITUTE = auto()
     SET_ZERO = auto()
-    SOLVE = auto()
-    TASK = auto()
-    NEW_CASE = auto()
+    SOLVE = auto()  # it is the result of solving
+    TASK = auto()  # it is set to be solved or simplified, or is one solution of several
     TRANSFORM = auto()  # something is done to both sides
     EXPECTATION = auto()  # expectations are taken
     GOAL = auto()
@@ -38,6 +36,7 @@ class Cue(Enum):
     LOOSELY = auto()  # it is not meant to hold as it is written
     MENTIONED = auto()  # it is neither claimed nor supposed
     OTHERWISE = auto()  # the case before it is over
+    NEW_CASE = auto()  # it is the first formula of another case or example
     LIFTED = auto()  # an assumption is given up
     ABSURD = auto()  # it ends an argument by contradiction
 
@@ -47,47 +46,43 @@ MOODS = frozenset({Cue.DEFINE, Cue.WHERE, Cue.ASSUME, Cue.CONDITION, Cue.HENCE, 
 
 
 @dataclass(frozen=True)
-class Language:
-    r"""Patterns over a `Passage`, in which `~` is a space or none, and line breaks are nothing.
+class Grammar:
+    """How a language describes a subject: "let $A$ be a symmetric matrix of size ...".
 
-    A pattern may use `<M>`, a formula in the line or a lone letter; `<F>`, any formula; `<N>`,
-    a length; `<SHAPE>`, as in "n x p"; and `<S>`, a list of subjects, joined by `conjunction`.
+    The description is read word by word, and patterns read what stands around it.
     """
 
     letters: str  # a sentence with none of these is in another language
+    vocabulary: Vocabulary
+    subjects: str  # a list of them
+    # Words before the subjects.
+    several: str  # matches where a list starts, if the noun before it describes all of the list
+    quantifier: str  # "for positive $x$": adjectives describe the subject with no noun
+    denial: str  # "it is not true that": what follows is taken back
+    doubt: str  # "whether": what follows is not asserted
+    limit: str  # "for small $t$,": what follows holds only there
+    opening: str  # "given $Z$, $X$ and $Y$": the first of a list belongs to these words
+    second_operand: str  # "the sum of $A$ and": what follows is no subject
+    # Words after the subjects.
+    singular: str  # a verb that belongs only to the last subject of a list
+    verb: str  # one that tails follow with no description, as "has"
+    # Words after a description.
+    tails: Phrases[tuple[Saying, ...]]  # each may follow another
+    ending: str  # the clause is over, and nothing limits it
+    restriction: str  # after a noun, it adds to the description and takes nothing back
+    relation: str  # "the trace of $A$": the subject is tied to another name
+    spelled_out: str  # a formula says the same
+    continuation: str  # "which" or, in the group `and`, "and": another description follows
+    # Words anywhere in a sentence.
+    conditioning: str  # independence and moments are conditional
+    random: str  # in a description of something that has a mean and a variance
+    values: Phrases[Saying]  # the value of something: groups `subject`, `value` and any indices
+    unnamed: Phrases[tuple[Saying, ...]]  # said of the names in the next equation
+
+
+@dataclass(frozen=True)
+class Language:
     conjunction: str
     before: Mapping[Cue, str]  # words before a formula
-    after: Mapping[Cue, str]  # words that start straight after it
-    # Ways to describe something, with the groups `subjects` and `description`.
-    frames: Sequence[str]
-    part_of: str  # words after which a formula is only a part of the subject
-    aside: str  # a part of a description that is about something else
-    denial: str  # makes a description, or the words before a frame, say nothing
-    traits: Sequence[tuple[str, Saying]]  # words in a description, and their given
-    # Words straight after a description, each of which may follow another, and their given.
-    tails: Sequence[tuple[str, Saying]]
-    # Words that give the value of something. The groups are `subject`, `value` and any indices.
-    values: Sequence[tuple[str, Saying]]
-    random: str  # a description of something that has a mean and a variance
-
-
-_LETTER = (
-    r"(?<![A-Za-z\d'\\.-])(?-i:[b-zB-HJ-Z]|A(?! (?!is|be|and|has)[a-z]))(?![A-Za-z\d'(=^_]|\.[a-z])"
-)
-_MATHS = rf"(?:{INLINE}|{_LETTER})"
-_LENGTH = rf"(?:{INLINE}|(?<![A-Za-z\d])(?:[A-Za-z]|\d+)(?![A-Za-z\d]))"
-
-
-@cache
-def compiled(pattern: str, conjunction: str = "") -> re.Pattern[str]:
-    pattern = re.sub(r"\n\s*", "", pattern).replace(" ", r"\s").replace("~", r"\s?")
-    shorthands = {
-        "<S>": rf"<M>(?:\s?,\s?<M>){{0,8}}(?:\s?,?\s?(?:{conjunction})\s?<M>){{0,3}}",
-        "<SHAPE>": rf"(?:{SHAPE}|<N>[ -]?(?:[x×*]|by)[ -]?<N>|\(<N>,\s?<N>\)|\d+x\d+)",
-        "<M>": _MATHS,
-        "<N>": _LENGTH,
-        "<F>": f"[{INLINE}{DISPLAY}]",
-    }
-    for shorthand, meaning in shorthands.items():
-        pattern = pattern.replace(shorthand, meaning)
-    return re.compile(pattern, re.IGNORECASE | re.ASCII)
+    after: Mapping[Cue, str] = field(default_factory=dict)  # words that start straight after it
+    grammar: Grammar | None = None  # without one, only cues are read

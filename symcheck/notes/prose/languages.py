@@ -3,10 +3,7 @@
 from symcheck.notes.prose.chinese import CHINESE
 from symcheck.notes.prose.english import ENGLISH
 from symcheck.notes.prose.german import GERMAN
-from symcheck.notes.prose.language import Language, compiled
+from symcheck.notes.prose.other_languages import OTHER_LANGUAGES
 
-LANGUAGES = (ENGLISH, CHINESE, GERMAN)
-
-
-def languages_of(words: str) -> list[Language]:
-    return [language for language in LANGUAGES if compiled(language.letters).search(words)]
+LANGUAGES = (ENGLISH, CHINESE, GERMAN, *OTHER_LANGUAGES)
+GRAMMARS = tuple(language.grammar for language in LANGUAGES if language.grammar)

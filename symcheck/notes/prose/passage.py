@@ -1,14 +1,14 @@
 """A note as one string in which each formula is one character, for patterns to read."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
 from symcheck.notes.scan import Boundary, Division, Document, Formula, Words
 
-INLINE, DISPLAY, SHAPE, DIVIDER, ITEM = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
+# Patterns with only small code points are much quicker to compile.
+INLINE, DISPLAY, SHAPE, DIVIDER, ITEM, LETTER = _MARKS = tuple(map(chr, range(1, 7)))
 FORMULA = f"[{INLINE}{DISPLAY}{SHAPE}]"
 LONGEST_SENTENCE = 600
 
@@ -19,13 +19,24 @@ _SHAPES = (
     re.compile(rf"({_LENGTH})(?:\\times|×)({_LENGTH})\s*"),
 )
 _SPACING = re.compile(r"\\[,;:! ]|[~\u200b]")
-_PIECE = re.compile(r"(?P<gap>\s+)|[^\s]+")
-_PUNCTUATION = {"。": ".", "、": ",", "’": "'", "–": "-", "‐": "-", "‑": "-", "\u200b": " "}
-_PUNCTUATION |= dict.fromkeys((INLINE, DISPLAY, SHAPE, DIVIDER, ITEM), " ")
-_ABBREVIATION = r"(?<!\b[A-Za-z]\.[a-z])(?<!\b[Ee]q)(?<!\b[Ee]q[ns])(?<!\bcf)(?<!\bresp)(?<!\bFig)"
+_PIECE = re.compile(r"(?P<gap>\s+)|\S+(?:\s\S+)*")
+_PLAIN_CHARACTERS = str.maketrans(
+    {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
+    | {"。": ".", "、": ",", "’": "'", "–": "-", "‐": "-", "‑": "-"}
+    | {"İ": "I"}  # the only letter that is longer in lower case
+    | dict.fromkeys((*_MARKS, "\u200b", "\u3000", "\xa0", "\t", "\r"), " ")
+)
+_LONE_LETTER = re.compile(
+    r"""[b-zA-HJ-Z](?<![\w'\\.\xc0-\xff-].)(?![\w'(=^\xc0-\xff]|\.[a-z])
+    (?!(?<=A)[ ](?!(?:is|be|and|has)\b)[a-z])""",
+    re.VERBOSE | re.ASCII,
+)
+_ABBREVIATION = (
+    r"(?<!\b[A-Za-z]\.[a-z]\.)(?<!\b[Ee]q\.)(?<!\b[Ee]q[ns]\.)(?<!\bcf\.)(?<!\bresp\.)(?<!\bFig\.)"
+)
 _SENTENCE_END = re.compile(
-    rf"{_ABBREVIATION}[.](?![\x21-\x7e])|(?<=[^\x00-\x7f])[.]|[!?]|[{DIVIDER}{ITEM}]"
-    rf"|(?<!{DISPLAY})\n(?!{DISPLAY})|(?<={DISPLAY})(?=[ \n]?[A-Z])"
+    rf"\.(?:{_ABBREVIATION}(?![\x21-\x7e])|(?<=[^\x07-\x7f]\.))|[!?{DIVIDER}{ITEM}]"
+    rf"|\n(?<!{DISPLAY}\n)(?!{DISPLAY})|{DISPLAY}(?=[ \n]?[A-Z])"
 )
 
 
@@ -46,17 +57,16 @@ def _is_length(maths: str) -> bool:
 
 def normalised(words: str) -> str:
     """With ASCII for each full-width character, and the same length."""
-    return words if words.isascii() else "".join(map(_narrow, words))
+    return words.translate(_PLAIN_CHARACTERS)
 
 
-def _narrow(character: str) -> str:
-    if unicodedata.east_asian_width(character) == "F":
-        return unicodedata.normalize("NFKC", character)[0]
-    return _PUNCTUATION.get(character, character)
+def folded(words: str) -> str:
+    """In lower case, with `LETTER` for each letter that stands alone, and the same length."""
+    return _LONE_LETTER.sub(LETTER, words).lower()
 
 
 class Passage:
-    """White space is one space, or one newline between paragraphs."""
+    """White space is one space, or one newline between paragraphs. `text` is `typed`, folded."""
 
     def __init__(self, document: Document) -> None:
         self.parts = document.parts
@@ -70,14 +80,16 @@ class Passage:
             if isinstance(part, Words):
                 for piece in _PIECE.finditer(normalised(part.text)):
                     gap = "\n" if piece.group().count("\n") > 1 else " "
-                    self._add(gap if piece["gap"] else piece.group(), number, piece.start())
+                    words = gap if piece["gap"] else piece.group().replace("\n", " ")
+                    self._add(words, number, piece.start())
             elif isinstance(part, Formula):
                 self._add(
                     DISPLAY if part.display else SHAPE if lengths(part.text) else INLINE, number
                 )
             elif isinstance(part, Boundary):
                 self._add(ITEM if part.division is Division.ITEM else DIVIDER, number)
-        self.text = "".join(self._pieces)
+        self.typed = "".join(self._pieces)
+        self.text = folded(self.typed)
 
     def _add(self, piece: str, number: int, offset: int = 0) -> None:
         if piece.isspace() and self._pieces and self._pieces[-1].isspace():
@@ -114,7 +126,7 @@ class Passage:
 
     def _sentences(self) -> Iterator[tuple[int, int]]:
         start = 0
-        for end in [*(stop.end() for stop in _SENTENCE_END.finditer(self.text)), len(self.text)]:
+        for end in [*(stop.end() for stop in _SENTENCE_END.finditer(self.typed)), len(self.text)]:
             while end - start > LONGEST_SENTENCE:
                 yield start, start + LONGEST_SENTENCE
                 start += LONGEST_SENTENCE

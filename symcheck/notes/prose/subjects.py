@@ -1,6 +1,6 @@
 """What a formula in a sentence names, when words describe it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symcheck.latex import tree as t
 from symcheck.latex.macros import Macros
@@ -11,13 +11,34 @@ from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
-_NAMING_SIGNS = ("=", ":=", r"\equiv", r"\in", r"\sim", ">", r"\ge", r"\ne")
+_DEFINING_SIGNS = ("=", ":=", r"\equiv", r"\sim")
+_NAMING_SIGNS = (*_DEFINING_SIGNS, r"\in", ">", r"\ge", r"\ne")
 
 
 @dataclass(frozen=True)
 class Subject:
     tree: Tree
-    is_oblong: bool = False  # its own formula gives it two different sizes
+    space: Tree | None = None  # the set to which its own formula says that it belongs
+    is_defined: bool = False  # its own formula gives its value or its law
+
+    @property
+    def sizes(self) -> tuple[Tree, ...]:
+        sizes = self.space.sup if isinstance(self.space, t.Script) else None
+        return sizes.factors if isinstance(sizes, t.Product) else (sizes,) if sizes else ()
+
+    @property
+    def is_oblong(self) -> bool:
+        return len(set(self.sizes)) > 1
+
+    @property
+    def called(self) -> Tree | None:
+        """The `A` of `A(t)`."""
+        head, *rest = t.factors(self.tree)
+        group = rest[0] if len(rest) == 1 else None
+        if not isinstance(group, t.Group) or group.opening != "(":
+            return None
+        is_call = all(Subject(x).letter for x in (head, *t.items(group.body)))
+        return head if is_call else None
 
     @property
     def latex(self) -> str:
@@ -66,7 +87,30 @@ def subjects_of(tree: Tree | None) -> list[Subject]:
         heads = [_general_member(heads[0], heads[-1])]
     if not all(heads):
         return []
-    return [Subject(head, _is_oblong(items[-1])) for head in heads if head]
+    last = items[-1] if items else None
+    signs = [sign.text for sign in last.signs] if isinstance(last, t.Chain) else []
+    space = last.sides[-1] if isinstance(last, t.Chain) and signs[-1] == r"\in" else None
+    is_defined = bool(signs) and signs[0] in _DEFINING_SIGNS
+    subjects = [Subject(head, space, is_defined) for head in heads if head]
+    indices = [index for subject in subjects for index in subject.subscripts]
+    if any(subject.tree in indices for subject in subjects):  # x_k, k \ge 1
+        return [Subject(subject.tree) for subject in subjects if subject.tree not in indices]
+    return subjects
+
+
+def names_in(tree: Tree) -> list[Subject]:
+    """Each name once, without its exponent. The letters in its scripts are left out."""
+    found = mention(tree)
+    if found and found.sup is None:
+        return [Subject(tree)]
+    if found and isinstance(tree, t.Script):
+        return names_in(replace(tree, sup=None) if tree.sub or tree.primes else tree.base)
+    if isinstance(tree, t.Script):
+        return names_in(tree.base)
+    if isinstance(tree, t.BigOperator):
+        return names_in(tree.body)
+    parts = [tree.argument] if isinstance(tree, t.Function) else t.children(tree)
+    return list(dict.fromkeys(name for part in parts for name in names_in(part)))
 
 
 def _head(item: Tree) -> Tree | None:
@@ -87,9 +131,3 @@ def _general_member(first: Tree | None, last: Tree | None) -> Tree | None:
     if isinstance(first.sup, t.Group) and first.sub == last.sub:
         return t.Script(first.span, first.base, first.sub, t.Group(first.span, "(", index, ")"))
     return None
-
-
-def _is_oblong(item: Tree) -> bool:
-    space = item.sides[-1] if isinstance(item, t.Chain) and item.signs[-1].text == r"\in" else None
-    sizes = space.sup if isinstance(space, t.Script) else None
-    return isinstance(sizes, t.Product) and sizes.factors[0] != sizes.factors[-1]
