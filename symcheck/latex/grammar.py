@@ -12,6 +12,7 @@ from symcheck.latex.layout import in_bars
 from symcheck.latex.tidy import DEEPEST_NESTING, too_deep
 from symcheck.latex.tokens import Gap, ReadError, Token
 from symcheck.latex.tree import Span, Tree
+from symcheck.latex.words import ends_operand
 
 LONGEST_NUMBER = 1000
 ENVIRONMENT = r"\begin{}"  # stands for all of them in the table
@@ -250,23 +251,27 @@ class Parser(Cursor):
         raise self.unexpected()
 
     def _number(self) -> Tree:
-        first, font = self.at, self.token().font
+        first, font = self.at, self.token(self.peek() == ".").font
+        if self.peek() == "." and first and ends_operand(self.token(-1)):
+            advice = r"write 0 before a decimal point, or \cdot for a product"
+            raise ReadError(f"this point is not clear: {advice}", self.token().start)
         text = self.take().text
-        if font and text == "1" and self.peek() == "1":  # two vectors of ones
-            return t.Number(self.since(first), text, font)
-        while self.token().gap is Gap.NONE and self.token().font == font:
-            is_point = self.peek() == "." and self.peek(1).isdigit() and "." not in text
-            if not (is_point or (self.peek().isascii() and self.peek().isdigit())):
+        if font and text == "1" and self.peek() == "1" and self.peek(1) in ("^", "'"):
+            return t.Number(self.since(first), text, font)  # the first of two vectors of ones
+        while self.token().gap is Gap.NONE:
+            is_point = self.peek() == "." and "." not in text
+            digit = self.token(is_point)  # a point has no font
+            if not (digit.text.isascii() and digit.text.isdigit() and digit.font == font):
                 break
             text += self.take().text
             if len(text) > LONGEST_NUMBER:
                 raise ReadError(f"a number has at most {LONGEST_NUMBER} digits", *self.since(first))
+        if text.endswith("."):
+            raise ReadError("this point stands apart from its digits", *self.since(first))
         if self.peek().isdigit() and self.token().font == font and not text == self.peek() == "1":
             raise ReadError(
                 r"two numbers stand side by side: join them, or write \cdot", *self.since(first)
             )
-        if "." in text and self.peek() in (r"\bar", r"\dot") and self.peek(2).isdigit():
-            raise ReadError("a recurring decimal is not read: write a fraction", *self.since(first))
         return t.Number(self.since(first), text, font)
 
     def name(self) -> t.Name:

@@ -14,6 +14,7 @@ _LONGEST_MATRIX = 400
 _NUMBER_BEFORE = re.compile(r"(?:[=+-]|\\(?:approx|cdot|times))[0-9]+\Z")
 _NUMBER_AFTER = re.compile(r"[0-9]+[=+*/-]")
 _MODULES = ("math", "numpy", "torch")
+_NAME = re.compile(r"(\\begin\{\w+\})*\\?[A-Za-z]+(_\{.*\})?(\(.*\))?")
 _SPLIT_WORDS = {("V", "ar"): r"\Var", ("C", "ov"): r"\Cov"}
 
 
@@ -151,7 +152,7 @@ def _modulus(tokens: list[Token], at: int) -> None:
     sign = next((x for x, text in enumerate(before) if text in ("=", r"\equiv")), None)
     if sign is None or r"\bmod" in before[:sign]:
         return
-    if before[sign] == r"\equiv" or sign > 1 or before[0].isdigit():
+    if before[sign] == r"\equiv" or not _NAME.fullmatch("".join(before[:sign])):
         _refuse(tokens, at, at, r"a congruence is not read: write \bmod on both sides")
 
 
@@ -165,6 +166,17 @@ def _nested_tuples(tokens: list[Token], at: int) -> None:
     is_list = re.fullmatch(r"\(\)(,\(\))+", "".join(_ahead(tokens, at).values()))
     if is_list and not is_argument and "," in _ahead(tokens, at + 1).values():
         _refuse(tokens, at, at, "write a matrix row by row, as in [[1, 2], [3, 4]]")
+
+
+def _square_bracket(tokens: list[Token], at: int) -> None:
+    r"""In the physics package, `\sin[2](x)` is a square and `\dd[2]{x}` a second differential."""
+    before, texts = tokens[at - 1], [token.text for token in tokens[at + 1 : at + 4]]
+    is_power = before.text in v.FUNCTIONS and texts[2:] == ["("]
+    is_order = (before.text, before.font) == ("d", v.UPRIGHT)
+    if at and texts[1:2] == ["]"] and texts[0].isdigit() and (is_power or is_order):
+        _refuse(tokens, at, at + 2, "this may be an option: write it as a superscript")
+    else:
+        _nested_lists(tokens, at)
 
 
 def _nested_lists(tokens: list[Token], at: int) -> None:
@@ -199,7 +211,7 @@ _RULES: dict[str, Callable[[list[Token], int], None]] = {
     "x": _cross,
     r"\bmod": _modulus,
     "(": _nested_tuples,
-    "[": _nested_lists,
+    "[": _square_bracket,
     r"\cdot": _cdots,
     **dict.fromkeys([r"\Sigma", r"\Pi"], _big_letter),
     **dict.fromkeys(["V", "C"], _split_word),

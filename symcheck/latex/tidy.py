@@ -37,6 +37,7 @@ _NO_ARGUMENT = ("", "}", "&", "\\\\")
 _FRACTIONS = {r"\over": r"\frac", r"\choose": r"\binom"}
 _LETTER_FONTS = {r"\textbf": v.BOLD, r"\textit": r"\mathit"}
 _WITH_RANGES = ("sum", "prod", "int", "lim", "log")
+_COMPOUND = v.TERM_SIGNS | v.PRODUCT_SIGNS | v.RELATIONS | {r"\frac", r"\sqrt"}
 _LONGEST_WORD = 12
 _INDEX_PAIRS = ("ij", "ji", "ii", "jj", "ik", "ki", "jk", "kj", "kl")
 _OPERATORS = v.BIG_OPERATORS | v.FUNCTIONS | {r"\int", r"\nabla", r"\partial"}
@@ -62,6 +63,7 @@ class Tidier(Emitter):
             raise too_deep(tokens[0])
         super().__init__(tokens, depth)
         self.typing = typing
+        self.is_raised = False  # whether these tokens are a superscript
 
     def run(self, words: bool) -> list[Token]:
         while self.stream:
@@ -112,6 +114,23 @@ class Tidier(Emitter):
         for _ in range(v.ARGUMENT_COUNTS[token.text]):
             self.emit(*self.argument())
 
+    def accent(self, token: Token) -> None:
+        r"""`\vec{0}` is a vector, and a line under a result only draws the eye."""
+        argument = self.argument()
+        inside = argument[1:-1]
+        texts = [part.text for part in inside]
+        is_line = token.text == r"\underline"
+        if token.text == r"\vec" and texts in (["0"], ["1"]):
+            self.splice([replace(inside[0], font=v.BOLD)], token)
+        elif is_line and self.is_raised:
+            self.refuse(token, "a falling power is not read: write it as a product")
+        elif is_line and texts not in ([], ["0"], ["1"]) and _is_result(texts):
+            self.emit(*inside)
+        elif texts and all(map(str.isdigit, texts)) and not inside[0].font:
+            self.refuse(token, f"{token.text} on a number is not read")
+        else:
+            self.emit(token, *argument)
+
     def superscript(self, token: Token) -> None:
         self.emit(token)
         if self.stream.peek() in _NO_ARGUMENT:
@@ -121,7 +140,9 @@ class Tidier(Emitter):
         if is_bare and self._may_go_on("".join(part.text for part in script)):
             self.refuse(token, "it is not clear where this superscript ends: put it in braces")
         else:
-            self.emit(*self.braced(self.inner(script), start))
+            raised = Tidier(script, self.depth + 1, self.typing)
+            raised.is_raised = True
+            self.emit(*self.braced(raised.run(words=True), start))
 
     def _may_go_on(self, script: str) -> bool:
         r"""As in `x^1/2`, `e^2x`, `int_0^2pi` and `\int_0^12x`."""
@@ -369,6 +390,12 @@ def _has_placeholders(texts: list[str]) -> bool:
     return all(x.isalnum() for x in others) and (is_at_end or set(others) <= set("ijkl"))
 
 
+def _is_result(texts: list[str]) -> bool:
+    """A number or an expression, and no name."""
+    outside_scripts = takewhile(lambda text: text not in _SCRIPTS, texts)
+    return any(x.isdigit() or x in _OPERATORS or x in _COMPOUND for x in outside_scripts)
+
+
 def _is_operator(base: list[Token], following: str) -> bool:
     r"""As the E of `\underset{x \sim p}{E}[x]`."""
     return len(base) == 1 and (base[0].text == "E" or following in ("(", "[", r"\left"))
@@ -408,6 +435,7 @@ def _is_operand(tokens: list[Token]) -> bool:
 
 _RULES: dict[str, Callable[[Tidier, Token], None]] = {
     **dict.fromkeys(v.ARGUMENT_COUNTS, Tidier.command),
+    **dict.fromkeys(v.ACCENTS, Tidier.accent),
     **dict.fromkeys(_FRACTIONS, Tidier.over),
     **dict.fromkeys(v.FONTS, Tidier.font),
     **dict.fromkeys(v.FONT_SWITCHES, Tidier.font_switch),

@@ -15,7 +15,7 @@ from symcheck.latex.tokens import Gap, Token
 _LONGEST_OPTION = 24
 _MOST_FRAMES = 3
 _LENGTH = (
-    r"[-+]?(?:[0-9.]+(?:e[mx]|pt|[cm]m|in|mu|bp|pc|px|sp)"
+    r"[-+]?(?:[0-9.,]+(?:true)?(?:r?em|ex|pt|[cm]m|in|mu|bp|pc|px|sp)"
     r"|[0-9.]*\\(?:jot|\w+(?:skip|amount|width|height|sep)))"
 )
 _NUMBER = re.compile(r"([-+]?)([0-9]*\.?[0-9]+)(?:[eEdD]([-+]?[0-9]{1,3}))?")
@@ -60,7 +60,7 @@ def environment(out: Emitter, token: Token) -> None:
         out.stream.argument()
     elif is_begun and name in v.MATRICES:
         is_touching = not any(x.gap for x in out.stream.ahead(1))
-        _skip_option(out, "[lcr|]+" if is_touching else "[lr]")
+        _skip_option(out, r"[lcr|]+|[0-9]\.[0-9]+" if is_touching else "[lr]")
     elif is_begun and name in v.FRAMES:
         _skip_option(out, r"[tbc]|[a-z]{4,}(?:=[^\]]*)?")
         _skip_option(out, _LENGTH)
@@ -107,7 +107,7 @@ def number(out: Emitter, token: Token) -> None:
     plain = [replace(whole, text=text, gap=Gap.NONE) for text in sign + digits]
     if exponent:
         plain[len(sign) :] = scientific(f"{digits}e{exponent}", whole)
-    out.stream.put_back(plain)
+    out.stream.put_back([replace(plain[0], gap=Gap.TYPED), *plain[1:]])
 
 
 def quantity(out: Emitter, token: Token) -> None:

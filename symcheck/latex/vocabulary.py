@@ -314,7 +314,7 @@ UNSEEN = {
     **dict.fromkeys(
         _commands(
             """color textcolor colorbox hspace vspace phantom hphantom vphantom mspace cline class
-            cssId htmlClass require cancelto cellcolor rowcolor raisebox noalign"""
+            cssId htmlClass require cancelto cellcolor rowcolor noalign"""
         ),
         1,
     ),

@@ -109,7 +109,8 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
     if command := _command(word, after, is_label, typing):
         is_numbered = command in v.GREEK and after.text.isdigit() and not after.gap
         return [numbered(joined(run, word)) if is_numbered else joined(run, command)]
-    is_between = bool(before and run[0].gap and after.gap) and ends_operand(before[-1])
+    is_spaced = bool(before and run[0].gap and after.gap)
+    is_between = is_spaced and (ends_operand(before[-1]) or word == "if")
     if found := _small_word(run, word, after) if is_between else None:
         return [found]
     follows_number = bool(before) and before[-1].text.isdigit()

@@ -92,7 +92,9 @@ def _candidates(
     for width in range(1, widest + 1):
         first = _grouped(before, width, backwards=True)
         last = _grouped(after, width, backwards=False)
-        if not first or (after and not last):
+        # In 2 \cdot 4 \cdots 2n, the first two factors are not 2n at n = 4.
+        is_split = width > 1 and all(part.is_Integer for part in before[:width])
+        if not first or (after and not last) or is_split:
             continue
         for pattern, end in _patterns((last or first)[0], index):
             if found := _ends(pattern, index, first, last, end):
@@ -119,19 +121,25 @@ def _ends(
     inner = [x for x in n.walk(first[0]) if isinstance(x, Variable | n.Plus) and not is_size(x)]
     starts = [end] if not last else [x for x in (*_STARTS, *inner) if x != end]
     start = next((x for x in starts if fits(first[0], x)), None)
-    if start is None:
+    if start is None or (_is_numbered(start) and _is_numbered(end)):
         return None
     falls = length(first, start, 1) > 1 and length(first, start, -1) == 1
     ends_lower = bool(last) and end.is_Integer and (not start.is_Integer or end < start)
     step = -1 if falls or ends_lower else 1
     taken = length(first, start, -step)
-    skips = first[taken:] and any(fits(first[taken], x) for x in _STARTS)
+    near = (*_STARTS, *(n.Plus(start, -step * x) for x in _STARTS))
+    skips = first[taken:] and any(fits(first[taken], x) for x in near)
     if skips or (not last and (step < 0 or taken < _SMALLEST_ENDLESS_RUN)):
         return None
     behind = length(last, end, step)
     ends = _moved(start, -step * (taken - 1)), _moved(end, step * (behind - 1))
     low, high = ends[::step] if last else (ends[0], n.INFINITY)
     return Run(pattern, index, low, high, step < 0), taken, behind
+
+
+def _is_numbered(end: Expr) -> bool:
+    r"""`x_1 + \dots + x_9` does not count from the value of one to that of the other."""
+    return isinstance(end, Variable) and "_" in end.name
 
 
 def _moved(value: Expr, by: int) -> Expr:
