@@ -1,60 +1,32 @@
-"""Finding the files that the user means, and turning their bytes into text."""
+"""Finding the files that the user means."""
 
 import os
 import re
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symcheck.report.excerpt import LINE_END
+from symcheck.decoding import BOM, REPORT_SIGNATURE, Unreadable, decode, read_bytes, read_text
+from symcheck.files import NOTE_SUFFIXES
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-MOST_BYTES = 100 * 10**6  # generous, as notebooks hold pictures
-REPORT_SIGNATURE = b"% Written by symcheck."
-BOM = "\ufeff"
+__all__ = ["BOM", "REPORT_SIGNATURE", "Unreadable", "decode", "read_bytes", "read_text"]
+
+OTHER_FORMATS = tuple(
+    ".rst .org .adoc .typ .lyx .ltx .latex .rnw .mdx .myst .jmd .ptx .docx .doc .odt".split()
+)
 NEVER_WALKED = {"node_modules", "__pycache__", "site-packages"}
+# Git matches a pattern with a path itself, but pathspec with all below it too. So both get this
+# last part, which no path that is walked has.
+_END = "/.git"
 
 # The ignore files in force in a folder, each with the folder that it stands in, innermost first.
-_Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
-
-
-class Unreadable(Exception):
-    """An input cannot be used. The message says why, without the path."""
-
-
-def read_bytes(path: str) -> bytes:
-    try:
-        if path == "-":
-            data = sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
-        else:
-            with open(path, "rb") as file:
-                data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise Unreadable(f"cannot be read: {error.strerror}") from error
-    if len(data) > MOST_BYTES:
-        raise Unreadable(f"is larger than the limit of {MOST_BYTES // 10**6} MB")
-    return data
-
-
-def decode(data: bytes, encoding: str) -> str:
-    """The text with no byte order mark, and with LF for every line end."""
-    advice = "name its encoding with --encoding, such as --encoding cp1252, gbk or utf-16"
-    try:
-        text = data.decode(encoding)
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise Unreadable(f"line {line} is not {encoding} text; {advice}") from error
-    if "\0" in text:
-        raise Unreadable(f"is not {encoding} text, as it has NUL bytes; {advice}")
-    return LINE_END.sub("\n", text.removeprefix(BOM)) if "\r" in text else text.removeprefix(BOM)
-
-
-def read_text(path: str, encoding: str) -> str:
-    return decode(read_bytes(path), encoding)
+# Each of their lines comes with whether it is for folders alone.
+_Rules = tuple[tuple[Path, list[tuple["GitIgnoreSpec", bool]]], ...]
 
 
 def is_report(path: str) -> bool:
@@ -73,6 +45,17 @@ def find(paths: Sequence[str], wanted: Callable[[str], bool]) -> list[str]:
         for file in _walk(path, wanted, _inherited(path)) if is_folder else [path]:
             found.setdefault(os.path.abspath(file), file)
     return list(found.values())
+
+
+def in_other_formats(paths: Sequence[str]) -> list[str]:
+    """The documents in these folders that cannot be read, except those made from a note beside."""
+    found = find([path for path in paths if os.path.isdir(path)], _is_document)
+    notes = {os.path.splitext(path)[0] for path in found if path.lower().endswith(NOTE_SUFFIXES)}
+    return [p for p in found if os.path.isfile(p) and os.path.splitext(p)[0] not in notes]
+
+
+def _is_document(name: str) -> bool:
+    return name.lower().endswith(NOTE_SUFFIXES + OTHER_FORMATS)
 
 
 def patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
@@ -94,12 +77,12 @@ def _walk(folder: str, wanted: Callable[[str], bool], outer: _Rules) -> Iterator
         yield folder  # reading it will say what is wrong
         return
     here = Path(os.path.abspath(folder))
-    rules = _own(here) + outer
+    rules = _own(here) + (() if os.path.exists(here / ".git") else outer)
     for entry in entries:
         if entry.name.startswith(".") or entry.name in NEVER_WALKED:
             continue
         if entry.is_dir(follow_symlinks=False):
-            if not _is_ignored(here / entry.name, rules, "/"):
+            if not _is_ignored(here / entry.name, rules, is_folder=True):
                 yield from _walk(entry.path, wanted, rules)
         elif wanted(entry.name) and entry.is_file() and not _is_ignored(here / entry.name, rules):
             yield entry.path
@@ -110,30 +93,39 @@ def _inherited(folder: str) -> _Rules:
     here = Path(os.path.abspath(folder))
     line = [here, *here.parents]
     root = next((depth for depth, above in enumerate(line) if os.path.exists(above / ".git")), 0)
-    rules = tuple(rule for above in line[1 : root + 1] for rule in _own(above))
-    return () if _is_ignored(here, rules, "/") else rules
+    rules: _Rules = ()
+    for depth in range(root, 0, -1):
+        rules = _own(line[depth]) + rules
+        if _is_ignored(line[depth - 1], rules, is_folder=True):
+            return ()
+    return rules
 
 
 def _own(folder: Path) -> _Rules:
-    try:
-        lines = (folder / ".gitignore").read_text("utf-8-sig", "surrogateescape").splitlines()
-    except OSError:
-        return ()
-    return ((folder, patterns(filter(_is_pattern, lines))),)
+    rules = []
+    for name in (".git/info/exclude", ".gitignore"):
+        with suppress(OSError):
+            for line in (folder / name).read_text("utf-8-sig", "surrogateescape").split("\n"):
+                with suppress(ValueError):  # git passes over a malformed line
+                    rules += _rule(line)
+    return ((folder, rules),) if rules else ()
 
 
-def _is_pattern(line: str) -> bool:
-    """Git passes over a malformed line."""
-    try:
-        patterns([line])
-    except ValueError:
-        return False
-    return True
+def _rule(line: str) -> list[tuple["GitIgnoreSpec", bool]]:
+    line = line.rstrip(" ") + " " * bool(re.search(r"\\ +$", line))
+    glob = line.removeprefix("!").removesuffix("/")
+    if not glob or line.startswith("#") or glob.endswith(("/", "\\")):
+        return []
+    glob = (glob if "/" in glob else f"**/{glob}") + "/*" * (glob.rpartition("/")[2] == "**")
+    sign = "!" * line.startswith("!")
+    return [(patterns([f"{sign}/{glob.removeprefix('/')}{_END}"]), line.endswith("/"))]
 
 
-def _is_ignored(path: Path, rules: _Rules, ending: str = "") -> bool:
-    for folder, spec in rules:
-        decision = spec.check_file(path.relative_to(folder).as_posix() + ending).include
-        if decision is not None:
-            return decision
+def _is_ignored(path: Path, rules: _Rules, is_folder: bool = False) -> bool:
+    for folder, lines in rules:
+        name = path.relative_to(folder).as_posix() + _END
+        for spec, is_for_folders in reversed(lines):
+            decision = spec.check_file(name).include if is_folder or not is_for_folders else None
+            if decision is not None:
+                return decision
     return False

@@ -2,8 +2,9 @@ import os
 
 import pytest
 
-from symcheck.cli.inputs import Unreadable, decode, find
+from symcheck.cli.inputs import find, in_other_formats
 from symcheck.cli.notes import is_note
+from symcheck.decoding import Unreadable, decode
 
 
 def test_folders_are_walked_in_order_and_paths_stay_as_typed(write):
@@ -13,6 +14,13 @@ def test_folders_are_walked_in_order_and_paths_stay_as_typed(write):
     os.mkfifo("notes/pipe.md")
     found = find(["./notes", "notes/b.md", "missing.md"], is_note)
     assert found == ["./notes/a/y.Rmd", "./notes/a/z.tex", "./notes/b.md", "missing.md"]
+
+
+def test_documents_in_other_formats_are_known(write):
+    for name in ("a.md", "a.docx", "b.rst", "sub/c.Rnw", "picture.png"):
+        write(name, "")
+    assert in_other_formats(["."]) == ["./b.rst", "./sub/c.Rnw"]
+    assert in_other_formats(["a.md"]) == []
 
 
 def test_gitignore_is_honoured_at_every_level(write):

@@ -108,7 +108,7 @@ def test_markdown_formulas(text, found):
         (r"\date{$a$} \begin{document} $b \pause \uncover<2->{+ c}$", ["b {+ c}"]),
         (r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be a \ee", [r"\be a \ee"]),
         (r"\newcommand\eq[1]{\begin{align}#1\end{align}} \eq{a} b", [r"\eq{a}"]),
-        (r"\newenvironment{e}{\[}{\]} \begin{e}a\end{e}", [r"\begin{e}a\end{e}"]),
+        (r"\newenvironment{e}{\[}{\]} \begin{e}a\end{e}", ["a"]),
     ],
 )
 def test_latex_formulas(text, found):
@@ -153,11 +153,12 @@ def test_words_lose_their_markup_and_keep_references():
 
 def test_divisions():
     text = "Title\n=====\n**Lemma 2 (mine).** a\n\n*Proof.* b $\\square$\n\n- c\n\n证明：d 证毕"
-    assert divisions(text, "a.md") == "heading theorem proof /proof item proof /proof".split()
+    found = "heading theorem proof /proof list item /item /list proof /proof"
+    assert divisions(text, "a.md") == found.split()
     text = "::: {#thm-a}\na\n:::\n```{prf:proof}\nb\n```\n## Exercise 3\nProof is hard."
     assert divisions(text, "a.md") == "theorem /theorem proof /proof heading exercise".split()
     text = r"\newtheorem{s}{Lemma} \section*{A} \begin{frame}\begin{s}\item\end{s}\end{frame}"
-    assert divisions(text, "a.tex") == "heading frame theorem item /theorem /frame".split()
+    assert divisions(text, "a.tex") == "heading frame theorem item /item /theorem /frame".split()
 
 
 @pytest.mark.parametrize(

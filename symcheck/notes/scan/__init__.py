@@ -12,8 +12,8 @@ from symcheck.notes.scan.parts import (
     Skipped,
     Words,
 )
-from symcheck.notes.scan.project import MOST_CHARACTERS
-from symcheck.notes.scan.scanning import scan
+from symcheck.notes.scan.project import MOST_CHARACTERS, outermost
+from symcheck.notes.scan.scanning import scan, scan_with_chapters
 
 __all__ = [
     "MOST_CHARACTERS",
@@ -27,5 +27,7 @@ __all__ = [
     "Placed",
     "Skipped",
     "Words",
+    "outermost",
     "scan",
+    "scan_with_chapters",
 ]

@@ -17,7 +17,20 @@ _NAMES = {
     Division.SOLUTION: ("solution answer 解答 解 答", "sol soln ans"),
     Division.REMARK: ("remark 注记 备注", "rem rmk"),
     Division.FRAME: ("", "frame slide"),
+    Division.LIST: (
+        "",
+        """itemize enumerate description list compactitem compactenum inparaenum parts subparts
+        tasks choices""",
+    ),
+    Division.TABLE: ("", "tabular tabularx tabulary longtable tblr"),
 }
+# These environments arrange text on the page, and do not divide it.
+LAYOUT = frozenset(
+    """document center flushleft flushright minipage columns column multicols figure table
+    wrapfigure subequations dgroup tiny scriptsize footnotesize small normalsize large Large
+    spacing singlespace sloppypar samepage fleqn widetext adjustbox adjustwidth landscape
+    onlyenv overprint overlayarea trivlist appendices""".split()
+)
 _BY_WORD = {word: kind for kind, (words, _) in _NAMES.items() for word in words.split()}
 _BY_NAME = _BY_WORD | {name: kind for kind, (_, names) in _NAMES.items() for name in names.split()}
 

@@ -2,30 +2,42 @@
 
 import html
 import re
+from bisect import bisect_right
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, partial
 
 from symcheck.notes.scan import divisions
-from symcheck.notes.scan.blocks import Fence, blocks
+from symcheck.notes.scan.blocks import PANDOC_SUFFIXES, Block, blocks
 from symcheck.notes.scan.definitions import DEFINER, Definition
 from symcheck.notes.scan.parts import Division, Formula
 from symcheck.notes.scan.project import Include
 from symcheck.notes.scan.scanner import Findings, Scanner, sign_pattern
-from symcheck.notes.scan.text import PARAGRAPH_BREAK, Range, blanked, without
+from symcheck.notes.scan.tex import MacroScanner
+from symcheck.notes.scan.text import PARAGRAPH_BREAK, Range, blanked, plain, without
 
-# Stands in the prose for a fence, so that the scan comes upon it in its turn.
-_FENCE_MARK = "\0"
 _CODE_TAGS = {
     **{tag: re.compile(rf"</{tag}>", re.IGNORECASE) for tag in ("pre", "code", "script", "style")},
     **{tag: re.compile(rf"\{{%-?[ ]*end{tag}[ ]*-?%\}}") for tag in ("highlight", "comment")},
 }
+_STRUCK_TAGS = {tag: re.compile(rf"</{tag}>", re.IGNORECASE) for tag in ("del", "s", "strike")}
+_MATHS_TAG = r"""<script[ ]+type=["']math/tex[^<>]*+> | <d-math[^<>]*+>
+    | \{(?:\{<|%)[ ]*(?:katex|math)\b[^{}]*+\}\}?"""
+_MATHS_TAG_END = re.compile(
+    r"</(?:script|d-math)>|\{(?:\{<|%)[ ]*(?:/[ ]*|end)(?:katex|math)[ >%]*+\}\}?"
+)
+_DELIMITED = re.compile(r"\s*+(?:\$|\\[\[(]|\{[{%])")
+_PERCENTS = re.compile(r"(?<![%\\])%%(?!%)")
+_TILDES = re.compile(r"(?<=[^\s~])~~(?!~)")
+_LINE_COMMENT = re.compile(r"(?<=\n)%%[ ]*+\S")
+_SLIDES = re.compile(r"revealjs|beamer|slidy|ioslides|xaringan|^marp:", re.MULTILINE)
+_LINE_END = re.compile("\n")
 _COMMENT_END = re.compile("-->")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _TAG = r"</?[A-Za-z][A-Za-z\d]*+(?:[ ][^<>$\n]*+)?/?>"
 _LINK_TARGET = r"\]\([^()\s]*+\)"
 _MARKUP = re.compile(
     rf"{_TAG}|{_LINK_TARGET}|"
-    r"[*\[\]\0]|(?<![^\W_])_++|_++(?![^\W_])|\\(?=[$*_#])|&nbsp;|\{[#:.][^{}\n]*\}"
+    r"[*\[\]]|(?<![^\W_])_++|_++(?![^\W_])|\\(?=[$*_#])|&nbsp;|\{[#:.][^{}\n]*\}"
 )
 _QUOTED = re.compile(r"[ \t]*>")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|nbsp);")
@@ -41,23 +53,22 @@ _DEFINER = re.compile(DEFINER)
 _MATHS_MARK = re.compile(r"[\\^_=]")
 _WORD = re.compile(r"(?<=[\s(])[A-Za-z]{2,}[,.;:]?\s|[\u4e00-\u9fff]|[,.;:!?)]\s+\(?$")
 _AMOUNT = re.compile(r"\d[\d,.]*+[kKmMbB]?(?![A-Za-z])")
-
-
-@lru_cache(maxsize=64)
-def _backticks(count: int) -> re.Pattern[str]:
-    return re.compile(rf"(?<!`)`{{{count}}}(?!`)")
+# After a dollar, the rest of a formula that can be nothing else.
+_SURE_FORMULA = re.compile(r"\$?(?=[^$\n]*?(?:[^\s$][ ]?[=<>^_][ ]?[^\s$]|\\[A-Za-z]))[^$\n]++\$")
 
 
 class MarkdownScanner(Scanner):
     SIGNS = sign_pattern(
         {
-            "fence": _FENCE_MARK,
             "heading": r"^[ ]*+(?P<hashes>\#{1,6})(?:[ ]++|(?=[^\x00-\x7f]))(?P<title>.*)",
             "underlined": r"^(?P<line>[^\s$\\<][^$\\\n]*+)\n(?P<rule>={3,}|-{3,})[ ]*$",
             "label": rf"^[ ]*+{divisions.LABEL}",
-            "item": r"^[ \t]*+(?:(?:[-+*•]|\d{1,9}[.)])(?=[ \t])|\|)",
+            "slide_end": r"^-{3,}+[ ]*$",
+            "percents": r"(?:^[ ]*+|(?<![%\\]))%%(?!%)",
             "line_comment": r"^[ ]*+(?:%|\[(?://|comment)\]:[ ]*(?:\#|<>))(?P<remark>.*)",
             "comment": "<!--",
+            "maths_tag": _MATHS_TAG,
+            "struck": r"<(?P<striking>del|s|strike)> | (?<!~)~~(?=[^\s~])",
             "code_tag": rf"(?:<|\{{%-?[ ]*)(?P<tag>(?ai:{'|'.join(_CODE_TAGS)}))\b[^<>{{}}]*+[>}}]",
             "markup": rf"{_TAG} | {_LINK_TARGET} | https?://[!-\#%-;=?-\[\]-~]++",
             "include": r"\{\{<[ ]*include[ ]+(?P<file>[^\s<>]+)[ ]*>\}\}",
@@ -70,18 +81,40 @@ class MarkdownScanner(Scanner):
         }
     )
 
-    def __init__(self, findings: Findings, source: int, text: str, indented_code: bool) -> None:
-        text = text.replace(_FENCE_MARK, " ")
-        found = blocks(text, indented_code)
+    def __init__(self, findings: Findings, source: int, text: str, suffix: str) -> None:
+        found = blocks(text, suffix, is_first=not source)
         shown = blanked(text, found.hidden)
-        prose = list(blanked(shown, [(0, found.front_matter), *found.indented]))
-        self._fences: dict[int, Fence] = {}
-        for fence in found.fences:
-            for at in (fence.start, *([fence.end - 1] if fence.division else [])):
-                prose[at], self._fences[at] = _FENCE_MARK, self._fences.get(at, fence)
-        super().__init__(findings, source, shown, "".join(prose))
+        prose = blanked(shown, [(0, found.front_matter), *found.indented])
+        super().__init__(findings, source, shown, prose)
         self.original = text
+        self._suffix = suffix
+        self._has_slides = _SLIDES.search(text, 0, found.front_matter) is not None
         self._read_front_matter(found.front_matter)
+        for at, block, opens in found.edges:
+            self.later(at, partial(self._open_block if opens else self.close, block))
+        for place in found.indented:
+            self.skip_later(place, "it is indented, which makes it code")
+
+    def run(self) -> None:
+        if self._suffix == ".ipynb":
+            self.open(Division.CELL, Division.CELL, "", 0, 0)
+        super().run()
+        self.close_from(0, len(self.prose))
+
+    def _open_block(self, block: Block, at: int) -> int:
+        if at > block.start:
+            return at  # it stands in a formula or a comment
+        start, end = block.inside
+        if block.division:
+            return self.open(block, block.division, block.name, at, start)
+        if block.unread:
+            return self.skip(start, end, block.unread)
+        # In a directive, a blank line parts two equations.
+        gaps = PARAGRAPH_BREAK.finditer(self.text.string, start, end) if block.is_directive else ()
+        for stop in [*(gap.start() for gap in gaps), end]:
+            self.formula((start, stop), (start, stop), True, block.label)
+            start = stop
+        return end
 
     def _read_front_matter(self, end: int) -> None:
         if title := _TITLE.search(self.text.string, 0, end):
@@ -123,6 +156,15 @@ class MarkdownScanner(Scanner):
             text[end + 1 : end + 2],
         )
         has_words = _WORD.search(inside) is not None
+        if before + inside[0] in ("()", "[]", '""'):
+            return False
+        is_text = has_words or inside[0] in ")/,.;:|" or inside[0].isdigit() or "|" in inside
+        if is_text and inside[-1] in " \n(*" and not _MATHS_MARK.search(inside):
+            is_tight = bool(after.strip()) and after not in ",.;:)"
+            if (is_tight or inside[0] in ")/" or before.isalpha()) and _SURE_FORMULA.match(
+                text, end + 1
+            ):
+                return False
         if _AMOUNT.match(inside) and after.isdigit():
             return False
         if _MATHS_MARK.search(inside):
@@ -145,19 +187,6 @@ class MarkdownScanner(Scanner):
         is_escaped_bracket = found.group().lstrip("\\") in ("(", "[")
         return found.end() if is_escaped_bracket else super().never_closed(found)
 
-    def on_fence(self, found: re.Match[str]) -> int:
-        fence = self._fences[found.start()]
-        if fence.division:
-            return self.boundary(fence.division, *found.span(), found.start() == fence.start)
-        self.hide(*found.span())
-        start, end = fence.inside
-        # In a directive, a blank line parts two equations.
-        gaps = PARAGRAPH_BREAK.finditer(self.text.string, start, end) if fence.is_directive else ()
-        for stop in [*(gap.start() for gap in gaps), end]:
-            self.formula((start, stop), (start, stop), True, fence.label)
-            start = stop
-        return self.hide(end, fence.end)
-
     def on_heading(self, found: re.Match[str]) -> int:
         start = found.start("title")
         title = (start, start + len(found["title"].rstrip("# ")))
@@ -171,13 +200,45 @@ class MarkdownScanner(Scanner):
         division = divisions.labelled(found.group())
         return self.boundary(division, *found.span()) if division else found.end()
 
-    def on_item(self, found: re.Match[str]) -> int:
-        return self.boundary(Division.ITEM, *found.span())
+    def on_slide_end(self, found: re.Match[str]) -> int:
+        return self.boundary(Division.FRAME, *found.span()) if self._has_slides else found.end()
+
+    def on_percents(self, found: re.Match[str]) -> int:
+        """Obsidian's comment, unless it is one of MyST's lines that start with a percent sign."""
+        end = self.text.next(_PERCENTS, found.end()) if self._suffix == ".md" else None
+        if end and not _LINE_COMMENT.match(self.prose, end.start()):
+            self.comment(found.end(), end.start())
+            return self.skip(found.start(), end.end(), "it stands in a %% comment")
+        if found.start() and self.prose[found.start() - 1] != "\n":
+            return found.end()
+        return self._percent_line(found.end(), self.text.next_start(_LINE_END, found.end()), found)
+
+    def _percent_line(self, start: int, end: int, found: re.Match[str]) -> int:
+        self.comment(start, end)
+        if "symcheck" in self.prose[start:end].lower():
+            return self.hide(found.start(), end)
+        if self._suffix in PANDOC_SUFFIXES:
+            return start
+        return self.skip(found.start(), end, "a line that starts with % is a comment")
+
+    def on_struck(self, found: re.Match[str]) -> int:
+        end = self.text.next(_STRUCK_TAGS.get(found["striking"], _TILDES), found.end())
+        if end is None or self.text.next_start(PARAGRAPH_BREAK, found.end()) < end.start():
+            return found.end()
+        return self.skip(found.start(), end.end(), "it is struck out")
+
+    def on_maths_tag(self, found: re.Match[str]) -> int:
+        end = self.text.next(_MATHS_TAG_END, found.end())
+        if end is None or _DELIMITED.match(self.prose, found.end()):
+            return self.hide(*found.span())
+        display = "display" in found.group() or "block" in found.group()
+        return self.formula((found.start(), end.end()), (found.end(), end.start()), display)
 
     def on_line_comment(self, found: re.Match[str]) -> int:
         start, remark = found.start("remark"), found["remark"].rstrip()
-        if found.group().lstrip().startswith("["):
-            start, remark = start + len(remark) - len(remark.lstrip()) + 1, remark.lstrip()[1:-1]
+        if found.group().lstrip().startswith("%"):
+            return self._percent_line(start, start + len(remark), found)
+        start, remark = start + len(remark) - len(remark.lstrip()) + 1, remark.lstrip()[1:-1]
         self.comment(start, start + len(remark))
         return self.hide(*found.span())
 
@@ -196,7 +257,10 @@ class MarkdownScanner(Scanner):
         return self.hide(*found.span())
 
     def on_include(self, found: re.Match[str]) -> int:
-        self.include(Include(found["file"]), found.span())
+        project = self.findings.project
+        if file := project.find(Include(found["file"]), (project.note,)):
+            MacroScanner(self.findings, plain(project.read(file)), (project.note, file)).run()
+        self.pass_on_warnings(found.span())
         return self.hide(*found.span())
 
     def on_role(self, found: re.Match[str]) -> int:
@@ -206,9 +270,19 @@ class MarkdownScanner(Scanner):
         return found.end()
 
     def on_code(self, found: re.Match[str]) -> int:
-        end = self.text.next(_backticks(len(found.group())), found.end())
-        is_closed = end and end.start() < self.text.next_start(PARAGRAPH_BREAK, found.end())
-        return self.hide(found.start(), end.end()) if end and is_closed else found.end()
+        starts = self._backticks.get(len(found.group()), [])
+        turn = bisect_right(starts, found.start())
+        if turn == len(starts) or starts[turn] > self.text.next_start(PARAGRAPH_BREAK, found.end()):
+            return found.end()
+        return self.hide(found.start(), starts[turn] + len(found.group()))
+
+    @cached_property
+    def _backticks(self) -> dict[int, list[int]]:
+        """Where the runs of each length start."""
+        starts: dict[int, list[int]] = {}
+        for run in re.finditer("`+", self.text.string):
+            starts.setdefault(len(run.group()), []).append(run.start())
+        return starts
 
     def on_doubled(self, found: re.Match[str]) -> int:
         display = found.group().endswith("[")

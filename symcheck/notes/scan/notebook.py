@@ -16,7 +16,7 @@ def markdown_cells(text: str) -> list[str]:
     except (RecursionError, ValueError) as error:
         raise NotANotebook("its JSON cannot be read") from error
     match notebook:
-        case {"cells": [*cells]} | {"worksheets": [{"cells": [*cells]}]}:
+        case {"cells": [*cells]}:
             return [_markdown(cell, number) for number, cell in enumerate(cells, 1)]
     raise NotANotebook('it has no list of "cells"')
 

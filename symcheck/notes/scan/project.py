@@ -1,22 +1,24 @@
-"""Macros from other files: those that a note includes, and the document that includes it."""
+"""Other files: those that a note includes, and the document that includes it."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
-from pathlib import Path
+from pathlib import Path, PurePath
 
-from symcheck.notes.scan.definitions import DEFINER, Definition, Definitions, definition_at
+from symcheck.decoding import REPORT_SIGNATURE, Unreadable, read_text
 from symcheck.notes.scan.tex_comments import typeset
-from symcheck.notes.scan.text import Text, plain
+from symcheck.notes.scan.text import plain
 
 MOST_CHARACTERS = 2_000_000
 MOST_INCLUDES = 1_000
 DEEPEST_INCLUDE = 15
+MOST_INCLUDED_CHARACTERS = 10 * MOST_CHARACTERS
 
 _PROJECT_MARKS = (".git", ".hg", "symcheck.toml", "pyproject.toml", "latexmkrc", ".latexmkrc")
+_OUTSIDE = "lies outside the project, which is the nearest folder with .git or symcheck.toml"
 _FOLDERS_ABOVE_A_CHAPTER = 2  # where its document is sought, if nothing marks the project
 
 INCLUDE = r"""(?P<guard>\\IfFileExists\s*\{[^{}]*+\}\s*\{\s*)?
@@ -26,11 +28,7 @@ INCLUDE = r"""(?P<guard>\\IfFileExists\s*\{[^{}]*+\}\s*\{\s*)?
     \{(?P<names>[^{}\\\#]*+)\}
     | \\input[ ]+(?P<bare>[\w./-]+)"""
 _EXTENSIONS = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls"}
-_STATEMENT = re.compile(
-    rf"(?P<definer>{DEFINER}) | {INCLUDE} "
-    r"| \\(?P<edge>begin|end)\s*\{(?P<name>[^{}]*+)\} | \\.",
-    re.VERBOSE,
-)
+_INCLUDE = re.compile(INCLUDE, re.VERBOSE)
 _WHOLE_DOCUMENT = re.compile(r"\\documentclass\s*(?:\[[^\[\]]*+\]\s*)?\{(?!subfiles|standalone)")
 _NAMED_ROOT = re.compile(
     r"^%\s*!\s*TEX\s+root\s*=[ ]*(.+)|\\documentclass\[([^\[\]]+)\]\{subfiles", re.I | re.M
@@ -44,12 +42,6 @@ class Include:
     optional: bool = False  # as a package is, which may be installed with TeX
 
 
-@dataclass(frozen=True)
-class _Edge:
-    environment: str
-    opens: bool
-
-
 def includes(found: re.Match[str]) -> list[Include]:
     """What a match of `INCLUDE` asks for."""
     if found["bare"]:
@@ -59,6 +51,22 @@ def includes(found: re.Match[str]) -> list[Include]:
         return [Include(name.strip(), _EXTENSIONS[found["verb"]], True) for name in names]
     name = os.path.join(found["folder"] or "", found["names"].strip().strip('"'))
     return [Include(name, optional=bool(found["guard"]) or found["verb"] == "InputIfFileExists")]
+
+
+def outermost(texts: Mapping[str, str]) -> list[str]:
+    """Of these paths, those that no other seems to include. Never none.
+
+    Only names are compared, so a path that is left out may yet be in no document.
+    """
+    names = {
+        PurePath(include.name).name.removesuffix(".tex")
+        for path, text in texts.items()
+        if path.lower().endswith(".tex")
+        for include in _includes_in(text)
+        if include.extension == ".tex"
+    }
+    inner = {p for p in texts if p.endswith(".tex") and PurePath(p).stem in names}
+    return [path for path in texts if path not in inner] or list(texts)[:1]
 
 
 class Project:
@@ -76,126 +84,102 @@ class Project:
         here = _real(Path())
         self._root = self._marked or (here if here in above else self.note.parent)
         self._base = self.note.parent  # the folder in which TeX runs
-        self._budget = MOST_INCLUDES
+        self._files = self._characters = 0  # that were read
 
-    def include(self, include: Include, definitions: Definitions) -> Path | None:
-        """Take the definitions of a file that the note includes."""
-        file = self._find(include, (self.note,))
-        if file:
-            self._take(self._walk((self.note, file)), definitions)
-        return file
+    def start_note(self) -> None:
+        """Forget the cost of other documents, and their faults, which their own check tells."""
+        self._files = self._characters = 0
+        self.warnings.clear()
 
-    def inherit(self, text: str, definitions: Definitions) -> None:
-        """Take what the document that includes this chapter has defined by then."""
-        if _WHOLE_DOCUMENT.search(typeset(text)[0]):
-            return
-        root, warnings = self._root, self.warnings
-        self.warnings = []  # the faults of another document are told when it is checked
+    def document_of(self, text: str) -> Path | None:
+        """The document that includes the note. From now on, files are found as it finds them."""
+        if _WHOLE_DOCUMENT.search(typeset(text).text):
+            return None
+        root = self._root
         for document in self._documents(text):
-            self._base, self._budget = document.parent, MOST_INCLUDES
+            self._base = document.parent
             self._root = document.parent if document.parent in root.parents else root
-            before: list[Definition | _Edge | Path] = []
-            for statement in self._walk((document,)):
-                if statement == self.note:
-                    self._take(iter(before), definitions)
-                    self.warnings = warnings
-                    return
-                before.append(statement)
-        self._base, self._root, self._budget = self.note.parent, root, MOST_INCLUDES
-        self.warnings = warnings
+            is_found = self.note in self._walk((document,))
+            self.start_note()
+            if is_found:
+                return document
+        self._base, self._root = self.note.parent, root
+        return None
 
     def _documents(self, text: str) -> Iterator[Path]:
         above = list(self.note.parents)
         reach = above.index(self._root) if self._root in above else 0
         folders = above[: 1 + (reach if self._marked else max(reach, _FOLDERS_ABOVE_A_CHAPTER))]
         self.dependencies.update(dict.fromkeys(folders))
+        self._depend_on_marks()
         named = _NAMED_ROOT.search(text)
         first = [self.note.parent / (named[1] or named[2]).strip()] if named else []
         for file in map(_real, [*first, *(f for up in folders for f in _tex_files(up))]):
             is_near = file != self.note and folders and file.is_relative_to(folders[-1])
-            if is_near and _WHOLE_DOCUMENT.search(self._read(file)):
+            if is_near and _WHOLE_DOCUMENT.search(self.read(file)):
                 yield file
 
-    def _take(self, statements: Iterator[Definition | _Edge | Path], into: Definitions) -> None:
-        for statement in statements:
-            if isinstance(statement, Definition):
-                into.add(statement)
-            elif isinstance(statement, _Edge):
-                (into.begin if statement.opens else into.end)(statement.environment)
-
-    def _walk(self, files: tuple[Path, ...]) -> Iterator[Definition | _Edge | Path]:
-        """The statements of the last file, with each file that it includes and all of theirs."""
-        for statement in _statements(self._read(files[-1])):
-            if not isinstance(statement, Include):
-                yield statement
-            elif file := self._find(statement, files):
+    def _walk(self, files: tuple[Path, ...]) -> Iterator[Path]:
+        """Each file that the last one includes, and all of theirs."""
+        for include in _includes_in(self.read(files[-1])):
+            if file := self.find(include, files):
                 yield file
                 yield from self._walk((*files, file))
 
-    def _find(self, include: Include, files: tuple[Path, ...]) -> Path | None:
+    def find(self, include: Include, files: tuple[Path, ...]) -> Path | None:
+        """The file that is meant. `files` leads from a document to the one that asks."""
+        if self._files > MOST_INCLUDES:
+            return None
+        self._depend_on_marks()
         names = [include.name + include.extension]
         names += [include.name] if include.extension == ".tex" else []
         tried = [_real(f / name) for f in (self._base, files[-1].parent) for name in names]
         inside = [file for file in tried if file.is_relative_to(self._root)]
         file = next(filter(os.path.isfile, inside), None)
         self.dependencies.update(dict.fromkeys(takewhile(lambda other: other != file, inside)))
-        if file is None:
+        self._files += file is not None or not include.optional
+        if self._files > MOST_INCLUDES or len(files) > DEEPEST_INCLUDE:
+            fault = f"is past the limit of {MOST_INCLUDES:,} includes, {DEEPEST_INCLUDE} deep"
+        elif file is None:
             if include.optional:
                 return None
-            fault = "was not found" if inside == tried else self._outside()
+            fault = "was not found" if inside == tried else _OUTSIDE
         elif file in files:
             fault = "includes itself"
-        elif len(files) > DEEPEST_INCLUDE or not self._budget:
-            fault = f"is past the limit of {MOST_INCLUDES:,} includes, {DEEPEST_INCLUDE} deep"
         else:
-            self._budget -= 1
             return file
         where = "" if files[-1] == self.note else f", included by {files[-1].name},"
-        self.warnings.append(f"{include.name}{where} {fault}, so its macros are not read")
+        self.warnings.append(f"{include.name}{where} {fault}, so it is not read")
         return None
 
-    def _outside(self) -> str:
-        # Moving the project's mark is the remedy, so the result depends on where one may be.
-        folders = (self._root, *self._root.parents[:_FOLDERS_ABOVE_A_CHAPTER])
-        self.dependencies.update({f / mark: None for f in folders for mark in _PROJECT_MARKS})
-        return "lies outside the project, which is the nearest folder with .git or symcheck.toml"
+    def _depend_on_marks(self) -> None:
+        """The marks decide which files may be read, so a new one must outdate a cached result."""
+        if self.note.parent / _PROJECT_MARKS[0] not in self.dependencies:
+            above = list(self.note.parents)
+            searched = above[: above.index(self._marked) + 1] if self._marked else above
+            self.dependencies.update({f / mark: None for f in searched for mark in _PROJECT_MARKS})
 
-    def _read(self, file: Path) -> str:
+    def read(self, file: Path) -> str:
+        """Empty for a report of symcheck's, and for a file that gives a warning."""
         self.dependencies[file] = None
         try:
-            with file.open(encoding=self.encoding) as stream:
-                text = stream.read(MOST_CHARACTERS + 1)
-        except UnicodeError:
-            fault = f"it is not {self.encoding} text: name its encoding with --encoding"
-        except OSError as error:
-            fault = str(error.strerror)
-        else:
-            if len(text) <= MOST_CHARACTERS:
-                return text
-            fault = f"it is longer than {MOST_CHARACTERS:,} characters"
-        self.warnings.append(f"the macros of {file.name} are not read: {fault}")
-        return ""
-
-
-def definitions_in(source: str) -> list[Definition]:
-    return [statement for statement in _statements(source) if isinstance(statement, Definition)]
+            if self._characters > MOST_INCLUDED_CHARACTERS:
+                raise Unreadable(f"is past the limit of {MOST_INCLUDED_CHARACTERS:,} characters")
+            text = read_text(str(file), self.encoding)
+            self._characters += len(text)
+            if len(text) > MOST_CHARACTERS:
+                raise Unreadable(f"is longer than {MOST_CHARACTERS:,} characters")
+        except Unreadable as error:
+            self.warnings.append(f"{file.name} is not read: {error}")
+            return ""
+        return "" if text.startswith(REPORT_SIGNATURE.decode()) else text
 
 
 @lru_cache(maxsize=64)
-def _statements(source: str) -> tuple[Definition | Include | _Edge, ...]:
-    text = Text(typeset(plain(source))[0])
-    statements: list[Definition | Include | _Edge] = []
-    at = 0
-    while found := _STATEMENT.search(text.string, at):
-        at = found.end()
-        if found["definer"] and (definition := definition_at(text, *found.span())):
-            statements.append(definition)
-            at = definition.end
-        elif found["edge"]:
-            statements.append(_Edge(found["name"], found["edge"] == "begin"))
-        elif found["names"] or found["bare"]:
-            statements += includes(found)
-    return tuple(statements)
+def _includes_in(text: str) -> tuple[Include, ...]:
+    return tuple(
+        x for found in _INCLUDE.finditer(typeset(plain(text)).text) for x in includes(found)
+    )
 
 
 def _real(path: Path) -> Path:

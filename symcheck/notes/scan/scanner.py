@@ -1,21 +1,26 @@
 """What scanning Markdown and scanning LaTeX have in common: formulas, words and comments."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
+from heapq import heappop, heappush
+from itertools import count
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from symcheck.notes.scan import divisions
 from symcheck.notes.scan.definitions import DEFINER, Definitions, definition_at
-from symcheck.notes.scan.parts import Boundary, Division, Formula, Given, Part, Words
-from symcheck.notes.scan.project import Include, Project
+from symcheck.notes.scan.parts import Boundary, Division, Formula, Given, Part, Skipped, Words
+from symcheck.notes.scan.project import Project
+from symcheck.notes.scan.shorthands import BODY, MATHS_ENVIRONMENTS, Shorthand
 from symcheck.notes.scan.text import PARAGRAPH_BREAK, Range, Text, blanked
 
 Rule = Callable[[re.Match[str]], int]
+Action = Callable[[int], int]  # from where the scan stands to where it goes on
+
+DEEPEST_DIVISION = 50
 
 _DEFINER = re.compile(DEFINER)
 _DIRECTIVE = re.compile(
@@ -30,6 +35,8 @@ _INLINE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SHORT_MATHS = re.compile(r"(\$[^$]+\$|\\\(.{1,200}?\\\))")
+_RELATION = re.compile(r"[=≤≥≈]|\\(?:[lg]eq?|approx|equiv|propto)(?![A-Za-z])|\s[<>]\s")
+_MATHS = re.compile(r"(?<![\w\\\])])\$|\\[\[(]|\\frac|&\s?=|[\w)}]\^|\\begin\{(?:eq|align)|math::")
 _SENTENCE = re.compile(
     r"^[ \t]*(?:#+ |(?:[A-Za-z]{2,}[,.:]? ){3}|[\u4e00-\u9fff]{2})", re.MULTILINE
 )
@@ -53,6 +60,10 @@ class Findings:
     parts: list[Part] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
     chapters: list[Path] = field(default_factory=list)
+    reads_chapters: bool = False
+    included: dict[Path, str] = field(default_factory=dict)  # the text of each chapter read
+    skipped: list[Skipped] = field(default_factory=list)
+    unclosed: list[tuple[Hashable, Boundary]] = field(default_factory=list)  # each with its key
     title: str = ""
     ignore: Remark | None = None  # waits for its formula, and is a warning if none comes
 
@@ -69,7 +80,7 @@ def sign_pattern(signs: Mapping[str, str]) -> re.Pattern[str]:
     return re.compile("|".join(f"(?P<{name}>{sign})" for name, sign in signs.items()), re.M | re.X)
 
 
-class Scanner(ABC):
+class Scanner:
     """Goes through one source from sign to sign. The rule for the sign `x` is the method `on_x`,
     which returns where to go on.
 
@@ -77,6 +88,9 @@ class Scanner(ABC):
     """
 
     SIGNS: ClassVar[re.Pattern[str]]
+    STRAY_MATHS: ClassVar[re.Pattern[str]] = re.compile(
+        r"&[ ]?=|\\(?:d?frac|sum|int|sqrt)(?![a-z])"
+    )
     COMMON_SIGNS: ClassVar[dict[str, str]] = {
         "definition": DEFINER,
         "environment": r"\\(?P<edge>begin|end)\s*\{(?P<name>[^{}\n]{1,40})\}",
@@ -96,9 +110,11 @@ class Scanner(ABC):
         self.original = text  # with nothing blanked
         self._words_from = 0
         self._markup: list[Range] = []
+        self._later: list[tuple[int, int, Action]] = []
+        self._turns = count()
 
-    @abstractmethod
-    def without_markup(self, words: str) -> str: ...
+    def without_markup(self, words: str) -> str:
+        return words
 
     def maths_at(self, start: int, end: int) -> str:
         return self.text.string[start:end]
@@ -108,13 +124,45 @@ class Scanner(ABC):
         return True
 
     def run(self) -> None:
-        at = 0
-        while found := self.SIGNS.search(self.prose, at):
-            self.read_comments(found.start())
-            rule: Rule = getattr(self, f"on_{found.lastgroup}")
-            at = rule(found)
+        prose, at = Text(self.prose), 0
+        while (found := prose.next(self.SIGNS, at)) or self._later:
+            if self._later and (found is None or self._later[0][0] <= found.start()):
+                place, _, action = heappop(self._later)
+                self.read_comments(place)
+                at = action(max(at, place))
+            elif found:
+                self.read_comments(found.start())
+                rule: Rule = getattr(self, f"on_{found.lastgroup}")
+                at = rule(found)
         self.read_comments(len(self.prose))
         self.end_words(len(self.prose))
+
+    def later(self, place: int, action: Action) -> None:
+        """Act when the scan gets to `place`, or has just gone past it."""
+        heappush(self._later, (place, next(self._turns), action))
+
+    def skip(self, start: int, end: int, reason: str) -> int:
+        """Pass over text with the comments in it, and say so if it has something to check."""
+        self.read_comments(start)
+        while self.comments and self.comments[-1][0] < end:
+            self.comments.pop()
+        if _MATHS.search(self.original, start, end):
+            self._tell_skipped(start, self.original[start:end], reason)
+        return self.hide(start, end)
+
+    def skip_later(self, place: Range, reason: str) -> None:
+        start, end = place
+        self.later(start, lambda at: self.skip(start, end, reason) if at == start else at)
+
+    def _tell_skipped(self, start: int, text: str, reason: str) -> None:
+        """The place that is given is the first line with a relation."""
+        if relation := _RELATION.search(text):
+            first = text.rfind("\n", 0, relation.end() - 1) + 1
+            line = text[first:].partition("\n")[0].rstrip()
+            at = start + first + len(line) - len(line.lstrip())
+            if self.findings.ignore is None:
+                self.findings.skipped.append(Skipped(self.source, at, line.lstrip(), reason))
+            self.findings.ignore = None
 
     def warn(self, message: str, start: int, end: int) -> None:
         self.findings.warnings.append(Remark(message, self.source, start, end))
@@ -127,10 +175,21 @@ class Scanner(ABC):
         start = self._words_from
         if start < end:
             markup = [(max(a - start, 0), b - start) for a, b in self._markup if b > start]
-            words = self.without_markup(blanked(self.prose[start:end], markup))
+            typed = blanked(self.prose[start:end], markup)
+            if self.STRAY_MATHS.search(typed):
+                self._tell_stray(start, typed)
+            words = self.without_markup(typed)
             if words.strip() or PARAGRAPH_BREAK.search(words):
                 self.findings.parts.append(Words(self.source, start, words))
             self._words_from, self._markup = end, []
+
+    def _tell_stray(self, start: int, typed: str) -> None:
+        for line in typed.split("\n"):
+            if self.STRAY_MATHS.search(line) and _RELATION.search(line):
+                reason = "it stands in no delimiters or environment that symcheck knows as maths"
+                self._tell_skipped(start, line, reason)
+                break
+            start += len(line) + 1
 
     def add(self, part: Part, start: int, end: int) -> int:
         """Add a part that takes up the text from `start` to `end`."""
@@ -141,6 +200,40 @@ class Scanner(ABC):
 
     def boundary(self, division: Division, start: int, end: int, opens: bool = True) -> int:
         return self.add(Boundary(self.source, start, "", division, opens), start, end)
+
+    @property
+    def innermost(self) -> Division | None:
+        unclosed = self.findings.unclosed
+        return unclosed[-1][1].division if unclosed else None
+
+    def open(self, key: Hashable, division: Division, name: str, start: int, end: int) -> int:
+        """Open a division that lasts until `close` is called with its key, or an outer one's."""
+        unclosed = self.findings.unclosed
+        if len(unclosed) >= DEEPEST_DIVISION:
+            return self.hide(start, end)
+        is_listed = division in (Division.LIST, Division.ITEM)
+        level = 1 + sum(x.division is Division.ITEM for _, x in unclosed) if is_listed else 0
+        unclosed.append((key, Boundary(self.source, start, "", division, True, level, name, True)))
+        return self.add(unclosed[-1][1], start, end)
+
+    def close(self, key: Hashable, at: int) -> int:
+        unclosed = self.findings.unclosed
+        depths = [depth for depth, (other, _) in enumerate(unclosed) if other == key]
+        self.close_from(depths[-1] if depths else len(unclosed), at)
+        return at
+
+    def close_from(self, depth: int, at: int) -> None:
+        while len(self.findings.unclosed) > depth:
+            _, opening = self.findings.unclosed.pop()
+            self.add(replace(opening, source=self.source, start=at, opens=False), at, at)
+
+    def next_in_container(self, division: Division, start: int, end: int) -> int:
+        """An item or a row, which ends the one before."""
+        if self.innermost is None:
+            return self.boundary(division, start, end)
+        if self.innermost is division:
+            self.close(division, start)
+        return self.open(division, division, "", start, end)
 
     def heading(self, start: int, title: Range, end: int, level: int) -> int:
         pieces = _SHORT_MATHS.split(self.prose[slice(*title)])
@@ -206,13 +299,12 @@ class Scanner(ABC):
             return self.never_closed(found)
         return self.formula((found.start(), closing.end()), (found.end(), closing.start()), display)
 
-    def include(self, include: Include, place: Range) -> Path | None:
+    def pass_on_warnings(self, place: Range) -> None:
+        """Tell what was wrong with the files that are included at this place."""
         project = self.findings.project
-        file = project.include(include, self.definitions)
         for message in dict.fromkeys(project.warnings):
             self.warn(message, *place)
         project.warnings.clear()
-        return file
 
     def read_comments(self, before: int) -> None:
         while self.comments and self.comments[-1][0] < before:
@@ -252,16 +344,64 @@ class Scanner(ABC):
 
     def on_environment(self, found: re.Match[str]) -> int:
         name, opens = found["name"], found["edge"] == "begin"
-        if opens and self.definitions.is_maths(name):
-            closing = self.closing(found, rf"\end{{{name}}}", display=True)
-            if closing is None:
-                return self.never_closed(found)
+        own = self.definitions.shorthand(name) if opens else None
+        is_maths = opens and name.rstrip("*") in MATHS_ENVIRONMENTS
+        if not (is_maths or (own and (BODY in own.hidden or BODY in own.maths))):
+            return self.edge(name, opens, found.span())
+        closer = rf"\end{{{name}}}"
+        if own and BODY in own.hidden:
+            closing = self.text.next(unescaped(closer), found.end())
+        else:
+            closing = self.closing(found, closer, display=True)
+        if closing is None:
+            return self.never_closed(found)
+        if is_maths or own is None:
             whole = (found.start(), closing.end())
             return self.formula(whole, whole, display=name != "math")
+        arguments, start = self.arguments(own, found.end())
+        arguments[BODY] = (min(start, closing.start()), closing.start())
+        start = self.hide(found.start(), arguments[BODY][0])
+        self.slot(f"the environment {name}", own, BODY, arguments, start)
+        return self.hide(*closing.span())
+
+    def edge(self, name: str, opens: bool, place: Range) -> int:
+        """The start or the end of an environment of text."""
         (self.definitions.begin if opens else self.definitions.end)(name)
-        if division := self.definitions.division(name):
-            return self.boundary(division, *found.span(), opens=opens)
-        return self.hide(*found.span())
+        if not opens:
+            self.close(name, place[0])
+        elif name.rstrip("*") not in divisions.LAYOUT:
+            division = self.definitions.division(name) or Division.BOX
+            self.open(name, division, name, *place)
+            if division is Division.TABLE:
+                self.next_in_container(Division.ROW, place[1], place[1])
+        return self.hide(*place)
+
+    def arguments(self, own: Shorthand, at: int) -> tuple[dict[str, Range], int]:
+        """Those in brackets or braces, by their slots, and where they end."""
+        found: dict[str, Range] = {}
+        for number in range(1, own.arity + 1 - bool(own.until)):
+            if number == 1 and own.optional:
+                if (end := self.text.after_options(at)) > at:
+                    found["#1"], at = (self.text.after_spaces(at) + 1, end - 1), end
+            elif group := self.text.group(at):
+                found[f"#{number}"], at = group, group[1] + 1
+        return found, at
+
+    def slot(
+        self, name: str, own: Shorthand, slot: str, arguments: Mapping[str, Range], at: int
+    ) -> int:
+        """Read an argument that a macro or environment hides, or sets as maths."""
+        place = arguments[slot]
+        if at > place[0]:
+            return at
+        if slot in own.hidden:
+            return self.skip(*place, f"{name} leaves it out of the text")
+        if own.maths[slot].whole:
+            label = self.prose[slice(*arguments.get(own.label, (0, 0)))]
+            return self.formula(place, place, own.maths[slot].display, label)
+        reason = f"{name} makes it a part of a larger formula, which is not read"
+        self._tell_skipped(place[0], self.prose[slice(*place)], reason)
+        return self.hide(*place)
 
     def on_end_of_proof(self, found: re.Match[str]) -> int:
         return self.boundary(Division.PROOF, *found.span(), opens=False)

@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from pathlib import PurePath
 
-from symcheck.core.files import NOTE_SUFFIXES
 from symcheck.core.results import Trouble
+from symcheck.files import NOTE_SUFFIXES
 from symcheck.notes.scan.markdown import MarkdownScanner
 from symcheck.notes.scan.notebook import NotANotebook, markdown_cells
-from symcheck.notes.scan.parts import Boundary, Document
-from symcheck.notes.scan.project import MOST_CHARACTERS, Project, definitions_in
-from symcheck.notes.scan.scanner import Findings
-from symcheck.notes.scan.tex import TexScanner
+from symcheck.notes.scan.parts import Boundary, Chapter, Document
+from symcheck.notes.scan.project import MOST_CHARACTERS, Project
+from symcheck.notes.scan.scanner import Findings, Remark
+from symcheck.notes.scan.tex import MacroScanner, TexScanner, inherit
 from symcheck.notes.scan.text import plain
 
 MOST_WARNINGS = 50
@@ -29,6 +29,15 @@ def scan(path: str, text: str, macros: str = "", encoding: str = "utf-8") -> Doc
 
     `macros` is LaTeX whose definitions hold from the start. `encoding` is that of other files.
     """
+    return _scan(path, text, macros, Findings(Project(path, encoding)))
+
+
+def scan_with_chapters(path: str, text: str, macros: str = "", encoding: str = "utf-8") -> Document:
+    """As `scan`, with the parts of the files that a LaTeX document includes in their places."""
+    return _scan(path, text, macros, Findings(Project(path, encoding), reads_chapters=True))
+
+
+def _scan(path: str, text: str, macros: str, findings: Findings) -> Document:
     text = text.removeprefix("\ufeff")
     suffix = PurePath(path).suffix.lower()
     if suffix not in NOTE_SUFFIXES:
@@ -41,41 +50,51 @@ def scan(path: str, text: str, macros: str = "", encoding: str = "utf-8") -> Doc
         message = f"the note is longer than {MOST_CHARACTERS:,} characters: split it"
         return Document(path, troubles=(Trouble(message),))
 
-    findings = Findings(Project(path, encoding))
-    for definition in definitions_in(macros):
-        findings.definitions.add(definition)
+    files = (findings.project.note,)
+    MacroScanner(findings, plain(macros), files).run()
     if suffix == ".tex":
-        findings.project.inherit(plain(text), findings.definitions)
-        TexScanner(findings, plain(text)).run()
+        inherit(findings, plain(text))
+        scanner = TexScanner(findings, plain(text), files)
+        scanner.run()
+        scanner.close_from(0, len(text))
     else:
         for number, source in enumerate(sources):
-            MarkdownScanner(findings, number, plain(source), indented_code=suffix != ".txt").run()
+            if source:
+                MarkdownScanner(findings, number, plain(source), suffix).run()
     document = Document(
         path,
-        tuple(sources),
+        (*sources, *findings.included.values()),
         tuple(findings.parts),
         dependencies=tuple(findings.project.dependencies),
         chapters=tuple(dict.fromkeys(findings.chapters)),
         title=findings.title or _first_heading(findings),
         has_cells=suffix == ".ipynb",
+        skipped=tuple(findings.skipped),
     )
-    return replace(document, troubles=tuple(_warnings(findings, document)))
+    remarks = [*findings.warnings, *([findings.ignore] if findings.ignore else [])]
+    included = tuple(
+        Chapter(file, source, _warnings([x for x in remarks if x.source == source], document))
+        for source, file in enumerate(findings.included, 1)
+    )
+    troubles = _warnings([x for x in remarks if not (included and x.source)], document)
+    if findings.definitions.is_exhausted:
+        message = "macros are defined too often, so the last definitions are not read"
+        troubles += (Trouble(message, fatal=False),)
+    return replace(document, troubles=troubles, included=included)
 
 
 def _first_heading(findings: Findings) -> str:
-    titles = (p.text for p in findings.parts if isinstance(p, Boundary) and p.level == 1)
+    titles = (
+        p.text for p in findings.parts if isinstance(p, Boundary) and p.level == 1 and not p.paired
+    )
     return " ".join(next(titles, "").split())
 
 
-def _warnings(findings: Findings, document: Document) -> list[Trouble]:
-    remarks = [*findings.warnings, *([findings.ignore] if findings.ignore else [])]
+def _warnings(remarks: list[Remark], document: Document) -> tuple[Trouble, ...]:
     warnings = [
         Trouble(message, document.span(*place), fatal=False)
         for message, *place in remarks[:MOST_WARNINGS]
     ]
     if len(remarks) > MOST_WARNINGS:
         warnings.append(Trouble(f"and {len(remarks) - MOST_WARNINGS:,} more warnings", fatal=False))
-    if findings.definitions.is_exhausted:
-        message = "macros are defined too often, so the last definitions are not read"
-        warnings.append(Trouble(message, fatal=False))
-    return warnings
+    return tuple(warnings)

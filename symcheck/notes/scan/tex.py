@@ -1,14 +1,19 @@
 """Scanning LaTeX."""
 
 import re
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
-from symcheck.latex.macros import Macro
 from symcheck.notes.scan import divisions
+from symcheck.notes.scan.conditions import CONDITION, SETTING, Conditions, setting
+from symcheck.notes.scan.definitions import definition_at
 from symcheck.notes.scan.parts import Division
 from symcheck.notes.scan.project import INCLUDE, includes
-from symcheck.notes.scan.scanner import Findings, Scanner, sign_pattern
+from symcheck.notes.scan.scanner import Findings, Scanner, sign_pattern, unescaped
+from symcheck.notes.scan.shorthands import Shorthand
 from symcheck.notes.scan.tex_comments import typeset
-from symcheck.notes.scan.text import blank, without
+from symcheck.notes.scan.text import Range, blank, blanked, plain, without
 
 _LEVELS = {
     **dict.fromkeys([r"\part", r"\chapter"], 1),
@@ -17,11 +22,11 @@ _LEVELS = {
 }
 _DIVIDERS = {
     **dict.fromkeys([r"\exercise", r"\problem", r"\question"], Division.EXERCISE),
-    r"\item": Division.ITEM,
     r"\solution": Division.SOLUTION,
     r"\proof": Division.PROOF,
     r"\frame": Division.FRAME,
 }
+_ITEMS_OF_EXAMS = (r"\part", r"\subpart", r"\task", r"\choice", r"\CorrectChoice")
 _MARKUP = re.compile(
     r"""(?P<kept> \\(?:eqref|ref|[cC]ref|autoref)\{[^{}]*+\} )
       | \\(?:label|cite[a-z]*|includegraphics|[vh]space|color|textcolor|index|pagestyle)\*?
@@ -32,96 +37,243 @@ _MARKUP = re.compile(
 # These only say on which slide of a frame a part of a formula appears.
 _OVERLAY = re.compile(r"\\(?:pause|onslide|uncover|visible|alert)(?![A-Za-z])(?:<[\d+,. -]*+>)?")
 _BODY = re.compile(r"\\begin\s*\{document\}")
-_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)")
+_COMMAND = re.compile(r"\\end\{[^{}]*+\}|\\(?:[A-Za-z]+|.)|\$\$?")
+_LONGEST_DISPLAY = 20_000  # that a macro opens or closes
+
+_DEFINING_SIGNS = {
+    "setting": SETTING,
+    "condition": CONDITION,
+    "last": r"\\end\s*\{document\}|\\endinput\b",
+    "include": INCLUDE,
+    **{name: Scanner.COMMON_SIGNS[name] for name in ("definition", "environment")},
+}
 
 
-class TexScanner(Scanner):
+class _NoteReached(Exception):
+    pass
+
+
+class MacroScanner(Scanner):
+    """Takes a text's definitions and those of the files that it includes, and no parts.
+
+    `files` leads from the note to this text. Up to `unsure_until`, TeX may or may not read it.
+    """
+
+    SIGNS = sign_pattern({**_DEFINING_SIGNS, "escape": r"\\."})
+
+    def __init__(
+        self, findings: Findings, text: str, files: tuple[Path, ...], source: int = 0
+    ) -> None:
+        self.typeset = typeset(text)
+        super().__init__(findings, source, self.typeset.text, self.typeset.text)
+        self.original = text
+        self.files = files
+        self.conditions = Conditions(self.text, self.definitions.switches)
+        self.body = len(text) + 1  # where parts start
+        self.unsure_until = 0
+
+    def end_words(self, end: int) -> None:
+        if end > self.body:
+            self.hide(0, self.body)
+            super().end_words(end)
+
+    def skip(self, start: int, end: int, reason: str) -> int:
+        return super().skip(start, end, reason) if start >= self.body else self.hide(start, end)
+
+    def on_definition(self, found: re.Match[str]) -> int:
+        definition = definition_at(self.text, *found.span())
+        if definition is None:
+            return found.end()
+        self.definitions.add(definition, found.start() >= self.unsure_until)
+        return self.hide(definition.start, definition.end)
+
+    def on_setting(self, found: re.Match[str]) -> int:
+        if made := setting(found, self.definitions.switches):
+            switch, value = made
+            is_sure = (
+                found.start() >= self.unsure_until or self.definitions.switches.get(switch) == value
+            )
+            self.definitions.set(switch, value if is_sure else None)
+        return self.hide(*found.span())
+
+    def on_condition(self, found: re.Match[str]) -> int:
+        choice = self.conditions.choice(found, self.definitions.macros)
+        if choice is None or choice.taken is None:
+            self.unsure_until = max(self.unsure_until, choice.end if choice else 0)
+            return found.end()
+        reason = f"{found.group()} leaves it out, so it is not typeset"
+        self.skip_later((choice.taken[1], choice.end), reason)
+        return self.skip(found.start(), choice.taken[0], reason)
+
+    def on_last(self, found: re.Match[str]) -> int:
+        if found.start() < self.unsure_until < len(self.prose):
+            return found.end()
+        return self.skip(found.start(), len(self.prose), f"it stands after {found.group()}")
+
+    def on_environment(self, found: re.Match[str]) -> int:
+        (self.definitions.begin if found["edge"] == "begin" else self.definitions.end)(
+            found["name"]
+        )
+        return found.end()
+
+    def on_include(self, found: re.Match[str]) -> int:
+        project = self.findings.project
+        for include in includes(found):
+            file = project.find(include, self.files)
+            if file == project.note:
+                if self.files[0] != file:
+                    raise _NoteReached
+            elif file:
+                scanner = self.scanner_of(file, found)
+                if found.start() < self.unsure_until:
+                    scanner.unsure_until = len(scanner.prose)
+                scanner.run()
+        return self.hide(*found.span())
+
+    def scanner_of(self, file: Path, found: re.Match[str]) -> "MacroScanner":
+        text = plain(self.findings.project.read(file))
+        return MacroScanner(self.findings, text, (*self.files, file))
+
+
+def inherit(findings: Findings, text: str) -> None:
+    """Take what the document that includes this chapter has defined by then."""
+    project = findings.project
+    if document := project.document_of(text):
+        with suppress(_NoteReached):
+            MacroScanner(findings, plain(project.read(document)), (document,)).run()
+    project.start_note()
+
+
+class TexScanner(MacroScanner):
     SIGNS = sign_pattern(
         {
+            **_DEFINING_SIGNS,
             **Scanner.COMMON_SIGNS,
-            "include": INCLUDE,
             "label": rf"(?:\\text(?:bf|it|sc)|\\emph|\\underline)\{{{divisions.LABEL}\}}",
             "command": r"\\[A-Za-z]+",
+            "row_end": r"\\\\",
             "escape": r"\\.",
         }
     )
+    STRAY_MATHS = re.compile(rf"(?<!\\)\^|{Scanner.STRAY_MATHS.pattern}")
 
-    def __init__(self, findings: Findings, text: str) -> None:
-        shown, comments = typeset(text)
-        super().__init__(findings, 0, shown, shown)
-        self.original, self.comments = text, comments[::-1]
-        body = _BODY.search(shown)
-        self._body = body.start() if body else 0
-        self.hide(0, self._body)
+    def __init__(
+        self, findings: Findings, text: str, files: tuple[Path, ...], source: int = 0
+    ) -> None:
+        super().__init__(findings, text, files, source)
+        self.comments = self.typeset.comments[::-1]
+        body = _BODY.search(self.prose)
+        self.body = body.start() if body else 0
+        for name, place in self.typeset.drawn:
+            self.skip_later(place, f"the formulas in {name} are not read")
 
     def without_markup(self, words: str) -> str:
         return _MARKUP.sub(lambda found: found["kept"] or blank(found.group()), words)
 
     def maths_at(self, start: int, end: int) -> str:
-        is_typeset = start >= self._body
-        return without(_OVERLAY, self.text.string[start:end]) if is_typeset else ""
-
-    def end_words(self, end: int) -> None:
-        self.hide(0, min(end, self._body))
-        super().end_words(end)
+        if start < self.body:
+            return ""
+        untaken = self.conditions.untaken(start, end, self.definitions.macros)
+        maths = blanked(self.text.string[start:end], ((a - start, b - start) for a, b in untaken))
+        return without(_OVERLAY, maths)
 
     def on_include(self, found: re.Match[str]) -> int:
-        for include in includes(found):
-            file = self.include(include, found.span())
-            if file and file.suffix == ".tex" and found.start() >= self._body:
-                self.findings.chapters.append(file)
-        return self.hide(*found.span())
+        end = super().on_include(found)
+        self.pass_on_warnings(found.span())
+        return end
+
+    def scanner_of(self, file: Path, found: re.Match[str]) -> MacroScanner:
+        findings = self.findings
+        text = findings.project.read(file)
+        if file.suffix == ".tex" and found.start() >= self.body and file not in findings.included:
+            if findings.reads_chapters and text:
+                self.end_words(found.start())
+                findings.included[file] = text
+                return TexScanner(
+                    findings, plain(text), (*self.files, file), len(findings.included)
+                )
+            findings.chapters.append(file)
+        return MacroScanner(findings, plain(text), (*self.files, file))
+
+    def on_environment(self, found: re.Match[str]) -> int:
+        if found.start() < self.body:
+            return super().on_environment(found)
+        return Scanner.on_environment(self, found)
+
+    def never_closed(self, found: re.Match[str]) -> int:
+        if found.lastgroup == "environment":
+            end = self._closed_by_macro(found, rf"\end{{{found['name']}}}")
+        else:
+            end = self._closed_by_macro(found, r"\]") if found.group() == r"\[" else None
+        return end or super().never_closed(found)
 
     def on_label(self, found: re.Match[str]) -> int:
         division = divisions.labelled(found.group().partition("{")[2])
         return self.boundary(division, *found.span()) if division else found.end()
 
+    def on_row_end(self, found: re.Match[str]) -> int:
+        if self.innermost is Division.ROW:
+            self.next_in_container(Division.ROW, *found.span())
+        return found.end()
+
     def on_command(self, found: re.Match[str]) -> int:
         command = found.group()
-        macro = self.definitions.macro(command)
-        meanings = [command, *(token.text for token in macro.body)] if macro else [command]
-        if macro and self._opens_maths(macro):
-            return self._maths_macro(found, macro)
         if command == r"\title" and (title := self._argument(found)):
             self.findings.title = " ".join(self.without_markup(self.prose[slice(*title)]).split())
             return self.hide(found.start(), title[1])
-        if found.start() < self._body:
+        if found.start() < self.body:
             return found.end()
-        for meaning in meanings:
+        own = self.definitions.shorthand(command)
+        if own and (end := self._shorthand(found, own)):
+            return end
+        if command == r"\footnote" and (note := self._argument(found)):
+            self.later(note[1], partial(self.close, note))
+            return self.open(note, Division.FOOTNOTE, "footnote", found.start(), note[0])
+        is_in_list = self.innermost in (Division.LIST, Division.ITEM)
+        for meaning in (command, *(_COMMAND.findall(own.code[:300]) if own else ())):
+            if meaning == r"\item" or (meaning in _ITEMS_OF_EXAMS and is_in_list):
+                return self.next_in_container(Division.ITEM, *found.span())
             if meaning in _LEVELS and (title := self._argument(found)):
                 return self.heading(found.start(), title, title[1] + 1, _LEVELS[meaning])
             if meaning in _DIVIDERS:
                 return self.boundary(_DIVIDERS[meaning], *found.span())
         return found.end()
 
-    def _argument(self, command: re.Match[str]) -> tuple[int, int] | None:
+    def _argument(self, command: re.Match[str]) -> Range | None:
         at = command.end() + self.prose.startswith("*", command.end())
         group = self.text.group(self.text.after_options(at))
         return group if group and group[1] - group[0] < 1000 else None
 
-    def _opens_maths(self, macro: Macro) -> bool:
-        first = "".join(token.text for token in macro.body[:20])
-        name = first.removeprefix(r"\begin{").partition("}")[0]
-        is_environment = first.startswith(r"\begin{") and self.definitions.is_maths(name)
-        return is_environment or first.startswith((r"\[", "$$"))
-
-    def _maths_macro(self, found: re.Match[str], macro: Macro) -> int:
-        r"""A shorthand for a whole display, as `\eq{...}`, or for its start, as `\be ... \ee`."""
-        end = self.text.after_options(found.end()) if macro.default else found.end()
-        if any(token.text in (r"\end", r"\]", "$") for token in macro.body[2:]):
-            for _ in range(macro.arity - (macro.default is not None)):
-                group = self.text.group(end)
-                end = group[1] + 1 if group else end
+    def _shorthand(self, found: re.Match[str], own: Shorthand) -> int | None:
+        r"""As `\be ... \ee`, `\eq{...}` or `\hide{...}`. None if its text is scanned as usual."""
+        if own.closer:
+            return self._closed_by_macro(found, own.closer) or Scanner.never_closed(self, found)
+        if edge := own.edge:
+            return self.edge(*edge, found.span())
+        arguments, end = self.arguments(own, found.end())
+        if own.until:
+            closing = self.text.next(unescaped(own.until), end)
+            if closing is None:
+                return None
+            arguments[f"#{own.arity}"], end = (end, closing.start()), closing.end()
+        if own.is_display and not own.until:
             return self.formula((found.start(), end), (found.start(), end), display=True)
-        depth = 0
-        for command in _COMMAND.finditer(self.prose, end):
-            used = self.definitions.macro(command.group())
-            meaning = used.body[0].text if used and used.body else command.group()
-            if command.group() == found.group():
-                break
-            depth += (meaning == r"\begin") - (meaning in (r"\end", r"\]"))
-            if depth < 0:
-                group = None if used else self.text.group(command.end())
-                whole = (found.start(), group[1] + 1 if group else command.end())
+        for slot, place in arguments.items():
+            if slot in own.hidden or slot in own.maths:
+                self.later(place[0], partial(self.slot, found.group(), own, slot, arguments))
+        return None
+
+    def _closed_by_macro(self, found: re.Match[str], closer: str) -> int | None:
+        """Take the formula that `found` opens, if `closer` or a macro for it comes in time."""
+        for command in _COMMAND.finditer(self.prose, found.end(), found.end() + _LONGEST_DISPLAY):
+            own = self.definitions.shorthand(command.group())
+            if closer in (own.code if own else command.group()):
+                whole = (found.start(), command.end())
+                if closer in ("$", r"\)"):
+                    return self.formula(whole, (found.end(), command.start()), display=False)
                 return self.formula(whole, whole, display=True)
-        return self.never_closed(found)
+            if self.prose.startswith(found.group(), command.start()) and (
+                command.group() in (found.group(), r"\begin")
+            ):
+                break
+        return None
