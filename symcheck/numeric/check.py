@@ -10,6 +10,7 @@ from flint import ctx
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ZERO, Relation
 from symcheck.core.printing import describe
+from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact, Problem
 from symcheck.numeric import plans
 from symcheck.numeric.arrange import Arranged, arranged
@@ -45,6 +46,7 @@ BEFORE_A_HUNT = replace(WITNESS, work=20_000)
 LAST_HOPE = Effort(points=30, fewest=8, easy_work=10_000, plans=28, work=30_000)
 EQUATION = Effort(points=28, fewest=5, easy_work=20_000, plans=70, work=200_000)
 INEQUALITY = Effort(points=140, fewest=20, easy_work=60_000, plans=240, work=200_000)
+PINNED = Effort(points=24, fewest=24, easy_work=0, plans=24, work=40_000)
 WORK_OF_A_WITNESS = 100_000
 WORK_OF_AN_ESTIMATE = 400_000  # a point with integrals, series or limits
 WORK_OF_A_CONSTANT = 2_000_000  # the only point of a claim with no variables
@@ -112,6 +114,10 @@ def _findings(search: Search, thorough: bool, agreed: list[Finding]) -> Iterator
     allowance = min(max(WORK_OF_A_POINT, 6 * usual), _most_for_a_point(model))
     effort = replace(effort, work=max(effort.work, 4 * usual))
     yield from _within(effort, search, plans.searching(model, search.random), allowance)
+    if agreed:
+        pins = plans.pinning(model, agreed[0].world.plan)
+        effort = replace(PINNED, work=max(PINNED.work, 6 * usual))
+        yield from _within(effort, search, pins, max(allowance, PINNED.work // 2))
     if is_order and agreed:
         yield from closest_call(search, agreed, allowance)
 
@@ -171,13 +177,19 @@ def _stands(finding: Finding, search: Search, parts: Arranged) -> bool:
 
 def _is_sure(finding: Finding, search: Search) -> bool:
     """A failure that rests on an estimate must be gross, or else survive a better estimate."""
-    if not search.model.is_inexact or finding.precision > PRECISION or is_gross(finding):
+    if not search.model.is_inexact or finding.precision > PRECISION:
+        return True
+    if not finding.world.plan.pinned and is_gross(finding):
         return True
     again = search.second_opinion(finding)
     return again is not None and not again.holds
 
 
 def _refuse_unverified(model: Model) -> None:
+    if getattr(model.goal, "relation", None) is Relation.APPROX:
+        for name in in_order(model.goal.parts):
+            if not any(name in equation.names for equation in model.equations):
+                raise Unsupported(rf"$\approx$ does not say for which ${name.name}$ it is meant")
     for requirement in model.others:
         if requirement.is_sampled and not requirement.drawn:
             raise Unsupported(

@@ -18,6 +18,7 @@ from symcheck.numeric.sample.styles import Style
 Sizes = dict[Variable, int]
 LARGEST_IN_ORDERS, LARGEST_AMPLE = 5, 8
 MOST_SIZES_IN_EVERY_ORDER = 3
+NEAREST_FAR, FURTHEST = 3, 2000  # of the numbers in a claim that far values are to pass
 _ORDINARY = (styles.PLAIN, styles.POSITIVE, styles.UNIT, styles.FRACTIONS, styles.SIGNED_UNIT)
 _GENTLE = (styles.MILD_POSITIVE, styles.MILD, styles.UNIT)
 _RARITIES = (1, 1, 1, 2, 1, 1000, 1, 30, 1, 10**6, 1)
@@ -56,6 +57,42 @@ def searching(model: Model, random: Random) -> Iterator[SamplePlan]:
         low_rank = model.ranks_matter and number % 3 != 2 and number % 4 in (1, 2)
         on_boundary = model.boundary is not None and number % 4 == 3
         yield _plan(model, style, sizes, number + 1, low_rank, on_boundary)
+
+
+def pinning(model: Model, like: SamplePlan) -> Iterator[SamplePlan]:
+    """One variable at a special or a far value, and the others ordinary.
+
+    That reaches the branches of a fact, such as b = 0 in ab = 0, and the whole of a range.
+    """
+    branching = [r for r in model.equations if not r.assignments and not r.drawn]
+    factors = [name for name in model.values if any(name in r.names for r in branching)]
+    scalars = [x for x in model.values if x.rows == x.cols == n.ONE]
+    numbers = [x for x in scalars if model.is_inexact and not x.random]
+    pins = [(name, style) for name in numbers for style in _range_styles(model, name)]
+    pins += [(name, styles.ZEROS) for name in dict.fromkeys([*factors, *numbers])]
+    pins += [(name, styles.MINUS_ONE if name in scalars else styles.CORNER) for name in factors]
+    pins += [(name, styles.IDENTITY) for name in factors]
+    pins += [(name, styles.TIES) for name in factors if model.traits[name].structures] * 3
+    for name, style in pins:
+        yield replace(like, pinned={name: style})
+    if any(len(r.linear_in) < len(r.names) for r in branching):
+        far = (styles.beyond(_largest_number(model), sign) for sign in (1, -1))
+        yield from (replace(like, style=style) for style in (*far, styles.LARGE, styles.WIDE))
+    counts = [name for name in model.sizes if model.has_cases and name not in model.lengths]
+    for name in counts:
+        yield replace(like, sizes={**like.sizes, name: _largest_number(model) + 2})
+
+
+def _range_styles(model: Model, name: Variable) -> Iterator[Style]:
+    """Each end of the range, or a far value on a side that has no end."""
+    has_end = {bound.is_lower for bound in model.traits[name].bounds}
+    yield styles.HIGH_END if False in has_end else styles.beyond(_largest_number(model), 1)
+    yield styles.LOW_END if True in has_end else styles.beyond(_largest_number(model), -1)
+
+
+def _largest_number(model: Model) -> int:
+    sizes = (int(abs(number).ceil()) for number in _numbers(model))
+    return max([NEAREST_FAR, *(size for size in sizes if size <= FURTHEST)])
 
 
 def smaller(model: Model, found: SamplePlan, sizes: Sizes) -> Iterator[SamplePlan]:

@@ -13,7 +13,7 @@ from symcheck.core.printing import describe
 from symcheck.core.scope import is_random
 from symcheck.core.statements import Statement
 from symcheck.numeric.evaluate.code import evaluate
-from symcheck.numeric.evaluate.failures import Budget, Imprecise, NoValue
+from symcheck.numeric.evaluate.failures import Budget, Imprecise, NotConvergent, NoValue
 from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.sample.instances import is_met, is_open_ended, tolerance
 from symcheck.numeric.sample.model import Model
@@ -44,6 +44,7 @@ class Search:
         self.failures: Counter[str] = Counter()
         self.exhausted: OutOfBudget | None = None
         self.is_undecided = False  # at an ordinary point, the sides were too close to order
+        self.divergent: World | None = None  # where one side has a value, and the other diverges
         self.unconfirmed = 0  # points at which a derived fact failed
         self.cheapest = 0  # the least work that a point has taken
         self._has_horizon = any(map(is_open_ended, model.solved))
@@ -82,7 +83,12 @@ class Search:
 
     def _compared(self, world: World) -> Finding:
         if self.model.is_inexact:
-            return compared(self.model.goal, world)
+            try:
+                return compared(self.model.goal, world)
+            except NotConvergent:
+                if self.divergent is None and self._has_one_side(world) and self.confirms(world):
+                    self.divergent = world
+                raise
         if not self.model.is_closed:
             with suppress(Imprecise):
                 return compared(self.model.goal, world)
@@ -93,6 +99,13 @@ class Search:
         except Imprecise:
             self.is_undecided |= not world.plan.style.extreme
             raise
+
+    def _has_one_side(self, world: World) -> bool:
+        for side in self.model.goal.parts:
+            with suppress(NoValue, Unsupported):
+                evaluate(side, next(_scopes(self.model.goal, world)))
+                return True
+        return False
 
     def second_opinion(self, finding: Finding) -> Finding | None:
         """An estimate made again, with more care. None if it could not be."""

@@ -29,7 +29,7 @@ from symcheck.numeric.search import Finding
 
 DIGITS, MOST_DIGITS = 6, 60
 LONGEST_EXACT = 50  # bits in a numerator or denominator
-MOST_MEMBERS, MOST_DEFINED = 12, 6
+MOST_MEMBERS, MOST_DEFINED, MOST_IN_WORDS = 12, 6, 4
 WORK_TO_SHOW = 2_000_000
 
 
@@ -45,6 +45,18 @@ def point_of(finding: Finding, defined: Mapping[Variable, Expr]) -> Point:
     point = Point(tuple(values), *shown, tuple(notes))
     uses_decimals = any(isinstance(node, n.Decimal) for node in world.model.nodes)
     return _in_decimals(point) if uses_decimals else point
+
+
+def place_of(world: World) -> str:
+    """A point in a few words, such as " at $x = 2$"; nothing if no number describes it."""
+    plain = (Slot(x) for x in world.model.values if x.rows == x.cols == n.ONE)
+    slots = [slot for slot in plain if slot in world.slots][:MOST_IN_WORDS]
+    shown = ", ".join(f"${x.variable.name} = {_in_brief(world.slots[x])}$" for x in slots)
+    return shown and f" at {shown}"
+
+
+def _in_brief(number: Scalar) -> str:
+    return f"{float(number):.{DIGITS}g}" if type(number) is arb else _number(number)
 
 
 def _in_decimals(point: Point) -> Point:
@@ -223,7 +235,7 @@ def sampling_of(agreed: Sequence[Finding]) -> Sampling:
 
 def _arithmetic(agreed: Sequence[Finding]) -> str:
     model = agreed[0].world.model
-    if any(isinstance(node, n.Computed) for node in model.nodes):
+    if model.runs_python:
         return "floating point, with a margin for rounding"
     if model.is_inexact:
         return "numerical estimates, with a margin of error"

@@ -9,12 +9,15 @@ from symcheck.core.nodes import Relation
 from symcheck.core.printing import describe
 from symcheck.core.scope import free_variables
 from symcheck.core.statements import Claim, Property
+from symcheck.numeric.contact import touching
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.steps import MOMENTS, SIGNS, infinity_in
 from symcheck.numeric.margins import shrinks
 from symcheck.numeric.sample.model import Model, is_endless, names_in, nodes_of
 from symcheck.numeric.sample.world import Slot
 from symcheck.numeric.search import Finding, Search, compared
+from symcheck.numeric.show import place_of
+from symcheck.numeric.tails import is_cut_short
 
 FEWEST_POINTS = 3
 WORK_OF_THE_RANGES = 20_000
@@ -28,6 +31,12 @@ def is_degenerate(finding: Finding) -> bool:
     return is_tiny or not world.zeroed.isdisjoint(names_in(world.model.goal.parts))
 
 
+def _is_ordinary(finding: Finding) -> bool:
+    world = finding.world
+    lengths = [world.slots.get(Slot(name), 2) for name in world.model.lengths]
+    return not (is_degenerate(finding) or world.plan.is_special or max(lengths, default=2) < 2)
+
+
 def weakness_of(search: Search, agreed: Sequence[Finding]) -> str | None:
     reason = next(_reasons(search, agreed), None)
     return reason and f"it held at every point tried, but {reason}"
@@ -35,13 +44,17 @@ def weakness_of(search: Search, agreed: Sequence[Finding]) -> str | None:
 
 def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
     model, goal = search.model, search.model.goal
+    if is_cut_short([finding.world for finding in agreed]):
+        yield "a floor or a case acts only where the terms are too small to show it"
     if model.is_closed:
         return
+    if search.divergent is not None:
+        yield f"one side does not converge{place_of(search.divergent)}: state the range"
     if all(map(is_degenerate, agreed)):
         yield "the facts were met only with some variable zero"
-    is_special = all(is_degenerate(found) or found.world.plan.style.special for found in agreed)
-    if is_special and model.equations:
-        yield "the facts were met only at special values"
+    if not any(map(_is_ordinary, agreed)):
+        cause = "the facts were met" if model.equations else "the sides were defined"
+        yield f"{cause} only at special values"
     if len(agreed) < FEWEST_POINTS:
         yield f"only {len(agreed)} could be found"
     ranges = [x for part in goal.parts for x in nodes_of(part) if isinstance(x, n.Sum | n.Product)]
@@ -62,6 +75,8 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
         yield from _of_inequality(model)
         if search.is_undecided:
             yield "at others the two sides were too close to tell apart"
+        if model.boundary is not None and (contact := touching(agreed)) is not None:
+            yield f"the sides seem to be equal{place_of(contact)}"
         for name in model.sizes:
             if shrinks(search, agreed[0], name):
                 yield f"the margin shrinks as ${name.name}$ grows, so it may fail further out"

@@ -1,4 +1,4 @@
-"""Claims in LaTeX, put to the evaluator alone. Each line of cases.txt says what it must find."""
+"""Claims in LaTeX, put to the evaluator alone. Each line of FILES says what it must find."""
 
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from symcheck.core.prepare import prepare
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.numeric import Agreement, Counterexample, spot_check
 
-LINES = Path(__file__).with_name("cases.txt").read_text(encoding="utf-8").splitlines()
+FILES = [Path(__file__).with_name(name) for name in ("cases.txt", "rare_failures.txt")]
+LINES = [line for path in FILES for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def outcome(problem):

@@ -138,6 +138,17 @@ def test_a_python_function_is_allowed_its_rounding_and_no_more():
     assert isinstance(check(equal(slightly_off, A.inv() * v)), Counterexample)
 
 
+@pytest.mark.parametrize(("factor", "found"), [(2, Agreement), (2.02, Counterexample)])
+def test_the_allowance_follows_the_type_of_the_result(factor, found):
+    def gradient(A, v):
+        A, v = A.astype(np.float32), v.astype(np.float32)
+        return factor * A.T @ (A @ v)
+
+    result = check(equal(computed(gradient, v, A, v), ((A * v).T * A * v).diff(v)))
+    assert isinstance(result, found)
+    assert not getattr(result, "weakness", None)
+
+
 def test_a_python_function_that_fails_is_named():
     with pytest.raises(Unsupported, match="len raises TypeError"):
         check(equal(computed(len, a, a), a))

@@ -58,6 +58,15 @@ def break_expressions(body: Expr, variable: Variable) -> list[tuple[Break, Expr]
     return [(kind, part) for part, kind in found.items()] + [(Break.WAVE, x) for x in waves]
 
 
+def switches(body: Expr, variable: Variable) -> Iterator[Expr]:
+    """Scalars whose sign chooses between two formulas."""
+    for node in n.walk(body):
+        is_step = isinstance(node, n.Apply) and node.function in ("floor", "ceiling")
+        for part, kind in () if is_step else _suspects(node):
+            if kind is Break.JUMP and variable in free_variables(part) and is_scalar(part):
+                yield part
+
+
 def _is_wave(node: Expr) -> bool:
     return isinstance(node, n.Apply) and node.function in ("sin", "cos")
 

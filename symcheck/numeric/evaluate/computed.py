@@ -14,9 +14,9 @@ from symcheck.numeric.evaluate.matrices import Matrix, entries
 from symcheck.numeric.evaluate.scalars import Dual, Scalar, Value, integer, real
 from symcheck.numeric.evaluate.scope import Scope
 
-RELATIVE_ERROR = 1e-9
-ABSOLUTE_ERROR = 1e-11
-NUDGE = 1e-13  # the inputs are moved this much, to see how far rounding them moves the result
+# Powers of the result's machine epsilon: 4e-10, 1e-11 and 3e-13 for a float64.
+RELATIVE_ERROR, ABSOLUTE_ERROR = 0.6, 0.7
+NUDGE = 0.8  # the inputs are moved this much, to see how far rounding them moves the result
 NUDGE_MARGIN = 100
 WORK_OF_A_CALL = 300
 
@@ -25,10 +25,10 @@ def computed(scope: Scope, node: n.Computed, rows: Scalar, cols: Scalar, *values
     scope.spend(WORK_OF_A_CALL)
     size = matrices.dimensions(rows, cols)
     pairs = list(zip(node.arguments, values, strict=True))
-    result = _call(node, [_as_python(part, value, 0.0) for part, value in pairs], size)
-    nudged = _call(node, [_as_python(part, value, NUDGE) for part, value in pairs], size)
-    error = RELATIVE_ERROR * np.abs(result).max() + NUDGE_MARGIN * np.abs(result - nudged).max()
-    radius = float(error) + ABSOLUTE_ERROR
+    result, epsilon = _call(node, [_as_python(x, value, 0.0) for x, value in pairs], size)
+    nudged, _ = _call(node, [_as_python(x, value, epsilon**NUDGE) for x, value in pairs], size)
+    rounding = epsilon**RELATIVE_ERROR * np.abs(result).max() + epsilon**ABSOLUTE_ERROR
+    radius = float(rounding + NUDGE_MARGIN * np.abs(result - nudged).max())
     return matrices.shaped((arb(float(cell), radius) for cell in result.flat), *size)
 
 
@@ -46,12 +46,14 @@ def _as_python(node: n.Expr, value: Value, nudge: float) -> Any:
     return cells if shape(node).cols == n.ONE else cells.reshape(value.shape)
 
 
-def _call(node: n.Computed, arguments: list[Any], size: tuple[int, int]) -> Any:
+def _call(node: n.Computed, arguments: list[Any], size: tuple[int, int]) -> tuple[Any, float]:
+    """The result in float64, and the machine epsilon of the type that it came in."""
     function = node.code.function
     name = getattr(function, "__name__", "the Python function")
     try:
         with np.errstate(all="ignore"):
-            result = np.asarray(function(*arguments), dtype=float)
+            returned = np.asarray(function(*arguments))
+            result = returned.astype(float)
     except (ArithmeticError, ValueError) as error:
         raise Undefined(f"{name} raises {type(error).__name__}: {error}") from error
     except Exception as error:
@@ -60,4 +62,5 @@ def _call(node: n.Computed, arguments: list[Any], size: tuple[int, int]) -> Any:
         raise Unsupported(f"{name} returns an array of shape {result.shape}, and not {size}")
     if not np.isfinite(result).all():
         raise Undefined(f"{name} returns a number that is not finite")
-    return result.reshape(size)
+    is_short = returned.dtype in (np.float16, np.float32)
+    return result.reshape(size), float(np.finfo(returned.dtype if is_short else float).eps)

@@ -14,7 +14,11 @@ class Undefined(NoValue):
     """The expression has no value here."""
 
 
-class Diverges(Undefined):
+class NotConvergent(NoValue):
+    """A limit, sum or integral has no finite value, as far as its terms show."""
+
+
+class Diverges(NotConvergent, Undefined):
     """A limit, sum or integral grows without bound, in the direction `sign`."""
 
     def __init__(self, sign: int) -> None:

@@ -6,7 +6,13 @@ from flint import ctx, fmpq
 
 from symcheck.core.nodes import Variable
 from symcheck.numeric.evaluate.convergence import as_balls, size_of, with_error
-from symcheck.numeric.evaluate.failures import Diverges, Imprecise, Undefined, Unsettled
+from symcheck.numeric.evaluate.failures import (
+    Diverges,
+    Imprecise,
+    NotConvergent,
+    Undefined,
+    Unsettled,
+)
 from symcheck.numeric.evaluate.matrices import entries
 from symcheck.numeric.evaluate.scalars import Scalar, Value, is_complex, may_be_zero, primal, sign
 from symcheck.numeric.evaluate.scope import Code, Scope
@@ -54,14 +60,15 @@ def _one_sided(scope: Scope, body: Code, variable: Variable, places: list[Scalar
         return with_error(values[-1], error)
     if any(may_be_zero(cell) and primal(cell).rad() > 0 for cell in entries(values[-1])):
         raise Imprecise
-    raise _failure(values)
+    is_restless = error > max(changes) * STEADY
+    raise _failure(values, NotConvergent if is_restless else Unsettled)
 
 
-def _failure(values: list[Value]) -> Exception:
+def _failure(values: list[Value], otherwise: type[Exception]) -> Exception:
     cells = [cell for value in values for cell in entries(value)]
     if len(cells) == len(values) and not any(map(is_complex, cells)):
         steps = [later - earlier for earlier, later in pairwise(cells)]
         signs = {0 if may_be_zero(step) else sign(step) for step in steps}
         if signs in ({1}, {-1}) and size_of(steps[-1]) >= size_of(steps[-2]) * STEADY > 1:
             return Diverges(signs.pop())
-    return Unsettled("a limit does not settle")
+    return otherwise("a limit does not settle")

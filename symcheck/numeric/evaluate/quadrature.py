@@ -14,7 +14,13 @@ from symcheck.core.errors import OutOfBudget, Unsupported
 from symcheck.core.nodes import Variable
 from symcheck.numeric.evaluate.breaks import Break, zeros
 from symcheck.numeric.evaluate.convergence import is_careful, size_of, with_error
-from symcheck.numeric.evaluate.failures import Diverges, Imprecise, NoValue, Unsettled
+from symcheck.numeric.evaluate.failures import (
+    Diverges,
+    Imprecise,
+    NotConvergent,
+    NoValue,
+    Unsettled,
+)
 from symcheck.numeric.evaluate.scalars import ONE, ZERO, Scalar, Value, ball, may_be_zero, real
 from symcheck.numeric.evaluate.scope import Code, Scope
 from symcheck.numeric.evaluate.series import alternating_sum
@@ -70,7 +76,9 @@ def _added(parts: Sequence[Callable[[], Value]]) -> Value:
         except Diverges as growth:
             signs.add(growth.sign)
     if signs:
-        raise Diverges(*signs) if len(signs) == 1 else Unsettled("an integral does not converge")
+        raise (
+            Diverges(*signs) if len(signs) == 1 else NotConvergent("an integral does not converge")
+        )
     return sum(values[1:], values[0])
 
 
@@ -78,7 +86,7 @@ def _part(function: Integrand, speeds: Sequence[Scalar], low: Scalar, high: Scal
     """A wave that fades slowly is integrated a half period at a time, and summed as a series."""
     try:
         return _piece(function, low, high)
-    except (Unsettled, Diverges):
+    except (Unsettled, NotConvergent):
         moving = [ball(abs(real(speed))).mid() for speed in speeds if not may_be_zero(speed)]
         if not moving or float not in (type(low), type(high)):
             raise
@@ -165,12 +173,14 @@ def _divergence(
         if size_of(terms[end]) <= small:
             continue
         run = [terms.get(end + inwards * at, ZERO) for at in range(4)]
+        if size_of(run[0]) < size_of(run[1]):
+            return Unsettled("an integral does not converge fast enough to be computed")
         if any(type(x) is not arb for x in run):
-            return Unsettled("an integral does not converge")
+            return NotConvergent("an integral does not converge")
         pairs = list(pairwise(run))
         signs.add(all(a > b > 0 for a, b in pairs) - all(a < b < 0 for a, b in pairs))
     is_clear = signs in ({1}, {-1})
-    return Diverges(*signs) if is_clear else Unsettled("an integral does not converge")
+    return Diverges(*signs) if is_clear else NotConvergent("an integral does not converge")
 
 
 def _reach(

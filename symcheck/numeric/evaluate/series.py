@@ -15,7 +15,7 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Variable
 from symcheck.numeric.evaluate.breaks import zero_of_line
 from symcheck.numeric.evaluate.convergence import as_balls, size_of, with_error
-from symcheck.numeric.evaluate.failures import Diverges, Unsettled
+from symcheck.numeric.evaluate.failures import Diverges, NotConvergent, Unsettled
 from symcheck.numeric.evaluate.functions import exp, log
 from symcheck.numeric.evaluate.matrices import entries, like
 from symcheck.numeric.evaluate.scalars import (
@@ -86,7 +86,7 @@ def infinite_sum(
         return sum((_series(half, landmark) for half in rest), _series(first, landmark))
     except Diverges:
         if rest:
-            raise Unsettled("a series does not converge") from None
+            raise NotConvergent("a series does not converge") from None
         raise
 
 
@@ -103,7 +103,7 @@ def _tail_product(factor: Terms) -> Scalar:
     try:
         return exp(_series(lambda at: log(factor(at + STRETCH))))
     except Diverges:
-        raise Unsettled("an infinite product does not converge") from None
+        raise NotConvergent("an infinite product does not converge") from None
 
 
 def _series(term: Terms, landmark: Scalar = ZERO) -> Value:
@@ -146,7 +146,7 @@ def _refuse_divergent(term: Terms) -> None:
         return
     if signs in ([1] * 4, [-1] * 4) and far >= near / 101:
         raise Diverges(signs[0])
-    raise Unsettled("a series does not converge")
+    raise (NotConvergent if far > near * 0.99 else Unsettled)("a series does not converge")
 
 
 def _extrapolated(term: Terms, terms: list[Value]) -> Value | None:
@@ -191,8 +191,11 @@ def alternating_sum(term: Terms) -> Scalar:
     is_steady = all(type(x) is arb for x in terms) and all(
         x * y < 0 and abs(y) < abs(x) for x, y in pairwise(tail)
     )
-    if not is_steady or not size_of(term(10**4)) < size_of(tail[0]) / 2:
-        raise Unsettled("an integral does not converge")
+    far = size_of(term(10**4))
+    if far >= max(map(size_of, terms)) / 2:
+        raise NotConvergent("an integral does not converge")
+    if not is_steady or not far < size_of(tail[0]) / 2:
+        raise Unsettled("an integral could not be computed accurately")
     sums = list(accumulate(terms))[STRETCH:]
     while len(sums) > 2:
         sums = [(x + y) / 2 for x, y in pairwise(sums)]

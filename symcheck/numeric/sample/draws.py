@@ -15,14 +15,16 @@ from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import Budget, NoValue, Undefined
 from symcheck.numeric.evaluate.functions import power
-from symcheck.numeric.evaluate.scalars import Scalar, Value, integer, real
+from symcheck.numeric.evaluate.scalars import ONE, Scalar, Value, integer, real
 from symcheck.numeric.evaluate.scope import Indices, Scope
 from symcheck.numeric.sample.model import Model
 from symcheck.numeric.sample.plan import SamplePlan
 from symcheck.numeric.sample.structured import FULL_RANK, Form, Matrices, Structure
+from symcheck.numeric.sample.styles import Style
 from symcheck.numeric.sample.traits import Subject
 
 FADE = fmpq(1, 16)  # the ratio by which a sequence that is summed without end falls
+NEAR_AN_END = fmpq(1, 16)
 GRAIN = 1024  # an irrational bound moves inwards to a multiple of 1/GRAIN
 
 
@@ -56,7 +58,7 @@ def drawn(world: Drawing, variable: Variable, indices: Indices, cell: Indices = 
         has = _structures(world, variable, indices)
         if not has or cell:
             return _scalar(world, variable, indices, cell)
-        return Matrices(world.plan.style, world.random).having(has, 1, 1)[0, 0]
+        return Matrices(world.plan.style_of(variable), world.random).having(has, 1, 1)[0, 0]
     rows, cols = world.dimensions(variable)
     world.budget.spend(rows * cols)
     has = _structures(world, variable, indices)
@@ -66,9 +68,9 @@ def drawn(world: Drawing, variable: Variable, indices: Indices, cell: Indices = 
         has.append(Form.LOW_RANK)
     if has and (is_free or not set(has) <= FULL_RANK - {Property.POSITIVE_DEFINITE}):
         world.budget.spend(rows * cols * max(rows, cols))
-        return Matrices(world.plan.style, world.random).having(has, rows, cols)
+        return Matrices(world.plan.style_of(variable), world.random).having(has, rows, cols)
     if is_free and variable not in world.model.fading:
-        return Matrices(world.plan.style, world.random).having((), rows, cols)
+        return Matrices(world.plan.style_of(variable), world.random).having((), rows, cols)
     places = ((r + 1, c + 1) for r in range(rows) for c in range(cols))
     return matrices.shaped((_scalar(world, variable, indices, at) for at in places), rows, cols)
 
@@ -132,7 +134,7 @@ def interval(limits: list[tuple[Scalar, bool, bool]]) -> Interval:
 
 
 def _scalar(world: Drawing, variable: Variable, indices: Indices, cell: Indices) -> Scalar:
-    style, random = world.plan.style, world.random
+    style, random = world.plan.style_of(variable), world.random
     if variable.domain is Domain.COMPLEX:
         # Binary fractions are exact as balls.
         parts = (Fraction(round(float(style.real(random)) * 4), 4) for _ in range(2))
@@ -141,16 +143,18 @@ def _scalar(world: Drawing, variable: Variable, indices: Indices, cell: Indices)
     within = interval([*_limits(world, variable, indices, cell)]) if has_bounds else Interval()
     if world.model.is_integer(variable):
         return fmpq(_whole(world, variable, indices, within))
-    value = real_within(within, world)
+    value = _real(within, style, random)
     if variable in world.model.fading and variable.role is Role.SEQUENCE:
         faded = value * power(FADE, fmpq(sum(map(abs, indices))))
         return faded if within.holds(faded) else value
     return value
 
 
-def real_within(within: Interval, world: Drawing) -> Scalar:
-    style, random = world.plan.style, world.random
+def _real(within: Interval, style: Style, random: Random) -> Scalar:
     low, high = within.low, within.high
+    if style.end and (end := high if style.end > 0 else low) is not None:
+        width = ONE if low is None or high is None else min(ONE, high - low)
+        return end if end in within.ends else end - style.end * width * NEAR_AN_END
     if within.ends and (low == high or (style.special and random.random() < 0.4)):
         return random.choice(within.ends)
     value = style.real(random)
@@ -164,7 +168,7 @@ def real_within(within: Interval, world: Drawing) -> Scalar:
 
 
 def _whole(world: Drawing, variable: Variable, indices: Indices, within: Interval) -> int:
-    style, random = world.plan.style, world.random
+    style, random = world.plan.style_of(variable), world.random
     low, high = _inner_end(within, within.low, 1), _inner_end(within, within.high, -1)
     classes = world.model.traits[variable].classes
     if classes is not None and len(indices) == 1 and not style.special:

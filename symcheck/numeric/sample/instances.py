@@ -16,7 +16,7 @@ from symcheck.numeric.evaluate.steps import infinity_in
 from symcheck.numeric.sample.requirements import Requirement
 from symcheck.numeric.sample.styles import FRACTIONS
 from symcheck.numeric.sample.traits import subject
-from symcheck.numeric.sample.truth import ENCLOSED, ESTIMATED, holds
+from symcheck.numeric.sample.truth import ENCLOSED, ESTIMATED, FLOATING, holds
 from symcheck.numeric.sample.world import World
 
 # A fact about a continuum is solved at some values, and then checked at these and at fresh ones.
@@ -24,7 +24,8 @@ SOLVED_PROBES, CHECKED_PROBES = 9, 12
 
 
 def tolerance(world: World) -> float:
-    return ESTIMATED if world.model.is_inexact else ENCLOSED
+    model = world.model
+    return ENCLOSED if not model.is_inexact else FLOATING if model.runs_python else ESTIMATED
 
 
 def is_met(requirement: Requirement, world: World) -> bool:

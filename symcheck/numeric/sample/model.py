@@ -88,6 +88,12 @@ class Model:
                 return names
             names = joined
 
+    @cached_property
+    def values(self) -> list[Variable]:
+        """The relevant variables that are no sizes and no functions."""
+        names = (x for x in self._free if x in self.relevant and x not in self.sizes)
+        return [name for name in names if name.role is not n.Role.FUNCTION]
+
     @property
     def is_closed(self) -> bool:
         return not self._free
@@ -96,6 +102,10 @@ class Model:
     def is_inexact(self) -> bool:
         """Whether some value is estimated, where others are enclosed."""
         return any(isinstance(node, _INEXACT) or is_endless(node) for node in self.nodes)
+
+    @cached_property
+    def runs_python(self) -> bool:
+        return any(isinstance(node, n.Computed) for node in self.nodes)
 
     @cached_property
     def has_cases(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import islice, product
 
 import numpy as np
 from flint import fmpq
@@ -14,14 +15,19 @@ from symcheck.core.statements import Has
 from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import NoValue, Undefined
-from symcheck.numeric.evaluate.functions import floor
+from symcheck.numeric.evaluate.functions import floor, sqrt
 from symcheck.numeric.evaluate.matrices import matrix
-from symcheck.numeric.evaluate.scalars import ZERO, Value, integer
+from symcheck.numeric.evaluate.scalars import ZERO, Value, divide, integer
 from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.sample import linear, newton
 from symcheck.numeric.sample.chance import second_moments
 from symcheck.numeric.sample.instances import instances
-from symcheck.numeric.sample.polynomial import HIGHEST_DEGREE, stationary_step, with_roots
+from symcheck.numeric.sample.polynomial import (
+    HIGHEST_DEGREE,
+    eigenvalue,
+    stationary_step,
+    with_roots,
+)
 from symcheck.numeric.sample.requirements import Requirement, named
 from symcheck.numeric.sample.systems import Equation, linearised
 from symcheck.numeric.sample.world import Cell, Part, Slot, World
@@ -36,6 +42,8 @@ def candidates(
 ) -> Iterator[tuple[World, bool]]:
     requirement = equation.requirement
     for target, value in sorted(requirement.assignments, key=lambda x: _uses(named(x[0]), kept)):
+        if named(target) in world.plan.pinned:
+            continue
         with suppress(NoValue):
             yield _assigned(requirement, target, value, world.copy()), True
     for first, second, value in second_moments(requirement.statement):
@@ -54,6 +62,9 @@ def candidates(
         for unknowns in _quadratic_choices(requirement, kept, world):
             with suppress(NoValue):
                 yield _stepped(world, stationary_step(equation, world, unknowns) or {}), False
+    elif requirement.is_equation:
+        with suppress(NoValue):
+            yield from ((found, False) for found in _eigenpairs(equation, kept, world))
     if isinstance(requirement.statement, Has):
         return  # what is not definite as drawn seldom can be, at these sizes
     if any(map(world.is_scaled, requirement.names)):
@@ -110,6 +121,26 @@ def _quadratic_choices(
         ]
         if squared and requirement.degree_in(frozenset(squared)) == 2:
             yield squared
+
+
+def _eigenpairs(equation: Equation, kept: Sequence[Equation], world: World) -> Iterator[World]:
+    """For Av = cv and the like: any c that leaves a line of solutions, and a v on that line."""
+    free = [x for x in equation.requirement.linear_in if x.role is n.Role.VALUE and not x.random]
+    free = [x for x in free if x.domain is not Domain.COMPLEX and not world.model.is_integer(x)]
+    numbers = [x for x in free if is_scalar(x) and not _uses(x, kept)]
+    columns = [x for x in free if x.cols == n.ONE != x.rows]
+    choices = (_by_preference(names, kept, world) for names in (numbers, columns))
+    for number, column in islice(product(*choices), 2):
+        if (value := eigenvalue(equation, world, number, column)) is None:
+            continue
+        twin = world.copy()
+        twin.change({Slot(number): value})
+        rank = cache(partial(_rank, [column], world))
+        step = linear.eliminated(linearised([equation], twin, [column]), rank, world.budget)
+        yield (found := _stepped(twin, step or {}))
+        unit, vector = found.copy(), found.slots[Slot(column)]
+        unit.change({Slot(column): divide(vector, sqrt(matrices.squared_norm(vector)))})
+        yield unit
 
 
 def _slot(target: n.Expr, scope: Scope) -> Slot:
@@ -170,7 +201,8 @@ def _by_preference(
         is_free = not _uses(name, kept) and not world.model.traits[name].structures
         return 3 * world.model.is_integer(name) + 1.5 * world.random.random() - is_free
 
-    return sorted((name for name in names if name not in world.model.lengths), key=reluctance)
+    fixed = world.model.lengths.union(world.plan.pinned)
+    return sorted((name for name in names if name not in fixed), key=reluctance)
 
 
 def _linear(
@@ -204,9 +236,7 @@ def _rank(unknowns: Sequence[Variable], world: World, cell: Cell) -> float:
 
 
 def _stepped(world: World, step: dict[Cell, Value]) -> World:
-    twin = world.copy()
-    twin.change(twin.with_numbers({cell: twin.number(cell) + x for cell, x in step.items()}))
-    return twin
+    return world.moved({cell: world.number(cell) + x for cell, x in step.items()})
 
 
 def _linear_choices(

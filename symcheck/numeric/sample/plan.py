@@ -21,6 +21,15 @@ class SamplePlan:
     low_rank: bool = False
     on_boundary: bool = False
     rarity: int = 1  # how much less likely the first outcome is than each other one
+    # Variables that are drawn in a style of their own, and that no solver may move.
+    pinned: Mapping[Variable, Style] = field(default_factory=dict)
+
+    def style_of(self, variable: Variable) -> Style:
+        return self.pinned.get(variable, self.style)
+
+    @property
+    def is_special(self) -> bool:
+        return self.style.special or bool(self.pinned)
 
     @cached_property
     def chances(self) -> list[Scalar]:

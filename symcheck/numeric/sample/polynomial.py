@@ -7,13 +7,13 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 from symcheck.core.nodes import Domain, Variable
 from symcheck.numeric.evaluate.failures import Unsettled
 from symcheck.numeric.evaluate.matrices import entries
-from symcheck.numeric.evaluate.scalars import Dual, Scalar, roots_of
+from symcheck.numeric.evaluate.scalars import ONE, ZERO, Scalar, roots_of
 from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.sample.instances import instances
 from symcheck.numeric.sample.linear import eliminated
 from symcheck.numeric.sample.requirements import Requirement
 from symcheck.numeric.sample.systems import Equation, Row, gap, linearised
-from symcheck.numeric.sample.world import Cell, Varying, World
+from symcheck.numeric.sample.world import Cell, Slot, Varying, World
 
 HIGHEST_DEGREE = 16
 WORK_OF_ROOTS = 60
@@ -24,9 +24,8 @@ def with_roots(requirement: Requirement, world: World, unknown: Variable) -> Wor
     degree = int(requirement.degree_in(frozenset({unknown})))
     settled: set[Cell] = set()
     for scope in instances(requirement, world):
-        (residual,) = entries(gap(requirement, scope.moved_to(Varying(world, [unknown]))))
-        slopes = residual.slopes if type(residual) is Dual else {}
-        cells = [cell for cell in slopes if isinstance(cell, Cell)]
+        view = Varying(world, [unknown])
+        cells = view.slopes(*entries(gap(requirement, scope.moved_to(view))))
         free = [cell for cell in cells if cell not in settled]
         settled.update(cells)
         if free:
@@ -49,13 +48,30 @@ def stationary_step(
     cells = dict.fromkeys(cell for slopes in before for cell in slopes)
     rows: dict[tuple[int, Cell], Row] = {}
     for cell in cells:
-        probe = world.copy()
-        probe.change(probe.with_numbers({cell: probe.number(cell) + 1}))
+        probe = world.moved({cell: world.number(cell) + 1})
         for at, (old, new) in enumerate(zip(before, slopes_at(probe), strict=False)):
             for other, slope in old.items():
                 rows.setdefault((at, other), (slope, {}))[1][cell] = new.get(other, 0) - slope
     order = {cell: world.random.random() for cell in cells}
     return eliminated(rows.values(), order.__getitem__, world.budget)
+
+
+def eigenvalue(equation: Equation, world: World, number: Variable, column: Variable) -> Scalar:
+    """A value of the number at which the equation is singular in the column, or None."""
+    size = len(world.stored(Slot(column)))
+    cells = [Cell(Slot(column), at) for at in range(size)]
+    slopes = []
+    for value in (ZERO, ONE):
+        probe = world.copy()
+        probe.change({Slot(number): value})
+        rows = linearised([equation], probe, [column])
+        if len(rows) != size:
+            return None
+        slopes.append(fmpq_mat([[_rational(row.get(x, ZERO)) for x in cells] for _, row in rows]))
+    world.budget.spend(WORK_OF_ROOTS * size)
+    start, change = slopes[0], slopes[1] - slopes[0]
+    roots = _roots(_through([(start + change * x).det() for x in range(size + 1)]), number.domain)
+    return world.random.choice(roots) if roots else None
 
 
 def _interpolated(
@@ -72,8 +88,14 @@ def _interpolated(
             values += map(_rational, entries(gap(requirement, scope.moved_to(probe))))
     finally:
         world.slots[cell.slot] = before
-    powers = fmpq_mat([[x**k for k in range(degree + 1)] for x in range(degree + 1)])
-    return fmpq_poly(powers.solve(fmpq_mat(degree + 1, 1, values)).entries())
+    return _through(values)
+
+
+def _through(values: Sequence[Scalar]) -> fmpq_poly:
+    """The polynomial with these values at 0, 1, 2 and so on."""
+    count = len(values)
+    powers = fmpq_mat([[x**k for k in range(count)] for x in range(count)])
+    return fmpq_poly(powers.solve(fmpq_mat(count, 1, values)).entries())
 
 
 def _rational(value: Scalar) -> Scalar:

@@ -95,7 +95,7 @@ def _solved(equation: Equation, kept: Sequence[Equation], world: World) -> World
         if not all(is_surely_met(r, candidate) for r in (requirement, *needed)):
             continue
         candidate.zeroed |= frozenset() if is_assigned else _zeroed(changed, candidate, requirement)
-        is_trivial = candidate.zeroed != world.zeroed and not world.plan.style.special
+        is_trivial = candidate.zeroed != world.zeroed and not world.plan.is_special
         unequal = (r for r in later if getattr(r.statement, "relation", None) is Relation.NE)
         if not is_trivial and all(is_surely_met(r, candidate) for r in unequal):
             del world.budget.setbacks[requirement]

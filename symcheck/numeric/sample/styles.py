@@ -26,6 +26,7 @@ class Style:
     special: bool = False
     extreme: bool = False
     patterns: tuple[Pattern, ...] = ()  # for a whole matrix; None leaves it to `magnitude`
+    end: int = 0  # -1 or 1 for a value at, or just inside, the low or the high end of its range
 
     def real(self, random: Random) -> Scalar:
         return self.magnitude(random) * random.choice(self.signs)
@@ -77,10 +78,13 @@ MILD = Style(_MILD, (1, 1, -1), 4)
 MILD_POSITIVE = Style(_MILD, (1,), 4)
 _ZEROS, _ONES = (lambda row, col: False), (lambda row, col: True)
 TIES = Style(_FEW, largest_integer=2, special=True, patterns=(None,) * 5 + (_ZEROS, _ONES, eq))
-IDENTITY = Style(_among([ONE]), (1,), patterns=(eq,))
+IDENTITY = Style(_among([ONE]), (1,), 1, patterns=(eq,))
 SPARSE = Style(_among([fmpq(0), fmpq(0), fmpq(1)]), (1, 1, -1), 2, special=True)
 # Its square is zero, which hardly any matrix that is drawn can show.
 CORNER = Style(_FEW, special=True, patterns=(lambda row, col: (row, col) == (0, 1),))
+ZEROS = Style(_among([fmpq(0)]), largest_integer=0, special=True, patterns=(_ZEROS,))
+MINUS_ONE = Style(_among([ONE]), (-1,), 1)
+LOW_END, HIGH_END = (Style(_MILD, special=True, end=end) for end in (-1, 1))
 SIMPLEST = Style(_FEW, (1, 1, -1), 2, special=True)
 SIMPLE = Style(_among([fmpq(1), fmpq(1), fmpq(2), fmpq(3), fmpq(1, 2)]), (1, 1, 1, -1), 3)
 WIDE = Style(_scaled(-2, -1, 0, 1, 2), largest_integer=40, extreme=True)
@@ -99,3 +103,8 @@ def around(numbers: Sequence[Scalar]) -> Style:
 
     largest = min(int(max(map(abs, numbers)).ceil()) * 2 + 2, 10**6)
     return Style(magnitude, largest_integer=largest, special=True, extreme=True)
+
+
+def beyond(number: int, sign: int) -> Style:
+    """Well past a number, but not so far that an integral or a series cannot be trusted."""
+    return Style(_among([fmpq(8 * number + 1, 2)]), (sign,), 4 * number)

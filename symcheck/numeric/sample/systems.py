@@ -9,7 +9,6 @@ from symcheck.core.statements import Claim
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.matrices import entries
 from symcheck.numeric.evaluate.scalars import (
-    Dual,
     Scalar,
     Value,
     imaginary_part,
@@ -51,9 +50,11 @@ def residuals(system: Iterable[Equation], world: World) -> list[Scalar]:
 
 
 def linearised(system: Iterable[Equation], world: World, unknowns: Iterable[Variable]) -> list[Row]:
-    return [(primal(x), _slopes(x)) for x in residuals(system, Varying(world, unknowns))]
-
-
-def _slopes(residual: Scalar) -> dict[Cell, Scalar]:
-    slopes = residual.slopes if type(residual) is Dual else {}
-    return {cell: x for cell, x in slopes.items() if isinstance(cell, Cell) and not may_be_zero(x)}
+    view = Varying(world, unknowns)
+    return [
+        (
+            primal(x),
+            {cell: slope for cell, slope in view.slopes(x).items() if not may_be_zero(slope)},
+        )
+        for x in residuals(system, view)
+    ]

@@ -3,16 +3,13 @@
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from math import prod
 
 from flint import arb, fmpq
 
 from symcheck.core import nodes as n
-from symcheck.core.conditions import literal
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Relation
-from symcheck.core.scope import free_variables
 from symcheck.core.statements import Claim, Has, Property, Statement
 from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
@@ -31,10 +28,11 @@ from symcheck.numeric.evaluate.scalars import (
 from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.evaluate.steps import SIGNS, infinity_in
 from symcheck.numeric.sample.requirements import spelt_out
+from symcheck.numeric.sample.rounding import is_rounding
 
 Evaluator = Callable[[Expr, Scope], Value]
 # How narrow a ball around zero must be, beside the sides and absolutely, to count as agreement.
-ENCLOSED, ESTIMATED = 1e-30, 1e-5
+ENCLOSED, ESTIMATED, FLOATING = 1e-30, 1e-5, 1e-2
 ABSOLUTE_SLACK = 1000
 
 
@@ -75,7 +73,7 @@ def holds(
             fmpq(int(x > 0) * 2 - 1) if type(x) is float else ZERO for x in (left, right)
         )
     if relation is Relation.APPROX:
-        return sign(abs(value(rounding(statement), scope)) - abs(left - right)) >= 0
+        return is_rounding(statement, left, right, scope)
     if relation is Relation.EQ:
         return agree(left, right, tolerance)
     if relation is Relation.NE:
@@ -100,34 +98,6 @@ def agree(left: Value, right: Value, tolerance: float) -> bool:
         if not all(width <= scale * tolerance for width in widths):
             raise Imprecise
     return True
-
-
-@lru_cache(maxsize=256)
-def rounding(claim: Claim) -> Expr:
-    """Half a unit in the last place of the side that is a rounded number."""
-    for is_decimal in (True, False):
-        for side in (claim.right, claim.left):
-            if (unit := _last_place(side, is_decimal)) is not None:
-                return n.Ratio(unit, 2)
-    raise Unsupported(r"$\approx$ is checked only against a rounded number, such as $3.14$")
-
-
-def _last_place(node: Expr, is_decimal: bool) -> Expr | None:
-    """Of a decimal, or else of an integer, whose final zeros may be mere padding."""
-    if isinstance(node, n.Decimal):
-        return n.Power(10, -node.places)
-    if node.is_Integer and not is_decimal:
-        digits = str(abs(node.p))
-        return n.Power(10, len(digits) - len(digits.rstrip("0"))) if node else None
-    if isinstance(node, n.Negative):
-        return _last_place(node.body, is_decimal)
-    if isinstance(node, n.Times | n.Ratio) and not free_variables(node):
-        first, *rest = node.args
-        is_scientific = isinstance(rest[0], n.Power) and literal(rest[0].base) == 10
-        if isinstance(first, n.Decimal) or is_scientific:
-            unit = _last_place(first, is_decimal)
-            return None if unit is None else type(node)(unit, *rest)
-    return None
 
 
 def _has(statement: Has, scope: Scope) -> bool:

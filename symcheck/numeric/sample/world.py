@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from enum import Enum, auto
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import acb, fmpq
 
@@ -208,13 +208,22 @@ class World:
             changed[slot][at] = number
         return {slot: like(self.slots[slot], cells) for slot, cells in changed.items()}
 
+    def moved(self, numbers: Mapping[Cell, Scalar]) -> "World":
+        twin = self.copy()
+        twin.change(twin.with_numbers(numbers))
+        return twin
+
 
 class Varying(World):
-    """A view of a world in which every cell of the unknowns carries a slope."""
+    """A view of a world in which every cell of the unknowns carries a slope.
+
+    A slope's key is the place of its cell in `cells`, which is far quicker to hash.
+    """
 
     def __init__(self, world: World, unknowns: Iterable[Variable]) -> None:
         vars(self).update(vars(world))
         self._world, self._unknowns = world, frozenset(unknowns)
+        self.cells: list[Cell] = []
         self._seeded: dict[Slot, Value] = {}
         self.scope = Scope(self, SOLVER_RATE)
         known = world.scope.known.items()
@@ -227,12 +236,17 @@ class Varying(World):
         if slot not in self._seeded:
             self.scope.rate += len(entries(value)) // 3
             cells = enumerate(entries(value))
-            self._seeded[slot] = like(value, (_seeded(x, Cell(slot, at)) for at, x in cells))
+            self._seeded[slot] = like(value, (self._seed(x, Cell(slot, at)) for at, x in cells))
         return self._seeded[slot]
 
+    def _seed(self, number: Scalar, cell: Cell) -> Dual:
+        slopes: dict[Hashable, Scalar] = {len(self.cells): ONE}
+        self.cells.append(cell)
+        if cell.slot.variable.domain is Domain.COMPLEX:
+            slopes[len(self.cells)] = acb(0, 1)
+            self.cells.append(cell._replace(is_imaginary=True))
+        return Dual(SOLVER_TAG, number, slopes)
 
-def _seeded(number: Scalar, cell: Cell) -> Dual:
-    slopes: dict[Hashable, Scalar] = {cell: ONE}
-    if cell.slot.variable.domain is Domain.COMPLEX:
-        slopes[cell._replace(is_imaginary=True)] = acb(0, 1)
-    return Dual(SOLVER_TAG, number, slopes)
+    def slopes(self, number: Scalar) -> dict[Cell, Scalar]:
+        found: dict[Any, Scalar] = number.slopes if type(number) is Dual else {}
+        return {self.cells[key]: slope for key, slope in found.items()}
