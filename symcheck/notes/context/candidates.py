@@ -212,10 +212,12 @@ def _rules(link: Link, facts: Sequence[Fact]) -> list[Fact]:
 def _declarations(names: frozenset[str], store: FactStore) -> list[Fact]:
     nearest: dict[object, Fact] = {}
     for fact in store.about(frozenset(map(family, names)), Sort.DECLARATION):
-        if is_about(fact.premise, names) and fact.premise.sign != r"\propto":
-            if fact.premise.gives_shape and _has_size_one(fact.premise, store):
-                continue
-            nearest.setdefault((fact.premise.subjects, _kind(fact.premise)), fact)
+        premise = fact.premise
+        key = premise.subjects, _kind(premise)
+        if key in nearest or premise.sign == r"\propto" or not is_about(premise, names):
+            continue
+        if not (premise.gives_shape and _has_size_one(premise, store)):
+            nearest[key] = fact
     return list(nearest.values())[:MOST_DECLARATIONS]
 
 

@@ -79,23 +79,23 @@ class Premise:
         text = repr([*map(canonical, (self.tree, *self.over)), *marks, self.remark])
         return KEY_START + blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
-    @property
+    @cached_property
     def symbols(self) -> frozenset[str]:
         return symbols(self.tree)
 
-    @property
+    @cached_property
     def families(self) -> frozenset[str]:
         return families(self.tree)
 
-    @property
+    @cached_property
     def sides(self) -> tuple[Tree, ...]:
         return self.tree.sides if isinstance(self.tree, t.Chain) else ()
 
-    @property
+    @cached_property
     def sign(self) -> str:
         return self.tree.signs[0].text if isinstance(self.tree, t.Chain) else ""
 
-    @property
+    @cached_property
     def subjects(self) -> frozenset[str]:
         """The names that a declaration is about."""
         return symbols(self.sides[0]) if self.sign in (r"\in", r"\sim") else self.symbols

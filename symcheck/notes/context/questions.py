@@ -1,8 +1,9 @@
 """All that the answer on one step depends on. It says nothing of where the step stands."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from hashlib import blake2b
+from typing import Any
 
 from symcheck.latex import tree as t
 from symcheck.latex.macros import Macros
@@ -39,5 +40,11 @@ class Question:
 
 
 def shifted(tree: Tree, by: int) -> Tree:
-    moved = t.rebuild(tree, lambda part: shifted(part, by))
-    return replace(moved, span=t.Span(tree.span.start + by, tree.span.end + by))
+    def moved(value: Any) -> Any:
+        if isinstance(value, Tree):
+            parts = [moved(getattr(value, name)) for name in value.__match_args__[1:]]
+            return type(value)(t.Span(value.span.start + by, value.span.end + by), *parts)
+        return tuple(map(moved, value)) if type(value) is tuple else value
+
+    result: Tree = moved(tree) if by else tree
+    return result

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from symcheck.latex import vocabulary as v
 from symcheck.latex.cursor import closes, opens
@@ -65,11 +66,17 @@ def with_depths(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
     """Each token, and how many brackets and tables it stands in. A bracket is inside itself."""
     depth = 0
     for at, token in enumerate(tokens):
-        if not token.is_prose and opens(token.text) and not _is_lone_brace(tokens, at):
+        is_opening, is_closing = _as_bracket(token.text)
+        if is_opening and not token.is_prose and not _is_lone_brace(tokens, at):
             depth += 1
         yield token, depth
-        if not token.is_prose and closes(token.text):
+        if is_closing and not token.is_prose:
             depth = max(0, depth - 1)
+
+
+@lru_cache(maxsize=2000)
+def _as_bracket(text: str) -> tuple[bool, bool]:
+    return opens(text), closes(text)
 
 
 def has_relation(tokens: Sequence[Token]) -> bool:

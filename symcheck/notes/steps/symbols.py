@@ -62,6 +62,7 @@ def symbols(tree: Tree) -> frozenset[str]:
     return frozenset(symbol(x) for x in mentions(tree) if not is_operator(x))
 
 
+@t.remembered
 def variables(tree: Tree) -> frozenset[str]:
     """The symbols that have no meaning unless the note gives them one."""
     return symbols(tree) - _CONSTANTS
@@ -94,7 +95,8 @@ def family(symbol: str) -> str:
 
 def mentions(tree: Tree, bound: frozenset[str] = frozenset()) -> Iterator[Mention]:
     """Each use of a name that nothing in the tree binds. Subscripts are part of their name."""
-    return (found for found in _mentions(tree) if found.name not in bound)
+    every = _mentions(tree)
+    return (found for found in every if found.name not in bound) if bound else iter(every)
 
 
 @t.remembered

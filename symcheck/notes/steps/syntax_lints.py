@@ -34,8 +34,10 @@ def unused_parameter(head: Head, body: Tree, nearby: Sequence[Tree]) -> Verdict 
         return None
     used = {found.primed for found in mentions(body)} | set(letters_in(body))
     parameters = {argument.primed for argument in head.arguments}
+    if parameters <= used:
+        return None
     others = [x for x in _varied(head, nearby) if x in used and x not in parameters]
-    if parameters <= used or not others:
+    if not others:
         return None
     message = (
         f"the definition of ${head.name.name}$ ignores its parameter ${min(parameters - used)}$, "
