@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from symcheck.cli.inputs import BOM
 from symcheck.cli.jobs import ClaimJob, unchecked_claim
 from symcheck.core.results import FileResult
 from symcheck.core.verdict import Kind, Verdict
+from symcheck.decoding import BOM
 from symcheck.latex.escapes import eaten_command
 
 KEYS = ("id", "given", "claim")

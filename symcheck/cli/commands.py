@@ -3,18 +3,20 @@
 import os
 import re
 import shlex
+from dataclasses import replace
 
 import click
 
 from symcheck.cli import fixes, options
 from symcheck.cli.batch import read_batch
 from symcheck.cli.failure import Failure
-from symcheck.cli.inputs import Unreadable, find, read_text
+from symcheck.cli.inputs import find, in_other_formats
 from symcheck.cli.jobs import ClaimJob, ModuleJob, unreadable
 from symcheck.cli.notes import Notes, is_note
 from symcheck.cli.output import Output
 from symcheck.cli.runner import Runner, Task
 from symcheck.cli.status import exit_status, is_broken, is_error, is_unsettled
+from symcheck.decoding import Unreadable, read_text
 from symcheck.report.plain import visible
 from symcheck.report.summary import overall
 from symcheck.report.terminal import Detail
@@ -76,10 +78,11 @@ def check(
         raise click.UsageError("--diff prints a patch, so it takes no --format")
 
     def check_once(notes: Notes) -> int:
+        shown = replace(output, left_out=len(in_other_formats(paths)))
         if fix or diff:
-            results = (fixes.apply if fix else fixes.preview)(notes, runner, output)
+            results = (fixes.apply if fix else fixes.preview)(notes, runner, shown)
         else:
-            results = output.files(notes.results(runner))
+            results = shown.files(notes.results(runner))
         output.write_report(results)
         return exit_status(results, is_unsettled if strict else is_error)
 

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from difflib import unified_diff
 from pathlib import Path
 
-from symcheck.cli.inputs import BOM, Unreadable, read_bytes
 from symcheck.cli.notes import Notes
 from symcheck.cli.output import Output, echo
 from symcheck.cli.rewriting import rewritten
 from symcheck.cli.runner import Runner
 from symcheck.core.results import FileResult, Step, Trouble
 from symcheck.core.verdict import Edit, Mend
+from symcheck.decoding import BOM, Unreadable, read_bytes
 from symcheck.files import write_atomically
 from symcheck.report import terminal
 from symcheck.report.summary import counted

@@ -8,13 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symcheck.decoding import BOM, REPORT_SIGNATURE, Unreadable, decode, read_bytes, read_text
+from symcheck.decoding import REPORT_SIGNATURE
 from symcheck.files import NOTE_SUFFIXES
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-__all__ = ["BOM", "REPORT_SIGNATURE", "Unreadable", "decode", "read_bytes", "read_text"]
 
 OTHER_FORMATS = tuple(
     ".rst .org .adoc .typ .lyx .ltx .latex .rnw .mdx .myst .jmd .ptx .docx .doc .odt".split()

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from symcheck.cli.checker import Checker
-from symcheck.cli.inputs import REPORT_SIGNATURE, Unreadable, decode, find, is_report, read_bytes
+from symcheck.cli.inputs import find, is_report
 from symcheck.cli.jobs import NoteJob, unreadable
 from symcheck.cli.output import echo
 from symcheck.cli.runner import Runner
 from symcheck.cli.settings import SettingsFinder
 from symcheck.core.results import FileResult, Trouble
+from symcheck.decoding import REPORT_SIGNATURE, Unreadable, decode, read_bytes
 from symcheck.files import NOTE_SUFFIXES
 from symcheck.notes import NoteOptions
 from symcheck.report.plain import visible

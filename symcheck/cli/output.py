@@ -36,6 +36,7 @@ class Output:
     detail: Detail
     report: str | None
     fragment: bool
+    left_out: int = 0  # files in a format that is not read
 
     def files(self, stream: Generator[FileResult]) -> list[FileResult]:
         results = []
@@ -44,7 +45,7 @@ class Output:
                 results.append(result)
                 self._annotate(result)
         if self.format == "json":
-            echo(records.dumps(records.files_record(results)))
+            echo(records.dumps(records.files_record(results, self.left_out)))
         else:
             echo(self.summary(results))
         return results
@@ -74,7 +75,7 @@ class Output:
 
     def summary(self, results: Sequence[FileResult], noun: str = "file") -> str:
         hint = "-v shows why" if self.detail is Detail.CONDITIONS else ""
-        return summary(results, noun=noun, hint=hint) + "\n"
+        return summary(results, noun=noun, hint=hint, left_out=self.left_out) + "\n"
 
     def write_report(self, results: Sequence[FileResult]) -> None:
         if self.report is None:

@@ -5,8 +5,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from symcheck.cli.inputs import BOM
 from symcheck.core.verdict import Edit
+from symcheck.decoding import BOM
 
 _GAP = re.compile(r"[\s,:\ufeff]*")
 _JSON_CHARACTER = re.compile(
@@ -58,8 +58,6 @@ def _in_cell(raw: str, cell: int, edit: Edit) -> list[Edit]:
 
 def _cells(raw: str) -> list[int]:
     members = _members(raw, raw.index("{"))
-    if "cells" not in members:  # before version 4 of the format
-        members = _members(raw, next(_values(raw, members["worksheets"][0]))[0])
     return [start for start, _ in _values(raw, members["cells"][0])]
 
 

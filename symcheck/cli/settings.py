@@ -8,10 +8,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from symcheck.cli.failure import Failure
-from symcheck.cli.inputs import Unreadable, patterns, read_text
+from symcheck.cli.inputs import patterns
 from symcheck.core.codes import Code
 from symcheck.core.results import FileResult, Prose, Step
 from symcheck.core.verdict import Kind, Verdict
+from symcheck.decoding import Unreadable, read_text
 from symcheck.latex.escapes import eaten_command
 
 FILE_NAMES = ("symcheck.toml", "pyproject.toml")

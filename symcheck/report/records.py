@@ -17,7 +17,7 @@ def dumps(record: Record) -> str:
     return json.dumps(record, ensure_ascii=True, check_circular=False) + "\n"
 
 
-def files_record(results: Sequence[FileResult]) -> Record:
+def files_record(results: Sequence[FileResult], left_out: int = 0) -> Record:
     count = tally(results)
     return {
         "version": 1,
@@ -29,6 +29,7 @@ def files_record(results: Sequence[FileResult]) -> Record:
             "mistakes_caught": count.caught,
             "mistakes_missed": count.missed,
             "internal_errors": count.internal_errors,
+            "files_left_out": left_out,
         },
     }
 

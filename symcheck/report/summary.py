@@ -93,7 +93,9 @@ def listing(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
-def summary(results: Sequence[FileResult], *, noun: str = "file", hint: str = "") -> str:
+def summary(
+    results: Sequence[FileResult], *, noun: str = "file", hint: str = "", left_out: int = 0
+) -> str:
     """Such as "1 file, 3 steps: 2 proved, 1 unchecked; 7 given". `hint` follows the unchecked."""
     count = tally(results)
     unchecked = count.kinds[Kind.UNCHECKED]
@@ -101,6 +103,9 @@ def summary(results: Sequence[FileResult], *, noun: str = "file", hint: str = ""
     verdicts.append(f"{unchecked} unchecked" + (f" ({hint})" if hint and unchecked else ""))
     head = f"{counted(count.files, noun)}, {counted(count.steps, 'step')}"
     sentence = "; ".join([f"{head}: {', '.join(verdicts)}" if count.steps else head, *_rest(count)])
+    if left_out:
+        whose = "its" if left_out == 1 else "their"
+        sentence += f"; {counted(left_out, 'file')} left out for {whose} format"
     return sentence if count.has_checked else f"Nothing was checked. {sentence}"
 
 

@@ -197,3 +197,11 @@ def test_a_report_is_not_checked_even_when_it_is_named(symcheck, write):
     done = symcheck("check", "out.tex")
     assert "out.tex: warning: not checked: symcheck wrote this report" in done.stdout
     assert done.exit_code == 0
+
+
+def test_the_summary_counts_the_files_in_other_formats(symcheck, write):
+    for name in ("a.md", "b.rst", "c.org"):
+        write(name, "")
+    assert symcheck("check", ".").stdout.endswith("; 2 files left out for their format\n")
+    record = json.loads(symcheck("check", ".", "--format", "json").stdout)
+    assert record["summary"]["files_left_out"] == 2

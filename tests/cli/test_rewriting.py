@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symcheck.cli.fixes import fixes_of
-from symcheck.cli.inputs import decode
 from symcheck.cli.rewriting import rewritten
 from symcheck.core.results import FileResult, Span, Step
 from symcheck.core.verdict import Edit, Kind, Mend, Verdict
+from symcheck.decoding import decode
 
 TEXT = st.text('ab\\"\n\t/é词🙂', max_size=12)
 
