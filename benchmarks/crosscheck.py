@@ -1,22 +1,31 @@
 """Cross-check the prover against the evaluator: no claim may be both proved and refuted.
 
-python -m benchmarks.crosscheck FIRST_SEED COUNT
+python -m benchmarks.crosscheck FIRST_SEED COUNT [probability]
 """
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator
 
 from benchmarks.generated import ORDERS, SIZES, Generator
+from benchmarks.probability_claims import generated
 from benchmarks.readback import read_back
+from symcheck.claims.givens import read_given
+from symcheck.cli import COLLECTOR_THRESHOLD
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import Relation
-from symcheck.core.prepare import prepare
+from symcheck.core.prepare import adopted, prepare, prepared
 from symcheck.core.printing import describe
 from symcheck.core.statements import Claim, Has, Problem, Property
+from symcheck.judge import as_sampled
+from symcheck.latex.meaning import interpret
+from symcheck.latex.parser import parse
+from symcheck.latex.tidy import tokenize
 from symcheck.numeric import Agreement, Counterexample, spot_check
 from symcheck.prove import Effort, prove
+from symcheck.prove.probability import translated
 from symcheck.prove.theory import Theory
 
 CONFLICT = "proved and refuted"
@@ -72,9 +81,30 @@ def outcomes(seeds: range) -> Iterator[tuple[str, int, Problem | None]]:
             yield compared(problem, is_deep, is_proved=not seed % 2), seed, problem
 
 
-def main(first: int, count: int) -> int:
+def probability_outcomes(seeds: range) -> Iterator[tuple[str, int, Problem | None]]:
+    """Each engine gets the claim as it was read. One that is not proved cannot be a conflict."""
+    for seed in seeds:
+        claim, givens = generated(seed)
+        stated = [given for text in givens for given in read_given(text, "given")]
+        meaning = interpret([parse(tokenize(claim))], givens=stated)
+        problem = adopted(meaning.link(0, 0), meaning.all_facts)
+        is_deep = seed // 8 % DEEP_EVERY == 0
+        try:
+            if prove(prepared(translated(problem)), Effort.QUICK if is_deep else Effort.PLAIN):
+                outcome = compared(as_sampled(problem.goal, problem.facts), False, is_proved=True)
+            else:
+                outcome = "not proved"
+        except (IllFormed, Unsupported):
+            outcome = "not supported"
+        yield outcome, seed, problem
+
+
+KINDS = {"algebra": outcomes, "probability": probability_outcomes}
+
+
+def main(first: int, count: int, kind: str = "algebra") -> int:
     tally: Counter[str] = Counter()
-    for outcome, seed, problem in outcomes(range(first, first + count)):
+    for outcome, seed, problem in KINDS[kind](range(first, first + count)):
         tally[outcome] += 1
         if outcome == CONFLICT and problem is not None:
             print(seed, *map(describe, (problem.goal, *problem.facts)), sep="\n  ", flush=True)
@@ -83,4 +113,5 @@ def main(first: int, count: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    gc.set_threshold(COLLECTOR_THRESHOLD)
+    sys.exit(main(*map(int, sys.argv[1:3]), *sys.argv[3:]))

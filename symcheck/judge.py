@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from symcheck import numeric
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import Binder, Relation, Variable, walk
 from symcheck.core.plainness import plainest
-from symcheck.core.prepare import prepare
+from symcheck.core.prepare import adopted, prepared
 from symcheck.core.printing import describe
+from symcheck.core.probability.terms import OWN_NODES, holds_any
 from symcheck.core.scope import free_indices, free_variables
 from symcheck.core.statements import Claim, Definition, Fact, Has, Problem, Statement
-from symcheck.core.verdict import Citation, Kind, Point, Verdict
+from symcheck.core.verdict import Citation, Kind, Point, Verdict, internal_error
+from symcheck.numeric.probability import written_out
 from symcheck.prove import Effort, Proof, Prover
+from symcheck.prove.probability import translated
 
 Sample = numeric.Agreement | numeric.Counterexample | numeric.NoPoint | Unsupported
 
@@ -33,23 +37,58 @@ def judge(goal: Statement, facts: Iterable[Fact] = (), *, rough: bool = False) -
         return Verdict(Kind.UNCHECKED, "the step is nested too deeply: split it into smaller ones")
 
 
+def as_sampled(goal: Statement, facts: Iterable[Fact] = (), variant: int = 0) -> Problem:
+    """The problem as the evaluator gets it. Raises `IllFormed` or `Unsupported`."""
+    written = adopted(goal, facts)
+    if not holds_any(written.parts, *OWN_NODES):
+        return prepared(written)
+    try:
+        return prepared(written_out(written, variant))
+    except IllFormed as error:
+        prepared(written)  # only what the author wrote can be ill formed
+        raise Unsupported(f"the densities could not be written out: {error}") from None
+
+
+class _Proving:
+    """The prover, on its own translation of probability, which is made when it is first asked."""
+
+    def __init__(self, goal: Statement, facts: tuple[Fact, ...], variant: int) -> None:
+        self._goal, self._facts, self._variant = goal, facts, variant
+
+    @cached_property
+    def problem(self) -> Problem | None:
+        try:
+            return prepared(translated(adopted(self._goal, self._facts), self._variant))
+        except (IllFormed, Unsupported):
+            return None
+
+    @cached_property
+    def _prover(self) -> Prover | None:
+        return self.problem and Prover(self.problem)
+
+    def prove(self, effort: Effort) -> Proof | None:
+        return self._prover and self._prover.prove(effort)
+
+
 def _in_every_variant(goal: Statement, facts: tuple[Fact, ...], rough: bool) -> Verdict:
     """A step holds by the stated convention alone, but is wrong only if no other would do."""
-    problem = prepare(goal, facts)
-    verdict, gloss = _judge(problem, rough), problem.gloss
+    problem, prover = as_sampled(goal, facts), _Proving(goal, facts, 0)
+    verdict, gloss = _judge(problem, prover, rough), problem.gloss
     if verdict.point is not None:
         point = replace(verdict.point, notes=(*verdict.point.notes, *gloss.legend))
         verdict = replace(verdict, point=point)
     if verdict.is_error and verdict.point is not None:
         for variant in range(1, gloss.variants):
-            rival = prepare(goal, facts, variant)
-            other = _judge(rival, rough=True)
+            rival = as_sampled(goal, facts, variant)
+            other = _judge(rival, _Proving(goal, facts, variant), rough=True)
             if other.holds or not (other.is_error or gloss.caveat):
                 changed = [note for note in rival.gloss.notes if note not in gloss.notes]
                 doubt = f"it may hold if {' and '.join(changed)}: say which is meant"
                 return Verdict(Kind.UNCHECKED, doubt, notes=gloss.notes)
         if gloss.caveat:
             verdict = Verdict(Kind.UNCHECKED, gloss.caveat, point=verdict.point)
+    if verdict.kind is Kind.PROVED and prover.problem is not None:
+        gloss = prover.problem.gloss
     if verdict.holds:
         supposed = map(describe, gloss.supposed)
         verdict = replace(verdict, conditions=(*verdict.conditions, *supposed))
@@ -57,19 +96,22 @@ def _in_every_variant(goal: Statement, facts: tuple[Fact, ...], rough: bool) -> 
     return replace(verdict, facts=cited, notes=(*verdict.notes, *gloss.notes))
 
 
-def _judge(problem: Problem, rough: bool) -> Verdict:
+def _judge(problem: Problem, prover: _Proving, rough: bool) -> Verdict:
     # A failing search spends its whole budget, so each harder one waits for a harder test.
-    prover, proof = Prover(problem), None
+    proof = None
     sample = _sample(problem, thorough=False, rough=rough)
     if isinstance(sample, numeric.Agreement):
         proof = prover.prove(Effort.PLAIN) or prover.prove(Effort.QUICK)
     if proof is None and isinstance(sample, numeric.Agreement | numeric.NoPoint):
         sample = _sample(problem, thorough=True, rough=rough)
     if isinstance(sample, numeric.Counterexample):
-        is_disputed = not rough and prover.prove(Effort.PLAIN) is not None
-        return _disagreement(sample.point) if is_disputed else _refuted(problem, sample.point)
+        if rough or prover.prove(Effort.PLAIN) is None:
+            return _refuted(problem, sample.point)
+        caveat = problem.gloss.caveat
+        return Verdict(Kind.UNCHECKED, caveat) if caveat else _disagreement(sample.point)
+    # A proof of a translation needs the evaluator's word that the translation is right.
     assumed = any(not isinstance(fact.statement, Definition) for fact in problem.facts)
-    may_stand_alone = isinstance(sample, Unsupported) and not assumed
+    may_stand_alone = isinstance(sample, Unsupported) and not assumed and prover.problem == problem
     if proof is None and (isinstance(sample, numeric.Agreement) or may_stand_alone):
         proof = prover.prove(Effort.PLAIN) or prover.prove(Effort.FULL)
     if isinstance(sample, numeric.Agreement):
@@ -103,6 +145,9 @@ def _proved(proof: Proof, witness: Point | None) -> Verdict:
 def _tested(problem: Problem, sample: numeric.Agreement) -> Verdict:
     if sample.weakness:
         return Verdict(Kind.UNCHECKED, sample.weakness, sampling=sample.sampling)
+    if weakness := problem.gloss.weakness:
+        message = f"it held at every point tried, but {weakness}"
+        return Verdict(Kind.UNCHECKED, message, sampling=sample.sampling)
     return Verdict(
         Kind.TESTED,
         "no proof was found, but it held at every point tried",
@@ -139,8 +184,7 @@ def _unbound_index(claim: Claim) -> Variable | None:
 
 
 def _disagreement(point: Point) -> Verdict:
-    message = "a bug in symcheck, please report it: its prover and its evaluator disagree here"
-    return Verdict(Kind.UNCHECKED, message, point=point)
+    return replace(internal_error("its prover and its evaluator disagree here"), point=point)
 
 
 def _citations(facts: Iterable[Fact]) -> tuple[Citation, ...]:

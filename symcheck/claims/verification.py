@@ -8,13 +8,13 @@ from itertools import accumulate
 
 from symcheck.claims.givens import quantified, read_described, read_given, read_tokens
 from symcheck.claims.hints import undefined_names, usual_definitions
+from symcheck.claims.independence import rescues
 from symcheck.claims.mend import Written
 from symcheck.claims.mend.claim import mend_claim
 from symcheck.claims.named_functions import unless_defined
 from symcheck.claims.rivals import judge_rivals
 from symcheck.core.errors import Unsupported
 from symcheck.core.printing import describe, latex
-from symcheck.core.probability import rescues
 from symcheck.core.results import FileResult, Prose, Span, Step, Trouble
 from symcheck.core.statements import Claim, Definition, Fact, Statement
 from symcheck.core.verdict import Kind, Mend, Verdict

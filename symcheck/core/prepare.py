@@ -12,7 +12,6 @@ from symcheck.core.conditions import is_finite
 from symcheck.core.definitions import definitions_in, unfolded
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Role, Variable
-from symcheck.core.probability import translated
 from symcheck.core.reach import within_reach
 from symcheck.core.scope import (
     free_indices,
@@ -39,18 +38,22 @@ _ANY_SHAPE = (Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK, Property.CLASS_
 _ABOUT_SEQUENCES = (Property.CLASS_LABELS, Property.INDEPENDENT, Property.IID)
 
 
-def prepare(goal: Statement, facts: Iterable[Fact] = (), variant: int = 0) -> Problem:
+def prepare(goal: Statement, facts: Iterable[Fact] = ()) -> Problem:
     """Adopt stock SymPy, apply the conventions on sizes and indices, and check every shape.
 
-    Probability is translated, in the `variant` that `Gloss` speaks of.
+    Probability stays as written: each engine makes it plain, and then calls `prepared`.
     Raises `IllFormed` or `Unsupported`.
     """
-    return _prepared(Problem(goal, tuple(facts)).map(adopt), variant)
+    return prepared(adopted(goal, facts))
+
+
+def adopted(goal: Statement, facts: Iterable[Fact] = ()) -> Problem:
+    return _with_own_variables(Problem(goal, tuple(facts)).map(adopt))
 
 
 @lru_cache(maxsize=512)
-def _prepared(problem: Problem, variant: int) -> Problem:
-    problem = translated(problem, variant)
+def prepared(problem: Problem) -> Problem:
+    """The same for a problem that is adopted already. Its gloss is kept."""
     gloss = problem.gloss
     _refuse_namesakes(problem)
     problem = _with_equal_sizes_merged(_with_counts_typed(problem))
@@ -80,11 +83,14 @@ def _refuse_namesakes(problem: Problem) -> None:
 
 def _refuse_bound_sizes(problem: Problem) -> None:
     """A matrix has one shape, which cannot follow a variable that is summed over or put in."""
-    for binder in (node for node in _nodes(problem.parts) if isinstance(node, n.Binder)):
-        for name in free_variables(binder.body):
-            if binder.variable in free_variables(name) - {name}:
+    binders = (node for node in _nodes(problem.parts) if isinstance(node, n.Binder))
+    bound = [(binder.variable, [binder.body]) for binder in binders]
+    bound += [(x.variable, [*fact.statement.parts]) for fact in problem.facts for x in fact.over]
+    for variable, parts in bound:
+        for name in in_order(parts):
+            if variable in free_variables(name) - {name}:
                 raise Unsupported(
-                    f"${binder.variable.name}$ is bound here, and also gives the size of "
+                    f"${variable.name}$ is bound here, and also gives the size of "
                     f"${name.name}$: use another letter"
                 )
 

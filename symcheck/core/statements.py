@@ -100,13 +100,14 @@ class Fact:
 
 @dataclass(frozen=True)
 class Gloss:
-    """What preparing a problem, and above all translating probability, adds to a verdict."""
+    """What preparing a problem, and above all one of probability, adds to a verdict."""
 
     used: tuple[Fact, ...] = ()  # facts that were applied, and are no longer in the problem
     supposed: tuple[Claim, ...] = ()  # bounds on free indices, which nobody stated
     notes: tuple[str, ...] = ()
     invented: frozenset[str] = frozenset()  # names of tables, copies and the like
-    caveat: str | None = None  # why a counterexample may be an artefact of the translation
+    caveat: str | None = None  # why a counterexample may be an artefact of the tables
+    weakness: str | None = None  # why agreement may be one
     variants: int = 1  # ways to read what is ambiguous: wrong means wrong in all of them
     legend: tuple[str, ...] = ()  # what the invented names in a point stand for
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from symcheck.claims import verify_latex
-from symcheck.core.probability import rescues
+from symcheck.claims.independence import rescues
 from symcheck.judge import judge
 from symcheck.latex.meaning import interpret
 from symcheck.latex.parser import parse

@@ -7,12 +7,11 @@ from symcheck.claims.mend.search import find_mend
 from symcheck.claims.mend.writing import Written
 from symcheck.core.errors import IllFormed, OutOfBudget, Unsupported
 from symcheck.core.nodes import Role
-from symcheck.core.prepare import prepare
 from symcheck.core.probability.terms import OWN_NODES, holds_any
 from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact, Problem
 from symcheck.core.verdict import Mend
-from symcheck.judge import judge
+from symcheck.judge import as_sampled, judge
 from symcheck.latex import tree as t
 from symcheck.latex.meaning import Meaning
 from symcheck.latex.tokens import ReadError
@@ -43,14 +42,14 @@ class Screens:
             self._translations += 1
             if self._translations > MOST_TRANSLATIONS:
                 raise OutOfBudget("too many claims about probability")
-            problem = prepare(claim, self._facts)
+            problem = as_sampled(claim, self._facts)
         names = _names(Problem(problem.goal))
         for known, facts, screen in self._screens:
             if names <= known and facts == problem.facts:
                 return screen.passes(problem.goal)
         if len(self._screens) == MOST_SCREENS:
             raise OutOfBudget("too many new names")
-        prepared = prepare(claim, self._facts)
+        prepared = as_sampled(claim, self._facts)
         screen = Screen(prepared, left)
         self._screens.append((names | _names(prepared), problem.facts, screen))
         return screen.passes(problem.goal)

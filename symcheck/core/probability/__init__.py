@@ -1,6 +1,1 @@
-"""Probability, translated into sums, integrals and expectations. The translation is trusted."""
-
-from symcheck.core.probability.assumptions import rescues
-from symcheck.core.probability.translation import translated
-
-__all__ = ["rescues", "translated"]
+"""The terms of probability, and what they say. Each engine makes them plain in its own way."""

@@ -1,51 +1,28 @@
-"""Entropies and their kin: by the facts' own definitions, or else by the usual ones."""
+"""What an entropy or the like stands for in a step: which definition, and in which unit."""
 
 from collections.abc import Sequence
 
 from symcheck.core import nodes as n
-from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Measure, Relation
-from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.ledger import Ledger
-from symcheck.core.probability.work import Work
 from symcheck.core.scope import free_variables, rebuild
 from symcheck.core.statements import Claim, Fact, Statement
 
 
-def spell_out(work: Work) -> None:
-    goal, facts, ledger = work.goal, work.facts, work.ledger
-    defined: dict[Expr, Fact] = {}
-    kept = []
-    for fact in facts:
-        if _defines(fact) and fact.statement.parts[0] not in defined:
-            defined[fact.statement.parts[0]] = fact
-        else:
-            kept.append(fact)
+def defined_in(facts: Sequence[Fact]) -> dict[Expr, Fact]:
+    """The first fact that gives each measure a formula."""
+    return {fact.statement.parts[0]: fact for fact in reversed(facts) if _defines(fact)}
+
+
+def unit(goal: Statement, defined: dict[Expr, Fact], ledger: Ledger) -> Expr:
+    """What a measure in nats is divided by: the logarithm of the step's own base."""
+    ledger.notes.append("entropies and divergences have their usual definitions, unless given")
     base = _base([*goal.parts, *(fact.statement.parts[1] for fact in defined.values())])
-
-    def spelt(node: Expr, inside: tuple[Expr, ...] = ()) -> Expr:
-        if not terms.holds_any([node], Measure):
-            return node
-        if isinstance(node, n.Derivative) and any(map(_is_tail, n.walk(node))):
-            raise Unsupported("the derivative of a distribution function is not supported")
-        if not isinstance(node, Measure):
-            return rebuild(node, lambda part: spelt(part, inside))
-        if node in defined and node not in inside:
-            ledger.used.append(defined[node])
-            return spelt(defined[node].statement.parts[1], (*inside, node))
-        if _is_tail(node):
-            ledger.caveats.append(f"too little is known of the distribution in ${latex(node)}$")
-            return spelt(node.meaning, inside)
-        ledger.notes.append("entropies and divergences have their usual definitions, unless given")
-        if base is not None:
-            return n.Ratio(spelt(node.meaning, inside), base)
-        if not any(map(_is_logarithm, terms.within(_without_measures(goal)))):
-            return terms.product([spelt(node.meaning, inside)], [_either_base(ledger)])
-        return spelt(node.meaning, inside)
-
-    work.facts = kept
-    work.change(spelt)
+    if base is not None:
+        return base
+    has_logarithm = any(map(_is_logarithm, terms.within(_without_measures(goal))))
+    return n.ONE if has_logarithm else _either_base(ledger)
 
 
 def _defines(fact: Fact) -> bool:
@@ -55,7 +32,7 @@ def _defines(fact: Fact) -> bool:
     return is_equation and isinstance(head, Measure) and not body.has(head)
 
 
-def _is_tail(node: Expr) -> bool:
+def is_tail(node: Expr) -> bool:
     """The probability of an inequality, or of some other relation."""
     return isinstance(node, Measure) and node.meaning.has(n.Indicator)
 

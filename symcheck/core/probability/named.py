@@ -11,7 +11,7 @@ from symcheck.core.printing import latex
 from symcheck.core.probability import families, terms
 from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY, SIZE, Family
 from symcheck.core.probability.ledger import Ledger
-from symcheck.core.scope import free_variables, rebuild, substitute
+from symcheck.core.scope import free_variables, substitute
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Has, Property, Range, Statement
 
@@ -98,7 +98,7 @@ def require(law: Named, ledger: Ledger, around: Binders = (), over: tuple[Range,
 def assume_support(
     law: Named, ledger: Ledger, around: Binders = (), over: tuple[Range, ...] = ()
 ) -> None:
-    for edge in _support(law):
+    for edge in support(law):
         _assume(edge, law, ledger, around, over)
     if law.family.discrete:
         is_a_count = law.family.low in (ZERO, ONE)
@@ -126,7 +126,7 @@ def _assume_for_all(
     statement: Statement, label: str, ledger: Ledger, around: Binders, over: tuple[Range, ...]
 ) -> None:
     free = set().union(*map(free_variables, statement.parts))
-    if not free and not (isinstance(statement, Claim) and _is_false(statement)):
+    if not free and not (isinstance(statement, Claim) and is_false(statement)):
         return
     ranges: list[Range] = []
     for binder in reversed(around):
@@ -145,7 +145,7 @@ def _assume_for_all(
     ledger.facts.append(Fact(statement, label, (*ranges, *needed)))
 
 
-def _is_false(claim: Claim) -> bool:
+def is_false(claim: Claim) -> bool:
     left, right = map(literal, claim.parts)
     if left is None or right is None:
         return False
@@ -173,83 +173,7 @@ def _by_factors(statement: Statement) -> Iterator[Statement]:
             yield statement
 
 
-def expanded(
-    node: Expr, ledger: Ledger, over: tuple[Range, ...] = (), around: Binders = ()
-) -> Expr:
-    """With a formula for each named density."""
-    if not any(map(terms.is_named, terms.chances(node))):
-        return node
-    if isinstance(node, n.Integral):
-        node = _clipped(node, ledger)
-    if isinstance(node, n.Binder):
-        body = expanded(node.body, ledger, over, (*around, node))
-        ends = (expanded(end, ledger, over, around) for end in node.args[2:])
-        return type(node)(body, node.variable, *ends)
-    node = rebuild(node, lambda part: expanded(part, ledger, over, around))
-    return _density(named(node, ledger), ledger, over, around) if terms.is_named(node) else node
-
-
-def weight(binder: n.Binder) -> Chance | None:
-    """The named density, at the binder's variable, that its body has as a factor."""
-    for factor in terms.factors(binder.body)[0]:
-        if isinstance(factor, Chance) and terms.is_named(factor):
-            is_at_variable = factor.outcomes[0].value == binder.variable
-            if is_at_variable and not terms.mentions(factor.law, binder.variable):
-                return factor
-    return None
-
-
-def _clipped(node: n.Integral, ledger: Ledger) -> n.Integral:
-    """An integral from minus infinity starts where the support does."""
-    term = weight(node)
-    if term is None or node.low != MINUS_INFINITY:
-        return node
-    law = named(term, ledger)
-    low, high = law(law.family.low), law(law.family.high)
-    if node.high is not INFINITY:
-        high = node.high if high is INFINITY else n.Apply("min", node.high, high)
-        high = high if low == MINUS_INFINITY else n.Apply("max", high, low)
-    return n.Integral(node.body, node.variable, low, high)
-
-
-def _density(law: Named, ledger: Ledger, over: tuple[Range, ...], around: Binders) -> Expr:
-    require(law, ledger, around, over)
-    formula = law(law.family.density)
-    moving = [binder for binder in around if terms.mentions(law.value, binder.variable)]
-    is_member = isinstance(law.value, n.Member | n.Entry)
-    is_data = all(isinstance(binder, n.Sum | n.Product) and is_member for binder in moving)
-    is_data |= (
-        bool(moving) and isinstance(moving[-1], n.Total) and _has_fixed_support(law, moving[-1])
-    )
-    if not is_scalar(law.value) or (free_variables(law.value) and is_data):
-        assume_support(law, ledger, around, over)
-        if is_scalar(law.value) and not (moving or terms.random_parts(law.value)):
-            ledger.supposed += [edge.map(law) for edge in _support(law)]
-        return formula
-    edges = [edge.map(law) for edge in _support(law)]
-    if moving and moving[-1].variable == law.value and isinstance(moving[-1], n.Ranged):
-        edges = [edge for edge in edges if not _keeps_within(moving[-1], edge)]
-    number = literal(law.value)
-    is_fraction = number is not None and not number.is_Integer
-    if any(map(_is_false, edges)) or (is_fraction and law.family.discrete):
-        return ZERO
-    edges = [edge for edge in edges if None in map(literal, edge.parts)]
-    inside = [n.Indicator(edge.left, _CLOSED[edge.relation], edge.right) for edge in edges]
-    return n.Cases(terms.product(inside), formula, ONE, ZERO) if inside else formula
-
-
-_CLOSED = {
-    **dict.fromkeys((Relation.GT, Relation.GE), Relation.GE),
-    **dict.fromkeys((Relation.LT, Relation.LE), Relation.LE),
-}
-
-
-def _has_fixed_support(law: Named, total: n.Total) -> bool:
-    ends = n.Plus(law(law.family.low), law(law.family.high))
-    return law.value == total.variable and not free_variables(ends)
-
-
-def _support(law: Named) -> Iterator[Claim]:
+def support(law: Named) -> Iterator[Claim]:
     family = law.family
     entry = family.value if is_scalar(family.value) else family.value[families.k]
     if family.low != MINUS_INFINITY:
@@ -258,24 +182,3 @@ def _support(law: Named) -> Iterator[Claim]:
         yield Claim(n.Sum(entry, families.k, ONE, SIZE), Relation.EQ, family.total)
     elif family.high is not INFINITY:
         yield Claim(entry, Relation.LE if family.discrete else Relation.LT, family.high)
-
-
-def _keeps_within(binder: n.Ranged, edge: Claim) -> bool:
-    """Whether the binder's range lies on the right side of an edge of the support."""
-    is_low = edge.relation in (Relation.GT, Relation.GE)
-    bound = literal(edge.right)
-
-    def inside(end: Expr) -> bool:
-        if isinstance(end, n.Apply) and end.function in ("max", "min"):
-            either = (end.function == "max") == is_low
-            return (any if either else all)(map(inside, end.arguments))
-        if end == edge.right or end == (INFINITY if is_low else MINUS_INFINITY):
-            return True
-        number = literal(end)
-        if number is None or bound is None:
-            return False
-        return bool(number >= bound if is_low else number <= bound)
-
-    if isinstance(binder, n.Integral):
-        return inside(binder.low) and inside(binder.high)
-    return inside(binder.low if is_low else binder.high)

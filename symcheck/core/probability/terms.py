@@ -204,3 +204,35 @@ def without_chances(node: Expr) -> Expr:
 def owner(part: Expr) -> Expr:
     """The sequence of a member; anything else is its own."""
     return part.sequence if isinstance(part, n.Member) else part
+
+
+def listed_events(node: n.Sum) -> list[Expr]:
+    """The `B_i` of a sum whose terms have the probability of `B_i` as a factor."""
+    parts = (x for term in factors(node.body)[0] if is_unknown(term) for x in term.asked)
+    return [x for x in parts if x.indices == (node.variable,) and is_own(x)]
+
+
+def chance_within(subject: Expr, low: Expr, high: Expr) -> Expr:
+    """That this is 1 says what the support is, where the text only implies it."""
+    inside = n.Times(
+        n.Indicator(low, n.Relation.LE, subject), n.Indicator(subject, n.Relation.LE, high)
+    )
+    return n.Measure(rf"\Pr({latex(low)} \le {latex(subject)} \le {latex(high)})", inside)
+
+
+def chance_of_any(event: Expr) -> Expr:
+    """That this is 1 says that the members of a sequence are a partition."""
+    return n.Measure(rf"\Pr(\text{{exactly one }} {latex(event)})", outcome(event))
+
+
+def is_slice(part: Outcome) -> bool:
+    return part.quantity.endswith(slice_name(""))
+
+
+def runs_over_values(node: Expr) -> bool:
+    """Whether this sums or integrates a density between stated ends."""
+    if not isinstance(node, n.Sum | n.Integral):
+        return False
+    parts = (part for term in unknowns(node.body) for part in term.outcomes)
+    moving = [part for part in parts if mentions(part.value, node.variable)]
+    return any(part.value == node.variable or not is_own(part) for part in moving)

@@ -1,6 +1,5 @@
-"""Sums and integrals over all values: binding their variable, and the sum rule."""
+"""Sums and integrals over all values: binding their variable."""
 
-from collections.abc import Collection, Sequence
 from functools import partial
 
 from symcheck.core import nodes as n
@@ -8,8 +7,8 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, Chance, Expr, Role, Total, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
-from symcheck.core.probability.terms import factors, mentions, product
-from symcheck.core.scope import free_variables, fresh, rebuild, substitute
+from symcheck.core.probability.terms import mentions
+from symcheck.core.scope import free_variables, fresh, rebuild
 from symcheck.core.shapes import shape
 from symcheck.core.sizes import size
 
@@ -120,6 +119,9 @@ def _tied(body: Expr, whole: Variable) -> Expr:
     def tie(node: Expr) -> Expr:
         if isinstance(node, Chance) and whole in (part.value for part in node.asked):
             return node
+        bound = node.variable if isinstance(node, n.Binder) else None
+        if bound in free and tie(bound) != bound:
+            raise Unsupported(f"${node.variable.name}$ is both bound and a part of ${whole.name}$")
         name = node.sequence if isinstance(node, n.Member) else node
         if not isinstance(name, Variable) or name == whole or name not in free:
             return rebuild(node, tie)
@@ -140,106 +142,3 @@ def averaged(body: Expr, weight: Chance, sign: str) -> Expr:
     for part in reversed(weight.asked):
         result = total(result, part.value, sign)
     return result
-
-
-def as_marginals(term: Chance) -> tuple[Expr, Expr]:
-    """The product rule: a conditional is the ratio of these."""
-    return terms.marginal(term.law, term.outcomes), terms.marginal(term.law, term.given)
-
-
-def cancelled(node: Expr) -> Expr:
-    """With marginals for its unknown conditionals, and none both above and below a line."""
-    if not isinstance(node, n.Times | n.Ratio | Chance) or not terms.unknowns(node):
-        return node
-    return product(*_cancelled(*factors(node)))
-
-
-def _cancelled(above: Sequence[Expr], below: Sequence[Expr]) -> tuple[list[Expr], list[Expr]]:
-    top: list[Expr] = []
-    bottom: list[Expr] = []
-    for own, other, parts in ((top, bottom, above), (bottom, top, below)):
-        for part in parts:
-            joint, condition = as_marginals(part) if terms.is_unknown(part) else (part, ONE)
-            own.append(joint)
-            other.append(condition)
-    for part in [part for part in bottom if isinstance(part, Chance)]:
-        if part in top:
-            top.remove(part)
-            bottom.remove(part)
-    return [part for part in top if part != ONE], [part for part in bottom if part != ONE]
-
-
-def summed_out(node: Expr) -> Expr:
-    """The sum rule, where the variable of a total stands in one density alone."""
-    if not isinstance(node, Total):
-        return node
-    simpler = _picked(node)
-    simpler = _without(node.variable, node.body) if simpler is None else simpler
-    return node if simpler is None else simpler
-
-
-def _picked(node: Total) -> Expr | None:
-    """The mean of the indicator of `X = k` is the probability of that."""
-    x, (above, below) = node.variable, factors(node.body)
-    weights = (part for term in above if terms.is_unknown(term) for part in term.asked)
-    if not any(part.value == x for part in weights):
-        return None
-    for at, factor in enumerate(above):
-        if isinstance(factor, n.Indicator) and factor.relation is n.Relation.EQ:
-            others = [side for side in (factor.left, factor.right) if side != x]
-            if len(others) == 1 and not mentions(others[0], x):
-                return substitute(product([*above[:at], *above[at + 1 :]], below), {x: others[0]})
-    return None
-
-
-def _without(variable: Variable, body: Expr) -> Expr | None:
-    above, below = _cancelled(*factors(body))
-    if any(mentions(part, variable) for part in below):
-        return None
-    moving = [at for at, part in enumerate(above) if mentions(part, variable)]
-    if len(moving) == 1 and (rest := _marginalised(above[moving[0]], variable)) is not None:
-        above[moving[0]] = rest
-        return product(*_cancelled(above, below))
-    for at in moving:
-        inner = above[at]
-        others = [*above[:at], *above[at + 1 :], *below]
-        if isinstance(inner, Total) and not any(mentions(o, inner.variable) for o in others):
-            swapped = _without(
-                variable, product([*above[:at], inner.body, *above[at + 1 :]], below)
-            )
-            if swapped is None:
-                return None
-            return summed_out(Total(swapped, inner.variable, inner.sign))
-    return None
-
-
-def _marginalised(term: Expr, variable: Variable) -> Expr | None:
-    if not isinstance(term, Chance) or mentions(term.law, variable):
-        return None
-    moving = [part for part in term.outcomes if mentions(part, variable)]
-    if len(moving) != 1 or moving[0].value != variable:
-        return None
-    if any(mentions(index, variable) for index in moving[0].indices):
-        return None
-    return terms.marginal(term.law, set(term.outcomes) - set(moving))
-
-
-def listed_events(node: n.Sum) -> list[Expr]:
-    """The `B_i` of a sum whose terms have the probability of `B_i` as a factor."""
-    parts = (x for term in factors(node.body)[0] if terms.is_unknown(term) for x in term.asked)
-    return [x for x in parts if x.indices == (node.variable,) and terms.is_own(x)]
-
-
-def over_partition(node: Expr, partitions: Collection[str]) -> Expr:
-    """The law of total probability, for events that are known to be all cases."""
-    events = listed_events(node) if isinstance(node, n.Sum) and node.low == ONE else []
-    if not events or terms.folded(events[0].quantity) not in partitions:
-        return node
-    above, below = _cancelled(*factors(node.body))
-    moving = [part for part in (*above, *below) if mentions(part, node.variable)]
-    if len(moving) != 1 or moving[0] not in above or not terms.is_unknown(joint := moving[0]):
-        return node
-    rest = terms.marginal(joint.law, set(joint.outcomes) - {events[0]})
-    if rest == ONE or mentions(rest, node.variable):
-        return node
-    return product(*_cancelled([rest if part == joint else part for part in above], below))

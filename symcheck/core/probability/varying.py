@@ -1,12 +1,15 @@
 r"""What varies in a claim with `\propto`, `+ const` or an arg min."""
 
+from collections.abc import Sequence
+
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, Chance, Expr, Role, UpTo, Variable
+from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.scope import free_variables, in_order, subscripts
-from symcheck.core.statements import Claim
+from symcheck.core.statements import Claim, Statement
 
 OPTIMA = ("argmin", "argmax")
 _DATA = frozenset({"x", "y", "d", "k", "t", "data"})
@@ -117,3 +120,38 @@ def is_optimum(side: Expr) -> bool:
 
 def body_of(side: Expr) -> Expr:
     return side.body if isinstance(side, UpTo) else side
+
+
+def is_loose(statement: object) -> bool:
+    return isinstance(statement, Claim) and any(isinstance(x, UpTo) for x in statement.parts)
+
+
+def marked(claim: Statement) -> list[Expr]:
+    marks = [side for side in claim.parts if isinstance(side, UpTo)]
+    return list(marks[0].variables) if marks else []
+
+
+def present(wanted: Sequence[Expr], sides: Expr) -> list[Expr]:
+    """The names or members to vary. A whole stands for its parts where only they are written."""
+    found: list[Expr] = []
+    free = in_order([sides])
+    for part in wanted:
+        names = [x for x in moving_names(part) or in_order([part]) if x.role is not Role.FUNCTION]
+        if isinstance(part, n.Member) and _stands_alone(part, sides):
+            found.append(part)
+            continue
+        for name in names:
+            alike = [x for x in free if terms.folded(x.name) == terms.folded(name.name)]
+            alike = [x for x in alike if terms.letter(x.name) == terms.letter(name.name)]
+            pieces = [x for x in free if terms.letter(x.name) == terms.letter(name.name)]
+            found += [x for x in alike or pieces if x.role is not Role.FUNCTION]
+    if not found:
+        raise Unsupported(f"neither side shows how it depends on ${latex(wanted[0])}$")
+    return list(dict.fromkeys(found))
+
+
+def _stands_alone(member: n.Member, sides: Expr) -> bool:
+    free = free_variables(sides)
+    alike = [x for x in n.walk(sides) if isinstance(x, n.Member) and x.sequence == member.sequence]
+    bound = {node.variable for node in n.walk(sides) if isinstance(node, n.Binder)}
+    return member in alike and all(free_variables(x) <= free - bound for x in alike)

@@ -1,4 +1,4 @@
-"""The notation of probability, read as the nodes that `core.probability` translates."""
+"""The notation of probability, read as the nodes of `core.probability`."""
 
 from collections.abc import Callable
 
@@ -31,6 +31,8 @@ _OWN_TERMS: tuple[Callable[[Tree, t.Group, Scope], bool], ...] = (
 def _owns(side: Tree, scope: Scope) -> bool:
     head, *rest = t.factors(t.unbraced(side))
     group = bracket_of(rest[0]) if len(rest) == 1 else None
+    if statements.names_an_event(side, scope):
+        return True
     return group is not None and any(is_own(head, group, scope) for is_own in _OWN_TERMS)
 
 
@@ -71,6 +73,7 @@ NOTATION = Notation(
         r"\sim": statements.drawn,
         r"\perp": statements.independent,
         r"\mid": statements.conditional,
+        "=": statements.event,
     },
     links={r"\propto": relations.proportional, r"\sim": statements.follows},
     owns=_owns,

@@ -19,6 +19,7 @@ from symcheck.latex.probability.outcomes import Expansion, Item
 from symcheck.latex.probability.usage import (
     LAW_LETTERS,
     NAMED_HEADS,
+    SET_SIGNS,
     applications,
     is_capital,
     names_quantities,
@@ -72,7 +73,7 @@ def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
 
 
 def _is_of_sets(tree: t.Infix) -> bool:
-    return tree.sign.text in (r"\cap", r"\cup", r"\wedge", r"\vee", r"\setminus")
+    return tree.sign.text in SET_SIGNS
 
 
 def _is_value(tree: Tree, is_event: bool) -> bool:

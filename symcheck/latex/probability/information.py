@@ -130,7 +130,7 @@ def information(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
 
 
 def _information(first: list[Outcome], second: list[Outcome], given: list[Outcome]) -> Expr:
-    both = outcomes.plain([*first, *second])
+    both, given = outcomes.plain([*first, *second]), outcomes.plain(given)
     joint, one, other = (terms.chance(USUAL_LAW, part, given) for part in (both, first, second))
     listed = "; ".join(", ".join(map(latex, part)) for part in (first, second))
     condition = r" \mid " + ", ".join(map(latex, given)) if given else ""

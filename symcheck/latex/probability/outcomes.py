@@ -169,7 +169,7 @@ def defined(tree: Tree, scope: Scope, inside: tuple[str, ...] = ()) -> Tree:
     """With `A^c` for the `B` of a given `B = A^c`."""
     name = source(tree)
     meaning = usage(scope).events.get(name)
-    if meaning is not None and name not in inside and _is_an_event(meaning):
+    if meaning is not None and name not in inside and is_an_event(meaning):
         return t.Group(tree.span, "(", defined(meaning, scope, (*inside, name)), ")")
     if isinstance(tree, t.Infix):
         left, right = (defined(part, scope, inside) for part in (tree.left, tree.right))
@@ -185,7 +185,7 @@ def defined(tree: Tree, scope: Scope, inside: tuple[str, ...] = ()) -> Tree:
     return tree
 
 
-def _is_an_event(tree: Tree) -> bool:
+def is_an_event(tree: Tree) -> bool:
     return source(tree) in EVENTS or _event(tree, True) != {(tree,): 1}
 
 

@@ -101,6 +101,18 @@ def independent(chain: t.Chain, scope: Scope, given: Sequence[Tree] = ()) -> lis
     return [Fact(Claim(conditional.at([*sides[0], *sides[1]], scope), Relation.EQ, apart))]
 
 
+def event(chain: t.Chain, scope: Scope) -> list[Fact] | None:
+    """`B = A^c` is no fact about numbers: it is put in wherever `B` stands as an event."""
+    is_given = usage(scope).events.get(source(chain.sides[0])) == chain.sides[-1]
+    return [] if is_given and names_an_event(chain.sides[0], scope) else None
+
+
+def names_an_event(name: Tree, scope: Scope) -> bool:
+    known, meaning = usage(scope), usage(scope).events.get(source(name))
+    is_combined = isinstance(meaning, t.Infix | t.Script) and outcomes.is_an_event(meaning)
+    return is_combined and source(name) in known.letters_in_events
+
+
 def conditional(tree: t.Listing, scope: Scope) -> list[Fact] | None:
     r"""`X \perp Y \mid Z`, or `y \mid x \sim ...`."""
     if len(tree.items) != 2:

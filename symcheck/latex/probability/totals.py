@@ -10,7 +10,7 @@ from functools import partial
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ZERO, Domain, Expr, Relation, Role, Variable
 from symcheck.core.printing import latex
-from symcheck.core.probability import supports
+from symcheck.core.probability import terms
 from symcheck.core.probability.totals import total
 from symcheck.core.statements import Claim, Fact
 from symcheck.latex import tree as t
@@ -163,7 +163,7 @@ def assume_ranges(scope: Scope) -> None:
         if low is not None and high is not None and not others and _is_usual_range(low, high):
             with suppress(ReadError):
                 within = scope.later(
-                    supports.chance_within,
+                    terms.chance_within,
                     value_of(subject, scope),
                     scope.read(low),
                     scope.read(high),
@@ -194,10 +194,10 @@ def assume_partitions(scope: Scope) -> None:
     for node in (node for tree in trees for node in t.walk(tree)):
         if not isinstance(node, t.BigOperator) or node.name.text != r"\sum" or node.sub is None:
             continue
-        terms = [
+        groups = [
             group for head, group in applications(node.body) if head.letter.text in LAW_LETTERS
         ]
-        for tree in (tree for group in terms for tree in arguments_of(group.body)):
+        for tree in (tree for group in groups for tree in arguments_of(group.body)):
             found = mention(tree)
             is_listed = found is not None and found.sub is not None and found.letter.text in _CASES
             if (
@@ -207,5 +207,5 @@ def assume_partitions(scope: Scope) -> None:
                 and letter_of(found.sub) in summed_letters(node.sub)
             ):
                 with suppress(ReadError):
-                    any_case = scope.later(supports.chance_of_any, scope.read(tree))
+                    any_case = scope.later(terms.chance_of_any, scope.read(tree))
                     scope.imply(Fact(Claim(any_case, Relation.EQ, n.ONE), "the sum over them"))

@@ -17,6 +17,7 @@ from symcheck.latex.vocabulary import GREEK, UPRIGHT
 LAW_LETTERS = ("p", "q", "P", "Q", "Pr", "Prob")
 # Other letters are laws only where a divergence or a mean says so.
 SPARE_LETTERS = ("f", "g", "r", "u", r"\pi")
+SET_SIGNS = (r"\cap", r"\cup", r"\wedge", r"\vee", r"\setminus")
 
 
 NAMED_HEADS = [
@@ -36,6 +37,7 @@ class Usage:
     laws: set[str] = field(default_factory=set)  # spare letters used as laws
     primed: set[str] = field(default_factory=set)  # the q' that is a law, and no derivative
     events: dict[str, Tree] = field(default_factory=dict)  # the B of B = A^c, and what it is
+    letters_in_events: set[str] = field(default_factory=set)  # those inside a P(...)
     varied: set[str] = field(default_factory=set)  # letters under a derivative or an operator
     has_plain_mean: bool = False  # with no subscript
     values: set[str] = field(default_factory=set)  # the x of p(x) and of P(X = x)
@@ -209,6 +211,8 @@ def _look_at_term(head: Mention, group: t.Group, found: Usage, scope: Scope) -> 
     is_density = names_quantities(head, arguments) or separator(group.body) == r"\mid"
     if head.letter.text == "f" and "f" not in found.laws and not is_density:
         return
+    if head.letter.text.startswith("P"):
+        found.letters_in_events.update(letters_in(group.body))
     for argument in arguments:
         is_relation = isinstance(argument, t.Chain)
         found.values.add(source(argument.sides[-1] if isinstance(argument, t.Chain) else argument))
@@ -218,7 +222,7 @@ def _look_at_term(head: Mention, group: t.Group, found: Usage, scope: Scope) -> 
             is_relation or isinstance(argument, t.Dots) or ":" in source(argument)
         )
     is_marked = bool(head.letter.font or names_quantities(head, arguments))
-    is_event = head.letter.text == "P" and all(map(is_capital, arguments))
+    is_event = head.letter.text == "P" and all(map(_is_event, arguments))
     found.is_probability |= is_marked or is_event or separator(group.body) in (r"\mid", ";")
     is_bare = head.name in scope.survey.bare or scope.is_taken(head.name, Role.VALUE)
     is_computed = isinstance(group.body, t.Number | t.Terms | t.Signed | t.Fraction)
@@ -226,6 +230,12 @@ def _look_at_term(head: Mention, group: t.Group, found: Usage, scope: Scope) -> 
     is_slope = head.primes and head.primed not in found.primed
     if not is_marked and (is_slope or (is_computed and not is_bare and not is_own)):
         found.functions.add(head.stem)
+
+
+def _is_event(tree: Tree) -> bool:
+    if isinstance(tree, t.Script) and tree.sup is not None and source(tree.sup) == "c":
+        return is_capital(tree.base)
+    return is_capital(tree) or (isinstance(tree, t.Infix) and tree.sign.text in SET_SIGNS)
 
 
 def names_quantities(head: Mention, arguments: Sequence[Tree]) -> tuple[Tree, ...]:

@@ -1,12 +1,14 @@
 """The names that only one side of a claim depends on."""
 
+from dataclasses import replace
+
 from symcheck.core import nodes as n
 from symcheck.core.definitions import unfolded
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import Domain, Variable
-from symcheck.core.prepare import prepare
 from symcheck.core.scope import free_indices, free_variables, in_order
 from symcheck.core.statements import Claim, Problem
+from symcheck.judge import as_sampled
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.notes.solve.trials import Trial
@@ -38,8 +40,11 @@ def is_arithmetic(trial: Trial) -> bool:
 
 
 def _unfolded(trial: Trial) -> Problem | None:
+    if trial.claim is None:
+        return None
     try:
-        return unfolded(prepare(trial.claim, trial.facts)) if trial.claim else None
+        problem = as_sampled(trial.claim, trial.facts)
+        return replace(unfolded(problem), gloss=problem.gloss)
     except (IllFormed, Unsupported):
         return None
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from symcheck.claims import independence
 from symcheck.core import nodes as n
-from symcheck.core import probability
 from symcheck.core.definitions import definitions_in
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Role, Variable
 from symcheck.core.printing import latex
@@ -156,7 +156,7 @@ def same_ends(matter: Matter) -> Iterator[Assumption]:
 
 
 def _conditional_independence(matter: Matter) -> Iterator[Assumption]:
-    for fact in probability.rescues(matter.claim):
+    for fact in independence.rescues(matter.claim):
         yield Assumption(fact.label, (fact,))
 
 

@@ -18,6 +18,7 @@ from symcheck.latex.meaning import Meaning, interpret
 from symcheck.latex.reading import WIDE, Reading
 from symcheck.latex.tokens import ReadError
 from symcheck.notes.context.premises import Premise
+from symcheck.notes.context.probability import source_label, with_conventions
 from symcheck.notes.solve.readings import givens_of
 
 Judge = Callable[[Claim, Sequence[Fact]], Verdict]
@@ -60,14 +61,14 @@ class Trial:
 
     @property
     def used(self) -> list[Premise]:
-        labels = {citation.label for citation in self.verdict.facts}
+        labels = {source_label(citation.label) for citation in self.verdict.facts}
         return [premise for premise in self.premises if premise.key in labels]
 
     def with_link(self, link: t.Chain, judge: Judge = roughly) -> "Trial":
         return attempt(link, self.premises, self.reading, judge)
 
     def in_every_reading(self) -> "Trial":
-        verdict = judge_rivals(self.verdict, self.meaning, self.assumed)
+        verdict = judge_rivals(self.verdict, self.meaning, self.assumed, _by_convention)
         if (
             verdict.holds
             and self.claim
@@ -93,8 +94,13 @@ def attempt(
         if not isinstance(facts, ReadError) and _is_well_formed(facts)
     }
     facts = (*(fact for found in usable.values() for fact in found), *meaning.implied)
+    facts = with_conventions(claim, facts)
     read = tuple(premises[at] for at in usable)
     return Trial(link, read, judge(claim, facts), meaning, reading, claim, facts, tuple(usable))
+
+
+def _by_convention(claim: Claim, facts: Sequence[Fact]) -> Verdict:
+    return roughly(claim, with_conventions(claim, facts))
 
 
 def array_read_as_scalar(claim: Claim, reading: Reading) -> str | None:

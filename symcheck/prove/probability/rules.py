@@ -10,11 +10,12 @@ from symcheck.core.nodes import ONE, Chance, Expr, Outcome, Relation, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.families import FAMILIES
-from symcheck.core.probability.ledger import Ledger
-from symcheck.core.probability.totals import as_marginals, cancelled, total
+from symcheck.core.probability.totals import total
 from symcheck.core.scope import free_variables, fresh, rebuild, substitute
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact
+from symcheck.prove.probability.log import TranslationLog
+from symcheck.prove.probability.sum_rule import as_marginals, cancelled
 
 MOST_REWRITES = 200
 MOST_ALIKE = 5
@@ -106,7 +107,7 @@ def conditioned(rule: Rule, present: Sequence[Outcome]) -> Rule:
 class Rewriter:
     """Applies the rules, the first that fits, until none does."""
 
-    def __init__(self, rules: Sequence[Rule], ledger: Ledger) -> None:
+    def __init__(self, rules: Sequence[Rule], ledger: TranslationLog) -> None:
         self._rules, self._ledger = rules, ledger
         self._running: list[Variable] = []  # the variables of the enclosing binders
         self._open: list[Rule] = []
@@ -157,8 +158,7 @@ class Rewriter:
     def _directly(self, rule: Rule, term: Chance) -> Expr | None:
         if len(rule.head.asked) != len(term.asked):
             return None
-        given = [part for part in term.given if not _names_the_parameters(part, rule)]
-        groups = [(rule.head.asked, term.asked), (rule.head.given, given)]
+        groups = [(rule.head.asked, term.asked), (rule.head.given, term.given)]
         return self._instance(rule, rule.body, term, groups)
 
     def _as_joint(self, rule: Rule, term: Chance) -> Expr | None:
@@ -203,10 +203,6 @@ class Rewriter:
                 if other.indices and not own.indices and not terms.is_named(term):
                     text = f"${latex(other.value)}$ was taken to have the law of ${own.quantity}$"
                     self._ledger.notes.append(text)
-                if own.value != other.value and not (terms.chances(body) or terms.is_own(other)):
-                    self._ledger.caveats.append(
-                        f"the formula for ${latex(rule.head)}$ may hold only in part"
-                    )
             return found
         return None
 
@@ -224,14 +220,6 @@ def _only_indexes(binder: n.Binder) -> bool:
     """Whether the binder runs over a sample, and not over values."""
     parts = [part for term in terms.chances(binder.body) for part in term.outcomes]
     return all(part.indices and terms.is_own(part) for part in parts if part.has(binder.variable))
-
-
-def _names_the_parameters(part: Outcome, rule: Rule) -> bool:
-    r"""The `\theta` of `p(x | \theta)` stands for whatever parameters the formula for `x` has."""
-    letters = {terms.letter(x.quantity).lower() for x in rule.head.outcomes}
-    is_data = all(terms.letter(x.quantity).isalpha() for x in rule.head.asked)
-    is_whole = terms.folded(part.quantity) == r"\theta" and not part.indices
-    return is_whole and is_data and r"\theta" not in letters and not terms.unknowns(rule.body)
 
 
 def _joint(rule: Rule) -> Expr:

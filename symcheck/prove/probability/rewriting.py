@@ -8,16 +8,15 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import INFINITY, Expr, Relation, Total
 from symcheck.core.printing import latex
-from symcheck.core.probability import caveats, named_means, quantities, terms
+from symcheck.core.probability import spelling, terms
 from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY
-from symcheck.core.probability.ledger import Ledger
-from symcheck.core.probability.rules import Rewriter, Rule, conditioned, rule_from
 from symcheck.core.probability.terms import upwards
-from symcheck.core.probability.totals import cancelled, summed_out
-from symcheck.core.probability.work import Work
 from symcheck.core.statements import Claim, Fact, Has, Property
-
-_MODELS = ("m", "M", r"\mathcal{M}")
+from symcheck.prove.probability import named_means
+from symcheck.prove.probability.log import TranslationLog
+from symcheck.prove.probability.rules import Rewriter, Rule, conditioned, rule_from
+from symcheck.prove.probability.sum_rule import cancelled, summed_out
+from symcheck.prove.probability.work import Work
 
 
 def factorise_samples(work: Work) -> None:
@@ -34,7 +33,7 @@ def factorise_samples(work: Work) -> None:
             work.ledger.used += [fact] * (work.goal != before)
 
 
-def _as_product(sample: n.Variable, ledger: Ledger, term: Expr) -> Expr:
+def _as_product(sample: n.Variable, ledger: TranslationLog, term: Expr) -> Expr:
     if not terms.is_unknown(term) or len(term.asked) != 1 or sample.role is not n.Role.SEQUENCE:
         return term
     (run,) = term.asked
@@ -53,7 +52,6 @@ def _as_product(sample: n.Variable, ledger: Ledger, term: Expr) -> Expr:
 
 
 def take_rules(work: Work) -> None:
-    _drop_model(work)
     present = [part for term in terms.unknowns(*work.parts) for part in term.outcomes]
     kept: list[Fact] = []
     for fact in work.facts:
@@ -63,29 +61,6 @@ def take_rules(work: Work) -> None:
         elif not _is_always_true(fact):
             kept.append(fact)
     work.facts = kept
-
-
-def _drop_model(work: Work) -> None:
-    """`p(y | m)` and `p(y)` are one, where all is said of the one model `m`."""
-    found = terms.unknowns(*work.parts)
-    alike = {x for term in found for x in term.outcomes if terms.letter(x.quantity).lower() == "m"}
-    if len(alike) != 1 or any(alike & {*term.asked} for term in found):
-        return
-    (model,) = alike
-    elsewhere = terms.within(map(terms.without_chances, work.parts))
-    in_goal = {model in term.given for term in terms.unknowns(*work.goal.parts)}
-    if model.quantity not in _MODELS or model.value in elsewhere or len(in_goal) != 1:
-        return
-    if all(model in term.given for term in found):
-        return
-
-    def drop(node: Expr) -> Expr:
-        if not terms.is_unknown(node):
-            return node
-        return terms.chance(node.law, node.asked, [x for x in node.given if x != model])
-
-    work.ledger.notes.append(f"every density was taken to be given the model ${model.quantity}$")
-    work.change(upwards(drop))
 
 
 def _is_always_true(fact: Fact) -> bool:
@@ -111,7 +86,7 @@ def independence(fact: Fact) -> Rule | None:
 def all_rules(work: Work, *others: Expr) -> tuple[list[Rule], Callable[[Expr], Expr]]:
     """With those of independence, and the spelling of quantities that they all use."""
     rules = [*work.rules, *filter(None, map(independence, work.facts))]
-    unify = quantities.unifier([*work.parts, *others, *(rule.head for rule in rules)])
+    unify = spelling.unifier([*work.parts, *others, *(rule.head for rule in rules)])
     return [replace(rule, head=unify(rule.head), body=unify(rule.body)) for rule in rules], unify
 
 
@@ -120,7 +95,6 @@ def rewrite(work: Work) -> None:
     ledger = work.ledger
     rules, unify = all_rules(work)
     work.change(unify)
-    has_ends = any(map(caveats.runs_over_values, terms.within(work.goal.parts)))
     rewriter = Rewriter(rules, ledger)
     for _ in range(2):
         work.change(rewriter)
@@ -134,14 +108,6 @@ def rewrite(work: Work) -> None:
         _refuse_point_mass(rule, ledger)
         if rule.within:
             _note_range(rule, rules, ledger)
-        rivals = (x for x in rules if x.head == rule.head and terms.is_named(x.body))
-        if terms.is_named(rule.body) and any(x.body.law != rule.body.law for x in rivals):
-            ledger.caveats.append(
-                f"${latex(rule.head)}$ is given two distributions: the first was used"
-            )
-        if has_ends and not (rule.within or terms.chances(rule.body)):
-            text = f"it is not said for which values the formula for ${latex(rule.head)}$ holds"
-            ledger.caveats.append(text)
 
 
 def _as_total(node: Expr) -> Expr:
@@ -152,7 +118,7 @@ def _as_total(node: Expr) -> Expr:
     )
 
 
-def _refuse_point_mass(rule: Rule, ledger: Ledger) -> None:
+def _refuse_point_mass(rule: Rule, ledger: TranslationLog) -> None:
     name = rule.head.asked[0].quantity
     is_continuous = terms.is_named(rule.body) and not FAMILIES[rule.body.law.name][0].discrete
     if is_continuous and terms.folded(name) in ledger.masses:
@@ -161,7 +127,7 @@ def _refuse_point_mass(rule: Rule, ledger: Ledger) -> None:
         )
 
 
-def _note_range(rule: Rule, rules: Sequence[Rule], ledger: Ledger) -> None:
+def _note_range(rule: Rule, rules: Sequence[Rule], ledger: TranslationLog) -> None:
     term = f"${latex(rule.head)}$"
     if any(other.head == rule.head and other.within not in ((), rule.within) for other in rules):
         raise Unsupported(f"{term} is given piece by piece: write it as one formula with cases")

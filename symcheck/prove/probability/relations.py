@@ -5,61 +5,37 @@ from dataclasses import replace
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
-from symcheck.core.nodes import Chance, Expr, Relation, Role, UpTo, Variable
+from symcheck.core.nodes import Chance, Expr, Relation, UpTo, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
-from symcheck.core.probability.ledger import Ledger
-from symcheck.core.probability.varying import OPTIMA, body_of, moving_names
-from symcheck.core.scope import free_variables, in_order, substitute
+from symcheck.core.probability.varying import OPTIMA, body_of, marked, moving_names, present
+from symcheck.core.scope import free_variables, substitute
 from symcheck.core.shapes import is_scalar, shape
-from symcheck.core.statements import Claim, Fact, Statement
+from symcheck.core.statements import Claim, Fact
+from symcheck.prove.probability.log import TranslationLog
 
 
-def is_loose(statement: object) -> bool:
-    return isinstance(statement, Claim) and any(isinstance(x, UpTo) for x in statement.parts)
-
-
-def as_equation(claim: Claim, ledger: Ledger) -> Claim:
-    """A fact with its constant named: an unknown function of all that does not vary."""
-    mark = next(side for side in claim.parts if isinstance(side, UpTo))
-    if mark.kind in OPTIMA:
-        raise Unsupported("an arg min or arg max cannot be assumed: state the condition it meets")
-    varying = set().union(*map(free_variables, mark.variables))
-    fixed = [x for x in in_order(claim.parts) if x not in varying and x.role is Role.VALUE]
-    is_factor = mark.kind == "factor"
-    domain = n.Domain.POSITIVE if is_factor else n.Domain.REAL
-    role = Role.FUNCTION if fixed else Role.VALUE
-    name = ledger.fresh(Variable(r"\text{const}", domain=domain, role=role))
-    constant = n.Call(name, *fixed) if fixed else name
-    left, right = map(body_of, claim.parts)
-    return Claim(left, claim.relation, (n.Times if is_factor else n.Plus)(constant, right))
-
-
-def varied(claim: Statement) -> list[Expr]:
-    marks = [side for side in claim.parts if isinstance(side, UpTo)]
-    return list(marks[0].variables) if marks else []
-
-
-def tightened(claim: Claim, facts: Sequence[Fact], ledger: Ledger) -> tuple[Claim, list[Fact]]:
+def tightened(
+    claim: Claim, facts: Sequence[Fact], ledger: TranslationLog
+) -> tuple[Claim, list[Fact]]:
     """An ordinary claim, and the facts with those about the copies."""
     kinds = [side.kind if isinstance(side, UpTo) else "" for side in claim.parts]
     left, right = map(body_of, claim.parts)
     if claim.relation is not Relation.EQ or not (is_scalar(left) and is_scalar(right)):
         raise Unsupported("only two scalars can be compared up to a constant")
-    parts = _present(varied(claim), n.Plus(left, right))
+    parts = present(marked(claim), n.Plus(left, right))
     listed = ", ".join(f"${latex(x)}$" for x in parts)
     ledger.notes.append(f"the sides were compared as functions of {listed}")
-    ledger.legend.append(f"each side is set against its value at a primed copy of {listed}")
     copies = [_copier(parts, ledger) for _ in range(2 if kinds[0] in OPTIMA else 1)]
     if {*kinds} <= {*OPTIMA}:
-        goal = _same_optimum(left, right, kinds, parts, copies, ledger)
+        goal = _same_optimum(left, right, kinds, parts, copies)
     elif {*kinds} <= {"", "constant"}:
         goal = Claim(_rise(left, copies[0]), Relation.EQ, _rise(right, copies[0]))
     elif kinds == ["", "factor"]:
         goal = Claim(_growth(left, copies[0]), Relation.EQ, _growth(right, copies[0]))
     else:
         raise Unsupported("an arg min or arg max can only be compared with another")
-    return goal, _facts_on_copies(facts, copies, free_variables(n.Plus(left, right)), ledger)
+    return goal, _facts_on_copies(facts, copies, free_variables(n.Plus(left, right)))
 
 
 def _rise(side: Expr, copy: Callable[[Expr], Expr]) -> Expr:
@@ -78,33 +54,7 @@ def _growth(side: Expr, copy: Callable[[Expr], Expr]) -> Expr:
     return n.Ratio(terms.product(above, below), copy(terms.product(above, below)))
 
 
-def _present(wanted: Sequence[Expr], sides: Expr) -> list[Expr]:
-    """The names or members to vary. A whole stands for its parts where only they are written."""
-    found: list[Expr] = []
-    free = in_order([sides])
-    for part in wanted:
-        names = [x for x in moving_names(part) or in_order([part]) if x.role is not Role.FUNCTION]
-        if isinstance(part, n.Member) and _stands_alone(part, sides):
-            found.append(part)
-            continue
-        for name in names:
-            alike = [x for x in free if terms.folded(x.name) == terms.folded(name.name)]
-            alike = [x for x in alike if terms.letter(x.name) == terms.letter(name.name)]
-            pieces = [x for x in free if terms.letter(x.name) == terms.letter(name.name)]
-            found += [x for x in alike or pieces if x.role is not Role.FUNCTION]
-    if not found:
-        raise Unsupported(f"neither side shows how it depends on ${latex(wanted[0])}$")
-    return list(dict.fromkeys(found))
-
-
-def _stands_alone(member: n.Member, sides: Expr) -> bool:
-    free = free_variables(sides)
-    alike = [x for x in n.walk(sides) if isinstance(x, n.Member) and x.sequence == member.sequence]
-    bound = {node.variable for node in n.walk(sides) if isinstance(node, n.Binder)}
-    return member in alike and all(free_variables(x) <= free - bound for x in alike)
-
-
-def _copier(parts: Sequence[Expr], ledger: Ledger) -> Callable[[Expr], Expr]:
+def _copier(parts: Sequence[Expr], ledger: TranslationLog) -> Callable[[Expr], Expr]:
     names = {part: ledger.fresh(part) for part in parts if isinstance(part, Variable)}
     members = {
         part: ledger.fresh(Variable(f"{{{latex(part)}}}'", *shape(part), part.args[0].domain))
@@ -124,7 +74,6 @@ def _facts_on_copies(
     facts: Sequence[Fact],
     copies: Sequence[Callable[[Expr], Expr]],
     names: frozenset[Variable],
-    ledger: Ledger,
 ) -> list[Fact]:
     """A copy obeys the same facts, but for an equation that could pin it to the original."""
     kept: list[Fact] = []
@@ -137,7 +86,6 @@ def _facts_on_copies(
             held = moving_names(n.Plus(*fact.statement.parts))
             if any(name in names and copies[0](name) == name for name in held):
                 raise Unsupported(f"{doubt}: make it a definition")
-            ledger.caveats.append(doubt)
         else:
             kept += [fact, *(replace(other, derived=False) for other in moved)]
     return kept
@@ -149,12 +97,8 @@ def _same_optimum(
     kinds: Sequence[str],
     parts: Sequence[Expr],
     copies: Sequence[Callable[[Expr], Expr]],
-    ledger: Ledger,
 ) -> Claim:
     """Each objective rises by one positive multiple of what the other does."""
-    ledger.caveats.append(
-        "the objectives differ by more than a constant, a positive factor and a logarithm"
-    )
     if _is_multiplied(left, parts) != _is_multiplied(right, parts):
         left, right = (_logged(x) if _is_multiplied(x, parts) else x for x in (left, right))
     left, right = _without_root(left), _without_root(right)

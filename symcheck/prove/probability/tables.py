@@ -13,12 +13,12 @@ from symcheck.core.errors import OutOfBudget, Unsupported
 from symcheck.core.nodes import ONE, Chance, Domain, Expr, Outcome, Relation, Role, Total, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
-from symcheck.core.probability.alphabets import Alphabet, Alphabets
-from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.terms import Quantity, quantity
-from symcheck.core.probability.totals import as_marginals
 from symcheck.core.scope import free_variables, in_order, rename, varied
 from symcheck.core.statements import Claim, Fact, Problem
+from symcheck.prove.probability.alphabets import Alphabet, Alphabets
+from symcheck.prove.probability.log import TranslationLog
+from symcheck.prove.probability.sum_rule import as_marginals
 
 MOST_SUMMED = 6
 MOST_IN_ONE_TABLE = 3
@@ -26,7 +26,7 @@ MOST_IN_ONE_TABLE = 3
 STRICT = (Relation.LT, Relation.GT, Relation.NE)
 
 
-def tabulated(problem: Problem, ledger: Ledger, exact_order: bool) -> Problem:
+def tabulated(problem: Problem, ledger: TranslationLog, exact_order: bool) -> Problem:
     """With `exact_order`, the goal minds how large the probabilities are."""
     if not terms.holds_any(problem.parts, Chance, Total):
         return problem
@@ -34,7 +34,7 @@ def tabulated(problem: Problem, ledger: Ledger, exact_order: bool) -> Problem:
 
 
 class _Tables:
-    def __init__(self, problem: Problem, ledger: Ledger, exact_order: bool) -> None:
+    def __init__(self, problem: Problem, ledger: TranslationLog, exact_order: bool) -> None:
         self._ledger, self._exact_order = ledger, exact_order
         self._alphabets = Alphabets(problem, ledger, weighted=exact_order)
         self._places = self._alphabets.places

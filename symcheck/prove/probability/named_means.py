@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import INFINITY, ONE, Chance, Expr, Relation, Total, Variable
-from symcheck.core.probability import named, ranges, terms
+from symcheck.core.probability import named, terms
 from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY, NORMAL
-from symcheck.core.probability.ledger import Ledger
-from symcheck.core.probability.terms import MOMENTS, mentions, random_parts
+from symcheck.core.probability.terms import MOMENTS, mentions
 from symcheck.core.scope import free_variables, fresh, substitute
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Range
+from symcheck.prove.probability import densities, ranges
+from symcheck.prove.probability.log import TranslationLog
 
 BEYOND_QUADRATIC = 3
 
@@ -60,25 +61,9 @@ def _is_norm(node: Expr, name: Expr) -> bool:
     return is_euclidean and degree(node.body, name) == 1
 
 
-def is_quadratic(parts: Sequence[Expr], value: Expr) -> bool:
-    """Whether these moments need no more of a random variable than its mean and variance."""
-    owner = value.args[0] if isinstance(value, n.Member) else value
-    for node in terms.within(parts):
-        if isinstance(node, MOMENTS):
-            body = (
-                node.args[0]
-                if isinstance(node, n.Expectation)
-                else n.Times(node.args[0], node.args[-1])
-            )
-            alike = [part for part in random_parts(body) if owner in (part, *part.args[:1])]
-            if any(degree(body, part) >= BEYOND_QUADRATIC for part in alike):
-                return False
-    return True
-
-
-def over_support(node: Expr, ledger: Ledger) -> Expr:
+def over_support(node: Expr, ledger: TranslationLog) -> Expr:
     """A sum or integral over all of its named density's support, as a total."""
-    term = named.weight(node) if isinstance(node, n.Sum | n.Integral) else None
+    term = densities.weight(node) if isinstance(node, n.Sum | n.Integral) else None
     if term is None:
         return node
     law = named.named(term, ledger)
@@ -91,7 +76,7 @@ def over_support(node: Expr, ledger: Ledger) -> Expr:
 
 def reordered(node: Expr) -> Expr:
     """Two totals in the order that lets each meet its own named density."""
-    if not isinstance(node, Total) or named.weight(node) is not None:
+    if not isinstance(node, Total) or densities.weight(node) is not None:
         return node
     above, below = terms.factors(node.body)
     for at, inner in enumerate(above):
@@ -99,14 +84,14 @@ def reordered(node: Expr) -> Expr:
         if isinstance(inner, Total) and not mentions(others, inner.variable):
             body = terms.product([*above[:at], inner.body, *above[at + 1 :]], below)
             first = reordered(Total(body, node.variable, node.sign))
-            if named.weight(first) is not None:
+            if densities.weight(first) is not None:
                 return Total(first, inner.variable, inner.sign)
     return node
 
 
-def named_total(node: Expr, ledger: Ledger, by_moments: bool) -> Expr:
+def named_total(node: Expr, ledger: TranslationLog, by_moments: bool) -> Expr:
     """A total against a named density: by its moments, or else over its support."""
-    term = named.weight(node) if isinstance(node, Total) else None
+    term = densities.weight(node) if isinstance(node, Total) else None
     if term is None:
         return node
     law, x = named.named(term, ledger), node.variable
@@ -151,7 +136,7 @@ def _quadratic_mean(body: Expr, x: Variable, law: named.Named) -> Expr:
     return n.Plus(at(), n.Ratio(n.Sum(along, j, ONE, x.rows), 2))
 
 
-def moment_facts(term: Chance, source: Fact, ledger: Ledger) -> Iterator[Fact]:
+def moment_facts(term: Chance, source: Fact, ledger: TranslationLog) -> Iterator[Fact]:
     """What the engines can be told of a random variable with a named distribution."""
     law = named.named(term, ledger)
     over: tuple[Range, ...] = source.over
@@ -161,11 +146,11 @@ def moment_facts(term: Chance, source: Fact, ledger: Ledger) -> Iterator[Fact]:
             yield Fact(Claim(kind(law.value), Relation.EQ, law(formula)), source.label, over)
 
 
-def note_supports(parts: Sequence[Expr], ledger: Ledger) -> None:
+def note_supports(parts: Sequence[Expr], ledger: TranslationLog) -> None:
     """Where one total over a variable has a named density, they all run over its support."""
     free = free_variables(n.Plus(*parts))
     for node in terms.within(parts):
-        term = named.weight(node) if isinstance(node, Total | n.Sum | n.Integral) else None
+        term = densities.weight(node) if isinstance(node, Total | n.Sum | n.Integral) else None
         if term is None:
             continue
         law = named.named(term, ledger.silent())
@@ -176,7 +161,7 @@ def note_supports(parts: Sequence[Expr], ledger: Ledger) -> None:
             ledger.ends.setdefault(node.variable, ends)
 
 
-def over_noted_support(node: Expr, ledger: Ledger) -> Expr:
+def over_noted_support(node: Expr, ledger: TranslationLog) -> Expr:
     """A total with no density left in it, between the ends that the density had."""
     if not isinstance(node, Total) or terms.unknowns(node):
         return node

@@ -8,12 +8,13 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Chance, Expr, Law, Relation
 from symcheck.core.printing import latex
-from symcheck.core.probability import families, named, named_means, terms
+from symcheck.core.probability import families, named, terms
 from symcheck.core.probability.families import FAMILIES
-from symcheck.core.probability.ledger import Ledger
-from symcheck.core.probability.work import Work
 from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Statement
+from symcheck.prove.probability import named_means
+from symcheck.prove.probability.log import TranslationLog
+from symcheck.prove.probability.work import Work
 
 _Stated = TypeVar("_Stated", bound=Statement | Definition)
 
@@ -41,7 +42,7 @@ def _is_about_a_law(goal: Statement) -> bool:
     return (is_drawn and bool(terms.random_parts(left))) or isinstance(right, Law)
 
 
-def _as_parameters(goal: Statement, facts: Sequence[Fact], ledger: Ledger) -> Claim:
+def _as_parameters(goal: Statement, facts: Sequence[Fact], ledger: TranslationLog) -> Claim:
     """Two distributions of one family are equal if their parameters are."""
     left, right = goal.parts
     if isinstance(left, Chance):
@@ -81,7 +82,7 @@ def _is_drawing(fact: Fact) -> bool:
     return isinstance(claim, Claim) and _is_about_a_law(claim) and isinstance(claim.left, Chance)
 
 
-def _own_law(subject: Expr, facts: Sequence[Fact], ledger: Ledger) -> named.Named | None:
+def _own_law(subject: Expr, facts: Sequence[Fact], ledger: TranslationLog) -> named.Named | None:
     for term, fact in _stated(facts):
         if term.outcomes[0].value == subject:
             ledger.used.append(fact)

@@ -9,11 +9,11 @@ from symcheck.core.nodes import Chance, Expr, Law, Outcome, Total, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.families import FAMILIES
-from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.terms import MOMENTS, mentions, random_parts
 from symcheck.core.probability.totals import averaged
 from symcheck.core.scope import free_variables, substitute
 from symcheck.core.shapes import is_scalar, shape
+from symcheck.prove.probability.log import TranslationLog
 
 
 def as_expectation(node: Expr) -> Expr:
@@ -47,7 +47,7 @@ def _termwise(body: Expr, law: Law, given: Sequence[Outcome]) -> Expr:
     raise Unsupported(f"take the mean of ${latex(body)}$ term by term")
 
 
-def resolved(mean: n.Mean, others: Sequence[Chance], ledger: Ledger) -> Expr:
+def resolved(mean: n.Mean, others: Sequence[Chance], ledger: TranslationLog) -> Expr:
     """A mean under a bare law is over the quantities to which the problem applies that law."""
     law, given = mean.weight.law, mean.weight.given
     blanks = [term for term in terms.chances(mean.body) if not term.outcomes]
@@ -67,7 +67,7 @@ def resolved(mean: n.Mean, others: Sequence[Chance], ledger: Ledger) -> Expr:
     return averaged(terms.upwards(fill)(mean.body), weight, r"\int")
 
 
-def _any_value(law: Law, ledger: Ledger) -> Variable:
+def _any_value(law: Law, ledger: TranslationLog) -> Variable:
     is_normal = law.parameters and law.name in FAMILIES
     return ledger.named(Variable("x", *(shape(law.parameters[0]) if is_normal else ())))
 
@@ -90,7 +90,7 @@ def _alike(found: Sequence[Chance], law: Law) -> list[Chance]:
     return [term for term in found if term.asked and terms.usual(term.law) == terms.usual(law)]
 
 
-def as_native(node: Expr, random: dict[str, Variable], ledger: Ledger) -> Expr:
+def as_native(node: Expr, random: dict[str, Variable], ledger: TranslationLog) -> Expr:
     """A total against the usual joint density, as the expectation that the engines know.
 
     `random` has the random variable for each quantity.
@@ -119,6 +119,6 @@ def as_native(node: Expr, random: dict[str, Variable], ledger: Ledger) -> Expr:
     return n.Expectation(substitute(rest, names))
 
 
-def _random(value: Variable, ledger: Ledger) -> Variable:
+def _random(value: Variable, ledger: TranslationLog) -> Variable:
     name = value.name.upper() if len(value.name) == 1 else value.name
     return value if value.random else ledger.named(value.but(name=name, random=True))

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from symcheck.core.nodes import Expr
-from symcheck.core.probability.ledger import Ledger
-from symcheck.core.probability.rules import Rule
 from symcheck.core.statements import Fact, Problem, Statement
+from symcheck.prove.probability.log import TranslationLog
+from symcheck.prove.probability.rules import Rule
 
 
 @dataclass
 class Work:
     goal: Statement
     facts: list[Fact]
-    ledger: Ledger
+    ledger: TranslationLog
     rules: list[Rule] = field(default_factory=list)  # facts that are applied, and not passed on
     implied: list[tuple[Fact, Expr, tuple[Expr, Expr]]] = field(default_factory=list)  # supports
     partitions: dict[str, Fact] = field(default_factory=dict)
@@ -29,6 +29,3 @@ class Work:
     def change(self, change: Callable[[Expr], Expr]) -> None:
         self.goal = self.goal.map(change)
         self.facts = [fact.map(change) for fact in self.facts]
-
-    def set_aside(self, fact: Fact) -> None:
-        self.ledger.caveats.append(f"{fact.label or 'a fact'} could not be used")

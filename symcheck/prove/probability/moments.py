@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Relation, Variable
-from symcheck.core.probability import means, named_means, rewriting, terms
-from symcheck.core.probability.rules import Rewriter
+from symcheck.core.probability import terms
 from symcheck.core.probability.terms import MOMENTS, random_parts, upwards
-from symcheck.core.probability.work import Work
 from symcheck.core.scope import free_variables, varied
 from symcheck.core.statements import Claim
+from symcheck.prove.probability import means, named_means, rewriting
+from symcheck.prove.probability.rules import Rewriter
+from symcheck.prove.probability.work import Work
 
 
 def settle_moments(work: Work) -> None:
@@ -44,7 +45,6 @@ def settle_moments(work: Work) -> None:
 def _drop(work: Work, is_unusable: Callable[[Expr], bool]) -> None:
     for fact in [f for f in work.facts if any(map(is_unusable, terms.within(f.statement.parts)))]:
         work.facts.remove(fact)
-        work.set_aside(fact)
 
 
 def _has_formula_for_each(work: Work) -> bool:
@@ -75,10 +75,6 @@ def _varies_a_law(work: Work) -> bool:
 
 def _add_moments(work: Work, random: Sequence[Expr]) -> None:
     owners = {terms.folded(terms.outcome(part).quantity) for part in random}
-    for fact in work.facts:
-        parts = (part for term in terms.unknowns(*fact.statement.parts) for part in term.outcomes)
-        if any(terms.folded(part.quantity) in owners for part in parts):
-            work.set_aside(fact)
     for rule in work.rules:
         subjects = [part for part in rule.head.asked if terms.folded(part.quantity) in owners]
         if not subjects or terms.is_named(rule.head):
@@ -87,12 +83,6 @@ def _add_moments(work: Work, random: Sequence[Expr]) -> None:
         is_law = terms.is_named(rule.body) and not random_parts(rule.body.law)
         if is_law and not rule.head.given and random_parts(value) == [value]:
             work.facts += named_means.moment_facts(rule.body, rule.source, work.ledger)
-            if named_means.is_quadratic(work.goal.parts, value):
-                continue
-        work.ledger.caveats.append(
-            f"{rule.source.label or 'a fact'} says more of ${subjects[0].quantity}$ "
-            "than its mean and variance, which is all that could be used"
-        )
 
 
 def _drop_ties(work: Work) -> None:
@@ -106,6 +96,4 @@ def _drop_ties(work: Work) -> None:
             kept.append(fact)
         elif rule := rewriting.independence(fact):
             work.rules.append(rule)
-        else:
-            work.set_aside(fact)
     work.facts = kept

@@ -6,10 +6,10 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, Domain, Expr, Relation, Role, Total, Variable
 from symcheck.core.probability import terms
-from symcheck.core.probability.ledger import Ledger
 from symcheck.core.scope import free_variables, in_order, rebuild, substitute
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Problem, Range
+from symcheck.prove.probability.log import TranslationLog
 
 _WHOLE_EXPONENTS = frozenset("ijklmnr")
 
@@ -36,7 +36,7 @@ class Alphabet:
 class Alphabets(dict[str, Alphabet]):
     """By quantity. `weighted` keeps a density apart from a probability, which is at most 1."""
 
-    def __init__(self, problem: Problem, ledger: Ledger, weighted: bool) -> None:
+    def __init__(self, problem: Problem, ledger: TranslationLog, weighted: bool) -> None:
         self.places: dict[Expr, Variable] = {}  # each summed value, and its index
         self._ledger, self._weighted = ledger, weighted
         self._raised = {x.base for x in terms.within(problem.goal.parts) if _is_real_power(x)}

@@ -8,7 +8,7 @@ from symcheck.core import nodes as n
 from symcheck.core.conditions import literal
 from symcheck.core.nodes import Chance, Expr, Outcome, Relation
 from symcheck.core.printing import latex
-from symcheck.core.probability import quantities, terms
+from symcheck.core.probability import spelling, terms
 from symcheck.core.probability.varying import body_of
 from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact, Statement
@@ -20,7 +20,7 @@ _PAIRS = ((0, 1), (-1, 1), (1, 2))
 def rescues(goal: Statement) -> list[Fact]:
     """Likeliest first. A label completes "holds if"."""
     goal = goal.map(body_of)
-    goal = goal.map(quantities.unifier(goal.parts))
+    goal = goal.map(spelling.unifier(goal.parts))
     left, right = (set(terms.unknowns(side)) for side in (goal.parts[0], goal.parts[-1]))
     changed = [
         term for term in terms.unknowns(*goal.parts) if term not in left & right and term.asked

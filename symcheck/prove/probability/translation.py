@@ -1,18 +1,20 @@
 """A problem about probability as one about sums, integrals and expectations."""
 
-from dataclasses import replace
 from functools import lru_cache, partial
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import INFINITY, Expr, Relation, Total, Variable
-from symcheck.core.probability import (
-    caveats,
+from symcheck.core.probability import spelling, terms, varying
+from symcheck.core.probability.constants import settled
+from symcheck.core.probability.terms import OWN_NODES, upwards
+from symcheck.core.statements import Claim, Problem
+from symcheck.prove.probability import (
+    densities,
     laws,
     means,
     measures,
     moments,
-    named,
     named_means,
     quantities,
     ranges,
@@ -20,40 +22,27 @@ from symcheck.core.probability import (
     rewriting,
     supports,
     tables,
-    terms,
     unfolding,
 )
-from symcheck.core.probability.ledger import Ledger
-from symcheck.core.probability.rules import rule_from
-from symcheck.core.probability.terms import OWN_NODES, upwards
-from symcheck.core.probability.work import Work
-from symcheck.core.scope import rename
-from symcheck.core.statements import Claim, Gloss, Problem
+from symcheck.prove.probability.log import TranslationLog
+from symcheck.prove.probability.work import Work
 
 
 @lru_cache(maxsize=256)
 def translated(problem: Problem, variant: int = 0) -> Problem:
-    """The same problem with none of the probability nodes; `variant` is as in `Ledger`."""
+    """The same problem with none of the probability nodes; `variant` is as in `TranslationLog`."""
     if not terms.holds_any(problem.parts, *OWN_NODES):
         return problem
     taken = {node for node in terms.within(problem.parts) if isinstance(node, Variable)}
-    ledger = Ledger(set(taken), variant, discrete=quantities.discrete_quantities(problem.parts))
-    ledger.masses = quantities.point_masses(problem.goal.parts)
+    ledger = TranslationLog(
+        set(taken), variant, discrete=spelling.discrete_quantities(problem.parts)
+    )
+    ledger.masses = spelling.point_masses(problem.goal.parts)
+    problem = settled(problem, ledger)
     work = Work(problem.goal, list(problem.facts), ledger)
     for stage in _STAGES:
         stage(work)
-    names = {name: name.but(domain=domain) for name, domain in ledger.retyped.items()}
-    work.change(lambda part: rename(part, names))
-    gloss = Gloss(
-        used=tuple(dict.fromkeys(ledger.used)),
-        supposed=tuple(dict.fromkeys(ledger.supposed)),
-        notes=tuple(dict.fromkeys(ledger.notes)),
-        invented=frozenset(name.name for name in ledger.taken - taken),
-        caveat=next(iter(ledger.caveats), None),
-        variants=ledger.variants,
-        legend=tuple(ledger.legend),
-    )
-    return replace(work.problem, gloss=gloss)
+    return ledger.closed(work.problem, taken)
 
 
 def _resolve_means(work: Work) -> None:
@@ -63,12 +52,7 @@ def _resolve_means(work: Work) -> None:
         return means.resolved(node, others, work.ledger) if isinstance(node, n.Mean) else node
 
     work.change(upwards(resolve))
-    work.change(quantities.unifier(work.parts))
-    if not any(map(rule_from, work.facts)) and (
-        restore := quantities.with_parameters_restored(work.parts)
-    ):
-        work.ledger.notes.append("a $p$ with no subscript was taken for the one with a subscript")
-        work.change(restore)
+    work.change(spelling.unifier(work.parts))
     work.change(quantities.tiler(work.goal.parts))
 
 
@@ -81,8 +65,10 @@ def _expand_named(work: Work) -> None:
         by_moments = not is_spelt_out and not any(map(_is_unending, terms.within(work.goal.parts)))
         work.change(upwards(lambda node: named_means.named_total(node, ledger, by_moments)))
         work.change(upwards(lambda node: named_means.over_noted_support(node, ledger)))
-    work.goal = work.goal.map(partial(named.expanded, ledger=ledger))
-    work.facts = [f.map(partial(named.expanded, ledger=ledger, over=f.over)) for f in work.facts]
+    work.goal = work.goal.map(partial(densities.expanded, ledger=ledger))
+    work.facts = [
+        f.map(partial(densities.expanded, ledger=ledger, over=f.over)) for f in work.facts
+    ]
     _take_assumptions(work)
 
 
@@ -116,19 +102,16 @@ def _take_assumptions(work: Work) -> None:
 
 
 def _tighten(work: Work) -> None:
-    if extend := quantities.with_hidden_parameters(work.goal.parts, relations.varied(work.goal)):
+    if extend := quantities.with_hidden_parameters(work.goal.parts, varying.marked(work.goal)):
         work.change(extend)
-    if isinstance(work.goal, Claim) and relations.is_loose(work.goal):
+    if isinstance(work.goal, Claim) and varying.is_loose(work.goal):
         work.goal, work.facts = relations.tightened(work.goal, work.facts, work.ledger)
 
 
-def _add_remarks(work: Work) -> None:
-    ledger = work.ledger
-    ledger.caveats += caveats.of_goal(work.goal, work.facts, ledger)
-    ledger.caveats += caveats.of_facts(work.goal, work.facts, work.rules)
+def _note_integrals(work: Work) -> None:
     totals = [node for node in terms.within(work.goal.parts) if isinstance(node, Total)]
     if any(node.sign == r"\int" for node in totals):
-        ledger.notes.append(
+        work.ledger.notes.append(
             "integrals were treated as sums over all values, assuming that they converge"
         )
 
@@ -151,12 +134,10 @@ def _refuse_leftovers(work: Work) -> None:
         raise Unsupported("a constant, an arg min or a distribution must be a whole side")
     for fact in [f for f in work.facts if terms.holds_any(f.statement.parts, *OWN_NODES)]:
         work.facts.remove(fact)
-        work.set_aside(fact)
 
 
 _STAGES = (
     supports.take_implied,
-    unfolding.name_what_varies,
     unfolding.unfold,
     laws.compare_parameters,
     measures.spell_out,
@@ -171,7 +152,7 @@ _STAGES = (
     _expand_named,
     _join_partial_integrals,
     _tighten,
-    _add_remarks,
+    _note_integrals,
     _tabulate,
     _refuse_leftovers,
 )

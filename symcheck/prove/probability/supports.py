@@ -7,14 +7,13 @@ from typing import NamedTuple
 from symcheck.core import nodes as n
 from symcheck.core.conditions import literal
 from symcheck.core.nodes import ONE, ZERO, Chance, Expr, Outcome, Relation, Total, Variable
-from symcheck.core.printing import latex
 from symcheck.core.probability import named, terms
-from symcheck.core.probability.ledger import Ledger
-from symcheck.core.probability.rules import rule_from
-from symcheck.core.probability.totals import as_marginals, over_partition
-from symcheck.core.probability.work import Work
 from symcheck.core.scope import free_variables, substitute
 from symcheck.core.statements import Claim, Fact
+from symcheck.prove.probability.log import TranslationLog
+from symcheck.prove.probability.rules import rule_from
+from symcheck.prove.probability.sum_rule import as_marginals, over_partition
+from symcheck.prove.probability.work import Work
 
 MOST_LISTED = 6
 
@@ -23,20 +22,6 @@ class Support(NamedTuple):
     facts: tuple[Fact, ...]
     ends: tuple[Expr, Expr] | None  # of a run of integers
     listed: tuple[Expr, ...]  # if there are few
-    is_implied: bool = False
-
-
-def chance_within(subject: Expr, low: Expr, high: Expr) -> Expr:
-    """That this is 1 says what the support is, where the text only implies it."""
-    inside = n.Times(
-        n.Indicator(low, Relation.LE, subject), n.Indicator(subject, Relation.LE, high)
-    )
-    return n.Measure(rf"\Pr({latex(low)} \le {latex(subject)} \le {latex(high)})", inside)
-
-
-def chance_of_any(event: Expr) -> Expr:
-    """That this is 1 says that the members of a sequence are a partition."""
-    return n.Measure(rf"\Pr(\text{{exactly one }} {latex(event)})", terms.outcome(event))
 
 
 def use_partitions(work: Work) -> None:
@@ -92,19 +77,17 @@ def _implied(work: Work) -> dict[str, Support]:
     stated = [fact.statement.parts[0] for fact in work.facts if rule_from(fact)]
     known = {terms.folded(part.quantity) for term in terms.chances(*stated) for part in term.asked}
     return {
-        _name(subject): Support((fact,), ends, (), is_implied=True)
+        _name(subject): Support((fact,), ends, ())
         for fact, subject, ends in work.implied
         if _name(subject) not in known or ends[0] == ONE
     }
 
 
-def _record(name: str, support: Support, changed: Expr, ledger: Ledger) -> None:
+def _record(name: str, support: Support, changed: Expr, ledger: TranslationLog) -> None:
     ledger.used += support.facts
     if isinstance(changed, Total) and changed.sign == r"\int":
-        ledger.caveats += [f"the values that ${name}$ can take are not stated"] * support.is_implied
         return
     ledger.discrete.add(name)
-    ledger.listed.add(name)
     if isinstance(changed, Total) and support.ends is not None:
         ledger.sizes[name] = support.ends[1]
 
