@@ -9,7 +9,7 @@ from symcheck.notes.context.plans import PlannedStep
 from symcheck.notes.context.premises import Remark
 from symcheck.notes.prose import Cue
 from symcheck.notes.solve.answers import Answer, Failure
-from symcheck.notes.steps.links import Purpose
+from symcheck.notes.steps.links import BOUNDS, Purpose
 from symcheck.notes.steps.symbols import variables
 
 _LARGE_SIDE = 9  # nodes: an identity of this size is one edit from a true one by no chance
@@ -53,6 +53,9 @@ def _claim(planned: PlannedStep, answer: Answer, failure: Failure, is_built_on: 
     is_closed = not (failure.lost or failure.gained)
     left = planned.question.link.sides[0]
     is_named = purpose is Purpose.STANDS and bool(found := mention(left)) and found.sup is None
+    is_bound = planned.question.link.signs[0].text in BOUNDS and not planned.step.continues
+    if is_bound and (answer.premises or not failure.is_arithmetic):
+        return "it may be a condition"
     if failure.is_arithmetic and not (answer.restates or answer.sources or is_named):
         return ""
     if failure.has_constant_side and not (failure.is_arithmetic or answer.sources):
@@ -113,6 +116,8 @@ def _mend(answer: Answer, failure: Failure) -> str:
     if found is None:
         return "no small edit mends it"
     if found.is_trivial or (found.removes_a_name and (failure.lost or failure.gained)):
+        return "the edit that mends it may do so by accident"
+    if found.keeps_arithmetic and not found.mend.unique and failure.shorter_side < _LARGE_SIDE:
         return "the edit that mends it may do so by accident"
     if found.mend.kind is not Kind.PROVED and failure.has_unknown_functions:
         return "the edit that mends it may do so by accident"

@@ -43,7 +43,7 @@ def ask_about(link: Link, intent: Intent, is_left_new: bool, store: FactStore) -
     candidates, facts = gather(link, rows, intent, store)
     conditions = tuple(x.tree for x in link.entry.over if is_comparison(x) and x.tree)
     first = link.entry.trees[0] if link.at else None
-    question = Question(_rounded(link.tree), purpose, candidates, first, before, after, conditions)
+    question = Question(link.tree, purpose, candidates, first, before, after, conditions)
     if purpose is Purpose.CONDITION:
         return Asked(question, facts)
     formula, left, right = link.right.formula, link.left, link.right
@@ -76,15 +76,6 @@ def _row_beside(link: Link, direction: int) -> Tree | None:
         return None
     other = Link(link.entry, at, chain.sides[at], signs[at], chain.sides[at + 1])
     return None if other.is_set_to_zero else (other.right if direction > 0 else other.left).tree
-
-
-def _rounded(link: t.Chain) -> t.Chain:
-    """In a note, a decimal that ends a calculation is right to the digits shown."""
-    last = link.sides[1].body if isinstance(link.sides[1], t.Signed) else link.sides[1]
-    is_rounded = isinstance(last, t.Number) and len(last.text.partition(".")[2]) > 1
-    if link.signs[0].text != "=" or not is_rounded:
-        return link
-    return replace(link, signs=(replace(link.signs[0], text=r"\approx"),))
 
 
 def ask_for_shapes(link: Link, store: FactStore) -> Asked | None:

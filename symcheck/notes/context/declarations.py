@@ -93,7 +93,7 @@ def definable(tree: Tree | None, store: FactStore) -> Head | None:
     if tree is None or head is None or not variables(tree) or head.name.letter.text == "const":
         return None
     if head.arguments is None:
-        return head
+        return None if head.name.letter.text == "I" and not head.name.primes else head
     is_law = r"\mid" in spelling(tree) or store.has_remark(family(head.name.primed), Remark.LAW)
     return None if is_law else head
 

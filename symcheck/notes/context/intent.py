@@ -145,6 +145,9 @@ def _is_another_case(link: Link, last: Fact, is_set_up: bool) -> bool:
     )
     if last.entry is None or not last.premise.defines:
         return False
+    is_beside = (last.entry.part + 2, last.entry.cues) == (link.entry.part, link.entry.cues)
+    if is_beside and not (link.entry.is_display or last.entry.is_display):  # as two roots are
+        return True
     if last.premise.is_value and (is_bare or not link.entry.is_derived):
         return not variables(link.tree.sides[1]) or is_set_up
     is_inline = not (link.entry.is_display or last.entry.is_display)

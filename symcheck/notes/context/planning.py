@@ -113,7 +113,9 @@ class _Reader:
         self, premises: Iterable[Premise], entry: Entry | None, steps: tuple[int, ...]
     ) -> None:
         for premise in premises:
-            self.lifetimes.begin(Fact(premise, entry, steps))
+            self.lifetimes.begin(
+                Fact(premise if entry else replace(premise, lasting=True), entry, steps)
+            )
 
     def _read_given(self, entry: Entry) -> None:
         is_comment = isinstance(entry.written, scan.Given)

@@ -67,6 +67,7 @@ class Premise:
     particular: bool = False  # about one value of each index
     stated: bool = False  # given outright, and not worked out
     imposed: bool = False  # as a derivative that is set to zero
+    lasting: bool = False  # said to symcheck, and so about the whole note
     remark: Remark | None = None
     convention: str = ""  # its name, if the note does not say it
 
@@ -75,7 +76,14 @@ class Premise:
         """The label by which the engines cite it: the same wherever it stands."""
         if self.convention:
             return f"convention: {self.convention}"
-        marks = (self.sort.name, self.defines, self.particular, self.stated, self.imposed)
+        marks = (
+            self.sort.name,
+            self.defines,
+            self.particular,
+            self.stated,
+            self.imposed,
+            self.lasting,
+        )
         text = repr([*map(canonical, (self.tree, *self.over)), *marks, self.remark])
         return KEY_START + blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
@@ -117,6 +125,8 @@ class Premise:
     @cached_property
     def is_value(self) -> bool:
         """As `x = 1`, `f(t) = e^{2t}`, `2x + 1 = 7` or a 2 x 2 `A`: it belongs to one example."""
+        if self.lasting:
+            return False
         if self.gives_shape:
             return isinstance(self.sides[1], t.Script) and not variables(self.sides[1])
         if self.sort is Sort.EQUATION:

@@ -134,6 +134,18 @@ class Selection:
                     found += self._leading_to(name, names, name.name in bare, ())
         return distinct(found)
 
+    @cached_property
+    def summed_ties(self) -> list[Premise]:
+        """Those of a name that does not show the index that it depends on."""
+        totals = (x for x in t.walk(self.link) if isinstance(x, t.BigOperator) and self.ties)
+        found = (
+            premise
+            for total in totals
+            for name in mentions(total.body, bound_by(total))
+            for premise in self._leading_to(name, bound_by(total), False, ())
+        )
+        return [x for x in distinct(found) if x.defines[-1] != "("]
+
     def _bodies(self) -> Iterator[tuple[Tree, frozenset[str]]]:
         if self.varying:
             yield self.link, self.varying
@@ -244,7 +256,7 @@ class Selection:
                     # A law that has a varied parameter is a tie too.
                     if of_chance
                     or not x.is_of_chance
-                    or (x.sides and x.families & by and has_chance(self.link))
+                    or (x.sides and not by.isdisjoint(letters_in(x.tree)) and has_chance(self.link))
                 ),
             ]
         )

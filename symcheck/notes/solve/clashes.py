@@ -7,16 +7,24 @@ from symcheck.core.prepare import prepare
 from symcheck.core.scope import in_order
 from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim
+from symcheck.core.verdict import Kind
+from symcheck.latex import tree as t
+from symcheck.latex.naming import is_transpose
 from symcheck.latex.shaping.hints import is_capital
-from symcheck.notes.solve.trials import Trial
-from symcheck.notes.steps.symbols import family
+from symcheck.notes.solve.readings import as_row
+from symcheck.notes.solve.trials import Trial, attempt, shapes_only
+from symcheck.notes.steps.symbols import family, symbols
 
 
 def has_declared_shapes(trial: Trial) -> bool:
     """Whether the note declared every array in the clash, and no usual shorthand explains it."""
     culprit = _culprit(trial)
-    if culprit is None or _may_be_shorthand(culprit):
+    if culprit is None or _may_be_shorthand(culprit) or _fits_with_rows(trial):
         return False
+    if isinstance(culprit, n.Block) and not any(
+        isinstance(x, t.Matrix) for x in t.walk(trial.link)
+    ):
+        return False  # `[h, x]` may be one vector after the other
     declared = {x for premise in trial.premises if premise.gives_shape for x in premise.subjects}
     declared |= {premise.defines for premise in trial.premises if premise.defines}
     sides = culprit.parts if isinstance(culprit, Claim) else (culprit,)
@@ -31,6 +39,22 @@ def has_declared_shapes(trial: Trial) -> bool:
     # A side is no scalar just because nothing was said of its capitals.
     guessed = (set(in_order([side])) for side in sides if len(sides) > 1 and is_scalar(side))
     return not any(own <= unknown and any(map(is_capital, own)) for own in guessed)
+
+
+def _fits_with_rows(trial: Trial) -> bool:
+    """An author who transposes no vector may take them all for rows."""
+    transposed = (
+        x.base
+        for x in t.walk(trial.link)
+        if isinstance(x, t.Script) and x.sup and is_transpose(x.sup)
+    )
+    rows = [as_row(premise) for premise in trial.premises]
+    vectors = {
+        name for premise in rows if premise not in trial.premises for name in premise.subjects
+    }
+    if not vectors or any(vectors & symbols(tree) for tree in transposed):
+        return False
+    return attempt(trial.link, rows, trial.reading, shapes_only).verdict.kind is Kind.GIVEN
 
 
 def _symbol(name: Variable) -> str:

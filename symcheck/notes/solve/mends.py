@@ -45,7 +45,7 @@ def mended(
     def meant(edited: t.Chain) -> t.Chain:
         if is_renamed:
             edited = replace(edited, sides=(written.sides[0], edited.sides[1]))
-        return rewritten(edited, outcome.rewrites)[0]
+        return rewritten(edited, outcome.rewrites, everywhere=True)[0]
 
     def passes(edited: t.Chain) -> bool:
         if not unwanted.isdisjoint(x.name for x in mentions(edited)):

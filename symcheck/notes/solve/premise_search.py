@@ -53,7 +53,11 @@ class Search:
 
     def establish(self, link: t.Chain, known: Candidates, alone: bool = False) -> Outcome:
         self._trials_left = MOST_TRIALS
-        outcome = self._whole_or_in_parts(link, known, alone)
+        # The engines keep a sum's index apart from the same letter in a definition.
+        tied, ties = rewritten(link, Selection(link, known, alone).summed_ties, everywhere=True)
+        outcome = self._whole_or_in_parts(tied, known.without(ties), alone)
+        if ties:
+            return replace(outcome, rewrites=tuple(ties), written=link)
         if outcome.trial.is_misshapen and (outdated := self._outdated(known)):
             return self.establish(link, known.without(outdated), alone)
         if outcome.holds or outcome.trial.is_misshapen:

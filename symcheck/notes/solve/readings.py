@@ -103,12 +103,31 @@ def _random_keys(trees: Sequence[Tree], random: set[str], known: Candidates) -> 
     ]
 
 
+def as_row(premise: Premise) -> Premise:
+    r"""`x \in \mathbb{R}^d` as `x \in \mathbb{R}^{1 \times d}`; any other premise as it is."""
+    match premise.tree:
+        case t.Chain(sides=(name, t.Script(sup=t.Tree() as length) as space)) as tree:
+            is_matrix = any(x.text == r"\times" for x in getattr(length, "signs", ()))
+            if premise.gives_shape and not is_matrix:
+                times = t.Sign(length.span, r"\times")
+                sizes = t.product((t.Number(length.span, "1"), length), (times,))
+                return replace(premise, tree=replace(tree, sides=(name, replace(space, sup=sizes))))
+    return premise
+
+
 def givens_of(
     link: Tree, premises: Sequence[Premise], reading: Reading
 ) -> tuple[list[Given], Reading]:
     """A name that is defined as `s^2` is one name if it is only ever squared, and else a root."""
+    rows = {name for (name, _), x in reading.soft.items() if (x.rows, x.cols) == (ONE, WIDE)}
     givens = [
-        Given(x.tree, x.key, x.over, bool(x.defines or x.convention), x.particular)
+        Given(
+            as_row(x).tree if x.subjects & rows else x.tree,
+            x.key,
+            x.over,
+            bool(x.defines or x.convention),
+            x.particular,
+        )
         for x in premises
     ]
     for at, premise in enumerate(premises):

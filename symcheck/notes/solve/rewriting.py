@@ -17,8 +17,10 @@ _MOST_RULES = 4
 Values = dict[str, Tree]
 
 
-def rewritten(link: t.Chain, premises: Sequence[Premise]) -> tuple[t.Chain, list[Premise]]:
-    """And the premises that were put in. One that fits both sides is as well left out."""
+def rewritten(
+    link: t.Chain, premises: Sequence[Premise], everywhere: bool = False
+) -> tuple[t.Chain, list[Premise]]:
+    """And the premises that were put in. Unless `everywhere`, none that fits both sides."""
     if not premises:
         return link, []
     is_varied = any(isinstance(part, t.Derivative) for part in t.walk(link))
@@ -35,7 +37,8 @@ def rewritten(link: t.Chain, premises: Sequence[Premise]) -> tuple[t.Chain, list
         if not rule.is_worthwhile or is_captured or (is_varied and not premise.defines):
             continue
         changed = tuple(map(rule.applied, sides))
-        if [*map(rule.places, sides)] not in ([[], []], [rule.places(sides[0])] * 2):
+        here, there = map(rule.places, sides)
+        if here != there or (here and everywhere):
             sides, used = changed, [*used, premise]
     return t.Chain(link.span, sides, link.signs), used
 

@@ -19,6 +19,18 @@ _LONGEST_EXPONENT = 4  # characters; 1e+1000000000 would take hours to write out
 _OF_A_RESULT, _OF_AN_INPUT = 2, 3
 
 
+def as_rounded(link: t.Chain) -> t.Chain | None:
+    """In a note, a decimal that ends a calculation is right to the digits shown."""
+    last = link.sides[1].body if isinstance(link.sides[1], t.Signed) else link.sides[1]
+    if (
+        link.signs[0].text == "="
+        and isinstance(last, t.Number)
+        and len(last.text.partition(".")[2]) > 1
+    ):
+        return replace(link, signs=(replace(link.signs[0], text=r"\approx"),))
+    return None
+
+
 def excuse(trial: Trial) -> str | None:
     """Why a link whose sides differ is still no error."""
     others = [trial.with_link(link) for link in regrouped(trial.link)]

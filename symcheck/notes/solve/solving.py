@@ -16,6 +16,7 @@ from symcheck.notes.solve.clashes import has_declared_shapes
 from symcheck.notes.solve.failures import failure_of
 from symcheck.notes.solve.premise_search import Outcome, Search
 from symcheck.notes.solve.proofs import explained, nothing_to_check, tightened
+from symcheck.notes.solve.rounding import as_rounded
 from symcheck.notes.solve.trials import Trial, shapes_only
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import Purpose, equation, link_of
@@ -35,6 +36,9 @@ def _answer(question: Question) -> Answer:
     if question.purpose is Purpose.SHAPES:
         return _of_shapes(question, search)
     outcome, version = _established(question, search)
+    if not outcome.holds and (rounded := as_rounded(question.link)):
+        other = _established(replace(question, link=rounded), search)
+        outcome, version = other if other[0].holds else (outcome, version)
     if outcome.holds:
         return _of_proof(outcome, version, search)
     if question.before and (answer := _passing_over(question, question.before, outcome, search)):

@@ -96,6 +96,8 @@ def attempt(
     facts = (*(fact for found in usable.values() for fact in found), *meaning.implied)
     facts = with_conventions(claim, facts)
     read = tuple(premises[at] for at in usable)
+    if any(isinstance(found, ReadError) for found in meaning.facts):
+        return attempt(link, read, reading, judge)  # what was not read must not sway the reading
     return Trial(link, read, judge(claim, facts), meaning, reading, claim, facts, tuple(usable))
 
 
