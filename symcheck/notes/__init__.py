@@ -18,11 +18,11 @@ def plan(path: str, text: str, options: NoteOptions) -> "Plan":
     """The steps of a note and of the files that it includes, with their questions."""
     from symcheck.notes.context.planning import plan_of
     from symcheck.notes.prose import read_cues
-    from symcheck.notes.scan import scan
+    from symcheck.notes.scan import scan_with_chapters
     from symcheck.notes.steps.entries import entries_of
     from symcheck.notes.steps.reading_order import in_reading_order
 
-    document = scan(path, text, options.macros, options.encoding)
+    document = scan_with_chapters(path, text, options.macros, options.encoding)
     return plan_of(document, in_reading_order(entries_of(document, read_cues(document))), options)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from symcheck.notes.prose import Cue
 from symcheck.notes.scan import Division
 from symcheck.notes.steps.entries import Entry
+from symcheck.notes.steps.links import is_declaration
 from symcheck.notes.steps.scopes import ARGUMENTS, BLOCKS, EXAMPLES, Scope
 from symcheck.notes.steps.symbols import head_of, spelling
 
@@ -32,7 +33,7 @@ def _with_explanations_first(entries: Sequence[Entry]) -> list[Entry]:
             waiting.append(entry)
         else:
             ordered += [*waiting, *words]
-            waiting, words = [entry], []
+            waiting, words = ([], [entry]) if is_declaration(entry) else ([entry], [])
     return [*ordered, *waiting, *words]
 
 
