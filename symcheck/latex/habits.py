@@ -7,6 +7,7 @@ from dataclasses import replace
 from symcheck.latex import vocabulary as v
 from symcheck.latex.cursor import closes, opens
 from symcheck.latex.tokens import Token, unread
+from symcheck.latex.units import CONGRUENCE
 
 _BEFORE_OPERAND = v.RELATIONS | v.TERM_SIGNS | v.PRODUCT_SIGNS | v.FUNCTIONS | v.OPENING
 _LONGEST_LOOK = 80
@@ -153,7 +154,7 @@ def _modulus(tokens: list[Token], at: int) -> None:
     if sign is None or r"\bmod" in before[:sign]:
         return
     if before[sign] == r"\equiv" or not _NAME.fullmatch("".join(before[:sign])):
-        _refuse(tokens, at, at, r"a congruence is not read: write \bmod on both sides")
+        _refuse(tokens, at, at, CONGRUENCE)
 
 
 def _nested_tuples(tokens: list[Token], at: int) -> None:

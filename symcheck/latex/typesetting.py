@@ -11,6 +11,7 @@ from symcheck.latex import vocabulary as v
 from symcheck.latex.emitter import Emitter
 from symcheck.latex.lexer import scientific
 from symcheck.latex.tokens import Gap, Token
+from symcheck.latex.units import UNIT
 
 _LONGEST_OPTION = 24
 _MOST_FRAMES = 3
@@ -129,4 +130,4 @@ def with_unit(out: Emitter, token: Token) -> None:
     out.stream.option()
     while out.stream.peek() == "{":
         out.stream.argument()
-    out.refuse(token, "units are not checked: state the step in numbers alone")
+    out.refuse(token, UNIT)

@@ -223,7 +223,7 @@ UNITS = frozenset(
     """sec min hr Hz eV Pa atm mol rad deg dB KB KiB MiB GiB mph ft lb lbs oz mi yd bit bits
     nat nats byte bytes second seconds minute minutes hour hours day days week weeks month months
     year years metre metres meter meters litre litres liter liters gram grams mile miles inch inches
-    foot feet degree degrees radians percent dollars euros USD EUR hundred thousand million
+    foot feet degree degrees radians percent per dollars euros USD EUR hundred thousand million
     billion""".split()
 ) | {
     prefix + unit for prefix in "numckMGT" for unit in "m s g l L N J W Wh V A Hz Pa eV B b".split()
@@ -260,7 +260,7 @@ CONNECTIVES = frozenset(
 )
 # Words that are part of a formula, which must not be cut off at them.
 ARITHMETIC_WORDS = frozenset(
-    """mod modulo times plus minus over divided multiplied choose squared cubed factorial""".split()
+    """mod times plus minus over divided multiplied choose squared cubed factorial""".split()
 )
 # Short words that are no products when they stand between operands, with a space on each side.
 SMALL_WORDS = frozenset("of to is at by as on so ie eg we be".split())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from unicodedata import category
 
 from symcheck.latex import vocabulary as v
@@ -47,9 +48,13 @@ class Typing:
 
     def has_letters_of(self, word: str) -> bool:
         """Whether each letter is a name elsewhere, as in `m(u + v) = mu + mv`."""
-        runs = set(_SHORT_RUN.findall(self.text, 0, _LONGEST_SURVEY))
-        others = (run for run in runs if not is_word(run) and (word not in run or len(run) == 1))
+        others = (run for run in self._short_runs if word not in run or len(run) == 1)
         return set(word) <= set("".join(others))
+
+    @cached_property
+    def _short_runs(self) -> set[str]:
+        runs = _SHORT_RUN.findall(self.text, 0, _LONGEST_SURVEY)
+        return {run for run in runs if not is_word(run)}
 
 
 def is_word(run: str) -> bool:
