@@ -21,6 +21,7 @@ Said = tuple[g.Saying, tuple[str, ...]]
 Span = tuple[int, int]
 
 _MOST_TAILS = 5
+_LONGEST_TAIL = 50
 _MOST_CONTINUATIONS = 3
 _LONGEST_NOUN_PHRASE = 70
 
@@ -37,6 +38,10 @@ class Clause:
 
     def only(self, *sayings: g.Saying) -> "Clause":
         return replace(self, said=[(saying, ()) for saying in sayings])
+
+    @property
+    def is_empty(self) -> bool:
+        return all(saying in (g.THING, g.FUNCTION) for saying, _ in self.said)
 
     def has(self, *sayings: g.Saying) -> bool:
         return any(saying in sayings for saying, _ in self.said)
@@ -105,6 +110,8 @@ def _predicates(sentence: Sentence, subjects: Span) -> Iterator[Clause]:
     at, is_direct = subjects[1], True
     for number in range(_MOST_CONTINUATIONS):
         clause = _predicate(sentence, subjects, at, is_first=number == 0)
+        if clause and number:  # "$a = b$, which is enough" says nothing of a
+            clause = replace(clause, said=[x for x in clause.said if x[0] is not g.RELATED])
         if clause and is_direct:
             yield _in_its_sentence(sentence, clause)
         elif clause and clause.has(g.WITHDRAWN):
@@ -180,7 +187,7 @@ def _joined(said: list[Said], tails: list[Said]) -> list[Said]:
 
 def _in_its_sentence(sentence: Sentence, clause: Clause) -> Clause:
     """The words before the subject may deny the clause, limit it, or be its real subject."""
-    if not clause.said:
+    if clause.is_empty:
         return clause
     words, before = _noun_phrase(sentence, clause.subjects[0])
     start = words[0].start if words else clause.subjects[0]
@@ -200,8 +207,8 @@ def _in_its_sentence(sentence: Sentence, clause: Clause) -> Clause:
 
 def _tails(sentence: Sentence, at: int) -> tuple[list[Said], int]:
     said: list[Said] = []
-    candidates = sentence.grammar.tails.candidates(sentence.text[max(0, at - 20) : at + 200])
     for _ in range(_MOST_TAILS):
+        candidates = sentence.grammar.tails.candidates(sentence.text[at : at + _LONGEST_TAIL])
         matches = ((pattern.match(sentence.text, at), sayings) for pattern, sayings in candidates)
         readings = ((x, _tail(sentence, x, sayings)) for x, sayings in matches if x)
         found, more = next(((x, more) for x, more in readings if more is not None), (None, []))

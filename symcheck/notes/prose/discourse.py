@@ -34,6 +34,8 @@ _REFERENCE = re.compile(
 )
 # What is said of a whole sentence is not cut off by a display in it.
 _LASTING = frozenset({Cue.GOAL, Cue.EXAMPLE})
+# What a sentence with formulas does not say of a display that stands alone after it.
+_OF_OWN_FORMULAS = (MOODS | {Cue.TASK}) - {Cue.HENCE}
 # What a sentence with no formula says of the next formula.
 _AWAITING = frozenset({Cue.LIFTED, Cue.NEW_CASE, Cue.LOOSELY})
 # What words after a formula say only if they are in its sentence.
@@ -52,6 +54,8 @@ def cues_in(lead: str, phrases: Phrases[Cue] = _BEFORE) -> frozenset[Cue]:
     for pattern, cue in phrases.candidates(lead):
         for found in pattern.finditer(lead):
             last[cue] = max(last.get(cue, (0, 0)), (found.end(), -found.start()))
+    if not last:
+        return frozenset()
     moods = sorted(MOODS & last.keys(), key=lambda mood: (last[mood], mood.value))
     cues = last.keys() - moods[:-1]
     if Cue.SET_ZERO in cues:
@@ -72,6 +76,7 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Cue], tuple[str
     """For each formula: the number of its part, its cues, and the labels cited before it."""
     text = passage.text
     phrases, afterthoughts = _BEFORE.within(text), _AFTER.within(text)
+    handed_on = phrases.meaning({*_AWAITING, Cue.TASK})
     listing: frozenset[Cue] = frozenset()  # the cues that a sentence hands to the items after it
     awaiting: frozenset[Cue] = frozenset()
     before = (0, 0)
@@ -89,9 +94,7 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Cue], tuple[str
         for formula in formulas:
             cues = cues_in(text[since : formula.end()], own_phrases)
             if since < before[1] <= formula.start() and _FORMULA.search(text, *before):
-                cues -= {*MOODS, Cue.TASK} - {
-                    Cue.HENCE
-                }  # they were about that sentence's own formulas
+                cues -= _OF_OWN_FORMULAS
             if is_item and since == start and not cues & MOODS:
                 cues |= carried
             elif since > start:
@@ -109,9 +112,12 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Cue], tuple[str
             if formula.group() == DISPLAY:
                 since, carried = formula.end(), cues - awaiting
             awaiting = frozenset()
-        words = text[since:end].rstrip(f" \n{ITEM}")
-        own = cues_in(words, own_phrases) if words.endswith(":") or not formulas else frozenset()
-        if not is_item and text[start:end].strip(f" \n{ITEM}"):
+        words = text[since:end].rstrip(f" {ITEM}")
+        if words.endswith(":"):
+            own = cues_in(words, own_phrases)
+        else:
+            own = frozenset() if formulas else cues_in(words, handed_on)
+        if not is_item and text[start:end].strip(f" {ITEM}"):
             listing = own & ({*MOODS, Cue.TASK} if words.endswith(":") else {Cue.TASK})
         if not formulas:
             awaiting = awaiting - {Cue.LOOSELY} | own & _AWAITING

@@ -4,9 +4,10 @@ from symcheck.notes.prose.english_grammar import GRAMMAR
 from symcheck.notes.prose.language import Cue, Language
 
 _ORDER = r"(?<![a-z,] )"  # the next word is the first of its sentence or item
-_EQUATION = r"(?:the|an?|this|each) <W>{0,3}?(?:equation|system|inequality|ode|ivp|problem)s?"
+_EQUATION = r"(?:the|an?|this|each) <W>{0,3}?(?:equation|system|inequality|ode|ivp)s?"
 _SOUGHT = r".*\b(?:(?:such|so) that|satisf|for which|where|with|if\b|solution|root).*(?=<F>$)"
 _REACH = "<W>{0,2}(?:gets?|obtains?|finds?|have(?! used)|has|see|conclude)"
+_ARE = "are(?: given by| therefore| thus| then)?(?=~:?~<F>)"
 _SMALL_PART = "<W>{0,3}(?:constant|term|factor)s?"
 _EACH_ROW = "(?:to|from|across|over) (?:each|every|all)(?: of)?(?: the)? (?:row|column)s?"
 _ASSUMPTION = r"<W>{0,2}(?:assum\w*|symmetry|independence|positivity|invertibility)"
@@ -48,7 +49,8 @@ ENGLISH = Language(
             |for (?:what|which) values?|consider {_EQUATION}|given {_EQUATION}
             |solutions? (?:of|to)(?: {_EQUATION})?~:?(?=~<F>$)|roots? of(?: {_EQUATION})?(?=~<F>$)
             |meets? (?:where|when)|intersects? (?:where|when)|cross(?:es)? (?:where|when)
-            |occurs? (?:where|when)|roots are|solutions are|zeros are|eigenvalues are""",
+            |occurs? (?:where|when)|roots {_ARE}|solutions {_ARE}|zeros {_ARE}
+            |eigenvalues {_ARE}""",
         Cue.TRANSFORM: r"""both sides|each side|multiplying|dividing|differentiating|squaring
             |integrating|exponentiating|transposing|summing|subtracting|adding
             |tak(?:e|ing) (?:the )?(?:natural )?(?:log|derivative|gradient|expect|trace
@@ -83,7 +85,8 @@ ENGLISH = Language(
             |^(?:consider|suppose|assume|let|take) now|^(?:consider|suppose|let|take|if) instead
             |another (?:example|case)|(?:second|third|final|further|next) example
             |^similarly,? (?:for|if|when|with)|^likewise,? (?:for|if|when|with)
-            |^on the other hand,? (?:for|if|when|with)|^conversely|^alternatively|^this time
+            |^on the other hand,? (?:for|if|when|with)|^conversely,? (?:if|suppose|let)
+            |^this time
             |^what if|^what about""",
         Cue.EITHER: r"<F>,? or(?=~<F>$)",
         Cue.LOOSELY: rf"""ignor(?:es?|ing|ed) {_SMALL_PART}|neglect(?:s|ing|ed)? {_SMALL_PART}

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
+from symcheck.latex.tree import Tree
+from symcheck.notes.prose.subjects import parsed
 from symcheck.notes.scan import Boundary, Division, Document, Formula, Words
 
 # Patterns with only small code points are much quicker to compile.
@@ -61,8 +63,8 @@ def normalised(words: str) -> str:
 
 
 def folded(words: str) -> str:
-    """In lower case, with `LETTER` for each letter that stands alone, and the same length."""
-    return _LONE_LETTER.sub(LETTER, words).lower()
+    """One line of the same length, in lower case, with `LETTER` for each lone letter."""
+    return _LONE_LETTER.sub(LETTER, words).lower().replace("\n", " ")
 
 
 class Passage:
@@ -74,6 +76,7 @@ class Passage:
         self._starts: list[int] = []
         self._origins: list[tuple[int, int]] = []  # a part's number, and an offset in its text
         self._length = 0
+        self._trees: dict[tuple[str, int], Tree | None] = {}
         for number, part in enumerate(self.parts):
             if number and part.source != self.parts[number - 1].source:
                 self._add("\n", number)
@@ -106,6 +109,16 @@ class Passage:
     def formula_at(self, at: int) -> Formula | None:
         part = self.parts[self.part_at(at)]
         return part if isinstance(part, Formula) and not self.text[at].isspace() else None
+
+    def tree_at(self, at: int) -> Tree | None:
+        """The formula there, parsed. A note names the same few letters again and again."""
+        formula = self.formula_at(at)
+        if formula is None:
+            return None
+        key = formula.text, id(formula.macros)
+        if key not in self._trees:
+            self._trees[key] = parsed(formula.text, formula.macros)
+        return self._trees[key]
 
     def place(self, start: int, end: int) -> tuple[int, int, int]:
         """The source, start and end in the user's text of a stretch of this one."""

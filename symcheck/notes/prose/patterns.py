@@ -6,7 +6,7 @@ Patterns are in lower case. `~` is a space or none, and line breaks are nothing.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, cached_property
 from typing import Generic, TypeVar
 
@@ -15,21 +15,21 @@ from symcheck.notes.prose.passage import DISPLAY, INLINE, LETTER, SHAPE
 Meaning = TypeVar("Meaning")
 
 _SHORTHANDS = {
-    "<SHAPE>": rf"(?:{SHAPE}|<N>[ -]?(?:[x{LETTER}×*]|by)[ -]?<N>|\(<N>,\s?<N>\)|\d+x\d+)",
+    "<SHAPE>": rf"(?:{SHAPE}|<N>[ -]?(?:[x{LETTER}×*]|by)[ -]?<N>|\(<N>, ?<N>\)|\d+x\d+)",
     "<N>": rf"(?:[{INLINE}{LETTER}]|\b(?:[a-z]|\d+)\b)",
     "<M>": f"[{INLINE}{LETTER}]",
     "<F>": f"[{INLINE}{DISPLAY}]",
-    "<W>": r"(?:[a-z-]+\s)",
+    "<W>": r"(?:[a-z-]+ )",
 }
 _LINE_BREAK = re.compile(r"\n\s*")
-_PIECE = re.compile(r"(?P<plain>[\w' -]+(?![?*{]))|\\.|\[[^]]*]|<[A-Z]+>|\{[\d,]+}|.")
+_PIECE = re.compile(r"(?P<plain>(?:[\w' -]|\\\.)+(?![?*{]))|\\.|\[[^]]*]|<[A-Z]+>|\{[\d,]+}|.")
+_LATIN_WORD = re.compile("[a-z]{2}")
 _FIRST_WORD = re.compile(r"[a-z]+(?![?*{+])")
-_WORD_EDGE = "(?!(?<=[a-z])[a-z])"
 
 
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    pattern = _LINE_BREAK.sub("", pattern).replace(" ", r"\s").replace("~", r"\s?")
+    pattern = _LINE_BREAK.sub("", pattern).replace("~", " ?")
     for shorthand, meaning in _SHORTHANDS.items():
         pattern = pattern.replace(shorthand, meaning)
     return re.compile(pattern, re.ASCII)
@@ -55,8 +55,14 @@ class Phrases(Generic[Meaning]):
 
     def within(self, text: str) -> "Phrases[Meaning]":
         """The same, but quicker, for stretches of this text."""
+        return self._only([each for each in self._alternatives if each[0] in text])
+
+    def meaning(self, wanted: Container[Meaning]) -> "Phrases[Meaning]":
+        return self._only([each for each in self._alternatives if each[2] in wanted])
+
+    def _only(self, alternatives: list[tuple[str, str, Meaning]]) -> "Phrases[Meaning]":
         fewer: Phrases[Meaning] = Phrases(())
-        fewer._alternatives = [each for each in self._alternatives if each[0] in text]
+        fewer._alternatives = alternatives
         return fewer
 
     def candidates(self, text: str) -> list[tuple[re.Pattern[str], Meaning]]:
@@ -70,9 +76,10 @@ class Phrases(Generic[Meaning]):
 def _whole_words(pattern: str) -> str:
     # A search is many times quicker if its pattern starts with plain letters.
     if first := _FIRST_WORD.match(pattern):
-        return f"{first[0]}(?<![a-z]{first[0]}){pattern[first.end() :]}{_WORD_EDGE}"
-    is_latin = pattern[0].isascii() and pattern[0] != "^"
-    return f"{_WORD_EDGE * is_latin}{pattern}{_WORD_EDGE}"
+        return f"{first[0]}(?<![a-z]{first[0]}){pattern[first.end() :]}(?![a-z])"
+    if _LATIN_WORD.search(pattern):
+        return f"(?!(?<=[a-z])[a-z]){pattern}(?![a-z])"
+    return pattern
 
 
 def _alternatives(pattern: str) -> Iterator[tuple[str, str]]:
@@ -82,7 +89,7 @@ def _alternatives(pattern: str) -> Iterator[tuple[str, str]]:
         text = piece.group()
         depth += (text == "(") - (text == ")")
         if depth == 0 and piece["plain"]:
-            keyword = max(keyword, text.strip(), key=len)
+            keyword = max(keyword, text.strip().replace("\\", ""), key=len)
         elif depth == 0 and text == "|":
             yield keyword, pattern[start : piece.start()]
             start, keyword = piece.end(), ""

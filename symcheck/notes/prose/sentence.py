@@ -47,13 +47,12 @@ class Sentence:
         self.start = start
         self.text = passage.text[start:end]
         self.grammar = grammar
-        self._trees: dict[tuple[int, int], t.Tree | None] = {}
         self._cues: dict[int, frozenset[Cue]] = {}
 
     def tree(self, start: int, end: int) -> t.Tree | None:
-        if (start, end) not in self._trees:
-            self._trees[start, end] = parsed(self._maths(start, end), self.macros(start))
-        return self._trees[start, end]
+        if self.passage.formula_at(self.start + start):
+            return self.passage.tree_at(self.start + start)
+        return parsed(self._maths(start, end), {})
 
     def macros(self, at: int) -> Macros:
         formula = self.passage.formula_at(self.start + at)

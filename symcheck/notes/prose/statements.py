@@ -27,7 +27,9 @@ def statements(passage: Passage) -> Iterator[Stated]:
 
 
 def _facts(sentence: Sentence) -> list[Stated]:
-    clauses = [clause for clause in clauses_in(sentence) if clause.said]
+    if not compiled("<M>|<F>").search(sentence.text):
+        return list(_of_next_equation(sentence, ()))
+    clauses = [clause for clause in clauses_in(sentence) if not clause.is_empty]
     valued = list(values_in(sentence))
     # "The constant $Z$ depends on $t$" is constant in something else.
     varying = {clause.subjects[1] for clause in clauses if clause.has(g.VARYING)}
