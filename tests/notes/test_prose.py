@@ -103,6 +103,8 @@ def test_facts_in_words(text, expected):
         "$X$ and $Y$ are independent given $Z$.",
         "$X$ and $Y$ are conditionally independent.",
         "$Z$ is constant in $t$.",
+        "$m$ denotes the expectation of $x$ under another law.",
+        "Here $a$ and $b$ is the $d$-th entry of $u$ and $v$.",
         "$y$ is a data set with mean $m$.",
         r"The mean of $x$ is $\bar{x}$.",
         "$A$ 不是对称矩阵。",
@@ -176,6 +178,7 @@ def test_an_unknown_word_anywhere_in_a_description_takes_its_properties_away(tem
         "It commutes with $B$ and is symmetric.",
         "Let $v$ be stationary: $$v P = v$$",
         "Is $A$ symmetric?",
+        "Check if $A$ is symmetric.",
         "$y$ does not depend on $x$.",
     ],
 )

@@ -188,7 +188,8 @@ _ORDINAL = r"~-?~(?:th)?"
 _ENTRY = "(?:entry|element|component|coordinate)"
 _IS = r"~(?:is given by|is equal to|is|equals)(?: [a-z ]{1,60}:|:)?~(?P<value><F>)"
 _OF = r" of (?:the )?(?:(?:random )?(?:matrix|vector|variable) )?(?P<subject><M>)"
-_NAMED = r"(?P<value><M>) (?:is|denotes|be) the "
+# Not the second of "a and b are the entries of u and v".
+_NAMED = r"(?!(?<=<M> and )[^,.]* of <M> and <M>)(?P<value><M>) (?:is|denotes|be) the "
 _PAIR = r"(?P<pair><SHAPE>|<M>|ij)"
 _NO_NAME = r"(?!~<M>)"
 
@@ -210,7 +211,8 @@ GRAMMAR = Grammar(
     quantifier=r"\b(?:for|with) (?:(?:all|any|every|each|some) )?<W>{1,3}$",
     denial=r"""(?:\b(?:not?|never|drop\w*|relax\w*|remov\w+|without)|n't) (?:longer )?
         (?:(?!(?:if|since|because|when|where|as|and|but|so|then|only)\b)[a-z]+ ){0,4}$""",
-    doubt=r"\b(?:only (?:if|when)|iff|either|unless|(?:check|determine|test|see) if)[^,;:]{0,40}$",
+    doubt=r"""\b(?:only (?:if|when)|iff|either|unless|(?:check|determine|test|see) if
+        |to (?:ensure|demonstrate) that)[^,;:]{0,40}$""",
     limit=r"""^~(?:for|on|at|near|in) (?!each|all|every|any|an? |the)[a-z ]*<M>[^,]*,
         (?: the)? <W>?(?<!let )$""",
     opening=r"""^~(?:given|for|in|on|at|under|after|from|by|conditional)

@@ -123,8 +123,8 @@ GERMAN = Language(
         Cue.UPDATE: r"aktualisier\w*|iterations\w+",
         Cue.APPROXIMATE: r"näherung\w*|ungefähr",
         Cue.EXAMPLE: r"zum beispiel|beispielsweise|spezialfall",
-        Cue.NEW_CASE: r"""^fall (?:\d+|<M>)~[:.]|^fall~:|^sei nun|^sei jetzt|^betrachten wir (?:nun|jetzt)
-            |weiteres beispiel|^analog für""",
+        Cue.NEW_CASE: r"""^fall (?:\d+|<M>)~[:.]|^fall~:|^sei nun|^sei jetzt
+            |^betrachten wir (?:nun|jetzt)|weiteres beispiel|^analog für""",
         Cue.EITHER: r"<F>,? oder(?=~<F>$)",
         Cue.OTHERWISE: r"sonst|andernfalls|im allgemeinen fall",
     },

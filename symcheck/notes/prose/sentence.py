@@ -64,7 +64,7 @@ class Sentence:
             tree = self.tree(*atom.span())
             ends_clause = isinstance(tree, t.Chain) and "," in self.text[atom.end() : end][:2]
             subjects = [] if ends_clause else subjects + subjects_of(tree)
-        return subjects
+        return list({subject.latex: subject for subject in subjects}.values())
 
     def values(self, saying: g.Saying, start: int, end: int) -> list[tuple[str, ...]]:
         """What a stretch puts in the slots of a saying, once for each time that it is said."""

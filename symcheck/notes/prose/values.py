@@ -8,6 +8,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.naming import is_transpose
 from symcheck.latex.printer import source
 from symcheck.notes.prose import givens as g
+from symcheck.notes.prose.patterns import compiled
 from symcheck.notes.prose.sentence import OF_A_SAMPLE, Sentence, Stated
 
 
@@ -25,6 +26,9 @@ def _stated(sentence: Sentence, found: re.Match[str], saying: g.Saying) -> Itera
     value, indices = _value(sentence, at), _indices(sentence, found)
     if len(subjects) != 1 or value is None or indices is None:
         return
+    is_named = at < found.start("subject")
+    if is_named and not compiled(sentence.grammar.ending).match(sentence.text, found.end()):
+        return
     is_moment = saying in g.MOMENTS_OF
     conditioning = sentence.grammar.conditioning
     if is_moment and (OF_A_SAMPLE.search(value) or sentence.follows(conditioning, at)):
@@ -33,7 +37,7 @@ def _stated(sentence: Sentence, found: re.Match[str], saying: g.Saying) -> Itera
     if is_moment and subjects[0].letter:
         random = f"{subjects[0].latex}: random"
         yield from sentence.stated(random, found.start("subject"), *found.span())
-    if at > found.start("subject"):
+    if not is_named:
         yield from sentence.stated(f"{left} = {value}", at, *found.span(), left)
     elif given := _naming(sentence.tree(at, at + 1), left, saying):
         yield from sentence.stated(given, at, *found.span())
