@@ -117,10 +117,11 @@ class Parser(Cursor):
 
     def _divisor(self) -> Tree:
         r"""What touches the slash: all of `2\pi`, but only the 2 of `1/2(a+b)` or `n/2\log x`."""
+        is_operator = self.peek(-2) == self.peek() and self.peek() in ("d", r"\partial")
         factors = [self.factor()]
         while self.at_factor() and self.peek() not in OPERATORS | {r"\frac"}:
             is_derivative = factors[-1] == t.Name(factors[-1].span, r"\partial")
-            is_call = isinstance(factors[-1], t.Name | t.Script)
+            is_call = isinstance(factors[-1], t.Name | t.Script) and not is_operator
             if not is_derivative and (
                 self.token().gap or (self.peek() in v.OPENING and not is_call)
             ):
@@ -196,8 +197,6 @@ class Parser(Cursor):
         mark = self.take()
         if self.peek() == "!":
             raise ReadError("a double factorial is not read: write a product", mark.start)
-        if self.peek() == "=" and mark.gap and not self.token().gap:
-            raise ReadError(r"write \ne for != and n! = for a factorial", mark.start)
 
     def scripts(self) -> tuple[Tree | None, Tree | None, int]:
         found: dict[str, Tree] = {}

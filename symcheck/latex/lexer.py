@@ -27,7 +27,8 @@ _PIECE = re.compile(
       | (?P<bare_point> (?<![\w.)\]}]) \. (?=[0-9]) )
       | (?P<thousands> (?<=[0-9]) (?:\{,\}|\\,) (?=[0-9]{3}(?![0-9])) )
       | (?P<plain> &[lg]t; | &amp;
-        | \\[A-Za-z]+ | \\. | \.\.\. | \*\* | <= | >= | == | := | => | -> | [!-~] )
+        | \\[A-Za-z]+ | \\. | \.\.\. | \*\* | (?<=\s)!= | !=(?=\s*0(?![.0-9]))
+        | <= | >= | == | := | => | -> | [!-~] )
       | (?P<other> . )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -48,6 +49,8 @@ _TYPED_SIGNS = {
     "@": "write a product of matrices with no sign, as in A B",
 }
 _TWO_NUMBERS = r"is not clear: write a power of 10, or put spaces around the sign"
+# With no other sign to make it a statement, the tilde of `X ~ N(0, 1)` is no space.
+_DRAWN = re.compile(r"[^~=<>]{1,40}~ ?[A-Z][a-z]*\([^~=<>]*")
 _SLIDES = re.compile(r"\\[a-z]+<([-,0-9 ]{1,40})>")
 # A `%` straight after a digit is a percentage, whatever TeX would make of it.
 _PERCENTAGE = re.compile(r"(?<=\d)%")
@@ -73,6 +76,7 @@ def lex(text: str) -> list[Token]:
     gap = Gap.NONE
     script_end = -1
     is_typed = "\\" not in text
+    is_drawn = is_typed and _DRAWN.fullmatch(text) is not None
     slides = (int(x) for spec in _SLIDES.findall(text) for x in re.findall("[0-9]+", spec))
     last_slide = max(slides, default=1)
     for match in (_TYPED_PIECE if is_typed else _PIECE).finditer(_PERCENTAGE.sub("％", text)):
@@ -86,12 +90,16 @@ def lex(text: str) -> list[Token]:
             gap = Gap.NONE
         elif match.lastgroup == "thousands":
             continue
+        elif piece == "~" and is_drawn:
+            tokens.append(Token(r"\sim", start, end, gap))
         elif match.lastgroup == "plain":
             tokens.append(Token("\\ " if piece[1:].isspace() else piece, start, end, gap))
             gap = Gap.NONE
         elif match.lastgroup != "other":
             tokens += _special(match, gap, last_slide)
             gap = Gap.NONE
+        elif piece == "°":
+            tokens += [Token(text, start, end) for text in ("^", r"\circ")]
         elif piece in COMBINING_ACCENTS and tokens:
             base = tokens.pop()
             accent = Token(COMBINING_ACCENTS[piece], base.start, end, base.gap)

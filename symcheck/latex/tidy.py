@@ -11,7 +11,7 @@ from itertools import pairwise, takewhile
 
 from symcheck.latex import delimiters, typesetting
 from symcheck.latex import vocabulary as v
-from symcheck.latex.emitter import Emitter
+from symcheck.latex.arguments import Arguments
 from symcheck.latex.habits import corrected
 from symcheck.latex.lexer import check_length, lex
 from symcheck.latex.macros import Macros, Stream, expand
@@ -20,10 +20,8 @@ from symcheck.latex.units import with_units_refused
 from symcheck.latex.words import (
     Typing,
     before_operand,
-    continues,
     in_font,
     is_letter,
-    is_word,
     joined,
     spelt,
     starts_operand,
@@ -38,8 +36,6 @@ _FRACTIONS = {r"\over": r"\frac", r"\choose": r"\binom"}
 _LETTER_FONTS = {r"\textbf": v.BOLD, r"\textit": r"\mathit"}
 _WITH_RANGES = ("sum", "prod", "int", "lim", "log")
 _COMPOUND = v.TERM_SIGNS | v.PRODUCT_SIGNS | v.RELATIONS | {r"\frac", r"\sqrt"}
-_LONGEST_WORD = 12
-_INDEX_PAIRS = ("ij", "ji", "ii", "jj", "ik", "ki", "jk", "kj", "kl")
 _OPERATORS = v.BIG_OPERATORS | v.FUNCTIONS | {r"\int", r"\nabla", r"\partial"}
 
 
@@ -55,14 +51,13 @@ def too_deep(token: Token) -> ReadError:
     return ReadError(message, token.start, token.end)
 
 
-class Tidier(Emitter):
+class Tidier(Arguments):
     """Tidies the tokens of one group."""
 
     def __init__(self, tokens: list[Token], depth: int, typing: Typing) -> None:
         if depth > DEEPEST_NESTING and tokens:
             raise too_deep(tokens[0])
-        super().__init__(tokens, depth)
-        self.typing = typing
+        super().__init__(tokens, depth, typing)
         self.is_raised = False  # whether these tokens are a superscript
 
     def run(self, words: bool) -> list[Token]:
@@ -79,24 +74,6 @@ class Tidier(Emitter):
 
     def inner(self, tokens: list[Token], words: bool = True) -> list[Token]:
         return Tidier(tokens, self.depth + 1, self.typing).run(words)
-
-    def raw_argument(self) -> list[Token]:
-        r"""An argument as TeX takes it, so that `^\mathrm{T}` and `\bar\mathbf x` work."""
-        found: list[Token] = []
-        wanted = 1
-        while wanted and self.stream.peek() not in ("", "}"):
-            if self.stream.peek() == "{":
-                opening = self.stream.take()
-                inside = self.stream.until("}")
-                closing = Token("}", self.stream.end - 1, self.stream.end)
-                if not found:
-                    return inside
-                found += [opening, *inside, closing]
-            else:
-                found.append(self.stream.take())
-                wanted += _arity(v.ALIASES.get(found[-1].text, found[-1].text))
-            wanted -= 1
-        return found
 
     def argument(self) -> list[Token]:
         if self.stream.peek() in _NO_ARGUMENT:
@@ -136,77 +113,13 @@ class Tidier(Emitter):
         if self.stream.peek() in _NO_ARGUMENT:
             return
         start, is_bare = self.stream.end, self.stream.peek() not in ("{", "(")
-        script = self._typed_script()
-        if is_bare and self._may_go_on("".join(part.text for part in script)):
+        script = self.typed_script()
+        if is_bare and self.may_go_on("".join(part.text for part in script)):
             self.refuse(token, "it is not clear where this superscript ends: put it in braces")
         else:
             raised = Tidier(script, self.depth + 1, self.typing)
             raised.is_raised = True
             self.emit(*self.braced(raised.run(words=True), start))
-
-    def _may_go_on(self, script: str) -> bool:
-        r"""As in `x^1/2`, `e^2x`, `int_0^2pi` and `\int_0^12x`."""
-        following = self.stream.ahead(1)
-        if not following or following[0].gap or following[0].start != self.stream.end:
-            return False
-        if following[0].text == "/":
-            return script == "1" and self.typing.is_keyboard and self._has_digit_at(1)
-        if not is_letter(following[0]):
-            return False
-        if not self.typing.is_keyboard:
-            return len(script) > 1 and script.isdigit() and script[1] != "0"
-        base = self.done[-2].text if len(self.done) > 1 else ""
-        if base == "e":
-            return script.lstrip("-") not in set("xyztuT") and following[0].text not in "de"
-        return base == "}" and script.isdigit() and self._letters() == "pi"
-
-    def _has_digit_at(self, ahead: int) -> bool:
-        return any(token.text.isdigit() for token in self.stream.ahead(ahead + 1)[ahead:])
-
-    def _typed_script(self) -> list[Token]:
-        """`x^10`, `x^-1`, `e^(a+b)` and `e^log(x)` mean more than TeX would raise."""
-        sign = [self.stream.take()] if self.stream.peek() == "-" else []
-        if self.stream.peek() == "(":
-            inside = self._parenthesised()
-            is_whole = not sign and inside[2:] and inside[-1].text == ")"
-            return inside[1:-1] if is_whole else sign + inside
-        if self.stream.peek().isdigit():
-            return sign + self._digits()
-        word = self._letters()
-        if is_word(word) and (len(word) > 2 or word in ("pi", "oo", "ln")):
-            found = [self.stream.take() for _ in word]
-            is_call = word in v.OPERATOR_WORDS and word != "inf" and self.stream.peek() == "("
-            return sign + found + (self._parenthesised() if is_call else [])
-        if self.stream.peek() in v.FUNCTIONS and self.stream.ahead(2)[-1].text == "(":
-            return [*sign, self.stream.take(), *self._parenthesised()]
-        is_typed = self.typing.is_keyboard and self.stream.peek().isalpha()
-        return sign + self.raw_argument() if is_typed or not sign else sign
-
-    def _letters(self) -> str:
-        """The run of letters that comes next."""
-        if not self.stream.peek().isalpha():
-            return ""
-        first, *rest = self.stream.ahead(_LONGEST_WORD)
-        return first.text + "".join(token.text for token in takewhile(continues, rest))
-
-    def _digits(self) -> list[Token]:
-        found = [self.stream.take()]
-        while self.stream.peek().isdigit() or self.stream.peek() == ".":
-            found.append(self.stream.take())
-            is_stop = found[-1].text == "." and not self.stream.peek().isdigit()
-            if found[-1].gap or is_stop or found[-1].start != found[-2].end:
-                self.stream.put_back([found.pop()])
-                self.stream.end = found[-1].end
-                break
-        return found
-
-    def _parenthesised(self) -> list[Token]:
-        found: list[Token] = []
-        depth = 0
-        while self.stream and (depth or not found):
-            found.append(self.stream.take())
-            depth += {"(": 1, ")": -1}.get(found[-1].text, 0)
-        return found
 
     def root(self, token: Token) -> None:
         self.emit(token)
@@ -215,18 +128,11 @@ class Tidier(Emitter):
             at = token.end
             self.emit(Token("[", at, at), *self.inner(degree), Token("]", at, at))
         if self.stream.peek().isdigit() and self.typing.is_keyboard:
-            self.emit(*self.braced(self._digits(), token.end))
-        elif self._has_digits():
+            self.emit(*self.braced(self.digits(), token.end))
+        elif self.at_long_number():
             self.refuse(token, "TeX takes one digit here: put the number in braces")
         elif self.stream.peek() != "(":
             self.emit(*self.argument())
-
-    def _has_digits(self) -> bool:
-        """Whether a number of several digits comes next."""
-        if not self.stream.peek().isdigit():
-            return False
-        first, *rest = self.stream.ahead(2)
-        return any(x.text.isdigit() and x.start == first.end for x in rest)
 
     def group(self, token: Token) -> None:
         inside = self.inner(self.stream.until("}"))
@@ -312,31 +218,18 @@ class Tidier(Emitter):
         self.emit(token)
         if self.stream.peek() in _NO_ARGUMENT:
             return
-        if self._has_digits() and not self.typing.is_keyboard:
+        if self.at_long_number() and not self.typing.is_keyboard:
             self.refuse(token, "TeX lowers one digit only: put the subscript in braces")
             return
         start = self.stream.end
-        script = self.braced(self.inner(self._typed_subscript(), words=False), start)
+        is_range = "".join(x.text for x in self.done[-5:-1]).endswith(_WITH_RANGES)
+        script = self.braced(self.inner(self.typed_subscript(is_range), words=False), start)
         if script[1].text in (r"\setminus", r"\neg"):
             script[1] = replace(script[1], text="-")
         if _has_placeholders([x.text for x in script[1:-1]]):
             script = [replace(x, text=v.BULLET) if x.text == r"\cdot" else x for x in script]
         self.emit(*script)
-
-    def _typed_subscript(self) -> list[Token]:
-        """`x_10`, `sum_(k=1)`, `int_-1`, `x_max` and `A_ij`, but not the `ix` of `a_ix_i`."""
-        word, is_keyboard = self._letters(), self.typing.is_keyboard
-        is_indexed = len(word) > 1 and self.stream.ahead(len(word) + 1)[-1].text == "_"
-        is_pair = is_keyboard and word in _INDEX_PAIRS and not is_indexed
-        if is_pair or word in v.LABEL_WORDS or (is_word(word) and len(word) > 2):
-            return [self.stream.take() for _ in word]
-        is_range = "".join(x.text for x in self.done[-5:-1]).endswith(_WITH_RANGES)
-        if self.stream.peek() == "(" and not is_range:
-            return self._parenthesised()  # as in the order statistic x_(1)
-        if self.stream.peek() == "-" and not is_range:
-            return self.raw_argument()
-        is_typed = word == "oo" or self.stream.peek() in ("(", "-") or self.stream.peek().isdigit()
-        return self._typed_script() if is_typed else self.raw_argument()
+        self.range_end = len(self.done) if is_range else -1
 
     def star(self, token: Token) -> None:
         """In a script it is a mark. Between operands it is some operation, and no product."""
@@ -419,11 +312,6 @@ def _is_sum(tokens: list[Token]) -> bool:
         if depth == 0 and token.text in v.TERM_SIGNS:
             return _is_operand(tokens)
     return False
-
-
-def _arity(text: str) -> int:
-    takes_one = text in v.FONTS or text in v.TEXT_COMMANDS or text == r"\sqrt"
-    return 1 if takes_one else 0 if text in ("^", "_") else v.ARGUMENT_COUNTS.get(text, 0)
 
 
 def _is_operand(tokens: list[Token]) -> bool:

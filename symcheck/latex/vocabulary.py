@@ -23,7 +23,7 @@ ALIASES = _spellings(
     {
         r"\le": r"\leq \leqslant \leqq <= ≤ ⩽ ≦",
         r"\ge": r"\geq \geqslant \geqq >= ≥ ⩾ ≧",
-        r"\ne": r"\neq ≠",
+        r"\ne": r"\neq != ≠",
         "=": "==",
         "<": r"\lt &lt;",
         "&": "&amp;",
@@ -266,7 +266,7 @@ ARITHMETIC_WORDS = frozenset(
 SMALL_WORDS = frozenset("of to is at by as on so ie eg we be".split())
 # Letters that are a word wherever they stand, unless each is a name in the formula.
 PLAIN_WORDS = frozenset(
-    "the not all any let are but has per mod qed QED one two six ten deg rad nCk Pi PI".split()
+    "the not all any let are but has per mod qed QED one two six ten del deg rad nCk Pi PI".split()
 )
 
 BOLD, UPRIGHT = r"\mathbf", r"\mathrm"

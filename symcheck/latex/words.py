@@ -19,14 +19,17 @@ _SYMBOLS = {
     **{letter[1:]: letter for letter in v.GREEK if len(letter) > len(r"\pi")},
     **{word: "\\" + word for word in ("nabla", "partial", "cdot", "approx", "hbar")},
     "eps": r"\epsilon",
+    "leq": r"\le",
+    "geq": r"\ge",
+    "neq": r"\ne",
 }
 _IN_ANY_CASE = _BIG_OPERATORS | {
     word: "\\" + word for word in "sin cos tan sqrt abs max min lim erf ln".split()
 }
-_SHORT_GREEK = ("pi", "mu", "nu")
+_SHORT_GREEK = ("pi", "mu", "nu", "xi")
 _RUN_TOGETHER = re.compile(
     "(" + "|".join(sorted((x[1:] for x in v.GREEK if len(x) > 4), key=len, reverse=True)) + "|pi"
-    r"|(?:arc)?(?:sin|cos|tan)h?|log|exp|ln|sqrt)"
+    r"|(?:arc)?(?:sin|cos|tan)h?|cot|sec|csc|log|exp|ln|sqrt|det|(?:sum|prod)$|^tr(?=[A-Z]))"
 )
 _SHORT_RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{1,3}(?![A-Za-z])")
 _SHORTEST_UNKNOWN_WORD = 4
@@ -54,7 +57,7 @@ class Typing:
     @cached_property
     def _short_runs(self) -> set[str]:
         runs = _SHORT_RUN.findall(self.text, 0, _LONGEST_SURVEY)
-        return {run for run in runs if not is_word(run)}
+        return {run for run in runs if not is_word(run) or run == "xi"}
 
 
 def is_word(run: str) -> bool:
@@ -114,6 +117,8 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
     if command := _command(word, after, is_label, typing):
         is_numbered = command in v.GREEK and after.text.isdigit() and not after.gap
         return [numbered(joined(run, word)) if is_numbered else joined(run, command)]
+    if word == "dmu" and _command("mu", after, is_label, typing):
+        return [run[0], joined(run[1:], r"\mu")]
     is_spaced = bool(before and run[0].gap and after.gap)
     is_between = is_spaced and (ends_operand(before[-1]) or word == "if")
     if found := _small_word(run, word, after) if is_between else None:
@@ -163,7 +168,7 @@ def _command(word: str, after: Token, is_label: bool, typing: Typing) -> str | N
     if word in _SHORT_GREEK and not typing.has_letters_of(word):
         # Among commands `mu^2` is a mass times a speed, and `a_{pi}` an entry.
         is_meant = not is_label and (word == "pi" or "\\" + word in typing.text)
-        return "\\" + word if is_meant or (typing.is_keyboard and word != "nu") else None
+        return "\\" + word if is_meant or (typing.is_keyboard and word in ("pi", "mu")) else None
     return None
 
 
@@ -185,17 +190,18 @@ def _run_together(run: list[Token], is_called: bool, typing: Typing) -> list[Tok
     """`xsinx`, `2kpi` and `lnxy`: the words, and single letters or known names between them."""
     word = "".join(token.text for token in run)
     parts = _RUN_TOGETHER.split(word)
-    if len(parts) == 1 or any(len(x) > 1 and not typing.has_letters_of(x) for x in parts[::2]):
+    names = (x for x in parts[::2] if len(x) > 1 and not x.isupper())
+    if len(parts) == 1 or not all(map(typing.has_letters_of, names)):
         return None
     if is_called and parts[-1]:
         return None  # as `cost(x)`
-    if "pi" in parts and (parts[0] not in ("", "k", "n", "m") or typing.has_letters_of("p")):
+    if "pi" in parts and (parts[0] not in ("", *"iknm") or typing.has_letters_of("p")):
         return None  # as `spin`
     done: list[Token] = []
     rest = run
-    for part in filter(None, parts):
+    for at, part in enumerate(parts):
         own = rest[: len(part)]
-        done += [joined(own, "\\" + part)] if _RUN_TOGETHER.fullmatch(part) else own
+        done += [joined(own, "\\" + part)] if at % 2 else own
         rest = rest[len(part) :]
     return done
 
