@@ -105,3 +105,14 @@ def test_watch_follows_saves_new_notes_and_settings(start, write):
     read_until(process.stderr, "Watching")
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait() == 130
+
+
+def test_an_edit_to_prose_needs_no_sympy(symcheck, start, write):
+    write("a.md", WRONG)
+    symcheck("check", "a.md")
+    write("a.md", f"Let $M$ be a symmetric matrix.\n\n{WRONG}")
+    line = ("check", "a.md", "--jobs", "1")
+    printed, imports = start(*line, python=["-X", "importtime"]).communicate()
+    assert "a.md:5:11: error[false-step]" in printed
+    assert "symcheck.notes.context" in imports
+    assert "sympy" not in imports
