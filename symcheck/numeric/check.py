@@ -23,7 +23,7 @@ from symcheck.numeric.results import Agreement, Counterexample, NoPoint
 from symcheck.numeric.sample.model import Model, names_in
 from symcheck.numeric.sample.plan import SamplePlan
 from symcheck.numeric.search import Finding, Search
-from symcheck.numeric.show import point_of, sampling_of
+from symcheck.numeric.show import point_of, sampling_of, sides_of
 from symcheck.numeric.shrink import shrunk
 from symcheck.numeric.weakness import is_degenerate, weakness_of
 
@@ -55,7 +55,10 @@ WORK_TO_CONFIRM = 50_000
 
 
 def spot_check(problem: Problem, thorough: bool, shrink: bool = True) -> Result:
-    """Raises `Unsupported` if the problem cannot be evaluated."""
+    """Raises `Unsupported` if the problem cannot be evaluated.
+
+    Without `shrink`, a counterexample shows only its two sides.
+    """
     with ctx.workprec(PRECISION):
         parts = arranged(problem)
         if reason := next(filter(None, map(_contradiction, parts.apart)), None):
@@ -91,8 +94,9 @@ def _checked(search: Search, parts: Arranged, thorough: bool, shrink: bool) -> R
                 agreed.append(finding)
         elif _stands(finding, search, parts):
             _refuse_unverified(model)
-            stands = partial(_stands, search=search, parts=parts)
-            small = shrunk(finding, search, stands) if shrink else finding
+            if not shrink:
+                return Counterexample(sides_of(finding))
+            small = shrunk(finding, search, partial(_stands, search=search, parts=parts))
             sure = small if small is finding or _is_sure(small, search) else finding
             return Counterexample(point_of(sure, parts.defined))
     if not agreed:

@@ -42,7 +42,7 @@ class Screen:
             parts = arranged(problem)
             self._unfold = parts.unfold
             facts = [*parts.facts, *(fact for group in parts.apart for fact in group)]
-            search = Search(Model(parts.goal, facts, parts.defined.values()))
+            search = Search(Model(parts.goal, facts, parts.defined.values()), walked)
             self._budget = search.budget
             self._more = islice(self._sampled(search, min(work, WORK_OF_A_POINT)), POINTS)
             self._worlds += islice(self._more, 1)

@@ -39,7 +39,8 @@ class Finding:
 
 
 class Search:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, value: Evaluator = evaluate) -> None:
+        self._value = value
         self.model, self.random, self.budget = model, Random(0), Budget()
         self.failures: Counter[str] = Counter()
         self.exhausted: OutOfBudget | None = None
@@ -84,18 +85,18 @@ class Search:
     def _compared(self, world: World) -> Finding:
         if self.model.is_inexact:
             try:
-                return compared(self.model.goal, world)
+                return compared(self.model.goal, world, self._value)
             except NotConvergent:
                 if self.divergent is None and self._has_one_side(world) and self.confirms(world):
                     self.divergent = world
                 raise
         if not self.model.is_closed:
             with suppress(Imprecise):
-                return compared(self.model.goal, world)
+                return compared(self.model.goal, world, self._value)
         world.scope = Scope(world, rate=4)
         try:
             with ctx.workprec(HIGH_PRECISION):
-                return compared(self.model.goal, world)
+                return compared(self.model.goal, world, self._value)
         except Imprecise:
             self.is_undecided |= not world.plan.style.extreme
             raise
@@ -113,7 +114,7 @@ class Search:
         world.forget()
         self.budget.allow(WORK_OF_A_SECOND_OPINION)
         with suppress(NoValue, OutOfBudget), ctx.workprec(CAREFUL_PRECISION):
-            return compared(self.model.goal, world)
+            return compared(self.model.goal, world, self._value)
         return None
 
     def confirms(self, world: World) -> bool:

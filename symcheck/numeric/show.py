@@ -47,6 +47,12 @@ def point_of(finding: Finding, defined: Mapping[Variable, Expr]) -> Point:
     return _in_decimals(point) if uses_decimals else point
 
 
+def sides_of(finding: Finding) -> Point:
+    finding.world.budget.allow(WORK_TO_SHOW)
+    with ctx.workprec(finding.precision):
+        return Point((), *_sides_shown(finding))
+
+
 def place_of(world: World) -> str:
     """A point in a few words, such as " at $x = 2$"; nothing if no number describes it."""
     plain = (Slot(x) for x in world.model.values if x.rows == x.cols == n.ONE)

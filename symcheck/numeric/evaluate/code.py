@@ -1,8 +1,8 @@
-"""Two ways to run the table of operations: code made by `lambdify`, and a walk over the tree."""
+"""Two ways to run the table of operations: code made by `lambdify`, and linked closures."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import sympy
 
@@ -15,6 +15,7 @@ from symcheck.numeric.evaluate.scope import Code, Scope, kept, reader
 from symcheck.numeric.evaluate.steps import MOMENTS, SCOPE, Later, Quoted, Step
 
 _COSTLY = (n.Binder, n.Derivative, n.Inverse, n.Pseudoinverse, n.Determinant, n.Computed, *MOMENTS)
+WORK_OF_A_NODE = 4
 _DEEPEST = 30  # Python's parser limits how deeply brackets nest
 
 
@@ -22,7 +23,7 @@ _DEEPEST = 30  # Python's parser limits how deeply brackets nest
 def compiled(node: Expr) -> Code:
     """The expression as a function of a scope."""
     if not node.args:
-        return reader(node) if isinstance(node, n.Variable) else partial(_run, lowered(node))
+        return _linked(node)
     printer = _Printer(node)
     # `Later` hides the expression, or lambdify would put the author's names among the globals.
     make = sympy.lambdify(
@@ -122,18 +123,32 @@ def _unchanging(loop: Expr) -> Iterator[Expr]:
 
 
 def walked(node: Expr, scope: Scope) -> Value:
-    """The same value with nothing compiled: quicker for many near-copies evaluated once each."""
-    scope.spend(2)
+    """The same value with no source made: quicker for many near-copies evaluated once each."""
+    return _linked(node)(scope)
+
+
+@lru_cache(maxsize=20_000)
+def _linked(node: Expr) -> Code:
+    """Near-copies share the closures of their common parts, and the values that those keep."""
     if not node.args:
-        return _run(lowered(node), scope)
-    return kept(node)(scope, lambda inner: _run(lowered(node), inner))
+        return reader(node) if isinstance(node, n.Variable) else _closure(lowered(node))
+    keep, code = kept(node), _closure(lowered(node))
+
+    def counted(scope: Scope) -> Value:
+        scope.spend(WORK_OF_A_NODE)
+        return code(scope)
+
+    return counted if isinstance(node, n.Member) else lambda scope: keep(scope, counted)
 
 
-def _run(part: object, scope: Scope) -> Value:
-    if type(part) is Step:
-        return part.operation(*[_run(argument, scope) for argument in part.arguments])
+def _closure(part: object) -> Code:
     if isinstance(part, sympy.Expr):
-        return walked(part, scope)
-    if type(part) is Later:
-        return lambda inner: walked(part.body, inner)
-    return scope if part is SCOPE else _constant(part)
+        return _linked(part)
+    if type(part) is not Step:
+        constant = _linked(part.body) if type(part) is Later else _constant(part)
+        return (lambda scope: scope) if part is SCOPE else lambda _: constant
+    operation, codes = part.operation, [*map(_closure, part.arguments)]
+    if len(codes) == 2:
+        first, second = codes
+        return lambda scope: operation(first(scope), second(scope))
+    return lambda scope: operation(*[code(scope) for code in codes])

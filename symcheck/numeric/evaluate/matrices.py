@@ -30,7 +30,7 @@ MOST_ENTRIES = 40_000
 
 
 def matrix(value: Value) -> Matrix:
-    return value if type(value) is np.ndarray else np.full((1, 1), value, dtype=object)
+    return value if type(value) is np.ndarray else shaped((value,), 1, 1)
 
 
 def scalar(value: Value) -> Scalar:
@@ -179,6 +179,11 @@ def inverse(value: Value) -> Value:
     if type(value) is not np.ndarray:
         return reciprocal(value)
     size = len(value)
+    if (exact := _exact(value)) is not None:
+        try:
+            return shaped(exact.inv().entries(), size, size)
+        except ZeroDivisionError:
+            raise Undefined("a matrix that is inverted is singular") from None
     work, pivots = reduced(np.concatenate([value, identity(size)], axis=1))
     if pivots[-1] >= size:
         raise Undefined("a matrix that is inverted is singular")

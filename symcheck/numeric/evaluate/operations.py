@@ -63,6 +63,8 @@ def _multiply(*factors: Value) -> Value:
 
 def _times(node: n.Times) -> object:
     runs = [_run(run) for run in chains(node)]
+    if len(runs) == 2:
+        return Step(operator.mul if is_scalar(node) else _multiply, *runs)
     return Step(_multiply, *runs) if len(runs) > 1 else runs[0]
 
 
@@ -146,7 +148,7 @@ _GIVE_MATRICES = {
 _RULES: dict[type, Callable[[Any], object]] = {
     n.Variable: lambda node: Step(scope.reader(node), SCOPE),
     n.Decimal: lambda node: node.value,
-    n.Plus: _plain(_add),
+    n.Plus: lambda node: Step(operator.add if len(node.args) == 2 else _add, *node.args),
     n.Negative: _plain(operator.neg),
     n.Times: _times,
     n.Ratio: _plain(divide),

@@ -80,8 +80,9 @@ def magnitude(x: Scalar) -> Scalar:
 
 
 def may_be_zero(x: Scalar) -> bool:
-    x = primal(x)
-    return bool(not x if type(x) is fmpq else x.contains(0))
+    if type(x) is fmpq:
+        return not x
+    return may_be_zero(x.value) if type(x) is Dual else bool(x.contains(0))
 
 
 def is_zero(x: Scalar) -> bool:
@@ -129,6 +130,8 @@ def whole(x: Scalar) -> int | None:
 
 
 def integer(x: Scalar) -> int:
+    if type(x) is fmpq and x.q == 1:
+        return int(x)
     found = whole(x)
     if found is None:
         raise Undefined("an index or a size is not a whole number")
@@ -152,6 +155,8 @@ def reciprocal(x: Scalar) -> Scalar:
 
 
 def divide(top: Value, bottom: Scalar) -> Value:
+    if type(top) is type(bottom) is fmpq and bottom:
+        return top / bottom
     return top * reciprocal(bottom)
 
 

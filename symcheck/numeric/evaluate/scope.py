@@ -1,8 +1,8 @@
 """Where an expression is evaluated: a point, and the variables bound on the way down."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import lru_cache
 from typing import Any, Protocol, TypeAlias
+from weakref import WeakValueDictionary
 
 from flint import fmpq
 
@@ -112,7 +112,8 @@ def member_at(scope: Scope, sequence: Variable, indices: Indices) -> Value:
 
 
 def member(scope: Scope, sequence: Variable, *indices: Scalar) -> Value:
-    return member_at(scope, sequence, tuple(map(integer, indices)))
+    at, found = tuple(map(integer, indices)), scope.bound.get(sequence)
+    return scope.values.read(sequence, at, scope) if found is None else found(at)
 
 
 def call(scope: Scope, function: Variable, *arguments: Value) -> Value:
@@ -135,4 +136,9 @@ class Kept:
         return found
 
 
-kept = lru_cache(maxsize=20_000)(Kept)
+# One for each node while any code holds it, so that work never depends on what a cache dropped.
+_KEPT: WeakValueDictionary[Expr, Kept] = WeakValueDictionary()
+
+
+def kept(node: Expr) -> Kept:
+    return _KEPT.get(node) or _KEPT.setdefault(node, Kept(node))

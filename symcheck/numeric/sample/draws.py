@@ -54,9 +54,8 @@ class Interval:
 
 def drawn(world: Drawing, variable: Variable, indices: Indices, cell: Indices = ()) -> Value:
     """A whole value, or its entry at `cell`."""
-    if cell or variable.rows == variable.cols == n.ONE:
-        has = _structures(world, variable, indices)
-        if not has or cell:
+    if cell or variable.rows is variable.cols is n.ONE:
+        if cell or not (has := _structures(world, variable, indices)):
             return _scalar(world, variable, indices, cell)
         return Matrices(world.plan.style_of(variable), world.random).having(has, 1, 1)[0, 0]
     rows, cols = world.dimensions(variable)
@@ -82,6 +81,8 @@ def _structures(world: Drawing, variable: Variable, indices: Indices) -> list[St
 
 def _naming(world: Drawing, about: Subject, indices: Indices, cell: Indices) -> Scope | None:
     """The scope in which a subject names this member and entry, if there is one."""
+    if not about.indices and not about.entry:
+        return world.scope
     scope, spans = world.scope, {span.variable: span for span in about.over}
     if len(about.entry) == 1 and cell:
         cell = (max(cell),)

@@ -15,13 +15,14 @@ from flint import acb
 from symcheck.core import nodes as n
 from symcheck.core.conditions import is_finite, literal
 from symcheck.core.nodes import Expr, Variable
+from symcheck.core.scope import free_variables, is_random
 from symcheck.core.shapes import chains, is_scalar
 from symcheck.core.statements import Claim
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.degree import degree, is_euclidean
 from symcheck.numeric.evaluate.matrices import entries, matrix, position
 from symcheck.numeric.evaluate.scalars import Dual, Scalar, Value, ball, integer, primal
-from symcheck.numeric.evaluate.scope import Scope, kept
+from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.sample.instances import instances
 from symcheck.numeric.sample.systems import Equation
 from symcheck.numeric.sample.world import Varying, World
@@ -92,7 +93,8 @@ class Recording:
         return self._call(lambda moves: start + (moves[:, columns] @ table).reshape(-1, *size), 0)
 
     def _node(self, node: Expr, scope: Scope) -> int:
-        key = node, None if kept(node).needs.isdisjoint(scope.bound) else scope
+        is_local = is_random(node) or not free_variables(node).isdisjoint(scope.bound)
+        key = node, scope if is_local else None
         if key not in self._recorded:
             is_linear = degree(node, self._unknowns) <= 1
             at = self._linear(evaluate(node, scope)) if is_linear else self._curved(node, scope)

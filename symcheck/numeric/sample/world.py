@@ -1,8 +1,8 @@
 """A point. Its values are drawn when they are first read, and can then be changed."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from copy import copy
 from enum import Enum, auto
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -42,6 +42,9 @@ class Slot(NamedTuple):
     part: int | Part | None = None
 
 
+_slot = partial(tuple.__new__, Slot)  # three times as fast as `Slot`, for the reads in loops
+
+
 class Cell(NamedTuple):
     """One real number that a solver can move."""
 
@@ -67,7 +70,8 @@ class World:
         self._noises: dict[Hashable, WhiteNoise] = {}
 
     def copy(self) -> "World":
-        twin = copy(self)
+        twin = object.__new__(World)
+        vars(twin).update(vars(self))
         twin.slots, twin.met, twin.scope = dict(self.slots), set(self.met), Scope(twin)
         twin.scope.known = dict(self.scope.known)
         twin.used = {}
@@ -130,11 +134,12 @@ class World:
         return self._noises[key].take(count)
 
     def read(self, variable: Variable, indices: Indices, scope: Scope) -> Value:
-        if indices and variable not in self.model.fading:
-            self.reach = max(self.reach, *map(abs, indices))
+        for index in indices:
+            if abs(index) > self.reach and variable not in self.model.fading:
+                self.reach = abs(index)
         if variable.random:
             return self._realised(variable, indices, scope)
-        return self.stored(Slot(variable, indices))
+        return self.stored(_slot((variable, indices, (), None)))
 
     def call(self, function: Variable, arguments: Sequence[Value], scope: Scope) -> Value:
         cells = [cell for argument in arguments for cell in entries(argument)]
@@ -156,7 +161,7 @@ class World:
     def coefficient(self, function: Variable, place: Indices, scope: Scope) -> Value:
         if function.random:
             return self._realised(function, place, scope)
-        return self.stored(Slot(function, place))
+        return self.stored(_slot((function, place, (), None)))
 
     def experiments(self, slot: Slot) -> list[Hashable]:
         place = slot.indices + ((max(slot.cell),) if 1 in slot.cell else slot.cell)
