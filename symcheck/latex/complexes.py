@@ -76,11 +76,12 @@ def is_hermitian_mark(sup: Tree, names: list[Variable], scope: Scope) -> bool:
 
 
 def _is_adjoint(tree: t.Script, scope: Scope) -> bool:
-    if isinstance(tree.sup, t.Sign) and tree.sup.text == r"\dagger":
+    sup = tree.sup.body if isinstance(tree.sup, t.Signed) else tree.sup
+    if isinstance(sup, t.Sign) and sup.text == r"\dagger":
         return _dagger_is_adjoint(tree.base, scope)
-    if not isinstance(tree.sup, t.Name) or tree.sup.text != "H":
+    if not isinstance(sup, t.Name) or sup.text != "H":
         return False
-    return is_hermitian_mark(tree.sup, [Variable(x.name) for x in _names([tree.base])], scope)
+    return is_hermitian_mark(sup, [Variable(x.name) for x in _names([tree.base])], scope)
 
 
 def _dagger_is_adjoint(base: Tree, scope: Scope) -> bool:

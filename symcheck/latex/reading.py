@@ -36,7 +36,7 @@ class Reading:
     # More formulas, which only show how names are used: called, indexed or transposed.
     context: tuple[Tree, ...] = ()
     # What an earlier meaning left open, and is now to be decided the other way.
-    otherwise: frozenset["Guess | Choice"] = frozenset()
+    otherwise: frozenset["Choice"] = frozenset()
     # Names that an earlier meaning took for numbers, with the shapes that they are now to have.
     arrays: tuple[Variable, ...] = ()
     # Stems whose letter superscripts are indices, as in `w^t`: see `spelling.numbered_stems`.
@@ -50,7 +50,7 @@ class Reading:
     def preferring(self, *variables: Variable) -> "Reading":
         return replace(self, preferred=(*self.preferred, *variables))
 
-    def reversing(self, *choices: "Guess | Choice") -> "Reading":
+    def reversing(self, *choices: "Choice") -> "Reading":
         return replace(self, otherwise=self.otherwise.union(choices))
 
     @cached_property
@@ -86,7 +86,6 @@ class Guess:
     name: str
     text: str
     span: Span | None = field(default=None, compare=False)
-    reversible: bool = field(default=False, compare=False)  # see `Reading.otherwise`
 
 
 class Standing(StrEnum):

@@ -214,12 +214,8 @@ class Scope:
     ) -> bool:
         """As `keeps_usual`, for two meanings of a tree that are told as "was read as ..."."""
         name = source(tree)
-        guess = Guess(doubt, name, f"${name}$ was read as {likely}", tree.span, reversible=True)
-        if guess in self.reading.otherwise:
-            self.guess(doubt, name, f"${name}$ was read as {other}", tree.span)
-            return False
-        self.guesses[guess] = None
         advice = "add brackets" if doubt is Doubt.REACH else "say which in a given"
         choice = Choice(standing, f"with ${name}$ read as {likely}", f"as {other}", advice)
-        self.rivals[choice] = self.reading.reversing(guess)
-        return True
+        is_usual = self.keeps_usual(choice)
+        self.guess(doubt, name, f"${name}$ was read as {likely if is_usual else other}", tree.span)
+        return is_usual

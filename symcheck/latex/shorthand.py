@@ -6,7 +6,7 @@ from functools import partial
 
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.naming import letter_of, letters_in, mention
+from symcheck.latex.naming import letter_of, letters_in, mention, name_of
 from symcheck.latex.survey import bracket_of, is_argument_list
 from symcheck.latex.tree import Tree
 
@@ -19,11 +19,12 @@ def writing_out(trees: Sequence[Tree], is_note: bool) -> Callable[[Tree], Tree]:
     if _has_rates(parts, is_note):
         changes.append(_with_derivatives)
     pairs = [pair for part in parts if isinstance(part, t.Product) for pair in _applications(part)]
-    if any(isinstance(_unprimed(head), t.Group) for head, _ in pairs):
-        heads = (mention(head) for head, group in pairs if is_argument_list(group.body))
+    if pairs and (not is_note or any(isinstance(_unprimed(x), t.Group) for x, _ in pairs)):
+        heads = (mention(head) for head, group in pairs if _is_call(head, group))
         called = {replace(found, primes=0).name for found in heads if found}
         spare = [x for x in "suzrq" if not any(x in letters_in(tree) for tree in trees)]
-        changes += [partial(_pointwise, called=called, spare=spare[0])] if spare else []
+        kinds = [_pointwise] if is_note else [_with_argument, _pointwise]
+        changes += [partial(kind, called=called, spare=x) for x in spare[:1] for kind in kinds]
 
     def written_out(tree: Tree) -> Tree:
         for change in changes:
@@ -31,6 +32,10 @@ def writing_out(trees: Sequence[Tree], is_note: bool) -> Callable[[Tree], Tree]:
         return tree
 
     return written_out
+
+
+def _is_call(head: Tree, group: t.Group) -> bool:
+    return is_argument_list(group.body) or name_of(head) in ("f", "g")
 
 
 def _has_rates(parts: list[Tree], is_note: bool) -> bool:
@@ -97,6 +102,19 @@ def _applications(tree: t.Product) -> list[tuple[Tree, t.Group]]:
 def _unprimed(head: Tree) -> Tree:
     is_primed = isinstance(head, t.Script) and head.sub is None and head.sup is None
     return head.base if isinstance(head, t.Script) and is_primed else head
+
+
+def _with_argument(tree: Tree, called: set[str], spare: str) -> Tree:
+    """An equation between functions, as `h = f + g` is, holds at every argument."""
+    if not isinstance(tree, t.Chain) or [sign.text for sign in tree.signs] != ["="]:
+        return tree
+    name, body = tree.sides
+    place = t.Group(name.span, "(", t.Name(name.span, spare), ")")
+    closed = t.Group(body.span, "(", body, ")")
+    if name_of(name) not in called or not _is_function(closed, place, called):
+        return tree
+    sides = t.product((name, place)), _applied(body, place, called)
+    return replace(tree, sides=sides, signs=(replace(tree.signs[0], text=":="),))
 
 
 def _pointwise(tree: Tree, called: set[str], spare: str) -> Tree:

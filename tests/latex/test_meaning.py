@@ -14,7 +14,7 @@ from symcheck.core.statements import Claim, Definition
 from symcheck.latex.meaning import interpret
 from symcheck.latex.naming import key_of
 from symcheck.latex.parser import parse
-from symcheck.latex.reading import WIDE, Doubt, Given, Reading
+from symcheck.latex.reading import WIDE, Doubt, Given, Reading, Standing
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError
 
@@ -208,9 +208,8 @@ def test_a_preference_gives_way_and_a_declaration_does_not():
 
 
 def test_a_guess_can_be_decided_the_other_way():
-    (guess,) = meaning("a(b+c)").guesses
-    assert guess.reversible
-    assert isinstance(value("a(b+c)", otherwise=frozenset({guess})), n.Call)
+    ((_, rival),) = meaning("a(b+c)").rivals(*Standing)
+    assert isinstance(rival.sides[0][0], n.Call)
 
 
 def test_an_edited_formula_keeps_the_shapes():

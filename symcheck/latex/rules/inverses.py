@@ -25,7 +25,9 @@ def inverse_call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
     scope.inverses[function] = unknown.function
     if len(unknown.arguments) == 1:
         (value,) = arguments
-        if isinstance(value, n.Call) and value.function == function and len(value.arguments) == 1:
+        # A function that is defined need not have an inverse.
+        is_undone = isinstance(value, n.Call) and value.function == function
+        if is_undone and len(value.arguments) == 1 and function not in scope.bodies:
             return value.arguments[0]
         if (solved := _solved(function, value, scope)) is not None:
             return solved

@@ -30,6 +30,7 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _LABELLED_BY_VARIABLES = (r"\mu", r"\sigma", r"\Sigma")
+_FIELDS = (*"fghuvwzFG", r"\phi", r"\psi", r"\varphi")
 _IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
 
 
@@ -69,6 +70,7 @@ def mentioned(found: Mention, tree: Tree, scope: Scope) -> Expr:
     if found.letter.text == "d" and found.is_plain and scope.survey.has_differentials:
         raise refuse(tree, r"a differential alone is not read: write $\frac{dy}{dx}$")
     _refuse_hidden_parameter(found, scope)
+    _note_partial_derivative(found, scope)
     usual = _usual(found, tree, scope)
     if usual is not None:
         return usual
@@ -88,6 +90,22 @@ def _refuse_hidden_parameter(found: Mention, scope: Scope) -> None:
     if is_varied and is_parameter and found.letter.text not in _LABELLED_BY_VARIABLES:
         advice = f"define it, or write ${name}$ as an argument"
         raise refuse(found.sub, f"${found.name}$ varies with ${name}$: {advice}")
+
+
+def _note_partial_derivative(found: Mention, scope: Scope) -> None:
+    """`f_x` and `u_{xt}` may be derivatives of an f and a u that are known."""
+    letters = [letter_of(x) for x in t.factors(found.sub)] if found.sub is not None else []
+    if (
+        found.stem not in _FIELDS
+        or not letters
+        or not set(letters) <= set("xyzt") - set(scope.bound)
+    ):
+        return
+    is_known = any((found.stem, role) in scope.defined for role in (Role.VALUE, Role.FUNCTION))
+    is_own = any((found.name, role) in scope.defined for role in Role)
+    if not is_own and (is_known or found.stem in scope.survey.called or len(letters) > 1):
+        text = f"${found.name}$ was read as a name, and not as a derivative"
+        scope.guess(Doubt.PARTIAL, found.name, text)
 
 
 def _has_bound_index(found: Mention, scope: Scope) -> bool:
@@ -184,6 +202,7 @@ def _between_crosses(tree: t.Product) -> list[Tree]:
 def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
     """An unknown function. The indices of a family, as in `f_i(x)`, are its first arguments."""
     _refuse_hidden_parameter(found, scope)
+    _note_partial_derivative(found, scope)
     indices: list[Tree] = []
     label = found.primed
     if found.upper is not None:

@@ -1,6 +1,7 @@
 """Factors side by side: products, quotients, and calls such as `f(x)`."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import SLOT, Expr, Role, Variable
@@ -48,6 +49,8 @@ def product(tree: t.Product, scope: Scope) -> Expr:
         factor, taken = _factor(tree.factors[at : at + 1 + is_beside], scope)
         if _is_ones(tree, at, scope):
             factor = n.Ones(scope.size(), n.ONE)
+        if is_beside and taken == 1:
+            _note_operator(*tree.factors[at : at + 2], scope)
         if is_beside and taken == 1 and not scope.reading.open:
             _refuse_if_unclear(*tree.factors[at : at + 2])
         if signs[at] == "/":
@@ -58,6 +61,8 @@ def product(tree: t.Product, scope: Scope) -> Expr:
             dots += [(len(done), _OF_COLUMNS[signs[at]])] if signs[at] in _OF_COLUMNS else []
             done.append(factor)
         at += taken
+    if dots and all(_is_axis(factor, scope) for factor in tree.factors):
+        scope.guess(Doubt.PARTIAL, source(tree), "$i$, $j$ and $k$ were not read as unit vectors")
     if len(dots) == 1 and None not in done:
         cut, kind = dots[0]
         return kind(_whole(done[:cut], tree, scope), _whole(done[cut:], tree, scope))
@@ -72,6 +77,24 @@ def _is_ones(tree: t.Product, at: int, scope: Scope) -> bool:
     if any(isinstance(other, t.Dots) for other in tree.factors):
         return False
     return any(not sign.text for sign in tree.signs[max(at - 1, 0) : at + 1])
+
+
+def _is_axis(tree: Tree, scope: Scope) -> bool:
+    found = mention(tree)
+    is_letter = found is not None and found.is_plain and found.letter.text in ("i", "j", "k")
+    return is_letter and source(tree) not in scope.bound and not scope.is_taken(source(tree))
+
+
+def _note_operator(first: Tree, second: Tree, scope: Scope) -> None:
+    """The D of `Df(x)` may differentiate."""
+    found = mention(first)
+    if (
+        found
+        and found.stem == "D"
+        and name_of(second) in scope.survey.called
+        and not scope.is_taken("D")
+    ):
+        scope.guess(Doubt.PARTIAL, "D", "$D$ was read as a factor, and not as a derivative")
 
 
 def _refuse_if_unclear(first: Tree, second: Tree) -> None:
@@ -135,6 +158,8 @@ def _applied(head: Tree, group: t.Group, following: Tree, scope: Scope) -> Expr 
         return inverse_call(found, arguments, scope)
     else:
         call = cancelled(names.call(found, arguments, scope), scope)
+    if found.sup is not None and _is_iterated(found.name, scope):
+        scope.guess(Doubt.PARTIAL, found.name, f"${source(head)}$ was read as a power")
     return call if found.sup is None else scripts.raised(call, found.sup, scope)
 
 
@@ -200,6 +225,9 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
     is_bare = is_value or name in survey.bare or name in survey.counts or name in ("e", r"\pi")
     if is_argument_list(group.body) and not is_transposed:
         return not is_bare or is_function or scope.reading.open or _is_function_name(found, scope)
+    is_inverse = name in survey.called and found.sup is not None and source(found.sup) == "-1"
+    if is_inverse and not is_bare:
+        return True
     if is_transposed or (found.sup is not None and not _is_function_name(found, scope)):
         return False
     is_called = is_function or name in survey.called or found.stem in survey.primed
@@ -213,6 +241,13 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
         return False
     standing = Standing.EVEN if not is_bare and name in _SIGNALS else Standing.REMOTE
     return not scope.chooses(Doubt.ROLE, tree, "a product", "a function's value", standing)
+
+
+def _is_iterated(name: str, scope: Scope) -> bool:
+    """Beside `f(f(x))`, `f^2(x)` may be that."""
+    products = (x for tree in scope.survey.trees for x in t.walk(tree) if isinstance(x, t.Product))
+    pairs = (pair for x in products for pair in pairwise(x.factors))
+    return any(name_of(x) == name and type(y) is t.Group and _is_nested(name, y) for x, y in pairs)
 
 
 def _is_nested(name: str, group: t.Group) -> bool:

@@ -45,6 +45,10 @@ def script(tree: t.Script, scope: Scope) -> Expr:
         is_conjugate and is_complex(under_conjugate(tree) or base, scope)
     ):
         return _on_name(found, tree, scope)
+    if found is not None and isinstance(tree.sup, t.Sign) and (tree.sub or tree.primes):
+        return raised(scope.read(replace(tree, sup=None)), tree.sup, scope)
+    if (slope := _higher_derivative(tree, scope)) is not None:
+        return slope
     if tree.sub is not None and tree.sup is not None and calculus.is_evaluation(tree, scope):
         if tree.primes:
             raise refuse(tree, "put the prime inside the square brackets")
@@ -64,10 +68,25 @@ def script(tree: t.Script, scope: Scope) -> Expr:
     return scripted(scope.read(base), tree, scope)
 
 
+def _higher_derivative(tree: t.Script, scope: Scope) -> Expr | None:
+    r"""`(\sin x)^{(4)}` may be a derivative, or a power whose brackets are needless."""
+    sup = tree.sup
+    if not isinstance(sup, t.Group) or tree.sub or tree.primes or "x" not in letters_in(tree.base):
+        return None
+    if source(sup) in ("(k)", "(m)", "(n)"):
+        scope.guess(Doubt.PARTIAL, source(tree), f"${source(tree)}$ was read as a power")
+    is_order = sup.opening == "(" and source(sup.body).isdigit()
+    if not is_order or scope.chooses(Doubt.ROLE, tree, "a power", "a derivative"):
+        return None
+    return derivatives.primed(scope.read(tree.base), int(source(sup.body)), tree, scope)
+
+
 def _is_transposing_star(tree: t.Script, scope: Scope) -> bool:
     """On a real vector or matrix, a star makes a new name, unless it is the adjoint."""
     name = name_of(tree.base) if tree.sub is None and under_conjugate(tree) is tree.base else None
-    if name is None or not scope.is_matrix(name) or is_complex(tree.base, scope):
+    if name is None or is_complex(tree.base, scope):
+        return False
+    if not (scope.is_matrix(name) or (name.isupper() and name in scope.survey.bare)):
         return False
     if scope.survey.has_transposes or scope.is_taken(name_of(tree) or ""):
         return False
@@ -136,7 +155,12 @@ def primes_transpose(scope: Scope) -> bool:
     if survey.has_transposes:
         return False
     is_matrix = (scope.is_matrix(x, role) for x in survey.primed_factors for role in Role)
-    return survey.has_prime_transposes or any(is_matrix)
+    if survey.has_prime_transposes or any(is_matrix):
+        return True
+    if not any(x.isupper() for x in survey.primed_factors):
+        return False
+    usual, rival = "if a prime is no transpose", "if it is one"
+    return not scope.keeps_usual(Choice(Standing.REMOTE, usual, rival, "write $A^T$ for that"))
 
 
 def scripted(body: Expr, tree: t.Script, scope: Scope) -> Expr:
@@ -240,6 +264,8 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
     if isinstance(sup, t.Signed) and sup.sign.text == "-" and body not in n.CONSTANTS:
         if is_transpose(sup.body) and "T" not in scope.survey.bare:
             return n.Transpose(n.Inverse(body))
+        if (adjoint := _adjoint(n.Inverse(body), sup.body, scope)) is not None:
+            return adjoint
         if source(sup) == "-1":
             return n.Inverse(body)
     return n.Power(body, scope.read(sup))

@@ -4,10 +4,13 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from sympy import S
+
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Role, Variable
 from symcheck.core.statements import Claim, Definition, Has
 from symcheck.latex import drafts as d
+from symcheck.latex import vocabulary as v
 from symcheck.latex.reading import UNKNOWN, WIDE, Choice, Reading, Standing
 from symcheck.latex.shaping.hints import is_capital, leading_names, letter
 from symcheck.latex.shaping.settling import Settled
@@ -17,6 +20,7 @@ _DATA = frozenset("XYZ")  # with an index or a bar, these are samples
 _MATRIX_FUNCTIONS = frozenset([*"ABCMPQRUXY", "Phi"])
 _ENTRY = re.compile(r".*_\{(\d\d|[a-z] ?[a-z]|.*,.*)\}")
 _SPATIAL = frozenset("abcdruvwxyzEBF")
+_GENERATORS = frozenset("ABXY")
 _DOTTED = frozenset("uvw")
 
 
@@ -25,17 +29,22 @@ def array_rivals(
 ) -> dict[Choice, Reading]:
     """Only where the shape can matter: a sum of capitals is the same for all shapes."""
     loose = [name for name in settled.of.names if _is_loose(name, settled)]
-    if not loose or settled.scope.reading.arrays:
+    if settled.scope.reading.arrays or not (loose or any(map(is_capital, settled.of.names))):
         return {}
     nodes = list(n.walk(n.Plus(*(part for x in statements for part in x.parts))))
-    return _matrices(loose, nodes, statements, settled) | _vectors(loose, nodes, settled)
+    found = _matrices(loose, nodes, statements, settled) | _exponents(nodes, settled)
+    return found | _vectors(loose, nodes, settled) | _bold(loose, settled)
 
 
 def _is_loose(name: Variable, settled: Settled) -> bool:
     """Whether it is a number only for want of a reason to be anything else."""
-    scope, dims = settled.scope, settled.of.names[name]
-    if settled.of.sizes.is_scalar(dims) or not settled.sizes.is_scalar(dims):
-        return False
+    dims = settled.of.names[name]
+    is_free = not settled.of.sizes.is_scalar(dims) and settled.sizes.is_scalar(dims)
+    return is_free and _is_unsaid(name, settled)
+
+
+def _is_unsaid(name: Variable, settled: Settled) -> bool:
+    scope = settled.scope
     known, survey = scope.known(name.name, name.role), scope.survey
     if known is not None and (known.rows != UNKNOWN or known.domain.is_integer):
         return False
@@ -65,11 +74,26 @@ def _matrices(
     )
     if not (are_shrunk or matters):
         return {}
+    return _as_matrices(capitals, are_shrunk, settled)
+
+
+def _exponents(nodes: list[Expr], settled: Settled) -> dict[Choice, Reading]:
+    """`e^{A + B}` is read only of numbers, and is written of matrices as well."""
+    exponents = [x.exponent for x in nodes if isinstance(x, n.Power) and x.base is S.Exp1]
+    exponents += [x.arguments[0] for x in nodes if isinstance(x, n.Apply) and x.function == "exp"]
+    found = [x for part in exponents for x in leading_names(part) if x.name in _GENERATORS]
+    capitals = [x for x in dict.fromkeys(found) if x.role is Role.VALUE and _is_unsaid(x, settled)]
+    return _as_matrices(capitals, True, settled) if len(capitals) > 1 else {}
+
+
+def _as_matrices(
+    capitals: list[Variable], may_clash: bool, settled: Settled
+) -> dict[Choice, Reading]:
     names = _listed(capitals)
     advice = rf"give ${names} \in \mathbb{{R}}$, or ${names} \in \mathbb{{R}}^{{n \times n}}$"
-    choice = Choice(Standing.WIDER, "of numbers", "of matrices", advice, may_clash=are_shrunk)
+    choice = Choice(Standing.WIDER, "of numbers", "of matrices", advice, may_clash)
     shaped = tuple(x.but(rows=WIDE, cols=WIDE) for x in capitals)
-    return {choice: replace(scope.reading, arrays=shaped)}
+    return {choice: replace(settled.scope.reading, arrays=shaped)}
 
 
 def _may_be_matrix(name: Variable, nodes: list[Expr]) -> bool:
@@ -80,14 +104,18 @@ def _may_be_matrix(name: Variable, nodes: list[Expr]) -> bool:
         return is_in_time or letter(name) in ("A", "B")
     is_sample = letter(name) in _DATA and (bool(uses) or name.name.startswith(r"\bar"))
     is_entry = any(len(use.args) > 2 for use in uses) or _ENTRY.fullmatch(name.name) is not None
-    return not (is_sample or is_entry or letter(name) in ("N", "Delta"))
+    products = (x.args for x in nodes if isinstance(x, n.Times) and name in x.args)
+    is_amplitude = any(
+        isinstance(x, n.Apply) and x.function in ("sin", "cos") for part in products for x in part
+    )
+    return not (is_sample or is_entry or is_amplitude or letter(name) in ("N", "Delta"))
 
 
 def _is_used_as_matrix(name: Variable, settled: Settled) -> bool:
     """It is inverted or transposed, or stands before a vector, and is a number only to fit."""
     after = (right for _, right in settled.of.neighbours.get(name, ()) if right is not None)
     is_applied = letter(name) not in _COUNTS and any(map(settled.sizes.is_column, after))
-    return is_applied or name in settled.of.demanded
+    return is_applied or v.BOLD in name.name or name in settled.of.demanded
 
 
 def _differs_for_matrices(node: Expr, capitals: list[Variable], arrays: list[Variable]) -> bool:
@@ -122,6 +150,17 @@ def _vectors(loose: list[Variable], nodes: list[Expr], settled: Settled) -> dict
     advice = rf"give ${listed} \in \mathbb{{R}}$, or ${listed} \in \mathbb{{R}}^3$"
     shaped = tuple(x.but(rows=3, cols=ONE) for x in found)
     choice = Choice(Standing.EVEN, "of numbers", "of vectors", advice)
+    return {choice: replace(settled.scope.reading, arrays=shaped)}
+
+
+def _bold(loose: list[Variable], settled: Settled) -> dict[Choice, Reading]:
+    """A small bold letter is a number only because nothing else fits."""
+    names = [x for x in loose if x.name.startswith((v.BOLD, r"\vec")) and not is_capital(x)]
+    if not names or settled.scope.reading.open:
+        return {}
+    advice = rf"check the transposes, or give ${_listed(names)} \in \mathbb{{R}}$"
+    choice = Choice(Standing.WIDER, "of numbers", "of vectors", advice, may_clash=True)
+    shaped = tuple(x.but(rows=WIDE, cols=ONE) for x in names)
     return {choice: replace(settled.scope.reading, arrays=shaped)}
 
 
