@@ -10,6 +10,7 @@ from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex.vocabulary import SPECIAL_FUNCTION_LETTERS
 
 _ARBITRARY = "fghuvyF"
+_EXTREMES = (r"{\mathrm{max}}", r"{\mathrm{min}}")  # as of an eigenvalue
 _WORD = re.compile(r"\\mathrm\{([A-Za-z]{2,})\}")
 
 
@@ -20,7 +21,8 @@ def unless_defined(claim: Claim, facts: Sequence[Fact]) -> Verdict | None:
     for name in in_order(claim.parts):
         word = _WORD.match(name.name)
         if name.role is Role.FUNCTION:
-            is_special = bool(word) or name.name.partition("_")[0] in SPECIAL_FUNCTION_LETTERS
+            letter, _, label = name.name.partition("_")
+            is_special = bool(word) or letter in SPECIAL_FUNCTION_LETTERS or label in _EXTREMES
             # `Q(0) = 1/2` can only be about one function in particular.
             is_particular = is_special or not (name in shared or name.name[0] in _ARBITRARY)
         else:

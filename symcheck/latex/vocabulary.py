@@ -218,7 +218,7 @@ UNREAD_FUNCTIONS = frozenset(
     simplify subs""".split()
 )
 # Letters that often stand for one function in particular.
-SPECIAL_FUNCTION_LETTERS = _commands("Phi Psi psi zeta delta gamma Gamma") | {"W", "J"}
+SPECIAL_FUNCTION_LETTERS = _commands("Phi Psi psi zeta delta beta gamma Gamma") | {"W", "J"}
 UNITS = frozenset(
     """sec min hr Hz eV Pa atm mol rad deg dB KB KiB MiB GiB mph ft lb lbs oz mi yd bit bits
     nat nats byte bytes second seconds minute minutes hour hours day days week weeks month months
@@ -266,7 +266,8 @@ ARITHMETIC_WORDS = frozenset(
 SMALL_WORDS = frozenset("of to is at by as on so ie eg we be".split())
 # Letters that are a word wherever they stand, unless each is a name in the formula.
 PLAIN_WORDS = frozenset(
-    "the not all any let are but has per mod qed QED one two six ten del deg rad nCk Pi PI".split()
+    """the not all any let are but has per mod qed QED one two six ten del arc nan NaN deg rad nCk
+    Pi PI""".split()
 )
 
 BOLD, UPRIGHT = r"\mathbf", r"\mathrm"
@@ -354,7 +355,7 @@ ENVIRONMENTS_WITH_ARGUMENT = frozenset(
 # Superscripts in italics that label a name, and are no product.
 LABEL_WORDS = frozenset({"new", "old", "opt", "ML", "MLE", "MAP", "OLS", "LS", "obs", "EM"})
 # Letters that are functions when a bracket follows, unless they are also used alone.
-FUNCTION_LETTERS = frozenset("fghFGLJ") | _commands("ell phi varphi psi zeta Phi Gamma Delta")
+FUNCTION_LETTERS = frozenset("fghFGLJ") | _commands("ell phi varphi psi zeta delta Phi Gamma Delta")
 
 # Commands of TeX's own that are not read, and that must never pass for an author's macro.
 _UNREAD = _commands(

@@ -115,6 +115,9 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
     word = "".join(token.text for token in run)
     is_label = bool(before) and before[0].text == "_" and before[-1].text == "{"
     if command := _command(word, after, is_label, typing):
+        if word == "gamma" and after.text == "(" and not _has_bare_gamma(typing):
+            advice = "write Gamma for the function, or * for a product"
+            return [unread(run[0], run[-1], f"gamma before a bracket is not clear: {advice}")]
         is_numbered = command in v.GREEK and after.text.isdigit() and not after.gap
         return [numbered(joined(run, word)) if is_numbered else joined(run, command)]
     if word == "dmu" and _command("mu", after, is_label, typing):
@@ -145,6 +148,10 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
         return run
     name = joined(run, word, v.UPRIGHT)
     return [before_operand(name) if starts_operand(after) else name]
+
+
+def _has_bare_gamma(typing: Typing) -> bool:
+    return typing.text.count("gamma") > typing.text.count("gamma(")
 
 
 def _command(word: str, after: Token, is_label: bool, typing: Typing) -> str | None:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial, reduce
 
 import sympy
@@ -190,12 +189,10 @@ def order_of(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     is_surely_an_order = found.stem == r"\mathcal{O}"
     if found.name in scope.survey.bare and not is_surely_an_order:
         return None
-    if found.letter.text == r"\omega" and letters_in(group.body) != ["n"]:
+    if found.letter.text == r"\omega" and letters_in(group.body) not in ([], ["n"]):
         return None
     is_stochastic = found.sub is not None and source(found.sub) in ("p", "P", r"\mathbb{P}")
-    if not replace(found, sub=None).is_plain or (
-        found.sub and not (is_stochastic or is_surely_an_order)
-    ):
+    if not (found.is_plain or is_stochastic or found.letter.text == "O"):
         return None
     is_defined = (found.name, Role.FUNCTION) in scope.defined and found.letter.text not in "Oo"
     if is_defined or scope.is_taken(found.name) or _is_declared(found.name, scope):
@@ -230,7 +227,9 @@ def by_letter(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
 
 APPLICATIONS = {
     **dict.fromkeys([*WORDS, "softmax", "Softmax"], by_word),
-    **dict.fromkeys(["O", "o", r"\Theta", r"\Omega", r"\omega"], order_of),
+    **dict.fromkeys(
+        ["O", "o", r"\Theta", r"\Omega", r"\omega", "poly", "polylog", "negl"], order_of
+    ),
     **dict.fromkeys(v.UNREAD_FUNCTIONS, not_read),
     **dict.fromkeys(LETTERS, by_letter),
 }
