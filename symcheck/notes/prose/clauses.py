@@ -20,6 +20,7 @@ from symcheck.notes.prose.vocabulary import Kind, Word
 Said = tuple[g.Saying, tuple[str, ...]]
 Span = tuple[int, int]
 
+_HEDGES = (Kind.UNKNOWN, Kind.OR, Kind.NOT, Kind.MAYBE)
 _MOST_TAILS = 5
 _LONGEST_TAIL = 50
 _MOST_CONTINUATIONS = 3
@@ -199,10 +200,25 @@ def _in_its_sentence(sentence: Sentence, clause: Clause) -> Clause:
         is_telling = clause.has_property or clause.has(g.WITHDRAWN, g.UNCLEAR)
         return clause.only(*[g.UNCLEAR] * is_telling)
     if sentence.follows(sentence.grammar.denial, start):
-        return clause.only(*[g.WITHDRAWN] * clause.has_property)
-    if clause.has_property and sentence.follows(sentence.grammar.limit, start):
-        return replace(clause, is_understood=False)
-    return clause
+        return clause.only(*(g.WITHDRAWN, g.UNCLEAR) * clause.has_property)
+    if not clause.has_property:
+        return clause
+    # Unknown words before the subject are known to be its noun only after an article.
+    is_noun_phrase = not words or words[0].kind in (Kind.A, Kind.THE)
+    is_hedged = not is_noun_phrase and any(word.kind in _HEDGES for word in words)
+    is_limited = sentence.follows(sentence.grammar.limit, start) or (
+        clause.has(*g.PROBABILISTIC) and _is_after_a_circumstance(sentence, start)
+    )
+    return replace(clause, is_understood=False) if is_hedged or is_limited else clause
+
+
+def _is_after_a_circumstance(sentence: Sentence, start: int) -> bool:
+    """As in "in each cluster, $X$ and $Y$", of which independence may well be conditional."""
+    lead = sentence.text[:start].rstrip()
+    if not lead.endswith(",") or lead.count(",") > 1:
+        return False
+    first = next(sentence.grammar.vocabulary.words(lead, 0, len(lead)))
+    return first.kind in (Kind.PREPOSITION, Kind.WITH, Kind.VERB)
 
 
 def _tails(sentence: Sentence, at: int) -> tuple[list[Said], int]:

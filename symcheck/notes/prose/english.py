@@ -101,7 +101,8 @@ ENGLISH = Language(
             |hexadecimal|in base[ -](?:\d+|<M>|two)|two's complement|finite field|characteristic 2
             |floating[ -]point arithmetic|integer division|tropical|max-plus|min-plus
             |broadcast\w*|add(?:s|ed|ing)? .{{0,30}}?{_EACH_ROW}
-            |subtract(?:s|ed|ing)? .{{0,30}}?{_EACH_ROW}|concatenat\w*|abus(?:e of|ing) notation""",
+            |subtract(?:s|ed|ing)? .{{0,30}}?{_EACH_ROW}|concatenat\w*
+            |vectors are (?:rows|row vectors)|abus(?:e of|ing) notation""",
         Cue.MENTIONED: r"""equality(?: holds)? (?:if and only if|iff?|(?:only )?when)(?=~<F>$)
             |unless(?=~<F>$)|test(?:ing|s)? whether(?=~<F>$)|would (?:have|get|obtain)(?=~<F>$)""",
         Cue.OTHERWISE: r"""otherwise|for general|in (?:the )?general|under the alternative

@@ -17,22 +17,29 @@ _GRAMMATICAL: tuple[Entry, ...] = (
     (Kind.NAMING, "denote, represent, stand for"),
     (Kind.MAYBE, "may, might, can, could, can take, may take, can have, may have, allowed"),
     (Kind.MAYBE, "possibly, perhaps, potentially"),
-    (Kind.NOT, "not, no longer, never, neither, nor, need not, needn't, isn't, aren't, cannot"),
-    (Kind.NOT, "does not have, do not have, does not need, do not need, fail"),
+    (Kind.NOT, "not, no longer, never, neither, nor, isn't, aren't, cannot, fail"),
+    (Kind.NOT, "need not, needn't, need no longer"),
+    (Kind.NOT, "does not have, do not have, does not need, do not need"),
     (Kind.NON, "non"),
     (Kind.AND, "and, and thus, and hence, and therefore"),
     (Kind.BUT, "but"),
     (Kind.OR, "or"),
     (Kind.PREPOSITION, "of, in, on, at, to, from, by, over, between, into, under, about, than"),
+    (Kind.PREPOSITION, "after, inside, across, upon, near, along"),
     (Kind.WITH, "with, for"),
     (Kind.VERB, "given, shown, found, written, drawn, taken, chosen, set, seen, said, made, built"),
     (
         Kind.STOP,
-        """that, which, whose, where, as, such, so, if, iff, when, whenever, while, then,
-        has, have, since, because, we, it, they, you, there, let, suppose, assume, consider, take,
-        hence, thus, therefore, times, plus, minus, case, here, how, what, i.e., e.g., in general,
-        in addition, in particular, in fact, of course, by assumption, by construction,
-        by definition, using, given a, given the, given two, does, do, means, the value of""",
+        """that, which, whose, where, as, such, so, if, iff, when, whenever, while, then, has,
+        have, since, because, we, it, they, you, there, let, suppose, assume, consider, take,
+        hence, thus, therefore, times, plus, minus, case, here, how, what, i.e., e.g.,
+        in general, in addition, in particular, in fact, of course, by assumption,
+        by construction, by definition, using, given a, given the, given two, does, do, means,
+        the value of, for example, for instance, for simplicity, in this case, in other words,
+        assuming, supposing, letting, provided, recall, note, say, choose, pick, fix, make,
+        allow, however, moreover, furthermore, further, finally, similarly, likewise,
+        consequently, conversely, instead, although, though, whereas, yet, once, why, implies,
+        shows, without loss of generality""",
     ),
 )
 
@@ -41,29 +48,30 @@ _HARMLESS: tuple[Entry, ...] = (
     (
         _ADJECTIVE,
         """also, again, now, just, still, both, all, always, simply, clearly, obviously, indeed,
-        actually, already, implicitly, itself,
-        necessarily, strictly, mutually, statistically, jointly, known, unknown,
-        true, new, old, same, different, certain, particular, suitable, appropriate, unique, single,
-        corresponding, associated, resulting, original, initial, final, current, next,
-        previous, first, second, last, observed, unobserved, hidden, latent, learned, learnable,
-        trainable, estimated, predicted, free, finite, continuous, discrete, differentiable, smooth,
-        integrable, measurable, well defined, nonzero, non zero, compatible, conformable, dense,
-        univariate, multivariate, dimensional, valued, important, available, possible, usual""",
+        actually, already, implicitly, itself, necessarily, strictly, mutually, statistically,
+        jointly, known, unknown, true, new, old, same, different, certain, particular, suitable,
+        appropriate, unique, single, corresponding, associated, resulting, original, initial,
+        final, current, next, previous, first, second, last, observed, unobserved, hidden,
+        latent, learned, learnable, trainable, estimated, predicted, free, finite, continuous,
+        discrete, differentiable, smooth, integrable, measurable, well defined, nonzero,
+        non zero, compatible, conformable, dense, univariate, multivariate, dimensional, valued,
+        important, available, possible, usual""",
     ),
     (
         _ADJECTIVE,
         """bias, input, output, data, design, feature, target, response, label, state, control,
-        residual, sample, training, test, system, cost, loss, gain, position, velocity, direction,
-        column, coordinate, regression, predictor, covariate, fixed effect, random effect, tuning,
-        scale, scaling, regularization, regularisation, penalty, embedding, population, prior,
-        posterior, hyper, degree, gravitational, lipschitz, proportionality, integration, time""",
+        residual, sample, training, test, system, cost, loss, gain, position, velocity,
+        direction, column, coordinate, regression, predictor, covariate, fixed effect,
+        random effect, tuning, scale, scaling, regularization, regularisation, penalty,
+        embedding, population, prior, posterior, hyper, degree, gravitational, lipschitz,
+        proportionality, integration, time""",
     ),
     (
         _EITHER,
-        """value, hyperparameter, quantity, coefficient, factor, weight, observation, measurement,
-        model, intercept, effect, learning rate, rate, step size, threshold, tolerance, size,
-        length, dimension, index, variance, point, independent variable, dependent variable,
-        normalising constant, normalizing constant, normalisation constant,
+        """value, hyperparameter, quantity, coefficient, factor, weight, observation,
+        measurement, model, intercept, effect, learning rate, rate, step size, threshold,
+        tolerance, size, length, dimension, index, variance, point, independent variable,
+        dependent variable, normalising constant, normalizing constant, normalisation constant,
         normalization constant""",
     ),
     (_EITHER, "variable, number, parameter, noise, error", g.THING),
@@ -84,6 +92,7 @@ _KINDS: tuple[Entry, ...] = (
     (_ADJECTIVE, "imaginary, purely imaginary", g.COMPLEX, g.UNCLEAR),
     (_EITHER, "hermitian, skew hermitian, unitary", g.SQUARE, g.COMPLEX, g.UNCLEAR),
     (_NOUN, "hermitian operator, unitary operator", g.SQUARE, g.COMPLEX, g.UNCLEAR),
+    (_ADJECTIVE, "self adjoint", g.SQUARE, g.UNCLEAR),
     (_ADJECTIVE, "arbitrary, general", g.GENERAL),
     (_ADJECTIVE, "random", g.RANDOM),
     (_NOUN, "random variable, random quantity, random noise, random error", g.RANDOM),
@@ -114,8 +123,8 @@ _PROPERTIES: tuple[Entry, ...] = (
     (_ADJECTIVE, "full row rank", g.FULL_ROW_RANK),
     (
         _NOUN,
-        """covariance matrix, covariance matrices, variance covariance matrix, correlation matrix,
-        gram matrix""",
+        """covariance matrix, covariance matrices, variance covariance matrix,
+        correlation matrix, gram matrix""",
         g.MATRIX,
         g.COVARIANCE_MATRIX,
     ),
@@ -140,12 +149,13 @@ _PROPERTIES: tuple[Entry, ...] = (
 )
 
 _CAUTIONS: tuple[Entry, ...] = (
+    (_NOUN, "dependent constant", g.WITHDRAWN),
     (_ADJECTIVE, "negative", g.WITHDRAWN, g.NEGATIVE),
     (
         _ADJECTIVE,
         """dependent, correlated, singular, asymmetric, unsymmetric, nonsymmetric, indefinite,
-        rank deficient, negative definite, negative semidefinite, negative semi definite, signed,
-        either sign, any sign""",
+        rank deficient, negative definite, negative semidefinite, negative semi definite,
+        signed, either sign, any sign""",
         g.WITHDRAWN,
     ),
     (
@@ -158,19 +168,19 @@ _CAUTIONS: tuple[Entry, ...] = (
     # Known to say more than any given can, and to take nothing from the words beside them.
     (
         _ADJECTIVE,
-        """triangular, upper triangular, lower triangular, stochastic, nilpotent, toeplitz, binary,
-        one hot, full rank, low rank, sparse, linearly independent, linearly dependent, gaussian,
-        normal, standard normal, normally distributed, normalised, normalized, centred, centered,
-        standardised, standardized, bounded, increasing, decreasing, convex, concave, small, large,
-        zero, unit, optimal, stationary, unbiased, uniformly, bernoulli, poisson,
-        projection, rotation, transition, indicator""",
+        """triangular, upper triangular, lower triangular, stochastic, nilpotent, toeplitz,
+        binary, one hot, full rank, low rank, sparse, linearly independent, linearly dependent,
+        gaussian, normal, standard normal, normally distributed, normalised, normalized,
+        centred, centered, standardised, standardized, bounded, increasing, decreasing, convex,
+        concave, small, large, zero, unit, optimal, stationary, unbiased, uniformly, bernoulli,
+        poisson, projection, rotation, transition, indicator""",
         g.UNCLEAR,
     ),
     (_EITHER, "eigenvalue, singular value, singular vector, fixed point", g.UNCLEAR),
     (
         _NOUN,
-        """solution, root, minimiser, minimizer, maximiser, maximizer, minimum, maximum, optimum,
-        inverse, transpose, sum, product, difference, ratio, average, identity""",
+        """solution, root, minimiser, minimizer, maximiser, maximizer, minimum, maximum,
+        optimum, inverse, transpose, sum, product, difference, ratio, average, identity""",
         g.RELATED,
     ),
 )
@@ -183,7 +193,11 @@ _VALUE = r"(<M>|\d+(?:\.\d+)?\b|zero|one)"
 _VARIABLES = r"""(?:both |only )?((?:(?:the |a )<W>{1,2})?(?:<M>|<SHAPE>|time)
     (?:(?:,|,? and)(?: on| of)? (?:the <W>{1,2})?(?:<M>|<SHAPE>|time)
     (?! (?:is|are|be|an?|has|depends?|varies)\b))*)"""
-_THAT = "(?:,? (?:that|which|and))?(?: (?:also|may|can|will|itself|now|still))?"
+_THAT = "(?:,? (?:that|which|and))?(?: (?:also|may|can|will|itself|now|still|is assumed to))?"
+_DEFINED = "(?: (?:is|are|be) (?:implicitly )?(?:defined|given|regarded|viewed)(?: implicitly)?)?"
+_ASSERTING = r"""(?:assum\w+|suppos\w+|such|so|given|provided|not(?:e|ice|ing)|observe|recall|know
+    |fact|see|follows|means|implies|shows?|shown|find|have|conclude|ensures|us(?:e|ed|ing)|and|now
+    |also|further)"""
 _ORDINAL = r"~-?~(?:th)?"
 _ENTRY = "(?:entry|element|component|coordinate)"
 _IS = r"~(?:is given by|is equal to|is|equals)(?: [a-z ]{1,60}:|:)?~(?P<value><F>)"
@@ -209,19 +223,24 @@ GRAMMAR = Grammar(
     subjects=r"<M>(?:~,~<M>){0,8}(?:~,?~and (?:the [a-z]+ )?<M>){0,3}",
     several="(?<=s )",
     quantifier=r"\b(?:for|with) (?:(?:all|any|every|each|some) )?<W>{1,3}$",
-    denial=r"""(?:\b(?:not?|never|drop\w*|relax\w*|remov\w+|without)|n't) (?:longer )?
+    denial=r"""(?:\b(?:not?|never|drop\w*|relax\w*|remov\w+|without)|n't)
+        \s(?!loss|hard|difficult|doubt)(?:longer )?
         (?:(?!(?:if|since|because|when|where|as|and|but|so|then|only)\b)[a-z]+ ){0,4}$""",
-    doubt=r"""\b(?:only (?:if|when)|iff|either|unless|(?:check|determine|test|see) if
+    doubt=r"""\b(?:only (?:if|when)|iff|either|unless|allow\w*|(?:check|determine|test|see) if
         |to (?:ensure|demonstrate) that)[^,;:]{0,40}$""",
-    limit=r"""^~(?:for|on|at|near|in) (?!each|all|every|any|an? |the)[a-z ]*<M>[^,]*,
+    limit=rf"""\b(?!{_ASSERTING} that $)[a-z]+ that $
+        |^~(?:for|on|at|near|in) (?!each|all|every|any|an? |the)[a-z ]*<M>[^,]*,
         (?: the)? <W>?(?<!let )$""",
-    opening=r"""^~(?:given|for|in|on|at|under|after|from|by|conditional)
+    opening=r"""^~(?:given|for|in|on|at|under|after|within|from|by|conditional(?:ly)?
+        |(?!assum|suppos|lett)[a-z]+ing)
         \s(?:(?!that|let|if|suppose|assume)<W>)*$""",
-    second_operand=r"(?<!is )the \w+ (?:of|between) <M> and $",
+    second_operand=r"(?:(?<!is )the \w+|\bone|\bnone) (?:of|between) <M> and $",
     singular=r",? (?:is|has|an?|[a-z]+(?:tes|nts|nds|ows|ries|ges))\b",
-    verb=r""",? (?:ha(?:s|ve)|follows(?= an? ))\b
-        |(?= as (?:a )?functions? of| (?:is|are) determined by| commut| sums? (?:up )?to)
-        |(?= (?:(?:also|may|can|will|itself|now|still) )?(?:depends?|var(?:y|ies)|changes?) )""",
+    verb=rf""",? (?:ha(?:s|ve)|follows(?= an? ))\b
+        |(?={_DEFINED} as (?:a )?functions? of| (?:is|are) (?:determined by|assumed to depend)
+        | commut| sums? (?:up )?to)
+        |(?= (?:(?:also|may|can|will|itself|now|still) )?
+        (?:depends?|var(?:y|ies)|changes?|grows?|increases?|decreases?) )""",
     tails=Phrases(
         (
             (r" of (?:all )?ones", (g.ONES,)),
@@ -231,10 +250,13 @@ GRAMMAR = Grammar(
                 rf"{_THAT} var(?:y|ies|ying)(?: [a-z]+ly)? (?:with|in|over) {_VARIABLES}",
                 (g.VARYING,),
             ),
-            (rf" as (?:a )?functions? of {_VARIABLES}", (g.VARYING,)),
+            (rf"{_DEFINED} as (?:a )?functions? of {_VARIABLES}", (g.VARYING,)),
             (rf" (?:is|are) determined by {_VARIABLES}", (g.VARYING,)),
             (r" commutes?|(?: whose \w+)? sums? (?:up )?to (?:one|1)", (g.UNCLEAR,)),
-            (rf"{_THAT} changes? (?:with|over) {_VARIABLES}", (g.VARYING,)),
+            (rf"{_THAT} changes? (?:with|over|as) {_VARIABLES}", (g.VARYING,)),
+            (rf" grows? with {_VARIABLES}| (?:in|de)creases? with {_VARIABLES}", (g.VARYING,)),
+            (r" (?:a )?(?:non-?zero (?:correlation|covariance)|correlation <M>)", (g.WITHDRAWN,)),
+            (r" in the complex plane", (g.COMPLEX,)),
             (rf"(?<= dependent) (?:up)?on {_VARIABLES}", (g.VARYING,)),
             (r" (?:of |with )?(?:size|shape|dimensions?|order) (<SHAPE>)", (g.SHAPED,)),
             (r"(?:(?<=vector)|(?<=vectors)) of (?:length|size|dimension) (<N>)", (g.OF_LENGTH,)),
@@ -268,14 +290,16 @@ GRAMMAR = Grammar(
         |with <M>
         |, (?:<M>|\x02|(?:the|an?|its|this|there|these|they|all|each|one|which|whose|with|show
             |prove|find|but(?! only)|[a-z]+ing)\b)|,~$|,\s\x02)""",
-    restriction=r""" <M>| (?:of|with(?! respect)|whose|that|which|from|between|(?:less|greater) than
-        |(?!condition)[a-z]+(?:ing|ed))\b""",
+    restriction=r""" <M>| (?:of|with(?! respect|[^,.]*[a-z]ed\b)|whose|that|which|from|between
+        |(?:less|greater) than|following|containing|consisting|satisfying|having|taking
+        |representing|describing|corresponding|associated|defined|given by|called|drawn|sampled
+        |determined|obtained|formed|chosen)\b""",
     relation=r" (?:of|to) (?:the <W>{0,2})?<M>(?!~-?th)",
     spelled_out=r"""(?:(?! (?:then|so|we|hence|thus)\b)[^,.;:])*?
         (?::~<F>|\x02|,? (?:i\.e\.|that is|given by|defined (?:as|by)),?~<F>)""",
     continuation=r""",? (?:which|that|(?P<and>and|but))
         (?= (?:is|are|has|have|may|might|can|could|need|not|does|depends?|varies)\b)
-        |(?:,| ?\()~(?=not |possibly |perhaps )""",
+        |(?:,| ?\()~(?=not |possibly |perhaps |positive or |negative or )""",
     conditioning=r"""\bcondition(?:al|ally|ed|ing)? (?:up)?on|^~under (?!th(?:is|ese) )
         |\bwithin (?:each|a|the)\b|\bonce <M>
         |(?<!\bis )(?<!are )(?<!\ba )(?<!the )(?<!\bbe )\bgiven (?!by|that|in\b|as\b|two|an? )
@@ -314,6 +338,8 @@ GRAMMAR = Grammar(
     unnamed=Phrases(
         (
             (rf"(?:for|are|of) <W>{{0,3}}square matrices{_NO_NAME}", (g.SQUARE,)),
+            ("matrices (?:here |below )?are square", (g.SQUARE,)),
+            (rf"for (?:all |any |two )?complex numbers{_NO_NAME}", (g.COMPLEX_BY_CUSTOM,)),
             (rf"for (?:all |any |two |general |arbitrary |real )*matrices{_NO_NAME}", (g.MATRIX,)),
             (rf"for (?:all |any |two )?<SHAPE> matrices{_NO_NAME}", (g.MATRIX,)),
             (

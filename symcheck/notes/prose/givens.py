@@ -151,6 +151,7 @@ COMPLEX_ARRAYS = (
     _kind(r"<s> \in <R>^{\ast \times \ast}", fits=_unsized(MATRIX, SQUARE)),
     _kind(r"<s> \in <R>^{\ast}", fits=_unsized(VECTOR)),
 )
+COMPLEX_BY_CUSTOM = _kind(r"<s> \in \mathbb{C}", fits=lambda x, _: x.letter in ("z", "w"))
 GENERAL: Saying = _kind(
     "<s>: general", fits=lambda x, s: bool(x.letter) and s.is_bare and _matrix(x, s)
 )

@@ -89,8 +89,11 @@ class Passage:
                 self._add(
                     DISPLAY if part.display else SHAPE if lengths(part.text) else INLINE, number
                 )
+            elif isinstance(part, Boundary) and part.division is Division.ITEM:
+                self._add(ITEM if part.opens else "\n", number)
             elif isinstance(part, Boundary):
-                self._add(ITEM if part.division is Division.ITEM else DIVIDER, number)
+                is_list = part.division is Division.LIST and part.opens  # it may go on a sentence
+                self._add("\n" if is_list else DIVIDER, number)
         self.typed = "".join(self._pieces)
         self.text = folded(self.typed)
 
