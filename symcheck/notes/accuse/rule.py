@@ -6,7 +6,7 @@ from symcheck.core.codes import Code
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.notes.accuse.evidence import Evidence
 from symcheck.notes.context.plans import PlannedStep
-from symcheck.notes.solve.answers import Answer, Failure
+from symcheck.notes.solve.answers import LEAST_SIZE, Answer, Failure
 from symcheck.notes.steps.links import unchecked
 
 _ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
@@ -29,12 +29,13 @@ def verdict_on(
         # With no mend to show, all of it must have been understood.
         is_alone = (
             not (planned.step.continues or answer.sources or answer.restates)
-            and failure.shorter_side > 3
+            and failure.shorter_side >= LEAST_SIZE
         )
-        is_worth_a_look &= is_beside_truth or is_alone
+        is_worth_a_look &= failure.is_plain and (is_beside_truth or is_alone)
         is_worth_a_look &= not (failure.lost or failure.gained or failure.has_unknown_functions)
-    elif failure.has_constant_side:
-        is_worth_a_look &= not evidence.claim
+    elif failure.mended:
+        is_worth_a_look &= not failure.mended.is_trivial
+        is_worth_a_look &= not (failure.has_constant_side and evidence.claim)
     if failure.assumption:
         message = f"holds if {failure.assumption}: {_ADVICE}"
         is_worth_a_look &= evidence.lacking in ([], [evidence.mend])

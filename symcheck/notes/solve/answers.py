@@ -4,14 +4,19 @@ from dataclasses import dataclass
 
 from symcheck.core.verdict import Mend, Verdict
 
+LEAST_SIZE = 6  # nodes: almost any smaller side is one edit from whatever would be right
+
 
 @dataclass(frozen=True)
 class Mended:
     mend: Mend  # its edits count in the text of the question
     side: int | None  # which was edited; None for the sign
     size: int  # how many names, numbers and signs it changes
-    is_trivial: bool  # it brings in the other side, or a name from nowhere
-    removes_a_name: bool
+    side_size: int  # how many nodes the edited side has
+    premises: tuple[str, ...]  # that the mended step needs
+    is_trivial: bool  # it brings in the other side, an earlier row or a name from nowhere
+    more_names: int  # how many more names are then written; fewer if negative
+    removes_a_name: bool  # altogether
     keeps_arithmetic: bool  # it only swaps, primes, reorders or regroups names
 
 
@@ -26,6 +31,7 @@ class Failure:
     has_constant_side: bool = False  # as a condition has
     has_unknown_functions: bool = False  # or random variables, of which words may say anything
     has_declared_shapes: bool = False  # the note gave all the shapes that clash
+    is_plain: bool = False  # it has only letters, numbers and the usual operations
     shorter_side: int = 0  # how many nodes it has
     rejoins: bool = False  # the next row is equal to its left side
     excuse: str = ""  # a usual way of writing by which it is right

@@ -1,5 +1,7 @@
 """Shapes that clash. They are a finding only if the note itself gave them."""
 
+from collections.abc import Sequence
+
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Role, Variable
@@ -26,10 +28,12 @@ def has_declared_shapes(trial: Trial) -> bool:
     ):
         return False  # `[h, x]` may be one vector after the other
     declared = {x for premise in trial.premises if premise.gives_shape for x in premise.subjects}
-    declared |= {premise.defines for premise in trial.premises if premise.defines}
+    defined = {premise.defines for premise in trial.premises}
     sides = culprit.parts if isinstance(culprit, Claim) else (culprit,)
     names = {x for side in sides for x in n.walk(side) if isinstance(x, Variable)}
-    unknown = {x for x in names if declared.isdisjoint([_symbol(x), family(x.name)])}
+    unknown = {x for x in names if (declared | defined).isdisjoint([_symbol(x), family(x.name)])}
+    if _mixes_sizes(sides) or not declared:
+        return False
     if (
         unknown == names
         or any(x.random for x in names)
@@ -55,6 +59,21 @@ def _fits_with_rows(trial: Trial) -> bool:
     if not vectors or any(vectors & symbols(tree) for tree in transposed):
         return False
     return attempt(trial.link, rows, trial.reading, shapes_only).verdict.kind is Kind.GIVEN
+
+
+def _mixes_sizes(sides: Sequence[n.Expr]) -> bool:
+    """A size that is a letter may be a number in the example at hand."""
+    parts = [part for side in sides for part in n.walk(side)]
+    sizes = {size for x in parts if isinstance(x, Variable) for size in (x.rows, x.cols)} - {ONE}
+    has_numbers = any(x.is_Integer for x in sizes) or any(_has_a_numbered_size(x) for x in parts)
+    return has_numbers and not all(size.is_Integer for size in sizes)
+
+
+def _has_a_numbered_size(part: n.Expr) -> bool:
+    is_sized = isinstance(part, n.Identity | n.Zeros | n.Ones)
+    return isinstance(part, n.Block) or (
+        is_sized and any(x.is_Integer and x != ONE for x in part.args)
+    )
 
 
 def _symbol(name: Variable) -> str:

@@ -7,10 +7,10 @@ from symcheck.claims.mend.sites import size
 from symcheck.core.nodes import Role
 from symcheck.latex import tree as t
 from symcheck.latex.reading import Doubt
-from symcheck.notes.context.premises import Remark
+from symcheck.notes.context.premises import Remark, Sort
 from symcheck.notes.context.questions import Question
 from symcheck.notes.solve import tacit_assumptions as tacit
-from symcheck.notes.solve.answers import Failure
+from symcheck.notes.solve.answers import LEAST_SIZE, Failure
 from symcheck.notes.solve.clashes import has_declared_shapes
 from symcheck.notes.solve.mends import mended
 from symcheck.notes.solve.one_sided_names import is_arithmetic, one_sided_names
@@ -20,30 +20,39 @@ from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import Purpose, equation
 from symcheck.notes.steps.symbols import has_chance, mentions, variables
 
+_FOUND = (Sort.EQUATION, Sort.SOLUTION)
+_PLAIN = t.Chain | t.Name | t.Number | t.Sign | t.Signed | t.Terms | t.Product | t.Fraction
+_PLAIN |= t.Group | t.Script | t.Root | t.Function | t.Derivative
+
 
 def failure_of(question: Question, outcome: Outcome, restates: bool, search: Search) -> Failure:
     trial = outcome.trial
     lost, gained = one_sided_names(trial) if trial.differs else (set(), set())
+    has_equations = any(x.sort in _FOUND for x in (*trial.premises, *outcome.rewrites))
     seen = Failure(
         lost=tuple(sorted(lost)),
         gained=tuple(sorted(gained)),
         unused=tuple(premise.key for premise in outcome.unused),
-        is_arithmetic=trial.fails and is_arithmetic(trial),
+        is_arithmetic=trial.fails and not has_equations and is_arithmetic(trial),
         has_constant_side=not all(map(variables, trial.link.sides)),
         has_unknown_functions=has_chance(trial.link) or _has_unknown_functions(outcome),
         has_declared_shapes=trial.is_misshapen and has_declared_shapes(trial),
+        is_plain=all(isinstance(part, _PLAIN) for part in t.walk(trial.link)),
         shorter_side=min(map(size, trial.link.sides)),
     )
     if not question.editable or not _may_be_one_slip(question, outcome, seen, restates):
         return seen
     if trial.fails and (reason := excuse(trial)):
         return replace(seen, excuse=reason)
-    if trial.differs and not gained:
+    if trial.fails and not gained:
         seen = replace(seen, rejoins=_rejoins(question, outcome, search))
     if not trial.is_misshapen and not seen.is_arithmetic:
         seen = replace(seen, assumption=_assumption(question, outcome, _usual(seen, outcome)))
     is_unsure = bool(seen.assumption or seen.unused) or not (
         trial.fails or seen.has_declared_shapes
+    )
+    is_unsure |= question.purpose is Purpose.STANDS and (
+        restates or bool(outcome.selection.sources)
     )
     largest = Size.LARGE if seen.rejoins else Size.TINY if is_unsure else Size.SMALL
     unwanted = gained & {found.name for found in mentions(trial.link)}
@@ -65,14 +74,17 @@ def _may_be_one_slip(question: Question, outcome: Outcome, seen: Failure, restat
     is_derived_away = any(isinstance(part, t.Derivative) for part in t.walk(trial.link))
     if len(seen.gained) > 1 or (len(seen.lost) > 2 and not is_derived_away):
         return False
-    if question.purpose is Purpose.CONTINUES or seen.is_arithmetic or trial.is_misshapen:
+    if not trial.verdict.is_error or all(isinstance(x, t.Number) for x in trial.link.sides):
+        return False  # two numbers that differ can only be meant as a contradiction
+    if question.purpose is Purpose.CONTINUES or seen.is_arithmetic or seen.has_declared_shapes:
         return True
-    has_source = restates or any(x in trial.premises for x in outcome.selection.sources)
-    has_source |= bool(outcome.selection.cited or outcome.selection.needed)
+    if trial.is_misshapen or max(map(size, question.link.sides)) < LEAST_SIZE:
+        return False
+    has_source = restates or any(x.sort is not Sort.DECLARATION for x in trial.premises)
     if question.purpose is Purpose.FOLLOWS and has_source:
         return True
     is_closed = not seen.gained and (is_derived_away or not seen.lost)
-    return (is_closed or restates) and (has_source or is_derived_away or not seen.has_constant_side)
+    return is_closed and (is_derived_away or not seen.has_constant_side)
 
 
 def _rejoins(question: Question, outcome: Outcome, search: Search) -> bool:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symcheck.claims.mend import Screens, Size, Written, find_mend
+from symcheck.claims.mend.sites import size
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.shapes import SCALAR, lenient_shape
@@ -19,6 +20,7 @@ from symcheck.notes.solve.answers import Mended
 from symcheck.notes.solve.premise_search import Outcome
 from symcheck.notes.solve.rewriting import rewritten
 from symcheck.notes.solve.trials import Trial, plausibly
+from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import unchecked
 from symcheck.notes.steps.symbols import mentions, spelling, variables
 
@@ -40,7 +42,7 @@ def mended(
     if trial.claim and not trial.is_misshapen:
         with suppress(IllFormed, Unsupported):
             screens.passes(trial.claim)  # it has the most names, so its points serve most edits
-    confirmed: list[t.Chain] = []
+    confirmed: list[Trial] = []
 
     def meant(edited: t.Chain) -> t.Chain:
         if is_renamed:
@@ -61,7 +63,7 @@ def mended(
             return unchecked("the mended step says nothing")
         if _scalar_transposes(again.claim) > _scalar_transposes(trial.claim):
             return unchecked("the edit changes no value")
-        confirmed.extend([again.link] * again.holds)
+        confirmed.extend([again] * again.holds)
         return again.verdict
 
     hints = [x.tree for x in trial.premises if x.sort is not Sort.DECLARATION]
@@ -79,12 +81,22 @@ def mended(
     )
     if mend is None:
         return None
-    before, after = trial.link, confirmed[0]
+    before, after = trial.link, confirmed[0].link
     side = next((at for at in (0, 1) if after.sides[at] != before.sides[at]), None)
-    is_trivial = _brings_the_other_side(before, after, side) or _brings_a_name(before, after, hints)
-    removes_a_name = bool(variables(before) - variables(after))
-    keeps = _arithmetic(before) == _arithmetic(after)
-    return Mended(mend, side, max(1, _distance(before, after)), is_trivial, removes_a_name, keeps)
+    goes_back = any(row and alike(row, after.sides[1]) for row in (question.first, question.before))
+    return Mended(
+        mend,
+        side,
+        size=max(1, _distance(before, after)),
+        side_size=size(after.sides[1 if side is None else side]),
+        premises=tuple(premise.key for premise in confirmed[0].used),
+        is_trivial=goes_back
+        or _brings_the_other_side(before, after, side)
+        or _brings_a_name(before, after, hints),
+        more_names=_arithmetic(after)[0] - _arithmetic(before)[0],
+        removes_a_name=bool(variables(before) - variables(after)),
+        keeps_arithmetic=_arithmetic(before) == _arithmetic(after),
+    )
 
 
 def _budget(trial: Trial, largest: Size) -> int:
