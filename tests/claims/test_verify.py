@@ -95,7 +95,7 @@ def test_every_case_is_read_and_only_the_ill_formed_ones_clash():
         r"\nabla_z \mathbf{1}^T \exp(z) = e^z @ z \in \mathbb{R}^n",
         r"g(-z) = 1 - g(z) @ z \in \mathbb{R}^n @ g(t) = 1 / (1 + e^{-t})",
         "A^T A: symmetric",
-        "2e-1 + 2e-3 = e + e - 0.998",
+        "2e - 1 + 2e-3 = e + e - 0.998",
         r"\frac{\partial}{\partial z_j} z_i \sum_{k=1}^n z_k = z_i @ i \ne j",
         r"E[X\beta + \epsilon] = X\beta @ \epsilon \sim N(0, 1)",
         r"Var(Y) = \alpha^2 Var(X) @ Y = \alpha X + \beta",

@@ -50,7 +50,7 @@ def product(tree: t.Product, scope: Scope) -> Expr:
         if _is_ones(tree, at, scope):
             factor = n.Ones(scope.size(), n.ONE)
         if is_beside and taken == 1:
-            _note_operator(*tree.factors[at : at + 2], scope)
+            _note_operator(tree.factors[at], tree.factors[at + 1], scope)
         if is_beside and taken == 1 and not scope.reading.open:
             _refuse_if_unclear(*tree.factors[at : at + 2])
         if signs[at] == "/":

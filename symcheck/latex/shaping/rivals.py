@@ -92,7 +92,10 @@ def _as_matrices(
     names = _listed(capitals)
     advice = rf"give ${names} \in \mathbb{{R}}$, or ${names} \in \mathbb{{R}}^{{n \times n}}$"
     choice = Choice(Standing.WIDER, "of numbers", "of matrices", advice, may_clash)
-    shaped = tuple(x.but(rows=WIDE, cols=WIDE) for x in capitals)
+    # A vector must not turn into a number to make room for them.
+    columns = (x for x, dims in settled.of.names.items() if settled.sizes.is_column(dims))
+    kept = [x.but(rows=WIDE) for x in columns if (x.name, x.role) not in settled.scope.declared]
+    shaped = (*(x.but(rows=WIDE, cols=WIDE) for x in capitals), *kept)
     return {choice: replace(settled.scope.reading, arrays=shaped)}
 
 
