@@ -95,7 +95,9 @@ class Screen:
         if not isinstance(goal, Claim):
             return goal
         left, right = map(shape, goal.parts)
-        if goal.relation not in (Relation.EQ, Relation.NE) and not left == right == SCALAR:
+        if left == right == SCALAR:
+            return goal
+        if goal.relation not in (Relation.EQ, Relation.NE):
             raise Unsupported("an order between matrices is not supported")
         if left != right and n.ZERO not in goal.parts:
             raise IllFormed("shape-mismatch", "the two sides differ in shape")

@@ -93,6 +93,11 @@ def _in_order(
 
 def applied(node: Tree, changes: Sequence[Change]) -> Tree:
     """The node with the changes that are at or below it."""
+    if len(changes) == 1:  # nearly always, and then the way up is known
+        site, new = changes[0].site, changes[0].new
+        while site.node is not node and site.above:
+            site, new = site.above, b.with_child(site.above.node, site.node, new)
+        return new if site.node is node else node
     below: dict[int, tuple[Tree, list[Change]]] = {}
     for change in changes:
         if change.site.node is node:
@@ -173,11 +178,17 @@ def _says_nothing(candidate: Candidate) -> bool:
         return True
     for change in candidate.changes:
         for above in islice(change.site.lineage(), 6):
-            is_compound = isinstance(above.node, t.Terms | t.Fraction | t.Product)
-            could_cancel = is_compound and not _cancels(above.node)
+            could_cancel = _could_cancel(above.node) and not _cancels(above.node)
             if could_cancel and _cancels(applied(above.node, candidate.changes)):
                 return _is_all_there_is(above)
     return False
+
+
+def _could_cancel(tree: Tree) -> bool:
+    """After one edit, which drops at most one part."""
+    if isinstance(tree, t.Product):
+        return len(tree.factors) <= 2 or any(sign.text == "/" for sign in tree.signs)
+    return isinstance(tree, t.Fraction) or (isinstance(tree, t.Terms) and len(tree.terms) <= 3)
 
 
 def _is_all_there_is(site: Site) -> bool:

@@ -56,14 +56,16 @@ def find_mend(
         if passes:
             confirmations -= 1
             found = _confirmed(candidate, link, written, confirm)
-            if found and mend:
-                return mend
+            if found and (mend or _is_guess(candidate, editable)):
+                return mend or found
             best, mend = (candidate, found) if found else (best, mend)
-    if not (best and mend):
-        return None
-    # The right side may be wrong in a way that no small edit mends, so the left is only a guess.
-    is_guess = _loosens(best) or (best.side == 0 and 1 in editable and len(link.sides) > 1)
-    return replace(mend, unique=saw_all and not is_guess)
+    return mend and replace(mend, unique=saw_all)
+
+
+def _is_guess(candidate: Candidate, editable: Sequence[int]) -> bool:
+    """The right side may be wrong in a way that no small edit mends, so the left is a guess."""
+    is_left = candidate.side == 0 and 1 in editable and len(candidate.link.sides) > 1
+    return is_left or _loosens(candidate)
 
 
 def _loosens(candidate: Candidate) -> bool:
