@@ -29,7 +29,7 @@ def verdict_on(
         # With no mend to show, all of it must have been understood.
         is_alone = (
             not (planned.step.continues or answer.sources or answer.restates)
-            and failure.shorter_side >= LEAST_SIZE
+            and failure.longer_side >= LEAST_SIZE
         )
         is_worth_a_look &= failure.is_plain and (is_beside_truth or is_alone)
         is_worth_a_look &= not (failure.lost or failure.gained or failure.has_unknown_functions)

@@ -64,11 +64,14 @@ class Lifetimes:
 
     def end_case(self) -> None:
         """What was last supposed is void, and so is what was worked out from it."""
-        for case in self._cases:
-            about = self._store.about(case.premise.families, *WORKED_OUT)
-            later = (x for x in about if self._store.is_later(x, case))
-            self._store.end([case, *(x for x in later if not x.premise.stated)])
+        self._end_with_consequences(self._cases)
         self._cases = []
+
+    def _end_with_consequences(self, facts: Sequence[Fact]) -> None:
+        for fact in facts:
+            about = self._store.about(fact.premise.families, *WORKED_OUT)
+            later = (x for x in about if self._store.is_later(x, fact))
+            self._store.end([fact, *(x for x in later if not x.premise.stated)])
 
     def end_values(self, entry: Entry, of_equations_alone: bool) -> None:
         """A new case has values of its own, and a new task its own solutions."""
@@ -82,7 +85,7 @@ class Lifetimes:
     def end_assumptions(self) -> None:
         """The words do not say which, so all that was lately assumed goes."""
         names = {name for fact in self._store.latest() for name in fact.premise.symbols}
-        self._store.end(self._properties(names))
+        self._end_with_consequences(self._properties(names))
         self.end_case()
 
     def end_meaning(self, key: str) -> None:
@@ -114,9 +117,10 @@ class Lifetimes:
         """A name that is declared afresh owes nothing to what another section said of it."""
         properties = self._properties(premise.subjects)
         if entry is None or premise.remark is Remark.WITHDRAWN:
-            self._store.end(properties)
+            self._end_with_consequences(properties)
         elif premise.remark is Remark.GENERAL:
-            self._store.end([x for x in properties if _paragraph(x) < entry.place.paragraph])
+            earlier = [x for x in properties if _paragraph(x) < entry.place.paragraph]
+            self._end_with_consequences(earlier)
         else:
             older = [*properties, *self._store.definitions(*premise.subjects)]
             self._store.end([x for x in older if is_elsewhere(x, entry)])

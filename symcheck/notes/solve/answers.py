@@ -33,6 +33,7 @@ class Failure:
     has_declared_shapes: bool = False  # the note gave all the shapes that clash
     is_plain: bool = False  # it has only letters, numbers and the usual operations
     shorter_side: int = 0  # how many nodes it has
+    longer_side: int = 0
     rejoins: bool = False  # the next row is equal to its left side
     excuse: str = ""  # a usual way of writing by which it is right
     assumption: str = ""  # a natural one under which it holds

@@ -38,6 +38,7 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
         has_unknown_functions=has_chance(trial.link) or _has_unknown_functions(outcome),
         has_declared_shapes=trial.is_misshapen and has_declared_shapes(trial),
         is_plain=all(isinstance(part, _PLAIN) for part in t.walk(trial.link)),
+        longer_side=max(map(size, question.link.sides)),
         shorter_side=min(map(size, trial.link.sides)),
     )
     if not question.editable or not _may_be_one_slip(question, outcome, seen, restates):
@@ -78,7 +79,7 @@ def _may_be_one_slip(question: Question, outcome: Outcome, seen: Failure, restat
         return False  # two numbers that differ can only be meant as a contradiction
     if question.purpose is Purpose.CONTINUES or seen.is_arithmetic or seen.has_declared_shapes:
         return True
-    if trial.is_misshapen or max(map(size, question.link.sides)) < LEAST_SIZE:
+    if trial.is_misshapen or seen.longer_side < LEAST_SIZE:
         return False
     has_source = restates or any(x.sort is not Sort.DECLARATION for x in trial.premises)
     if question.purpose is Purpose.FOLLOWS and has_source:

@@ -18,13 +18,14 @@ from symcheck.notes.context.premises import Sort
 from symcheck.notes.context.questions import Question
 from symcheck.notes.solve.answers import Mended
 from symcheck.notes.solve.premise_search import Outcome
-from symcheck.notes.solve.rewriting import rewritten
+from symcheck.notes.solve.rewriting import rewriting
 from symcheck.notes.solve.trials import Trial, plausibly
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import unchecked
 from symcheck.notes.steps.symbols import mentions, spelling, variables
 
 _BUDGETS = {Size.TINY: 40, Size.SMALL: 140, Size.LARGE: 300}
+_MOST_NODES_READ = 12_000
 _SCREENING_WORK = 300_000
 _FEW_NODES = 30
 _DEAR = (n.Chance, n.Total, n.Measure, n.Mean, n.Integral, n.Limit)
@@ -43,11 +44,12 @@ def mended(
         with suppress(IllFormed, Unsupported):
             screens.passes(trial.claim)  # it has the most names, so its points serve most edits
     confirmed: list[Trial] = []
+    rewrite = rewriting(outcome.rewrites)
 
     def meant(edited: t.Chain) -> t.Chain:
         if is_renamed:
             edited = replace(edited, sides=(written.sides[0], edited.sides[1]))
-        return rewritten(edited, outcome.rewrites, everywhere=True)[0]
+        return rewrite(edited)
 
     def passes(edited: t.Chain) -> bool:
         if not unwanted.isdisjoint(x.name for x in mentions(edited)):
@@ -104,7 +106,8 @@ def _budget(trial: Trial, largest: Size) -> int:
     nodes = list(n.walk(n.Plus(*trial.claim.parts))) if trial.claim else []
     is_dear = any(isinstance(node, _DEAR) for node in nodes) and len(nodes) > _FEW_NODES
     is_dear |= any(isinstance(part, t.Dots) for part in t.walk(trial.link))
-    return max(_BUDGETS[Size.TINY], _BUDGETS[largest] // (1 + 2 * is_dear))
+    most = min(_BUDGETS[largest], _MOST_NODES_READ // size(trial.link))
+    return max(_BUDGETS[Size.TINY], most // (1 + 2 * is_dear))
 
 
 def _scalar_transposes(claim: Claim | None) -> int:

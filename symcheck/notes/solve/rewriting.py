@@ -3,7 +3,7 @@ r"""A link with a premise's right side put in, as text, wherever its left side s
 This serves left sides that mean nothing to the reader of formulas, such as `\alpha(h_t)`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from symcheck.latex import tree as t
 from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
@@ -43,6 +43,18 @@ def rewritten(
     return t.Chain(link.span, sides, link.signs), used
 
 
+def rewriting(premises: Sequence[Premise]) -> Callable[[t.Chain], t.Chain]:
+    """Puts the premises into many links that have most of their parts in common."""
+    rules = [_Rule(premise) for premise in premises]
+
+    def rewrite(link: t.Chain) -> t.Chain:
+        for rule in rules:
+            link = t.Chain(link.span, tuple(map(rule.applied, link.sides)), link.signs)
+        return link
+
+    return rewrite
+
+
 class _Rule:
     def __init__(self, premise: Premise) -> None:
         left, self.body = premise.sides
@@ -50,10 +62,15 @@ class _Rule:
         self.is_worthwhile = bool(variables(left)) and not premise.imposed
         self.is_worthwhile &= len(self.pattern) <= 2 and not isinstance(left, t.Terms | t.Signed)
         self.free = _parameters(self.pattern, self.body, premise)
+        self.letters = _letters(left) - {name.rstrip("'") for name in self.free}
         self.bound = frozenset().union(*map(bound_by, t.walk(self.body)))
 
+    def _may_be_in(self, tree: Tree) -> bool:
+        return self.letters <= _letters(tree)
+
     def places(self, tree: Tree) -> list[str]:
-        runs = (run for part in t.walk(tree) for run in self._runs(part))
+        parts = filter(self._may_be_in, t.walk(tree)) if self._may_be_in(tree) else ()
+        runs = (run for part in parts for run in self._runs(part))
         return sorted({spelling(t.product(run)) for run in runs if self._match(run) is not None})
 
     def _runs(self, tree: Tree) -> list[tuple[Tree, ...]]:
@@ -64,6 +81,8 @@ class _Rule:
         return [tree.factors[at : at + 2] for at, sign in enumerate(tree.signs) if not sign.text]
 
     def applied(self, tree: Tree) -> Tree:
+        if not self._may_be_in(tree):
+            return tree
         if len(self.pattern) == 1 and (value := self._value((tree,))):
             return value
         if mention(tree) is not None:
@@ -100,6 +119,12 @@ class _Rule:
             return None
         brought = {x for name, value in values.items() for x in letters_in(value) if x != name}
         return values if self.bound.isdisjoint(brought) else None
+
+
+@t.remembered
+def _letters(tree: Tree) -> frozenset[str]:
+    own = [tree.text] if isinstance(tree, t.Name) else []
+    return frozenset(own).union(*map(_letters, t.children(tree)))
 
 
 def _parameters(pattern: Sequence[Tree], body: Tree, premise: Premise) -> set[str]:
