@@ -83,12 +83,17 @@ def outcomes(seeds: range) -> Iterator[tuple[str, int, Problem | None]]:
 
 def probability_outcomes(seeds: range) -> Iterator[tuple[str, int, Problem | None]]:
     """Each engine gets the claim as it was read. One that is not proved cannot be a conflict."""
+    seen = set(map(generated, range(seeds.start)))
     for seed in seeds:
-        claim, givens = generated(seed)
+        claim, givens = written = generated(seed)
+        if written in seen:
+            yield "repeated", seed, None
+            continue
+        seen.add(written)
         stated = [given for text in givens for given in read_given(text, "given")]
         meaning = interpret([parse(tokenize(claim))], givens=stated)
         problem = adopted(meaning.link(0, 0), meaning.all_facts)
-        is_deep = seed // 8 % DEEP_EVERY == 0
+        is_deep = seed // 16 % DEEP_EVERY == 0
         try:
             if prove(prepared(translated(problem)), Effort.QUICK if is_deep else Effort.PLAIN):
                 outcome = compared(as_sampled(problem.goal, problem.facts), False, is_proved=True)

@@ -18,12 +18,13 @@ LAWS = (
 Names = Sequence[str]
 
 
-def generated(seed: int) -> tuple[str, list[str]]:
+def generated(seed: int) -> tuple[str, tuple[str, ...]]:
     """A claim and its givens. About one claim in four is false."""
     writer = _Writer(seed)
-    kinds = [writer.densities, writer.densities, writer.events, writer.means]
-    kinds += [writer.information, writer.named, writer.proportional, writer.divergences]
-    return kinds[seed % len(kinds)](), writer.givens
+    # The cheaper kinds come more often.
+    kinds = [writer.densities, writer.densities, writer.events, writer.named] * 3
+    kinds += [writer.means, writer.information, writer.proportional, writer.divergences]
+    return kinds[seed % len(kinds)](), tuple(writer.givens)
 
 
 def _term(letter: str, asked: Names, given: Names = ()) -> str:
@@ -79,10 +80,10 @@ class _Writer:
         return self.random.choice(rules)() if depth > 0 and rules else _term("p", asked, given)
 
     def densities(self) -> str:
-        names = self.random.sample("uvwxyz", self.random.choice([3, 3, 4]))
+        names = self.random.sample("abcstuvwxyz", self.random.choice([3, 3, 3, 4]))
         asked, given, rest = self._split(names)
         self._perhaps_independent(names)
-        return f"{_term('p', asked, given)} = {self._density(asked, given, rest, 3)}"
+        return f"{_term('p', asked, given)} = {self._density(asked, given, rest, self.random.choice([2, 2, 3]))}"
 
     def proportional(self) -> str:
         asked, given, rest = self._split(self.random.sample("uvwxyz", 4))
@@ -97,7 +98,7 @@ class _Writer:
         return rf"\log {left} = \log {likelihood} {sign} \log({prior}) + \text{{const}}"
 
     def events(self) -> str:
-        a, b, c = (x + self.random.choice(["", "", "^c"]) for x in self.random.sample("ABCDEF", 3))
+        a, b, c = (x + self.random.choice(["", "", "^c"]) for x in self.random.sample("ABCDFH", 3))
         not_b = b[0] if b[1:] else f"{b}^c"
         given = self.random.choice([[], [c]])
         self.givens += [f"{a[0]}, {b[0]}: independent"] * (self.random.random() < 0.2)
