@@ -24,6 +24,12 @@ def of_goal(problem: Problem, supports: Collection[str], has_formulas: bool) -> 
             yield f"it is not known whether ${latex(events[0])}$ runs over all cases"
         if isinstance(node, n.Total) and (part := _part_of(node)):
             yield f"it is not known what part of ${node.variable.name}$ is ${part.name}$"
+    plain = [node for node in terms.within(goal.parts) if isinstance(node, terms.MOMENTS)]
+    averaged = {*map(name_of, averaged_in(*plain))}
+    for term in terms.unknowns(*problem.parts):
+        has_parameter = any(terms.letter(x.quantity).startswith("\\") for x in term.given)
+        if has_parameter and not averaged.isdisjoint(map(name_of, term.asked)):
+            yield f"it is not said whether the means are under ${latex(term)}$"
     found = terms.unknowns(*goal.parts)
     yield from _of_outcomes(found, supports)
     laws = {term.law for term in found}
@@ -68,7 +74,9 @@ def _of_outcomes(found: Sequence[Chance], supports: Collection[str]) -> Iterator
     members: defaultdict[str, set[terms.Quantity]] = defaultdict(set)
     for part in (part for term in found for part in term.outcomes):
         members[terms.letter(part.quantity).lower()].add(terms.quantity(part))
-        if not free_variables(part.value):
+        if part.quantity == r"\Omega":
+            yield r"$\Omega$ may be the sure event: write $P(\Omega)$ for its probability"
+        elif not free_variables(part.value):
             if name_of(part) not in supports:
                 yield f"the values that ${part.quantity}$ can take are not known"
         elif terms.is_slice(part) or not isinstance(

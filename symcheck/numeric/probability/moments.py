@@ -21,6 +21,15 @@ def has_terms(goal: Statement) -> bool:
     return bool(terms.unknowns(*goal.parts)) or terms.holds_any(goal.parts, n.Mean)
 
 
+def constrains(fact: Fact, goal: Statement) -> bool:
+    """Whether a fact about densities also speaks of a plain name that the goal has."""
+    if fact.derived or not has_terms(fact.statement):
+        return False
+    plain = free_variables(n.Plus(*map(terms.without_chances, fact.statement.parts)))
+    names = plain & free_variables(n.Plus(*goal.parts))
+    return any(not x.random and not x.domain.is_integer for x in names)
+
+
 def about_its_means(problem: Problem, formulas: Sequence[Formula]) -> list[Formula]:
     names = {*map(name_of, averaged_in(*problem.goal.parts))}
     return [
@@ -33,7 +42,7 @@ def needs_tables(problem: Problem, formulas: Sequence[Formula], ledger: Ledger) 
     goal = problem.goal
     means = [node for node in terms.within(goal.parts) if isinstance(node, terms.MOMENTS)]
     if has_terms(goal) or not means:
-        return has_terms(goal)
+        return has_terms(goal) or any(constrains(fact, goal) for fact in problem.facts)
     random = averaged_in(*goal.parts)
     stated = [part for fact in problem.facts for part in fact.statement.parts]
     conditional = [node for node in terms.within(stated) if isinstance(node, n.Mean)]

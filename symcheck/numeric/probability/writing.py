@@ -51,6 +51,7 @@ class _Writing:
         self.ledger = ledger = Ledger(set(self._names), variant)
         self._discrete = spelling.discrete_quantities(problem.parts)
         masses = spelling.point_masses(problem.goal.parts)
+        self._alike: set[str] = set()  # the samples whose members have one law
         self._ranges = Ranges(problem.facts, ledger)
         problem = settled(Problem(problem.goal, tuple(self._ranges.others)), ledger)
         problem = meanings.without_measures(meanings.without_laws(problem, ledger), ledger)
@@ -64,6 +65,9 @@ class _Writing:
         problem = self._ranges.with_cases(problem.map(self._spelt))
         present = outcomes_in(*problem.parts)
         found = {fact: formula_in(fact, present) for fact in problem.facts}
+        firsts = {x.head: x for x in reversed(found.values()) if x is not None}
+        for fact, x in found.items():  # a second value for one term is an equation
+            found[fact] = None if x and x.is_of_one_value and firsts[x.head] is not x else x
         self._formulas = Formulas([*filter(None, found.values())], masses, ledger)
         # What is said of one value or event binds the table, and is no factor of it.
         self._values = [x.fact for x in self._formulas.listed if x.is_of_one_value]
@@ -96,6 +100,8 @@ class _Writing:
             factorisations = self._for_tables()
         else:
             laws = moments.about_its_means(stated, self._formulas.listed)
+            for fact in (x for x in self.facts if moments.constrains(x, self.goal)):
+                self.ledger.set_aside(fact)
             self.facts = [x for x in self.facts if not moments.has_terms(x.statement)]
             self.facts += moments.moment_facts(laws, self.ledger)
             self.ledger.caveats += doubts.of_goal(stated, self._supports, True)
@@ -111,12 +117,19 @@ class _Writing:
         """Leaves the goal and the facts with totals for means, of finitely many quantities."""
         ledger, formulas = self.ledger, self._formulas
         names = {*map(name_of, [*outcomes_in(*self.goal.parts), *averaged_in(*self.goal.parts)])}
+        binding = [
+            x
+            for fact in self.facts
+            if moments.constrains(fact, self.goal)
+            for x in fact.statement.parts
+        ]
+        names |= {*map(name_of, [*outcomes_in(*binding), *averaged_in(*binding)])}
         heads = [x.head for x in formulas.listed if names & {*map(name_of, x.head.asked)}]
         self.facts = _bearing(
             [*self.facts, *self._values], names | {*map(name_of, outcomes_in(*heads))}
         )
         stated = Problem(self.goal, tuple(self.facts))
-        ledger.caveats += doubts.of_goal(stated, self._supports, bool(heads) and not self._values)
+        ledger.caveats += doubts.of_goal(stated, self._supports, self._has_formulas(heads))
         self._with_small_indices()
         as_totals = meanings.as_totals(ledger, self._spelt)
         self.goal = self.goal.map(as_totals).map(self._formulas.put_in)
@@ -141,7 +154,11 @@ class _Writing:
         self.facts = kept
         return found
 
-    _alike: set[str] = set()  # noqa: RUF012
+    def _has_formulas(self, heads: Sequence[Chance]) -> bool:
+        """Whether a formula is given for every quantity that the goal asks for."""
+        known = {(x.quantity, bool(x.indices)) for head in heads for x in head.asked}
+        asked = (x for term in terms.unknowns(*self.goal.parts) for x in term.asked)
+        return not self._values and all((x.quantity, bool(x.indices)) in known for x in asked)
 
     def _with_small_indices(self) -> None:
         ledger, values = self.ledger, indices.small_values(self.goal.parts)
