@@ -83,7 +83,8 @@ class _Writer:
         names = self.random.sample("abcstuvwxyz", self.random.choice([3, 3, 3, 4]))
         asked, given, rest = self._split(names)
         self._perhaps_independent(names)
-        return f"{_term('p', asked, given)} = {self._density(asked, given, rest, self.random.choice([2, 2, 3]))}"
+        rewritten = self._density(asked, given, rest, self.random.choice([2, 2, 3]))
+        return f"{_term('p', asked, given)} = {rewritten}"
 
     def proportional(self) -> str:
         asked, given, rest = self._split(self.random.sample("uvwxyz", 4))

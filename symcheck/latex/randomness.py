@@ -6,13 +6,15 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role, Variable
 from symcheck.core.statements import Definition
 from symcheck.latex import drafts as d
-from symcheck.latex.reading import Doubt
+from symcheck.latex.probability.usage import usage
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.scope import Scope
 from symcheck.latex.shaping.hints import is_capital, letter
 
 _MOMENTS = n.Expectation | n.Variance | n.Covariance
 _USUALLY_RANDOM = ("X", "Y", "Z")
 _USUAL_CONSTANTS = frozenset({"a", "b", "c", "k", "C", "mu"})
+_VARIABLES = tuple("uvwxyz")
 _EARLIER = {"y": ("x",), "z": ("x", "y"), "v": ("u",)}
 _ESTIMATES = (r"\hat", r"\tilde")
 _NOISE = ("epsilon", "varepsilon")
@@ -56,6 +58,10 @@ def random_names(
                 scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken to be random")
         random.update(chosen)
         _spread(random, defined, indexed)
+    unsure = _unsure(bodies, random, outside, defined, scope)
+    if unsure and not scope.keeps_usual(_choice(unsure)):
+        random.update(unsure)
+        _spread(random, defined, indexed)
     for body in bodies:
         names = _exposed(body, defined)
         for name in (x for x in names if x not in random and _may_be_random(x, scope)):
@@ -63,6 +69,32 @@ def random_names(
             if is_odd or random.isdisjoint(names):
                 scope.guess(Doubt.RANDOM, name.name, f"${name.name}$ was taken not to be random")
     return random
+
+
+def _unsure(
+    bodies: Sequence[Expr],
+    random: set[Variable],
+    outside: set[Variable],
+    defined: dict[Variable, Expr],
+    scope: Scope,
+) -> list[Variable]:
+    """The constants of a claim's moments that may as well be random, by letter or by use."""
+    found: dict[Variable, None] = {}
+    for body in () if scope.reading.open else bodies:
+        names = _exposed(body, defined)
+        is_idle = random.isdisjoint(names) and not isinstance(body, Variable)
+        for name in (x for x in names if x not in random and _may_be_random(x, scope)):
+            is_likely = is_idle or _looks_random(name, scope) or letter(name) in _VARIABLES
+            is_likely |= random.isdisjoint(names) and "_" in name.name
+            if (is_likely and name not in outside) or name.name in usage(scope).conditions:
+                found[name] = None
+    return list(found)
+
+
+def _choice(names: Sequence[Variable]) -> Choice:
+    listed = ", ".join(f"${name.name}$" for name in names)
+    advice = rf"give ${names[0].name}$: random, or ${names[0].name} \in \mathbb{{R}}$"
+    return Choice(Standing.WIDER, f"with {listed} constant", f"with {listed} random", advice)
 
 
 def _usually_random(declared: set[Variable], scope: Scope) -> Sequence[str]:

@@ -9,6 +9,7 @@ from symcheck.core.nodes import ONE, Chance, Expr, Law, Outcome, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability.families import FAMILIES
 from symcheck.core.scope import free_variables, rebuild
+from symcheck.core.statements import Range
 
 Quantity = tuple[str, tuple[Expr, ...]]
 USUAL_LAW = Law("p")
@@ -223,6 +224,13 @@ def chance_within(subject: Expr, low: Expr, high: Expr) -> Expr:
 def chance_of_any(event: Expr) -> Expr:
     """That this is 1 says that the members of a sequence are a partition."""
     return n.Measure(rf"\Pr(\text{{exactly one }} {latex(event)})", outcome(event))
+
+
+def stated_range(head: Chance, over: Sequence[Range]) -> list[Expr]:
+    """Indicators of the values for which a fact gives a density."""
+    spans = [x for x in over if any(part.value == x.variable for part in head.asked)]
+    ends = [(x.low, x.variable) for x in spans] + [(x.variable, x.high) for x in spans]
+    return [n.Indicator(a, n.Relation.LE, b) for a, b in ends if a is not None and b is not None]
 
 
 def is_slice(part: Outcome) -> bool:

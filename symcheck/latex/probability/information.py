@@ -144,7 +144,9 @@ def is_divergence(head: Tree, group: t.Group, scope: Scope) -> bool:
         return False
     if found.primed != source(found.letter) or found.upper or found.sup:
         return False
-    label = re.sub(r"\\[a-z]+|[{} ]", "", source(found.sub)) if found.sub else ""
+    label = (
+        re.sub(r"\\(?:math|text|operator)[a-z]*|[{} ]", "", source(found.sub)) if found.sub else ""
+    )
     is_named = (found.letter.text, label) in (("KL", ""), ("D", "KL"))
     if any(sign.text == r"\|" for sign in group.body.signs):
         return is_named or (found.letter.text == "D" and found.sub is None)

@@ -143,7 +143,8 @@ def is_named_density(head: Tree, group: t.Group, scope: Scope) -> bool:
         return False
     if len(given) != len(FAMILIES[family[0]][0].parameters):
         return False
-    return separator(group.body) == r"\mid" or source(head) not in ("U", r"\Gamma")
+    is_plain = separator(group.body) == r"\mid" or source(asked[0]) in usage(scope).values
+    return is_plain or source(head) not in ("U", r"\Gamma")
 
 
 def named_density(head: Tree, group: t.Group, scope: Scope) -> Expr | None:

@@ -136,7 +136,7 @@ def _by_members(weight: Chance, body: Expr, sign: str) -> Expr | None:
     if len(weight.asked) > 1 or not isinstance(whole, Variable) or terms.mentions(body, whole):
         return None
     alike = [x for x in in_order([body]) if terms.letter(x.name) == terms.letter(whole.name)]
-    if len(alike) != 1 or terms.folded(alike[0].name) != terms.folded(whole.name):
+    if len(alike) != 1 or terms.folded(alike[0].name) != terms.folded(weight.asked[0].quantity):
         return None
     members = [x for x in n.walk(body) if isinstance(x, n.Member) and x.sequence == alike[0]]
     if isinstance(body, n.Sum) and not terms.mentions(weight, body.variable):
@@ -216,7 +216,8 @@ def _is_only_subscript(sub: Tree, scope: Scope) -> bool:
 
 
 def _require_only_subscript(sub: Tree, scope: Scope) -> None:
-    if not _is_only_subscript(sub, scope):
+    is_small = isinstance(sub, t.Name) and _is_latin(sub) and sub.text.islower()
+    if not _is_only_subscript(sub, scope) or (is_small and not scope.reading.open):
         raise refuse(sub, r"it is not clear what this mean is over: write $\mathbb{E}_{p(x)}$")
 
 

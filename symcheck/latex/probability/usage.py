@@ -41,6 +41,7 @@ class Usage:
     varied: set[str] = field(default_factory=set)  # letters under a derivative or an operator
     has_plain_mean: bool = False  # with no subscript
     values: set[str] = field(default_factory=set)  # the x of p(x) and of P(X = x)
+    conditions: set[str] = field(default_factory=set)  # the m of y | m ~ ...
     averaged: set[str] = field(default_factory=set)  # the names inside a plain E[...]
     subscripts: set[str] = field(default_factory=set)  # letters that index something
     continuous: set[str] = field(default_factory=set)  # the X of an f_X in calculus
@@ -157,6 +158,10 @@ def _look_at(node: Tree, found: Usage) -> None:
         found.subscripts.update(letters_in(name.sub))
     found.varied.update(letter for tree in _varied(node) for letter in letters_in(tree))
     match node:
+        case t.Listing(signs=(t.Sign(text=r"\mid"),), items=(_, after)):
+            *before, last = t.items(after)
+            if isinstance(last, t.Chain) and last.signs[0].text == r"\sim":
+                found.conditions.update(map(source, [*before, last.sides[0]]))
         case t.Chain(signs=(t.Sign(text="="),)) if is_capital(node.sides[0]):
             found.events.setdefault(source(node.sides[0]), node.sides[1])
     if isinstance(node, t.Sign) and node.text in (r"\sim", r"\propto"):

@@ -86,6 +86,8 @@ def _reach(factors: list[Tree], signs: list[t.Sign], scope: Scope) -> int:
         known = scope.known(operand.stem) if operand else None
         is_operator = found is not None and found.letter.font in (r"\mathbb", v.UPRIGHT)
         is_nested = is_expectation(first, scope)
+        # Beside E(X + Y), the EX that people type is a mean.
+        is_operator |= operand is not None and operand.name in scope.survey.in_moments & {*"XYZ"}
         return count if is_operator or is_nested or (known is not None and known.random) else 0
     is_paired = count > 1 and bracket_of(factors[2]) is not None
     if group.opening != "(" or not isinstance(group.body, t.Terms):

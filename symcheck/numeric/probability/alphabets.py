@@ -23,7 +23,7 @@ MOST_OF_ANY_SIZE = 3
 class Alphabets(dict[Quantity, Values]):
     """The members of the `alike` sequences share one table.
 
-    With `has_widths`, the cells of a continuous quantity have any width: a density may exceed 1.
+    If the step `is_ordered`, a continuous quantity has cells of any width: a density may exceed 1.
     """
 
     def __init__(
@@ -33,12 +33,13 @@ class Alphabets(dict[Quantity, Values]):
         supports: Mapping[str, tuple[Values, list[Fact]]],
         alike: set[str],
         discrete: set[str],
-        has_widths: bool,
+        is_ordered: bool,
         ledger: Ledger,
     ) -> None:
         self.runs_over, self.lines = joint.runs_over, joint.lines
         self._supports, self._alike, self._ledger = supports, alike, ledger
-        self._discrete, self._has_widths = discrete | {*supports}, has_widths
+        self._discrete, self._is_ordered = discrete | {*supports}, is_ordered
+        self._has_widths = is_ordered and not joint.has_ties
         self._moving, self._summed = moving_in(*parts), joint.summed
         self._laws = {term.law for term in terms.unknowns(*parts)}
         self._stated, self._sources = set(joint.stated), joint.sources
@@ -50,6 +51,7 @@ class Alphabets(dict[Quantity, Values]):
         self.smooth: set[Quantity] = set()
         self._written: defaultdict[Quantity, dict[Expr, None]] = defaultdict(dict)
         self._likes = {own: x for x, own in self.runs_over.items()}
+        self._in_tables = {*map(quantity, outcomes_in(*parts))}
         for part in outcomes_in(*parts):
             self._note_value(quantity(part), part.value)
         self.smooth |= {x for x in self._likes if self.shared(x) in map(self.shared, self.smooth)}
@@ -94,6 +96,9 @@ class Alphabets(dict[Quantity, Values]):
     def is_tabled(self, x: Variable) -> bool:
         return self.runs_over[x] not in self._stated
 
+    def is_in_a_table(self, x: Variable) -> bool:
+        return self.runs_over[x] in self._in_tables
+
     def has_table(self, own: Quantity) -> bool:
         return own in self._likes and own not in self._stated
 
@@ -125,6 +130,8 @@ class Alphabets(dict[Quantity, Values]):
             values = Values(count=count)
         else:
             written = tuple(self._written[shared])
+            if self._is_ordered and len(written) > 1 and None in map(literal, written):
+                ledger.weaknesses.append(f"the values of ${own[0]}$ were never equal")
             if own not in self._summed or len(self._likes) > MOST_OF_ANY_SIZE:
                 count = ONE if written else ONE * 2
                 ledger.weaknesses += [f"${own[0]}$ had only two values"] * (own in self._summed)

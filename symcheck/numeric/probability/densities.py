@@ -78,11 +78,15 @@ def _degree_of_log(node: Expr, x: Expr, ledger: Ledger) -> int:
 
 
 def quadratic_mean(
-    law: Named, term: Callable[[Expr, Expr, Around], Expr], index: Callable[[int], Variable]
+    law: Named,
+    term: Callable[[Expr, Expr, Around], Expr],
+    index: Callable[[int], Variable],
+    outer: Sequence[Variable],
 ) -> Expr:
     """The total on a few points that have the law's mean and variance, which is exact.
 
-    `term` takes a point, its weight, and the sums that it stands in.
+    `term` takes a point, its weight, and the sums that it stands in. `outer` are the variables
+    that are yet to be integrated.
     """
     mean, variance = law(law.family.mean), law(law.family.variance)
     if is_scalar(law.value):
@@ -91,6 +95,10 @@ def quadratic_mean(
         share = n.Ratio(
             n.Plus(variance, n.Times(k, n.difference(ONE, variance))), n.Plus(variance, ONE)
         )
+        if not free_variables(variance).isdisjoint(outer):
+            # Points as far out as the law's own, so that a mean that does not exist diverges.
+            spread = n.Times(n.Power(-ONE, k), n.Apply("sqrt", variance))
+            point, share = n.Plus(mean, spread), ONE / 2
         return n.Sum(term(point, share, (n.Sum(ONE, k, ZERO, ONE),)), k, ZERO, ONE)
     # The trace of H S adds up, over j, the form H of column j of S and of the identity.
     # That is a difference of squares: so the points have the weights 1/2 and -1/2.

@@ -130,6 +130,8 @@ def formula_in(fact: Fact, present: Sequence[Outcome]) -> Formula | None:
         if isinstance(head, n.Apply) and head.function == "log":
             head, body = head.arguments[0], n.Apply("exp", body)
         if isinstance(head, Chance) and head.asked and is_scalar(body) and _defines(head, body):
+            if limits := terms.stated_range(head, fact.over):
+                where = terms.product([*limits, *([] if where is None else [where])])
             return _with_conditions(Formula(head, body, fact, where), present)
     return None
 

@@ -15,7 +15,7 @@ from symcheck.numeric.probability.formulas import Bound, Formulas
 from symcheck.numeric.probability.independence import Factorisation
 from symcheck.numeric.probability.meanings import Ties
 from symcheck.numeric.probability.network import Factor, Network, is_same_law
-from symcheck.numeric.probability.parts import at, only_where
+from symcheck.numeric.probability.parts import at, only_where, shown
 
 MOST_SUMMED = 6
 DEEPEST = 4
@@ -36,7 +36,7 @@ class Joint:
     ) -> None:
         self._formulas, self._ties, self._ledger = formulas, ties, ledger
         self.lines, self._has_zeros = lines, has_zeros or bool(ties)
-        self._factorisations = factorisations
+        self._factorisations, self.has_ties = factorisations, bool(ties)
         bodies = (x.body for x in formulas.listed if x.head.law not in _laws(x.body))
         # What the facts ask comes first, so that their equations are about single entries.
         self._written = terms.unknowns(*parts[2:], *parts[:2])
@@ -93,11 +93,16 @@ class Joint:
         """One that runs over the values of a quantity."""
         value = part.value
         domain = value.domain if isinstance(value, Variable) else n.Domain.REAL
-        name = "?" + latex(at(quantity(part), ZERO))
-        while (variable := Variable(name, *shape(value), domain)) in taken:
+        name = rf"\breve{{{shown(quantity(part))}}}"
+        while (variable := Variable(name, *shape(value), domain)) in taken or self._is_written(
+            name
+        ):
             name += "'"
         self.runs_over[variable] = quantity(part)
         return variable
+
+    def _is_written(self, name: str) -> bool:
+        return any(x.name == name for x in self._ledger.taken)
 
     def written_out(self, node: Expr, bound: Bound = frozenset()) -> Expr:
         if not terms.holds_any([node], Chance, Total):
@@ -191,12 +196,12 @@ class Joint:
             raise Unsupported(f"${latex(term)}$ cannot be integrated between ends")
         arguments = [*term.law.parameters, *(part.value for part in term.given)]
         role = n.Role.FUNCTION if arguments else n.Role.VALUE
-        shown = latex(terms.chance(Law(term.law.name), [at(quantity(own), Variable(own.quantity))]))
+        label = latex(terms.chance(Law(term.law.name), [at(quantity(own), Variable(own.quantity))]))
         shares = []
         for share, variance in ((1, 1), (2, 4)):
             name = self._ledger.named(
                 Variable(
-                    rf"m_{{{share}}}^{{{shown}}}",
+                    rf"m_{{{share}}}^{{{label}}}",
                     domain=n.Domain.POSITIVE if arguments else n.Domain.REAL,
                     role=role,
                 )
@@ -204,7 +209,7 @@ class Joint:
             centre = n.Call(name, *arguments) if arguments else name
             normal = Law("N", centre, n.Power(ONE * variance / 2, 2))
             shares.append(n.Times(ONE * share / 3, terms.chance(normal, [own])))
-        self._ledger.legend.append(f"${shown}$ is $N(m_1, 1/4) / 3 + 2 N(m_2, 4) / 3$")
+        self._ledger.legend.append(f"${label}$ is $N(m_1, 1/4) / 3 + 2 N(m_2, 4) / 3$")
         return n.Plus(*shares)
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, ZERO, Expr, Outcome, Variable
+from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.terms import Quantity
 from symcheck.core.scope import free_variables, rebuild, varied
@@ -44,6 +45,11 @@ def moving_in(*parts: Expr) -> set[Variable]:
 
 def at(quantity: Quantity, value: Expr) -> Outcome:
     return Outcome(quantity[0], value, *quantity[1])
+
+
+def shown(quantity: Quantity) -> str:
+    name, indices = quantity
+    return latex(n.Member(Variable(name, role=n.Role.SEQUENCE), *indices)) if indices else name
 
 
 def is_general(part: Outcome) -> bool:

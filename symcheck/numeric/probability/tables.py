@@ -7,6 +7,7 @@ from itertools import product
 
 from symcheck.core import nodes as n
 from symcheck.core.conditions import literal
+from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, Chance, Domain, Expr, Relation, Role, Total, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import named, terms
@@ -18,7 +19,7 @@ from symcheck.core.shapes import is_scalar, shape
 from symcheck.core.statements import Claim, Fact, Range
 from symcheck.numeric.probability import densities
 from symcheck.numeric.probability.alphabets import Alphabets
-from symcheck.numeric.probability.parts import at, factors, only_where
+from symcheck.numeric.probability.parts import at, factors, only_where, shown
 from symcheck.numeric.probability.supports import Around
 
 _UNORDERED = (Relation.EQ, Relation.NE)
@@ -80,8 +81,8 @@ class Tables:
         weights = {x: densities.weight(found, x) for x in pending}
         asked = {x.value for term in found if terms.is_unknown(term) for x in term.asked}
         for x in pending:
-            is_free = weights[x] is None and not any(_cuts(part, x) for part in found)
-            if x in asked or (is_free and self._alphabets.is_tabled(x)):
+            is_cut = any(_cuts(part, x) for part in found) and not self._alphabets.is_in_a_table(x)
+            if x in asked or (weights[x] is None and not is_cut and self._alphabets.is_tabled(x)):
                 return self._over_table(found, x, pending, around)
         for x, weight in weights.items():
             if weight is not None and self._suits_points(found, x, weight):
@@ -103,8 +104,19 @@ class Tables:
                 [*self._alphabets.width(own, value), *parts], rest, (*around, *inner)
             )
 
+        self._refuse_lost_support(found, x)
         self._alphabets.warn_if_arbitrary(x, n.Plus(*found))
         return self._alphabets[own].total(term, self._index(len(around)))
+
+    def _refuse_lost_support(self, found: Sequence[Expr], x: Variable) -> None:
+        """Dividing by a weight that is 0 in places, where an unknown density need not be."""
+        weight = densities.weight(found, x)
+        is_narrow = weight is not None and any(named.support(named.named(weight, self._ledger)))
+        narrow = [part for part in found if _cuts(part, x) or (is_narrow and part == weight)]
+        below = [part.denominator for part in terms.within(found) if isinstance(part, n.Ratio)]
+        if any(part.has(*narrow) for part in below if narrow):
+            name = self._alphabets.runs_over[x][0]
+            raise Unsupported(f"it divides by a density that is 0 at some values of ${name}$")
 
     def _suits_points(self, found: Sequence[Expr], x: Variable, weight: Chance) -> bool:
         rest = terms.product(_without(found, weight))
@@ -141,7 +153,7 @@ class Tables:
             return self._total([share, *parts], rest, (*around, *inner))
 
         law = self._law(weight, pending, around)
-        return densities.quadratic_mean(law, term, lambda at: self._index(len(around) + at))
+        return densities.quadratic_mean(law, term, lambda at: self._index(len(around) + at), rest)
 
     def _over_support(
         self,
@@ -217,7 +229,7 @@ class Tables:
         places = [x if own in alphabets.smooth else alphabets[own].place(x) for own, x in parts]
         parameters = term.law.parameters if alphabets.varies(term.law) else ()
         is_smooth = bool(parameters) or any(own in alphabets.smooth for own, _ in parts)
-        own, *given = (_shown(alphabets.shared(own)) for own, _ in parts)
+        own, *given = (shown(alphabets.shared(own)) for own, _ in parts)
         about = own + (r" \mid " + ", ".join(given) if given else "")
         letter = latex(n.Law(term.law.name)) + "'" * len(term.law.parameters)
         role = Role.FUNCTION if is_smooth else Role.SEQUENCE
@@ -230,10 +242,6 @@ class Tables:
         if not is_smooth and any(alphabets[own].written for own, _ in parts):
             self._ledger.legend.append("in a table, the values that are written come first")
         return n.Call(table, *places, *parameters) if is_smooth else n.Member(table, *places)
-
-
-def _shown(own: Quantity) -> str:
-    return latex(n.Member(Variable(own[0], role=Role.SEQUENCE), *own[1])) if own[1] else own[0]
 
 
 def _without(found: Sequence[Expr], one: Expr) -> list[Expr]:

@@ -221,7 +221,7 @@ class _Writing:
             self._supports,
             self._alike,
             self._discrete,
-            is_ordered and not self._ties,
+            is_ordered,
             ledger,
         )
         tables = Tables(alphabets, Domain.NONNEGATIVE if has_zeros else Domain.POSITIVE, ledger)

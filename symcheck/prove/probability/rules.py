@@ -50,7 +50,7 @@ def rule_from(fact: Fact) -> Rule | None:
         if isinstance(head, n.Apply) and head.function == "log":
             head, body = head.arguments[0], n.Apply("exp", body)
         if isinstance(head, Chance) and head.asked and is_scalar(body) and _gives(head, body):
-            return Rule(head, body, fact, within)
+            return Rule(head, body, fact, (*within, *terms.stated_range(head, fact.over)))
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Chance, Expr, Total, Variable
 from symcheck.core.probability import terms
+from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY
 from symcheck.core.probability.terms import factors, mentions, product
 from symcheck.core.scope import substitute
 
@@ -29,11 +30,18 @@ def _cancelled(above: Sequence[Expr], below: Sequence[Expr]) -> tuple[list[Expr]
             joint, condition = as_marginals(part) if terms.is_unknown(part) else (part, ONE)
             own.append(joint)
             other.append(condition)
-    for part in [part for part in bottom if isinstance(part, Chance)]:
+    for part in [part for part in bottom if _is_never_zero(part)]:
         if part in top:
             top.remove(part)
             bottom.remove(part)
     return [part for part in top if part != ONE], [part for part in bottom if part != ONE]
+
+
+def _is_never_zero(part: Expr) -> bool:
+    """An unknown density is taken to be positive, but a named one is 0 outside its support."""
+    if terms.is_named(part):
+        return FAMILIES[part.law.name][0].low == MINUS_INFINITY
+    return isinstance(part, Chance)
 
 
 def summed_out(node: Expr) -> Expr:
