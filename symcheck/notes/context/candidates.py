@@ -90,7 +90,9 @@ def gather(
     names = frozenset().union(*map(families, unfolded))
     is_open = link.purpose is not Purpose.CONDITION or intent.solves
     equations = _equations(link, names, store) if is_open else []
-    pertinent = _pertinent(equations, unfolded, names)
+    own = frozenset().union(*map(families, trees))
+    direct = (x.premise for x in definitions if family(x.premise.defines.rstrip("(")) in own)
+    pertinent = _pertinent(equations, [*trees, *(premise.sides[1] for premise in direct)])
     sources = _sources(link, equations, names) if link.at == 0 and link.is_equation else []
     densities = _densities(link, names, store) if any(map(has_chance, unfolded)) else []
     rules = _rules(link, [*cited, *equations, *calls]) if is_open else []
@@ -155,7 +157,8 @@ def _is_repeated_by(link: Link, fact: Fact) -> bool:
     return is_same and not fact.premise.stated and fact.premise.sort is Sort.EQUATION
 
 
-def _pertinent(equations: list[Fact], trees: Sequence[Tree], names: frozenset[str]) -> list[Fact]:
+def _pertinent(equations: list[Fact], trees: Sequence[Tree]) -> list[Fact]:
+    names = frozenset().union(*map(families, trees))
     text = " ".join(map(spelling, trees)) if equations else ""
     averaged = {x for tree in trees for body in moment_bodies(tree) for x in families(body)}
     found = []
