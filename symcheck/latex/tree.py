@@ -4,10 +4,11 @@ r"""The syntax tree: what was written, with no decision on what the names mean.
 they turn out to be. Trees are equal if they read alike, wherever they stand.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import wraps
 from itertools import chain
+from operator import is_
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from symcheck.latex.tokens import Token
@@ -288,7 +289,7 @@ for _kind in Tree.__subclasses__():
 @remembered
 def _children(tree: Tree) -> tuple[Tree, ...]:
     found: list[Tree] = []
-    _collect(tuple(tree.fields.values()), found)
+    _collect([getattr(tree, name) for name in tree.__match_args__[1:]], found)
     return tuple(found)
 
 
@@ -302,12 +303,12 @@ def children(tree: Tree) -> list[Tree]:
     return list(_children(tree))
 
 
-def _collect(value: object, found: list[Tree]) -> None:
-    if isinstance(value, Tree):
-        found.append(value)
-    elif type(value) is tuple:
-        for item in value:
-            _collect(item, found)
+def _collect(values: Iterable[object], found: list[Tree]) -> None:
+    for value in values:
+        if type(value) is tuple:
+            _collect(value, found)
+        elif isinstance(value, Tree):
+            found.append(value)
 
 
 def walk(tree: Tree) -> Iterator[Tree]:
@@ -316,14 +317,19 @@ def walk(tree: Tree) -> Iterator[Tree]:
 
 
 def rebuild(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
-    """The tree with `change` applied to each child."""
+    """The tree with `change` applied to each child: the very same tree if none changes."""
+    old = _children(tree)
+    new = tuple(map(change, old))
+    if all(map(is_, old, new)):
+        return tree
+    replacements = iter(new)
+    return type(tree)(*[_refilled(getattr(tree, x), replacements) for x in tree.__match_args__])
 
-    def changed(value: Any) -> Any:
-        if isinstance(value, Tree):
-            return change(value)
-        return tuple(map(changed, value)) if type(value) is tuple else value
 
-    return type(tree)(*[changed(getattr(tree, name)) for name in tree.__match_args__])
+def _refilled(value: Any, replacements: Iterator[Tree]) -> Any:
+    if type(value) is tuple:
+        return tuple([_refilled(item, replacements) for item in value])
+    return next(replacements) if isinstance(value, Tree) else value
 
 
 def spanning(first: Tree, last: Tree) -> Span:

@@ -7,6 +7,7 @@ from symcheck.latex.parser import parse
 from symcheck.latex.printer import source
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError
+from symcheck.latex.tree import rebuild
 
 
 def tree(text, macros=None):
@@ -65,6 +66,14 @@ def test_a_refusal_has_a_place_and_a_reason(text, place, reason):
 def test_macros_take_optional_arguments_and_override_letters():
     macros = definitions(r"\newcommand{\n}[2][2]{\|#2\|_{#1}} \renewcommand{\xi}{x^{(i)}}")
     assert tree(r"\n{\xi} + \n[1]{y}", macros) == tree(r"\|x^{(i)}\|_2 + \|y\|_1")
+
+
+def test_rebuilding_keeps_what_is_unchanged():
+    old = tree(r"\begin{pmatrix} a & b \\ c & x^2 \end{pmatrix}")
+    assert rebuild(old, lambda cell: cell) is old
+    new = rebuild(old, lambda cell: tree("y") if cell == tree("c") else cell)
+    assert new == tree(r"\begin{pmatrix} a & b \\ y & x^2 \end{pmatrix}")
+    assert new.rows[1][1] is old.rows[1][1]
 
 
 ATOMS = ["x", "y", "A", "2", "0.5", r"\alpha", r"\mathbf{w}", r"\hat{y}", r"\mathrm{RSS}"]

@@ -74,7 +74,7 @@ def runs(
         before = [*takewhile(lambda x: not isinstance(x, Run), done[: -LONGEST_CHECK - 1 : -1])]
         after = [*takewhile(lambda x: x is not None, rest[: -LONGEST_CHECK - 1 : -1])]
         with scope.binding(scope.spare_index()) as index:
-            found = next(_candidates(before, after, index, widest), None)
+            found = _first_candidate(tuple(before), tuple(after), index, widest)
         if found is None:
             advice = r"write $\sum$ or $\prod$, or give the general entry"
             raise refuse(tree, f"the pattern around this ellipsis is not clear: {advice}")
@@ -83,6 +83,14 @@ def runs(
         done[len(done) - taken :] = [run]
         del rest[len(rest) - behind :]
     return done
+
+
+@lru_cache(maxsize=1024)
+def _first_candidate(
+    before: tuple[Expr, ...], after: tuple[Expr, ...], index: Variable, widest: int
+) -> tuple[Run, int, int] | None:
+    """Kept, since a formula is read again with each set of facts and each edit."""
+    return next(_candidates([*before], [*after], index, widest), None)
 
 
 def _candidates(
@@ -111,7 +119,7 @@ def _ends(
     pattern: Expr, index: Variable, first: list[Expr], last: list[Expr], end: Expr
 ) -> tuple[Run, int, int] | None:
     def fits(term: Expr, value: Expr) -> bool:
-        return bool(_plain(rename(pattern, {index: value})) == _plain(term))
+        return bool(_plain_at(pattern, index, value) == _plain(term))
 
     def length(terms: list[Expr], start: Expr, step: int) -> int:
         shifted = (n.Plus(start, sympy.Integer(step * at)) for at in count())
@@ -211,6 +219,11 @@ _ARITHMETIC: dict[type, Callable[..., Expr]] = {
     n.Inverse: lambda body: 1 / body,
     n.Power: _power,
 }
+
+
+@lru_cache(maxsize=4096)
+def _plain_at(pattern: Expr, index: Variable, value: Expr) -> Expr:
+    return _plain(rename(pattern, {index: value}))
 
 
 @lru_cache(maxsize=4096)
