@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from itertools import chain, combinations, count
 from typing import Any
@@ -17,9 +18,15 @@ from symcheck.latex import drafts as d
 from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope
 from symcheck.latex.shaping.constraints import Constraints
-from symcheck.latex.shaping.entrywise import conjugated, spread
+from symcheck.latex.shaping.entrywise import conjugated, operands, spread
 from symcheck.latex.shaping.search import Search, equal, if_possible
 from symcheck.latex.shaping.solver import Dims, Rule, Size
+
+_COMBINING = (
+    *(n.Plus, n.Negative, n.Times, n.Ratio, n.Power, n.Apply, n.Decimal, n.Member, n.Derivative),
+    *(n.Transpose, n.Inverse, n.Pseudoinverse, n.Trace, n.Determinant, n.Norm, n.Kronecker, n.Vec),
+    *(n.Ranged, n.Limit, n.Expectation, n.Variance, n.Covariance, d.Bars, d.ToTheT, d.Dotted),
+)
 
 
 class Settled:
@@ -52,10 +59,24 @@ class Settled:
 
     def extended(self, scope: Scope, sides: Sequence[Expr]) -> "Settled":
         """For the sides of one more formula, which change nothing that is settled."""
+        twin = copy(self)
+        twin.scope, twin._done = scope, dict(self._done)
+        if not self.of.entrywise and all(map(twin._needs_no_sizes, sides)):
+            return twin
         constraints = self.of.fork(scope, self.sizes)
         for parts in (sides, *scope.pairs):
             constraints.alike(parts)
         return Settled(constraints, sides, self.random, earlier=self)
+
+    def _needs_no_sizes(self, draft: Expr) -> bool:
+        """Whether it only combines settled parts, as most of the edits in a mend search do."""
+        if draft in self._done or not isinstance(draft, n.AsWritten):
+            return True
+        return (
+            isinstance(draft, _COMBINING)
+            and all(map(self._needs_no_sizes, n.children(draft)))
+            and all(_is_scalar(self(part)) for part in operands(draft, ()))
+        )
 
     def _aligned_blocks(self) -> Iterator[Rule]:
         """Two partitions of one size are the same partition."""
