@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from symcheck.core.nodes import Domain, Role, Variable
 from symcheck.latex import tree as t
-from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import Mention, key_of, letter_of, letters_in, mention
 from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.scope import Scope
@@ -14,6 +13,7 @@ from symcheck.latex.tree import Tree
 
 _USUALLY_COMPLEX = ("z", "w", r"\zeta")
 _CONSTANTS = {"i", "j", "e", r"\pi"}
+_UNITS = (r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
 _PHASES = {r"\omega", r"\Omega", r"\theta", r"\phi", r"\varphi", r"\pi"}
 _VECTORS = frozenset("abhuvwxyz")
 
@@ -68,7 +68,7 @@ def is_hermitian_mark(sup: Tree, names: list[Variable], scope: Scope) -> bool:
     is_number = scope.is_taken("H") and not scope.is_matrix("H")
     if sup.font or is_number or "H" in survey.counts | survey.ordered | survey.divisors:
         return bool(sup.font)
-    if any(hints.is_capital(x) or v.BOLD in x.name or scope.is_matrix(x.name) for x in names):
+    if any(hints.is_capital(x) or hints.is_bold(x) or scope.is_matrix(x.name) for x in names):
         return True
     uses = [x for tree in survey.trees for x in t.walk(tree)]
     marks = sum(isinstance(x, t.Script) and x.sup == sup for x in uses)
@@ -171,7 +171,7 @@ def _unless_real(names: Iterable[Mention], standing: Standing, scope: Scope) -> 
 def _imaginary(parts: list[Tree], complex_trees: list[Tree], scope: Scope) -> set[str]:
     """The spellings of the imaginary unit that these formulas use."""
     survey = scope.survey
-    found: set[str] = {x for x in (r"\mathrm{i}", r"\mathrm{j}") if x in survey.bare}
+    found: set[str] = {x for x in _UNITS if x in survey.bare}
     counted = survey.summed | survey.free_indices | survey.counts | survey.ordered
     counted |= survey.continuous | survey.transposed
     letters = [x for x in "ij" if x in survey.bare - counted and not scope.is_taken(x)]

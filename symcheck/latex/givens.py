@@ -103,7 +103,9 @@ def _supply_arguments(heads: list[Head], scope: Scope) -> None:
             name, group = head.key[0], t.factors(t.unbraced(head.tree))[1]
             assert isinstance(group, t.Group)
             usual[name] = arguments_of(group.body)
-            is_meant = name in v.FUNCTION_LETTERS and not scope.is_taken(name)
+            is_argument = any(name in letters_in(x) for xs in survey.called.values() for x in xs)
+            is_alone = not (scope.reading.open or is_argument or name in survey.continuous)
+            is_meant = (name in v.FUNCTION_LETTERS or is_alone) and not scope.is_taken(name)
             if is_meant or name in survey.dependent:
                 scope.arguments.setdefault(name, usual[name])
     _supply_primed(heads, scope)

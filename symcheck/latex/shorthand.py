@@ -23,7 +23,8 @@ def writing_out(trees: Sequence[Tree], is_note: bool) -> Callable[[Tree], Tree]:
         heads = (mention(head) for head, group in pairs if _is_call(head, group))
         called = {replace(found, primes=0).name for found in heads if found}
         spare = [x for x in "suzrq" if not any(x in letters_in(tree) for tree in trees)]
-        kinds = [_pointwise] if is_note else [_with_argument, _pointwise]
+        is_needed = any(_is_function(_unprimed(head), group, called) for head, group in pairs)
+        kinds = [_with_argument] * (not is_note) + [_pointwise] * is_needed
         changes += [partial(kind, called=called, spare=x) for x in spare[:1] for kind in kinds]
 
     def written_out(tree: Tree) -> Tree:
@@ -135,10 +136,12 @@ def _pointwise(tree: Tree, called: set[str], spare: str) -> Tree:
     return tree
 
 
-def _is_function(body: t.Group, place: t.Group, called: set[str]) -> bool:
+def _is_function(body: Tree, place: t.Group, called: set[str]) -> bool:
     """Whether brackets hold functions that have no arguments yet, which the next ones supply."""
+    if not isinstance(body, t.Group) or body.opening != "(":
+        return False
     parts = list(t.walk(body))
-    if body.opening != "(" or any(isinstance(x, t.Product) and _applications(x) for x in parts):
+    if any(isinstance(x, t.Product) and _applications(x) for x in parts):
         return False
     names = [found for found in map(mention, parts) if found]
     has_function = any(x.name in called and x.letter.text not in ("p", "P", "E") for x in names)

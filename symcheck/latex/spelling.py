@@ -25,6 +25,7 @@ def respelling(trees: Sequence[Tree], reading: Reading) -> Callable[[Tree], Tree
 
     has_small_t = any(_has_small_t(x) for tree in trees for x in t.walk(tree))
 
+    @by_identity
     def respelt(tree: Tree) -> Tree:
         if isinstance(tree, t.Name):
             return replace(tree, font="") if tree.font == v.BOLD and not reading.bold else tree
@@ -48,6 +49,18 @@ def respelling(trees: Sequence[Tree], reading: Reading) -> Callable[[Tree], Tree
         if numbered or has_blocks or has_increments or has_small_t or not reading.bold
         else lambda tree: tree
     )
+
+
+def by_identity(change: Callable[[Tree], Tree]) -> Callable[[Tree], Tree]:
+    """Changes each subtree once, so that an edited formula still shares it with the original."""
+    done: dict[int, tuple[Tree, Tree]] = {}  # the tree is kept so that its id stays its own
+
+    def changed(tree: Tree) -> Tree:
+        if id(tree) not in done:
+            done[id(tree)] = tree, change(tree)
+        return done[id(tree)][1]
+
+    return changed
 
 
 def _has_small_t(tree: Tree) -> bool:

@@ -1,5 +1,6 @@
 """What a name stands for: a variable, a constant, a member of a sequence or an entry."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -260,21 +261,24 @@ def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
 def _entry_of_bold(found: Mention, scope: Scope) -> Expr | None:
     r"""The entries of `\mathbf{M}` are `M_{ij}` or `m_{ij}`; those of `\mathbf{x}` are `x_i`."""
     assert found.sub is not None
-    survey, plain = scope.survey, found.letter.text
-    if found.primed != plain or plain in survey.bare or _counts_from_zero(plain, scope):
+    survey, stem, plain = scope.survey, found.stem, found.letter.text
+    if found.letter.font or found.primes or stem in survey.bare or _counts_from_zero(stem, scope):
         return None
-    if any(scope.is_taken(name, role) for name in (found.stem, found.name) for role in Role):
+    if any(scope.is_taken(name, role) for name in (stem, found.name) for role in Role):
         return None
-    for letter in (plain, plain.upper()):
-        bold = replace(found.letter, text=letter, font=v.BOLD)
-        stem, parts = source(bold), split(found.sub, pair=letter.isupper())
-        are_indices = all(_may_number_entries(part, scope) for part in parts)
-        is_whole = stem in survey.bare and stem not in survey.subscripted
-        if is_whole and are_indices and len(parts) == 1 + letter.isupper():
+    capital = re.sub("[a-z]", lambda first: first[0].upper(), plain, count=1)
+    is_small = plain.lstrip("\\")[0].islower()
+    bold, big = (source(replace(found.letter, text=x, font=v.BOLD)) for x in (plain, capital))
+    spellings = [(bold, 1), (rf"\vec{{{plain}}}", 1), (big, 2)] if is_small else [(bold, 2)]
+    before, _, after = stem.rpartition(plain)
+    for spelling, count in spellings:
+        whole, parts = before + spelling + after, split(found.sub, pair=count == 2)
+        are_indices = len(parts) == count and all(_may_number_entries(x, scope) for x in parts)
+        if are_indices and whole in survey.bare and whole not in survey.subscripted:
             indices = [scope.read(part) for part in parts]
             for index in indices:
                 scope.count(index)
-            return n.Entry(scope.variable(stem), *indices)
+            return n.Entry(scope.variable(whole), *indices)
     return None
 
 

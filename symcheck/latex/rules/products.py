@@ -33,6 +33,7 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _SIGNALS = frozenset("uvwxyzXY")  # `x(t - 1)` is as likely a value as a product
+_ROMAN_ORDERS = ("(i i)", "(i i i)", "(i v)", "(v i)")
 _OF_COLUMNS = {r"\cdot": Dotted, r"\times": Crossed}
 
 
@@ -158,7 +159,7 @@ def _applied(head: Tree, group: t.Group, following: Tree, scope: Scope) -> Expr 
         return inverse_call(found, arguments, scope)
     else:
         call = cancelled(names.call(found, arguments, scope), scope)
-    if found.sup is not None and _is_iterated(found.name, scope):
+    if found.sup and (source(found.sup) in _ROMAN_ORDERS or _is_iterated(found.name, scope)):
         scope.guess(Doubt.PARTIAL, found.name, f"${source(head)}$ was read as a power")
     return call if found.sup is None else scripts.raised(call, found.sup, scope)
 
@@ -167,14 +168,21 @@ def _value_of_defined(found: Mention, head: Tree, group: t.Group, scope: Scope) 
     """After `y = x^2`, `y'(1)` is the slope at 1, and `y(1)` may be the value there."""
     name = Variable(replace(found, primes=0).name)
     place = group.body.body if isinstance(group.body, t.Signed) else group.body
-    is_place = group.opening == "(" and is_argument_list(place) and len(t.items(place)) == 1
-    if name not in scope.bodies or not is_place or not free_variables(scope.bodies[name]):
+    if name not in scope.bodies or group.opening != "(" or len(t.items(place)) > 1:
+        return None
+    variables = {x.name for x in free_variables(scope.bodies[name])}
+    is_shifted = isinstance(place, t.Terms) and not variables.isdisjoint(
+        {"x", "t"} & {*letters_in(place)}
+    )
+    if not variables or not (is_argument_list(place) or is_shifted):
         return None
     if scope.is_matrix(name.name) or scope.is_taken(found.name, Role.FUNCTION) or found.sup:
         return None
     is_known = name.name in scope.survey.primed and not scripts.primes_transpose(scope)
     whole = t.product((head, group))
-    if not is_known and scope.chooses(Doubt.ROLE, whole, "a product", "a function's value"):
+    if (is_shifted or not is_known) and scope.chooses(
+        Doubt.ROLE, whole, "a product", "a function's value"
+    ):
         return None
     by = derivatives.sole_variable(name, whole, f"define ${name.name}(x)$", scope)
     value = derivatives.primed(name, found.primes, head, scope) if found.primes else name
@@ -252,7 +260,7 @@ def _is_iterated(name: str, scope: Scope) -> bool:
 
 def _is_nested(name: str, group: t.Group) -> bool:
     """As in `f(f(x))`."""
-    inner = t.factors(group.body)
+    inner = t.factors(t.unbraced(group.body))
     is_same = name_of(inner[0]) in (name, raised(name, "-1"))
     return len(inner) == 2 and is_same and bracket_of(inner[1]) is not None
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.naming import letter_of, mention
+from symcheck.latex.naming import Mention, letter_of, mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt, Standing
 from symcheck.latex.scope import Scope
@@ -12,6 +12,7 @@ from symcheck.latex.survey import bracket_of, is_argument_list, summed_letters
 from symcheck.latex.tree import Tree
 
 _Operator = t.BigOperator | t.Derivative
+_ANGLES = frozenset({"x", "y", "t", r"\theta", r"\phi", r"\varphi", r"\psi", r"\alpha", r"\beta"})
 
 
 def unbound(tree: Tree) -> set[str]:
@@ -75,8 +76,8 @@ def shorter_derivative(tree: t.Derivative, scope: Scope) -> Tree | None:
 def shorter_logarithm(tree: t.Function, scope: Scope) -> Tree | None:
     r"""`\log \frac{a}{b} (b - a)` and `\log p(x) q(x)` may end after their first factor."""
     body = tree.argument
-    if isinstance(body, t.Product) and _ends_before_brackets(tree, body, scope):
-        return _closed(tree, body, 1)
+    if isinstance(body, t.Product) and (cut := _end_before_brackets(tree, body, scope)):
+        return _closed(tree, body, cut)
     if tree.name.text not in (r"\log", r"\ln") or not isinstance(body, t.Product):
         return None
     first, cut = body.factors[0], 2 if _is_argument(body, 1) else 1
@@ -88,21 +89,31 @@ def shorter_logarithm(tree: t.Function, scope: Scope) -> Tree | None:
     return _closed(tree, body, cut)
 
 
-def _ends_before_brackets(tree: t.Function, body: t.Product, scope: Scope) -> bool:
+def _end_before_brackets(tree: t.Function, body: t.Product, scope: Scope) -> int | None:
     r"""`\cos\theta (a - 1)` may end with its angle, and `\cos\omega (t - s)` may not."""
-    angle, group = body.factors[0], bracket_of(body.factors[1])
-    found = mention(angle)
-    if found is None or group is None or body.signs[0].text or is_argument_list(group.body):
-        return False
-    is_called = found.name in scope.survey.called or found.letter.text in v.FUNCTION_LETTERS
-    is_called |= tree.name.text in (r"\log", r"\ln") and found.letter.text not in ("x", "t")
-    if found.name == r"\pi" or (is_called and found.letter.text not in (r"\phi", r"\varphi")):
-        return False
+    cut = next((at for at, factor in enumerate(body.factors[:3]) if bracket_of(factor)), 0)
+    group, found = bracket_of(body.factors[cut]), mention(body.factors[cut - 1])
+    if not cut or group is None or any(sign.text for sign in body.signs[:cut]):
+        return None
+    is_log = tree.name.text in (r"\log", r"\ln")
+    if is_argument_list(group.body) or (found and _takes_brackets(found, is_log, scope)):
+        return None
+    angle = t.product(body.factors[:cut])
     parts = (part for whole in scope.survey.trees for part in t.walk(whole))
-    if any(isinstance(x, t.Function) and x.argument == angle for x in parts):
-        return True
+    if not is_log and any(isinstance(x, t.Function) and x.argument == angle for x in parts):
+        return cut if _ends_before(group, tree, True, scope) else None
+    is_even = not is_log and found is not None and found.letter.text in _ANGLES
     short, long = f"ending before ${source(group)}$", "taking in all its factors"
-    return not scope.chooses(Doubt.REACH, tree, long, short, Standing.EVEN)
+    standing = Standing.EVEN if is_even else Standing.REMOTE
+    return None if scope.chooses(Doubt.REACH, tree, long, short, standing) else cut
+
+
+def _takes_brackets(found: Mention, is_log: bool, scope: Scope) -> bool:
+    if found.name in scope.survey.called or found.name == r"\pi":
+        return True
+    if is_log:
+        return found.letter.text not in ("x", "t")
+    return found.letter.text in v.FUNCTION_LETTERS - _ANGLES
 
 
 def _closed(tree: t.Function, body: t.Product, cut: int) -> Tree:

@@ -294,7 +294,9 @@ def _adjoint(body: Expr, sup: Tree, scope: Scope) -> Expr | None:
         return None if is_real else (Adjoint if _star_transposes(scope) else Conjugate)(body)
     if mark == "H" and not is_hermitian_mark(sup, variables, scope):
         return None
-    if is_real and mark != "H":
+    usual, rival = r"if $\dagger$ is the pseudoinverse", "if it is the transpose"
+    choice = Choice(Standing.REMOTE, usual, rival, "write $A^+$ or $A^T$")
+    if is_real and mark != "H" and scope.keeps_usual(choice):
         return None
     scope.mentioned.append(n.Transpose(body))  # it is no scalar, if that can be helped
     return n.Transpose(body) if is_real and not is_about_complex(scope) else Adjoint(body)

@@ -3,6 +3,7 @@
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Variable
 from symcheck.latex import drafts as d
+from symcheck.latex import vocabulary as v
 
 
 def letter(name: Variable) -> str:
@@ -17,6 +18,10 @@ def letter(name: Variable) -> str:
 def is_capital(name: Variable) -> bool:
     word = letter(name)
     return word[:1].isupper() and (len(word) == 1 or f"\\{word}" in name.name)
+
+
+def is_bold(name: Variable) -> bool:
+    return name.name.startswith((v.BOLD, r"\boldsymbol", r"\vec"))
 
 
 def is_sum_of_names(draft: Expr) -> bool:

@@ -10,16 +10,16 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Role, Variable
 from symcheck.core.statements import Claim, Definition, Has
 from symcheck.latex import drafts as d
-from symcheck.latex import vocabulary as v
 from symcheck.latex.reading import UNKNOWN, WIDE, Choice, Reading, Standing
-from symcheck.latex.shaping.hints import is_capital, leading_names, letter
+from symcheck.latex.shaping.hints import is_bold, is_capital, leading_names, letter
 from symcheck.latex.shaping.settling import Settled
 
 _COUNTS = frozenset("NKTZ")  # dividing by one of these says nothing of the other capitals
 _DATA = frozenset("XYZ")  # with an index or a bar, these are samples
 _MATRIX_FUNCTIONS = frozenset([*"ABCMPQRUXY", "Phi"])
+_ANY_ARGUMENT = frozenset("MNRSU")
 _ENTRY = re.compile(r".*_\{(\d\d|[a-z] ?[a-z]|.*,.*)\}")
-_SPATIAL = frozenset("abcdruvwxyzEBF")
+_SPATIAL = frozenset("abcdpqruvwxyzABEF")
 _GENERATORS = frozenset("ABXY")
 _DOTTED = frozenset("uvw")
 
@@ -39,8 +39,9 @@ def array_rivals(
 def _is_loose(name: Variable, settled: Settled) -> bool:
     """Whether it is a number only for want of a reason to be anything else."""
     dims = settled.of.names[name]
-    is_free = not settled.of.sizes.is_scalar(dims) and settled.sizes.is_scalar(dims)
-    return is_free and _is_unsaid(name, settled)
+    is_traced = name in settled.of.demanded and letter(name) in ("A", "B")
+    is_free = is_traced or not settled.of.sizes.is_scalar(dims)
+    return is_free and settled.sizes.is_scalar(dims) and _is_unsaid(name, settled)
 
 
 def _is_unsaid(name: Variable, settled: Settled) -> bool:
@@ -61,6 +62,8 @@ def _matrices(
 ) -> dict[Choice, Reading]:
     scope = settled.scope
     capitals = [x for x in loose if is_capital(x) and _may_be_matrix(x, nodes)]
+    if all(letter(x) != "M" for x in capitals):
+        capitals = [x for x in capitals if letter(x) != "N"]
     divisors = (Variable(x) for x in scope.survey.divisors - scope.survey.counts - _COUNTS)
     if not capitals or any(is_capital(x) and x.name not in scope.survey.called for x in divisors):
         return {}
@@ -82,8 +85,11 @@ def _exponents(nodes: list[Expr], settled: Settled) -> dict[Choice, Reading]:
     exponents = [x.exponent for x in nodes if isinstance(x, n.Power) and x.base is S.Exp1]
     exponents += [x.arguments[0] for x in nodes if isinstance(x, n.Apply) and x.function == "exp"]
     found = [x for part in exponents for x in leading_names(part) if x.name in _GENERATORS]
-    capitals = [x for x in dict.fromkeys(found) if x.role is Role.VALUE and _is_unsaid(x, settled)]
-    return _as_matrices(capitals, True, settled) if len(capitals) > 1 else {}
+    capitals = [x for x in dict.fromkeys(found) if _is_unsaid(x, settled)]
+    values = [x for x in capitals if x.role is Role.VALUE]
+    varies = any(x.role is Role.FUNCTION and x.name == "A" for x in capitals)
+    matters = len(values) > 1 or (varies and any(isinstance(x, n.Derivative) for x in nodes))
+    return _as_matrices(capitals, True, settled) if matters else {}
 
 
 def _as_matrices(
@@ -104,21 +110,21 @@ def _may_be_matrix(name: Variable, nodes: list[Expr]) -> bool:
     if name.role is Role.FUNCTION:
         places = {d.shown(x) for use in uses for x in n.walk(use.args[-1]) if type(x) is Variable}
         is_in_time = "t" in places and "_" not in name.name and letter(name) in _MATRIX_FUNCTIONS
-        return is_in_time or letter(name) in ("A", "B")
+        return is_in_time or letter(name) in ("A", "B") or name.name in _ANY_ARGUMENT
     is_sample = letter(name) in _DATA and (bool(uses) or name.name.startswith(r"\bar"))
     is_entry = any(len(use.args) > 2 for use in uses) or _ENTRY.fullmatch(name.name) is not None
     products = (x.args for x in nodes if isinstance(x, n.Times) and name in x.args)
     is_amplitude = any(
         isinstance(x, n.Apply) and x.function in ("sin", "cos") for part in products for x in part
     )
-    return not (is_sample or is_entry or is_amplitude or letter(name) in ("N", "Delta"))
+    return not (is_sample or is_entry or is_amplitude or letter(name) == "Delta")
 
 
 def _is_used_as_matrix(name: Variable, settled: Settled) -> bool:
     """It is inverted or transposed, or stands before a vector, and is a number only to fit."""
     after = (right for _, right in settled.of.neighbours.get(name, ()) if right is not None)
     is_applied = letter(name) not in _COUNTS and any(map(settled.sizes.is_column, after))
-    return is_applied or v.BOLD in name.name or name in settled.of.demanded
+    return is_applied or is_bold(name) or name in settled.of.demanded
 
 
 def _differs_for_matrices(node: Expr, capitals: list[Variable], arrays: list[Variable]) -> bool:
@@ -142,23 +148,29 @@ def _vectors(loose: list[Variable], nodes: list[Expr], settled: Settled) -> dict
     found: dict[Variable, None] = {}
     for node in nodes:
         if isinstance(node, d.Crossed | d.Dotted):
-            usual = _SPATIAL if isinstance(node, d.Crossed) else _DOTTED
             sides = [leading_names(side) for side in node.args]
             names = [*sides[0], *sides[1]]
-            if all(sides) and all(x in loose and letter(x) in usual for x in names):
+            if all(sides) and all(_may_be_vector(x, node) and x in loose for x in names):
                 found |= dict.fromkeys(x for x in names if x.role is Role.VALUE)
     if not found:
         return {}
     listed = _listed(list(found))
     advice = rf"give ${listed} \in \mathbb{{R}}$, or ${listed} \in \mathbb{{R}}^3$"
     shaped = tuple(x.but(rows=3, cols=ONE) for x in found)
-    choice = Choice(Standing.EVEN, "of numbers", "of vectors", advice)
+    is_usual = all(letter(x) in _SPATIAL for x in found)
+    choice = Choice(
+        Standing.EVEN if is_usual else Standing.REMOTE, "of numbers", "of vectors", advice
+    )
     return {choice: replace(settled.scope.reading, arrays=shaped)}
+
+
+def _may_be_vector(name: Variable, product: Expr) -> bool:
+    return isinstance(product, d.Crossed) or letter(name) in _DOTTED
 
 
 def _bold(loose: list[Variable], settled: Settled) -> dict[Choice, Reading]:
     """A small bold letter is a number only because nothing else fits."""
-    names = [x for x in loose if x.name.startswith((v.BOLD, r"\vec")) and not is_capital(x)]
+    names = [x for x in loose if is_bold(x) and not is_capital(x)]
     if not names or settled.scope.reading.open:
         return {}
     advice = rf"check the transposes, or give ${_listed(names)} \in \mathbb{{R}}$"

@@ -6,9 +6,8 @@ from functools import partial
 
 from symcheck.core.nodes import ONE, Variable
 from symcheck.latex import drafts as d
-from symcheck.latex import vocabulary as v
 from symcheck.latex.shaping.constraints import Constraints
-from symcheck.latex.shaping.hints import is_capital
+from symcheck.latex.shaping.hints import is_bold, is_capital
 from symcheck.latex.shaping.solver import SCALAR, Clash, Dims, Rule, Size, Sizes
 
 MOST_DEAD_ENDS = 100
@@ -170,7 +169,7 @@ class Search:
         """How weak the evidence is that a name is no scalar."""
         if name in self.of.demanded:
             return 0 if self.of.demanded[name] else 1
-        if name.name.startswith((v.BOLD, r"\boldsymbol", r"\vec")):
+        if is_bold(name):
             return 2
         for left, right in self.of.neighbours.get(name, ()):
             if left is not None and sizes.is_wide(left.cols):
