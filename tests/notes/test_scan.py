@@ -254,6 +254,8 @@ PIECES = r"""$ $$ \( \) \[ \] \\ \ { } ` ``` ```math ```{proof} ::: :::{math} > 
 x 5 中
 \begin{align} \end{align} \begin{proof} \end{proof} \def\v \v \newcommand \input{a} \section \item
 \iffalse \fi \text{ symcheck: given ignore **Proof.** --- === <code> \title \begin{document} &lt;
+\newif\ifa \ifa \else \iftrue \def\h#1{} \h{ \def\m#1{$#1$} \m{ \footnote{ \NewEnviron{e}{\[\BODY\]}
+\begin{e} \end{e} \begin{tabular} \begin{tikzpicture} \end{tikzpicture} %% ~~ | (a) !!! [^1]: =
 """.split()
 PIECES += ["\n", "\n", "\n", "\n\n", " ", "    ", "\r\n", "\0"]
 
@@ -264,7 +266,7 @@ def test_any_text_is_scanned_and_every_part_is_where_it_says(path):
     for _ in range(1000):
         text = "".join(choose.choices(PIECES, k=choose.randrange(40)))
         document = scan(path, text)
-        reached = 0
+        reached, unclosed = 0, []
         for part in document.parts:
             there = text[part.start : part.end]
             assert len(there) == len(part.text), text
@@ -272,6 +274,11 @@ def test_any_text_is_scanned_and_every_part_is_where_it_says(path):
             if isinstance(part, Formula | Words):
                 assert part.start >= reached, text
                 reached = part.end
+            elif isinstance(part, Boundary) and part.paired and part.opens:
+                unclosed.append(part.division)
+            elif isinstance(part, Boundary) and part.paired:
+                assert unclosed.pop() is part.division, text
+        assert not unclosed, text
 
 
 def test_scanning_needs_no_sympy():

@@ -43,6 +43,7 @@ _DIRECTIVE = re.compile(r"\{([\w:-]++)\}")
 _NAME = re.compile(r"(?:^|(?<=[{.#]))[ ]*+([\w:=-]++)")
 _OPTION = re.compile(r"[ \t]*+:([\w-]++):(.*)")
 _YAML_OPTION = re.compile(r"[ \t]*+([\w-]*+):?(.*)")
+_DISPLAY_LINE = re.compile(r"\n[ ]*+\$\$")
 _DISPLAY_EDGE = re.compile(r"(\$\$)|(\\\[|\\begin\{)|(\\\]|\\end\{)|\\.")
 
 
@@ -140,6 +141,8 @@ class _Reader:
         fence = self.fences.pop()
         fence.inside = (min(fence.inside[0], start), start)
         is_code = not (fence.division or fence.is_maths)
+        if is_code and not fence.name and _DISPLAY_LINE.search(self.text, *fence.inside):
+            fence.unread = fence.unread or "it stands in a block of code"  # or a fence is astray
         self.found.hidden.append((fence.start if is_code else start, end))
         while self.containers and self.containers[-1].start > fence.start:
             self.containers.pop()
@@ -226,7 +229,7 @@ class _Reader:
             holds_prose = is_div or is_chunk or fence.name.startswith("ad-")
         fence.is_maths = fence.name in ("math", "katex") and (fence.is_directive or not is_div)
         if "content-hidden" in names and "=" not in info:
-            fence.unread = "its div is hidden"
+            fence.name, fence.unread = "content-hidden", "its div is hidden"
         elif fence.name == "eval-rst":
             fence.unread = "reStructuredText is not read"
         elif holds_prose and not fence.is_maths:

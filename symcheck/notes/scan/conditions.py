@@ -34,6 +34,7 @@ _TESTS = {
     "num": re.compile(rf"\s*+(\d++|{_NAME})\s*+([<=>])\s*+(\d++|{_NAME})"),
     "": re.compile(rf"\s*+(\d|{_NAME})\s*+()(\d|{_NAME})"),
 }
+_DIGIT_AND_SPACE = re.compile(r"\s*+\d\s")  # `\if0 ` compares the two
 _UNDEFINED = (r"\undefined", r"\@undefined")
 _ASKS_SWITCH = {"iftoggle": True, "ifbool": True, "nottoggle": False, "notbool": False}
 _ASKS_DEFINED = {
@@ -112,6 +113,8 @@ class Conditions:
         """The value of a test, and where it ends."""
         if name not in _TESTS:
             return _CONSTANTS.get(name, self._switches.get(name)), at
+        if not name and _DIGIT_AND_SPACE.match(self._text.string, at):
+            return False, at
         test = _TESTS[name].match(self._text.string, at)
         if test is None or macros is None:
             return None, at

@@ -14,6 +14,7 @@ from symcheck.notes.scan.text import Text, blanked
 # Each formula keeps the macros of its own place, so a definition after one costs a copy of all.
 MOST_MACROS_COPIED = 3_000_000
 LONGEST_DEFINITION = 5_000
+MOST_ENVIRONMENTS = 500  # the end of each may be sought through the whole note
 
 # The code that each of these commands gives to the environment that it names.
 _SHOWN_OR_NOT = {
@@ -33,6 +34,7 @@ _ARGUMENT_COUNTS = {
 DEFINER = rf"\\(?:{'|'.join(_ARGUMENT_COUNTS)})(?![A-Za-z])\*?"
 
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)")
+_NESTED = re.compile(rf"\\(begin|end)\{{([^{{}}]+)\}}|{_COMMAND.pattern}")
 _BARE_ARGUMENT = re.compile(r"\\(?:[A-Za-z@]+|.)|[^\s{}$]")
 _PARAMETERS = re.compile(r"[ ]?=|[^{}\n$#]{0,20}+(?:#\d[^{}\n$#]{0,20}+){1,9}(?=\n?\{)")
 _COUNT = re.compile(r"\s*\[\s*(\d)\s*\]\s*(\[)?")
@@ -106,7 +108,7 @@ class Definitions:
 
     @property
     def is_exhausted(self) -> bool:
-        return self._copied > MOST_MACROS_COPIED
+        return self._copied > MOST_MACROS_COPIED or len(self._environments) >= MOST_ENVIRONMENTS
 
     def in_force(self) -> Macros:
         """Later definitions do not change what this returns."""
@@ -126,7 +128,7 @@ class Definitions:
                 return BUILT_IN.get(name)
             self._shorthands[name] = declared  # for a macro that calls itself
             slots = [f"#{n}" for n in range(name.startswith("\\"), declared.arity + 1)]
-            code = _COMMAND.sub(self._written_out, declared.code)
+            code = _NESTED.sub(self._written_out, declared.code)
             self._shorthands[name] = shorthand(replace(declared, code=code), slots, self._hides)
         return self._shorthands[name]
 
@@ -137,6 +139,10 @@ class Definitions:
         return Shorthand(macro.arity, macro.default is not None, until, code_of(macro))
 
     def _written_out(self, command: re.Match[str]) -> str:
+        """The code of a short macro, or of one end of an environment, that has no arguments."""
+        own = self._environments.get(command[2])
+        if own and not own.arity and BODY in own.code and len(own.code) < 200:
+            return own.code.partition(BODY)[0 if command[1] == "begin" else 2]
         macro = self.macros.get(command[0])
         return code_of(macro) if macro and not macro.arity and len(macro.body) < 40 else command[0]
 
@@ -176,7 +182,7 @@ class Definitions:
         if "environ" in command.lower() or command in _SHOWN_OR_NOT:
             declared = _environment(definition)
             code = self._decided(declared.code)
-            if is_sure or BODY in code:
+            if (is_sure or BODY in code) and not self.is_exhausted:
                 self._environments[name] = replace(declared, code=code)
                 self._shorthands.pop(name, None)
             return

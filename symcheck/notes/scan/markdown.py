@@ -108,6 +108,9 @@ class MarkdownScanner(Scanner):
         if block.division:
             return self.open(block, block.division, block.name, at, start)
         if block.unread:
+            if block.name == "content-hidden":  # where Quarto's authors keep their macros
+                files = (self.findings.project.note,)
+                MacroScanner(self.findings, self.original[start:end], files).run()
             return self.skip(start, end, block.unread)
         # In a directive, a blank line parts two equations.
         gaps = PARAGRAPH_BREAK.finditer(self.text.string, start, end) if block.is_directive else ()

@@ -122,7 +122,7 @@ class Project:
     def _walk(self, files: tuple[Path, ...]) -> Iterator[Path]:
         """Each file that the last one includes, and all of theirs."""
         for include in _includes_in(self.read(files[-1])):
-            if file := self.find(include, files):
+            if include.extension == ".tex" and (file := self.find(include, files)):
                 yield file
                 yield from self._walk((*files, file))
 

@@ -35,7 +35,7 @@ _INLINE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SHORT_MATHS = re.compile(r"(\$[^$]+\$|\\\(.{1,200}?\\\))")
-_RELATION = re.compile(r"[=≤≥≈]|\\(?:[lg]eq?|approx|equiv|propto)(?![A-Za-z])|\s[<>]\s")
+RELATION = re.compile(r"[=≤≥≈]|\\(?:[lg]eq?|approx|equiv|propto)(?![A-Za-z])|\s[<>]\s")
 _MATHS = re.compile(r"(?<![\w\\\])])\$|\\[\[(]|\\frac|&\s?=|[\w)}]\^|\\begin\{(?:eq|align)|math::")
 _SENTENCE = re.compile(
     r"^[ \t]*(?:#+ |(?:[A-Za-z]{2,}[,.:]? ){3}|[\u4e00-\u9fff]{2})", re.MULTILINE
@@ -71,13 +71,16 @@ class Findings:
 @lru_cache(maxsize=256)
 def unescaped(delimiter: str) -> re.Pattern[str]:
     r"""Finds `\[` but not the `\\[2pt]` that ends a row."""
-    pattern = re.escape(delimiter).replace(r"\{", r"\s*\{")
+    first, rest = re.escape(delimiter[0]), re.escape(delimiter[1:]).replace(r"\{", r"\s*\{")
     ending = "(?![A-Za-z])" if delimiter[-1].isalpha() else ""
-    return re.compile(rf"(?:(?<!\\)|(?<=[^\\]\\\\)){pattern}{ending}")
+    # A pattern that starts with a plain character is sought much faster.
+    return re.compile(rf"{first}(?:(?<!\\.)|(?<=[^\\]\\\\.)){rest}{ending}")
 
 
-def sign_pattern(signs: Mapping[str, str]) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?P<{name}>{sign})" for name, sign in signs.items()), re.M | re.X)
+def sign_pattern(signs: Mapping[str, str], first: str = "") -> re.Pattern[str]:
+    """`first` matches the first character of every sign, and only saves time."""
+    either = "|".join(f"(?P<{name}>{sign})" for name, sign in signs.items())
+    return re.compile(f"(?={first})(?:{either})", re.MULTILINE | re.VERBOSE)
 
 
 class Scanner:
@@ -156,7 +159,7 @@ class Scanner:
 
     def _tell_skipped(self, start: int, text: str, reason: str) -> None:
         """The place that is given is the first line with a relation."""
-        if relation := _RELATION.search(text):
+        if relation := RELATION.search(text):
             first = text.rfind("\n", 0, relation.end() - 1) + 1
             line = text[first:].partition("\n")[0].rstrip()
             at = start + first + len(line) - len(line.lstrip())
@@ -185,7 +188,7 @@ class Scanner:
 
     def _tell_stray(self, start: int, typed: str) -> None:
         for line in typed.split("\n"):
-            if self.STRAY_MATHS.search(line) and _RELATION.search(line):
+            if self.STRAY_MATHS.search(line) and RELATION.search(line):
                 reason = "it stands in no delimiters or environment that symcheck knows as maths"
                 self._tell_skipped(start, line, reason)
                 break

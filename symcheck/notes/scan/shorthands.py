@@ -15,7 +15,7 @@ MATHS_ENVIRONMENTS = frozenset(
     bmatrix vmatrix""".split()
 )
 
-_DISPLAYS = "equation|align|flalign|gather|multline|eqnarray|displaymath"
+_DISPLAYS = "equation|align|flalign|gather|multline|eqnarray|displaymath|aligned|gathered|split"
 _CLOSERS = {r"\[": r"\]", r"\(": r"\)", "$$": "$$", "$": "$"}
 _BARE_EDGE = re.compile(rf"\\(?:csname\s*)?(end)?({_DISPLAYS})\b(\*?)(?:\s*\\endcsname)?")
 _PIECE = re.compile(r"\\(?:begin|end)\{[\w*]+\}|\$\$?|#\d|\\.")
@@ -23,6 +23,7 @@ _LAYOUT = re.compile(
     r"""(?: [\s{}.,] | \\[,;! ] | \\(?:label|tag\*?|[vh]space)\s*\{[^{}]*+\}
       | \\begin\{(?:array|alignat|alignedat|IEEEeqnarray|empheq)\*?\}(?:\[[^\]]*+\])?\{[^{}]*+\}
       | \\(?:begin|end)\{(?!\w*(?:matrix|cases))[\w*]+\}(?:\[[tbc]\])? | \\[\[\]()] | \$
+      | \\(?:scalebox|resizebox\{[^{}]*+\}|colorbox|color)\{[^{}]*+\} | \\[mf]box\b
       | \\left\s*(?:\\\{|\.) | \\right\s*\.
       | \\(?:displaystyle|textstyle|boxed|q?quad|nonumber|notag|small|ignorespaces)\b )*+""",
     re.VERBOSE,

@@ -10,7 +10,7 @@ from symcheck.notes.scan.conditions import CONDITION, SETTING, Conditions, setti
 from symcheck.notes.scan.definitions import definition_at
 from symcheck.notes.scan.parts import Division
 from symcheck.notes.scan.project import INCLUDE, includes
-from symcheck.notes.scan.scanner import Findings, Scanner, sign_pattern, unescaped
+from symcheck.notes.scan.scanner import RELATION, Findings, Scanner, sign_pattern, unescaped
 from symcheck.notes.scan.shorthands import Shorthand
 from symcheck.notes.scan.tex_comments import typeset
 from symcheck.notes.scan.text import Range, blank, blanked, plain, without
@@ -36,6 +36,7 @@ _MARKUP = re.compile(
 )
 # These only say on which slide of a frame a part of a formula appears.
 _OVERLAY = re.compile(r"\\(?:pause|onslide|uncover|visible|alert)(?![A-Za-z])(?:<[\d+,. -]*+>)?")
+_INLINE = re.compile(r"\$[^$]++\$")
 _BODY = re.compile(r"\\begin\s*\{document\}")
 _COMMAND = re.compile(r"\\end\{[^{}]*+\}|\\(?:[A-Za-z]+|.)|\$\$?")
 _LONGEST_DISPLAY = 20_000  # that a macro opens or closes
@@ -59,7 +60,7 @@ class MacroScanner(Scanner):
     `files` leads from the note to this text. Up to `unsure_until`, TeX may or may not read it.
     """
 
-    SIGNS = sign_pattern({**_DEFINING_SIGNS, "escape": r"\\."})
+    SIGNS = sign_pattern({**_DEFINING_SIGNS, "escape": r"\\."}, first=r"\\")
 
     def __init__(
         self, findings: Findings, text: str, files: tuple[Path, ...], source: int = 0
@@ -153,7 +154,8 @@ class TexScanner(MacroScanner):
             "command": r"\\[A-Za-z]+",
             "row_end": r"\\\\",
             "escape": r"\\.",
-        }
+        },
+        first=r"[\\$∎□■Q证]",
     )
     STRAY_MATHS = re.compile(rf"(?<!\\)\^|{Scanner.STRAY_MATHS.pattern}")
 
@@ -165,7 +167,9 @@ class TexScanner(MacroScanner):
         body = _BODY.search(self.prose)
         self.body = body.start() if body else 0
         for name, place in self.typeset.drawn:
-            self.skip_later(place, f"the formulas in {name} are not read")
+            stated = (x for x in _INLINE.finditer(text, *place) if RELATION.search(x.group()))
+            if first := next(stated, None):
+                self.skip_later(first.span(), f"the formulas in {name} are not read")
 
     def without_markup(self, words: str) -> str:
         return _MARKUP.sub(lambda found: found["kept"] or blank(found.group()), words)
@@ -272,8 +276,7 @@ class TexScanner(MacroScanner):
                 if closer in ("$", r"\)"):
                     return self.formula(whole, (found.end(), command.start()), display=False)
                 return self.formula(whole, whole, display=True)
-            if self.prose.startswith(found.group(), command.start()) and (
-                command.group() in (found.group(), r"\begin")
-            ):
+            is_reopened = own.closer == closer if own else command.group() in (r"\begin", r"\[")
+            if is_reopened and (own or self.prose.startswith(found.group(), command.start())):
                 break
         return None

@@ -10,13 +10,13 @@ _CODE = """verbatim Verbatim BVerbatim spverbatim lstlisting minted comment allt
 _DRAWN = ("tikzpicture", "algorithmic")  # their maths is typeset, but is no derivation
 _ENDS = {name: re.compile(rf"\\end\s*\{{{name}\*?\}}") for name in (*_CODE, *_DRAWN)}
 _HIDING = re.compile(
-    rf"""(?P<comment>%[^\n]*)
+    rf"""(?=[%\\])(?: (?P<comment>%[^\n]*)
       | \\begin\s*\{{(?P<environment>{"|".join(_ENDS)})\*?\}}
       | (?P<code> \\(?:url|href|path|lstinline|mintinline\{{\w+\}})(?:\[[^\]\n]{{0,80}}\])?
                     \{{[^{{}}\n]*+\}}
                 | \\(?:[vV]erb\*?|lstinline(?:\[[^\]\n]{{0,80}}\])?|mintinline\{{\w+\}})
                     (?P<bar>[^\w\s{{]).{{0,300}}?(?P=bar) )
-      | \\.""",
+      | \\. )""",
     re.VERBOSE,
 )
 _LONE_COMMENT = re.compile(r"^[ \t]*+%[^\n]*+\n", re.MULTILINE)

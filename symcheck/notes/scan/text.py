@@ -8,7 +8,6 @@ Range = tuple[int, int]
 
 PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\n")
 
-_INK = re.compile(r"[^\n]")
 _ODD_SPACE = re.compile(r"[^\S\n\t ]")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _OPTION = re.compile(r"\s{0,80}\[(?:[^\[\]{}]|\{[^{}]*+\}){0,400}+\]")
@@ -21,7 +20,7 @@ def plain(text: str) -> str:
 
 
 def blank(text: str) -> str:
-    return _INK.sub(" ", text)
+    return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
 def blanked(text: str, ranges: Iterable[Range]) -> str:
