@@ -269,6 +269,7 @@ class TexScanner(MacroScanner):
 
     def _closed_by_macro(self, found: re.Match[str], closer: str) -> int | None:
         """Take the formula that `found` opens, if `closer` or a macro for it comes in time."""
+        opener = closer.replace("end", "begin", 1).replace("]", "[").replace(")", "(")
         for command in _COMMAND.finditer(self.prose, found.end(), found.end() + _LONGEST_DISPLAY):
             own = self.definitions.shorthand(command.group())
             if closer in (own.code if own else command.group()):
@@ -276,7 +277,6 @@ class TexScanner(MacroScanner):
                 if closer in ("$", r"\)"):
                     return self.formula(whole, (found.end(), command.start()), display=False)
                 return self.formula(whole, whole, display=True)
-            is_reopened = own.closer == closer if own else command.group() in (r"\begin", r"\[")
-            if is_reopened and (own or self.prose.startswith(found.group(), command.start())):
+            if own.closer == closer if own else self.prose.startswith(opener, command.start()):
                 break
         return None
