@@ -14,7 +14,6 @@ from random import Random
 
 from benchmarks.crosscheck import CONFLICT, DEEP_EVERY, compared
 from symcheck.claims.givens import read_given, read_tokens
-from symcheck.claims.mend.candidates import candidates
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.prepare import prepare
 from symcheck.core.printing import describe
@@ -23,6 +22,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.meaning import interpret
 from symcheck.latex.parser import parse
 from symcheck.latex.tokens import ReadError
+from symcheck.mend.candidates import candidates
 
 TESTS = Path(__file__).parent.parent / "tests"
 MOST_CANDIDATES = 300

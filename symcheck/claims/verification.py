@@ -9,8 +9,6 @@ from itertools import accumulate
 from symcheck.claims.givens import quantified, read_described, read_given, read_tokens
 from symcheck.claims.hints import undefined_names, usual_definitions
 from symcheck.claims.independence import rescues
-from symcheck.claims.mend import Written
-from symcheck.claims.mend.claim import mend_claim
 from symcheck.claims.named_functions import unless_defined
 from symcheck.claims.rivals import judge_rivals
 from symcheck.core.errors import Unsupported
@@ -30,6 +28,8 @@ from symcheck.latex.reading import Described, Given
 from symcheck.latex.scope import TOO_DEEP
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError, Token
+from symcheck.mend import Written
+from symcheck.mend.claim import mend_claim
 from symcheck.supervision import checkpoint, guarded
 
 PATH = "claim"

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from symcheck.claims.mend import Size
-from symcheck.claims.mend.sites import size
 from symcheck.core.nodes import Role
 from symcheck.latex import tree as t
 from symcheck.latex.reading import Doubt
+from symcheck.mend import Size
+from symcheck.mend.sites import size
 from symcheck.notes.context.premises import Remark, Sort
 from symcheck.notes.context.questions import Question
 from symcheck.notes.solve import tacit_assumptions as tacit

@@ -6,14 +6,14 @@ from collections.abc import Set
 from contextlib import suppress
 from dataclasses import replace
 
-from symcheck.claims.mend import Screens, Size, Written, find_mend
-from symcheck.claims.mend.sites import size
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.core.statements import Claim
 from symcheck.core.verdict import Verdict
 from symcheck.latex import tree as t
+from symcheck.mend import Screens, Size, Written, find_mend
+from symcheck.mend.sites import size
 from symcheck.notes.context.premises import Sort
 from symcheck.notes.context.questions import Question
 from symcheck.notes.solve.answers import Mended

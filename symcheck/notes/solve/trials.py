@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from symcheck.claims.mend import Screens
 from symcheck.claims.rivals import judge_rivals
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, ZERO, Relation
@@ -17,6 +16,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.meaning import Meaning, interpret
 from symcheck.latex.reading import WIDE, Reading
 from symcheck.latex.tokens import ReadError
+from symcheck.mend import Screens
 from symcheck.notes.context.premises import Premise
 from symcheck.notes.context.probability import source_label, with_conventions
 from symcheck.notes.solve.readings import givens_of

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import pairwise, product
 
-from symcheck.claims.mend.building import NOWHERE, unbracketed
-from symcheck.claims.mend.candidates import Candidate, Change, applied
 from symcheck.core.verdict import Edit
 from symcheck.latex import tree as t
 from symcheck.latex.macros import Macros
@@ -17,6 +15,8 @@ from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Span, Tree
 from symcheck.latex.vocabulary import FONTS
+from symcheck.mend.building import NOWHERE, unbracketed
+from symcheck.mend.candidates import Candidate, Change, applied
 
 _SIZED = r"\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*"
 _PIECE = re.compile(rf"(?:{_SIZED})?(?:\\[A-Za-z]+|\\.|\S)", re.DOTALL)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 
-from symcheck.claims.mend import building as b
-from symcheck.claims.mend.sites import Material, Site, Zone, is_name, leaves, may_be_matrix
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
+from symcheck.mend import building as b
+from symcheck.mend.sites import Material, Site, Zone, is_name, leaves, may_be_matrix
 
 # What could stand in place of a node, and the words that say so.
 Options = Iterator[tuple[Tree, str]]

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from symcheck.claims.mend import building as b
-from symcheck.claims.mend.marks import Options
-from symcheck.claims.mend.sites import Material, Site, Zone, dummies, leaves, may_be_matrix, size
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
+from symcheck.mend import building as b
+from symcheck.mend.marks import Options
+from symcheck.mend.sites import Material, Site, Zone, dummies, leaves, may_be_matrix, size
 
 _OTHER_OPERATOR = {r"\sum": r"\prod", r"\prod": r"\sum", r"\argmax": r"\argmin"}
 _OTHER_OPERATOR |= {r"\argmin": r"\argmax", r"\max": r"\min", r"\min": r"\max"}

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from symcheck.claims.mend.search import find_mend
-from symcheck.claims.mend.writing import Written
 from symcheck.core.errors import IllFormed, OutOfBudget, Unsupported
 from symcheck.core.nodes import Role
 from symcheck.core.probability.terms import OWN_NODES, holds_any
@@ -15,6 +13,8 @@ from symcheck.judge import as_sampled, judge
 from symcheck.latex import tree as t
 from symcheck.latex.meaning import Meaning
 from symcheck.latex.tokens import ReadError
+from symcheck.mend.search import find_mend
+from symcheck.mend.writing import Written
 from symcheck.numeric import Screen
 
 MOST_SCREENS = 12

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from symcheck.claims.mend.building import NOWHERE, is_transpose
 from symcheck.latex import tree as t
 from symcheck.latex.naming import is_usual_index
 from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
 from symcheck.latex.vocabulary import BOLD
+from symcheck.mend.building import NOWHERE, is_transpose
 
 _NOT_NAMES = frozenset({r"\infty", r"\partial"})
 _IDLE_FACTORS = frozenset({"0", "I", "E"}) | _NOT_NAMES

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from symcheck.claims.mend.candidates import Candidate, candidates
-from symcheck.claims.mend.kinds import INEQUALITIES, Size
-from symcheck.claims.mend.writing import Written, written_out
 from symcheck.core.errors import IllFormed, OutOfBudget, Unsupported
 from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.tokens import ReadError
+from symcheck.mend.candidates import Candidate, candidates
+from symcheck.mend.kinds import INEQUALITIES, Size
+from symcheck.mend.writing import Written, written_out
 
 MOST_SCREENED = 400
 MOST_CONFIRMED = 6

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
-from symcheck.claims.mend import building as b
-from symcheck.claims.mend.kinds import INEQUALITIES, RELATIONS, SLIPS, SLIPS_OF_BOUNDS, Size, Slip
-from symcheck.claims.mend.sites import Material, Site, leaves, size
 from symcheck.latex import tree as t
 from symcheck.latex.tree import Tree
+from symcheck.mend import building as b
+from symcheck.mend.kinds import INEQUALITIES, RELATIONS, SLIPS, SLIPS_OF_BOUNDS, Size, Slip
+from symcheck.mend.sites import Material, Site, leaves, size
 
 LARGEST_LINK = 600  # nodes
 WORK_OF_A_KIND = 100_000  # its options, times the nodes of the link

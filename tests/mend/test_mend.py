@@ -1,12 +1,12 @@
 import pytest
 
 from symcheck.claims.givens import read_given
-from symcheck.claims.mend import Size, Written, candidates, find_mend, mend_claim
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex.macros import definitions
 from symcheck.latex.meaning import interpret
 from symcheck.latex.parser import parse
 from symcheck.latex.tidy import tokenize
+from symcheck.mend import Size, Written, candidates, find_mend, mend_claim
 
 MACROS = definitions(r"\def\T{^\top} \def\sq#1{#1^2} \def\x{\mathbf{x}}")
 SQUARE = r"A, B \in \mathbb{R}^{n \times n}"

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from symcheck.claims.mend import building as b
-from symcheck.claims.mend.marks import Options
-from symcheck.claims.mend.sites import Material, Site, Zone
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
+from symcheck.mend import building as b
+from symcheck.mend.marks import Options
+from symcheck.mend.sites import Material, Site, Zone
 
 _LOGS = (r"\log", r"\ln")
 

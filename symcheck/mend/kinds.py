@@ -4,9 +4,9 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from symcheck.claims.mend import marks, reach, structure
-from symcheck.claims.mend.marks import Options
-from symcheck.claims.mend.sites import Material, Site
+from symcheck.mend import marks, reach, structure
+from symcheck.mend.marks import Options
+from symcheck.mend.sites import Material, Site
 
 
 class Size(IntEnum):
