@@ -42,11 +42,18 @@ class Pool:
     def submit(self, batch: Iterable[Job[Any]]) -> None:
         self._waiting.append([Attempt(job) for job in batch])
 
-    def collect(self) -> list[tuple[Job[Any], Outcome]]:
+    def cancel(self, job: Job[Any]) -> None:
+        """Give up the batch that this job is next in. A worker that has begun it is stopped."""
+        self._waiting = deque(batch for batch in self._waiting if batch[0].job is not job)
+        for worker in [x for x in self._workers if x.batch and x.batch[0].job is job]:
+            self._workers.remove(worker)
+            worker.stop()
+
+    def collect(self, seconds: float = POLL_SECONDS) -> list[tuple[Job[Any], Outcome]]:
         """The jobs that end within a moment, if any."""
         self._hand_out()
         busy = [worker for worker in self._workers if worker.batch]
-        wait([worker.pipe for worker in busy], POLL_SECONDS)
+        wait([worker.pipe for worker in busy], seconds)
         ended = [each for worker in busy for each in self._news_of(worker)]
         self._hand_out()
         return ended

@@ -89,6 +89,7 @@ class Verdict:
     sampling: Sampling | None = None
     mend: Mend | None = None
     notes: tuple[str, ...] = ()  # such as a shape that was inferred
+    givens: tuple[str, ...] = ()  # each as it follows `symcheck: given`; with all, the step holds
 
     @property
     def holds(self) -> bool:

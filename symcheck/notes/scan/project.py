@@ -72,9 +72,10 @@ def outermost(texts: Mapping[str, str]) -> list[str]:
 class Project:
     """Reads files for one note, and remembers which."""
 
-    def __init__(self, path: str, encoding: str) -> None:
+    def __init__(self, path: str, encoding: str, unsaved: Mapping[str, str] | None = None) -> None:
         self.note = _real(Path(path))
         self.encoding = encoding
+        self._unsaved = unsaved or {}  # by real paths; it counts instead of the file
         self.dependencies: dict[Path, None] = {}
         self.warnings: list[str] = []
         above = self.note.parents
@@ -165,7 +166,8 @@ class Project:
         try:
             if self._characters > MOST_INCLUDED_CHARACTERS:
                 raise Unreadable(f"is past the limit of {MOST_INCLUDED_CHARACTERS:,} characters")
-            text = read_text(str(file), self.encoding)
+            name = str(file)
+            text = self._unsaved[name] if name in self._unsaved else read_text(name, self.encoding)
             self._characters += len(text)
             if len(text) > MOST_CHARACTERS:
                 raise Unreadable(f"is longer than {MOST_CHARACTERS:,} characters")

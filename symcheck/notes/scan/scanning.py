@@ -1,6 +1,7 @@
 """From a path and its text to a document."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -32,9 +33,17 @@ def scan(path: str, text: str, macros: str = "", encoding: str = "utf-8") -> Doc
     return _scan(path, text, macros, Findings(Project(path, encoding)))
 
 
-def scan_with_chapters(path: str, text: str, macros: str = "", encoding: str = "utf-8") -> Document:
+def scan_with_chapters(
+    path: str,
+    text: str,
+    macros: str = "",
+    encoding: str = "utf-8",
+    unsaved: Mapping[str, str] | None = None,
+) -> Document:
     """As `scan`, with the parts of the files that a LaTeX document includes in their places."""
-    return _scan(path, text, macros, Findings(Project(path, encoding), reads_chapters=True))
+    return _scan(
+        path, text, macros, Findings(Project(path, encoding, unsaved), reads_chapters=True)
+    )
 
 
 def _scan(path: str, text: str, macros: str, findings: Findings) -> Document:

@@ -14,7 +14,8 @@ from symcheck.latex.tokens import ReadError, Token
 from symcheck.latex.words import spelt
 from symcheck.notes.prose import Cue, Cues, Stated, cues_of
 from symcheck.notes.scan import Document, Formula, Given, Part, Placed, Words
-from symcheck.notes.steps.chains import Chain, chains_of, side_of
+from symcheck.notes.steps.chains import Chain, side_of
+from symcheck.notes.steps.parsed import ParsedFormulas
 from symcheck.notes.steps.scopes import Place, places_of
 from symcheck.notes.steps.side_conditions import is_for_a_subset, is_plain_condition, limit_of
 from symcheck.notes.steps.symbols import head_of
@@ -64,7 +65,8 @@ class Entry:
         return [side.tree for side in self.chain.sides if side.tree]
 
 
-def entries_of(document: Document, cues: Cues) -> list[Entry]:
+def entries_of(document: Document, cues: Cues, parsed: ParsedFormulas) -> list[Entry]:
+    parsed.start_version()
     stated: dict[int, list[Stated]] = {}
     for fact in cues.facts:
         stated.setdefault(fact.part, []).append(fact)
@@ -78,7 +80,7 @@ def entries_of(document: Document, cues: Cues) -> list[Entry]:
             cited = cues.citations.get(place.part, ())
             blank = Entry(place, part, cues.of_formulas.get(place.part, frozenset()), cited=cited)
             left = next((fact.left for fact in facts if fact.left), "")
-            _add_formula(entries, blank, part, left, document.parts)
+            _add_formula(entries, blank, part, left, document.parts, parsed)
     _attach_limits(entries, document.parts)
     return entries
 
@@ -96,10 +98,15 @@ def _in_words(fact: Stated, place: Place, document: Document) -> Entry:
 
 
 def _add_formula(
-    entries: list[Entry], blank: Entry, formula: Formula, left: str, parts: Sequence[Part]
+    entries: list[Entry],
+    blank: Entry,
+    formula: Formula,
+    left: str,
+    parts: Sequence[Part],
+    parsed: ParsedFormulas,
 ) -> None:
     try:
-        chains = chains_of(formula, tokenize(formula.text, formula.macros))
+        chains = parsed.chains_of(formula)
         chains = _with_left_side(chains, left, formula) if left and chains else chains
     except ReadError as error:
         entries.append(replace(blank, fault=str(error)))
