@@ -11,13 +11,12 @@ from symcheck.cli.failure import Failure
 from symcheck.cli.inputs import patterns
 from symcheck.core.codes import Code
 from symcheck.core.results import FileResult, Prose, Step
-from symcheck.core.verdict import Kind, Verdict
+from symcheck.core.verdict import ignored
 from symcheck.decoding import Unreadable, read_text
 from symcheck.latex.escapes import eaten_command
 
 FILE_NAMES = ("symcheck.toml", "pyproject.toml")
 KEYS = ("exclude", "given", "ignore", "macros")
-IGNORED = "ignored"  # the code of a finding that the settings turn off
 
 _Matcher = Callable[[str], bool]
 
@@ -46,8 +45,7 @@ class Settings:
     def _item(self, item: Step | Prose) -> Step | Prose:
         if isinstance(item, Prose) or item.verdict.code not in self.ignore:
             return item
-        message = f"the settings ignore {item.verdict.code}: {item.verdict.message}"
-        return replace(item, verdict=Verdict(Kind.UNCHECKED, message, IGNORED))
+        return replace(item, verdict=ignored(item.verdict, "the settings ignore"))
 
     def _relative(self, path: str) -> str:
         return Path(os.path.abspath(path)).relative_to(self.folder).as_posix()

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from symcheck.cli.settings import IGNORED
 from symcheck.core.results import FileResult, Step
-from symcheck.core.verdict import Kind
+from symcheck.core.verdict import IGNORED, Kind
 from symcheck.report.summary import is_caught, tally
 
 

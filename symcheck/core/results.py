@@ -52,6 +52,7 @@ class Trouble:
     span: Span | None = None
     fatal: bool = True  # exit status 2; otherwise a warning
     is_internal_error: bool = False
+    code: str | None = None
 
 
 @dataclass(frozen=True)

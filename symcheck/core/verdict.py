@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 INTERNAL_ERROR = "internal-error"  # the code of a step that is unchecked by symcheck's own fault
+IGNORED = "ignored"  # the code of a step that is unchecked because its finding was dismissed
 
 
 class Kind(StrEnum):
@@ -106,3 +107,8 @@ class Verdict:
 
 def internal_error(detail: str) -> Verdict:
     return Verdict(Kind.UNCHECKED, f"a bug in symcheck, please report it: {detail}", INTERNAL_ERROR)
+
+
+def ignored(finding: Verdict, by: str) -> Verdict:
+    """`by` is such as "the settings ignore"."""
+    return Verdict(Kind.UNCHECKED, f"{by} {finding.code}: {finding.message}", IGNORED)

@@ -15,7 +15,7 @@ def render(result: FileResult, *, unchecked: bool) -> str:
     for trouble in result.troubles:
         severity = "error" if trouble.fatal else "warning"
         lines = [plain.prose(trouble.message)]
-        commands.append(_command(severity, result.path, trouble.span, None, lines))
+        commands.append(_command(severity, result.path, trouble.span, trouble.code, lines))
     for step in result.steps:
         verdict = step.verdict
         if is_finding(step) or verdict.is_internal_error:

@@ -45,6 +45,7 @@ def _contents(result: FileResult) -> Record:
         {
             "severity": "error" if trouble.fatal else "warning",
             "message": trouble.message,
+            **_present(code=trouble.code),
             **(_span(trouble.span) if trouble.span else {}),
         }
         for trouble in result.troubles

@@ -173,7 +173,8 @@ def _recorded(step: Step) -> list[str]:
 
 def _trouble(result: FileResult, trouble: Trouble) -> list[str]:
     span = trouble.span
-    heading = _heading(result, span, "error" if trouble.fatal else "warning", None, trouble.message)
+    severity = "error" if trouble.fatal else "warning"
+    heading = _heading(result, span, severity, trouble.code, trouble.message)
     if span is None or not (source := source_of(result, span)):
         return [heading]
     return [heading, *_gutter(excerpt(source, span, first=span.line, last=span.end_line))]

@@ -8,6 +8,7 @@ from os.path import basename
 from symcheck.core.results import FileResult, Prose, Span, Step
 from symcheck.core.verdict import Citation, Edit, Verdict
 from symcheck.notes.accuse.blame import LINE_BEFORE, verdicts_of
+from symcheck.notes.accuse.dismissals import without_dismissed
 from symcheck.notes.context.plans import Origin, Plan, PlannedStep
 from symcheck.notes.context.premises import KEY_START
 from symcheck.notes.solve.answers import Answer
@@ -35,7 +36,7 @@ def conclude(plan: Plan, answers: Mapping[str, Answer]) -> list[FileResult]:
     placed.sort(key=lambda item: (item[1].cell or 0, item[1].line, item[1].column))
     files = [(document.path, 0, document.troubles)]
     files += [(str(x.path), x.source, x.troubles) for x in document.included]
-    return [
+    results = [
         FileResult(
             path,
             tuple(item for at, _, item in placed if at == own or not document.included),
@@ -47,6 +48,10 @@ def conclude(plan: Plan, answers: Mapping[str, Answer]) -> list[FileResult]:
         )
         for path, own, troubles in files
     ]
+    for index, (_, own, _) in enumerate(files):
+        if comments := [x for x in document.dismissals if x.source == own or not document.included]:
+            results[index] = without_dismissed(results[index], comments, document)
+    return results
 
 
 def label_of(span: Span) -> str:

@@ -100,6 +100,14 @@ class Skipped(Placed):
 
 
 @dataclass(frozen=True)
+class Dismissal(Placed):
+    """The words `symcheck: ignore[code]`."""
+
+    is_in_maths: bool = False
+    last_line: int = 0  # of the formula around it, or of those that begin on the next one's line
+
+
+@dataclass(frozen=True)
 class Chapter:
     """An included file whose parts stand in the document that includes it."""
 
@@ -127,6 +135,8 @@ class Document:
     has_cells: bool = False
     included: tuple[Chapter, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    dismissals: tuple[Dismissal, ...] = ()
+    is_latex: bool = False
 
     def chapter_of(self, source: int) -> Chapter | None:
         """The included file that a source is the text of. None for the note's own file."""
@@ -147,6 +157,9 @@ class Document:
         """The lines and columns of a part, or of `part.text[start:end]`."""
         stop = part.end if end is None else part.start + end
         return self.span(part.source, part.start + start, stop)
+
+    def line_start(self, source: int, line: int) -> int:
+        return self._line_starts[source][line - 1]
 
     @cached_property
     def _line_starts(self) -> list[list[int]]:

@@ -12,7 +12,16 @@ from typing import ClassVar, NamedTuple
 
 from symcheck.notes.scan import divisions
 from symcheck.notes.scan.definitions import DEFINER, Definitions, definition_at
-from symcheck.notes.scan.parts import Boundary, Division, Formula, Given, Part, Skipped, Words
+from symcheck.notes.scan.parts import (
+    Boundary,
+    Dismissal,
+    Division,
+    Formula,
+    Given,
+    Part,
+    Skipped,
+    Words,
+)
 from symcheck.notes.scan.project import Project
 from symcheck.notes.scan.shorthands import BODY, MATHS_ENVIRONMENTS, Shorthand
 from symcheck.notes.scan.text import PARAGRAPH_BREAK, Range, Text, blanked
@@ -27,6 +36,7 @@ _DIRECTIVE = re.compile(
     r"[\s%]*+(?P<name>[A-Za-z-]{6,10})\s*+(?P<colon>[:：]?)\s*+(?P<verb>\w*+)[:：]?"
 )
 _VERBS = ("given", "ignore")
+_DISMISSAL = re.compile(r"symcheck[ ]*+[:：][ ]*+ignore\[[^\[\]\n]*+\]", re.IGNORECASE)
 _WHOLE_ENVIRONMENT = re.compile(r"\s*(?:\\label\{[^{}]*\}\s*)?\\begin\s*\{(\w+)\*?\}")
 # Dollars pair up inside `\text{...}` before they end the formula.
 _INLINE = re.compile(
@@ -66,6 +76,7 @@ class Findings:
     unclosed: list[tuple[Hashable, Boundary]] = field(default_factory=list)  # each with its key
     title: str = ""
     ignore: Remark | None = None  # waits for its formula, and is a warning if none comes
+    dismissals: list[Dismissal] = field(default_factory=list)
 
 
 @lru_cache(maxsize=256)
@@ -253,6 +264,7 @@ class Scanner:
         start, end = inside
         self.end_words(whole[0])
         self.read_comments(end)
+        self._find_dismissals(start, end)  # Markdown's formulas have comments of their own
         maths = blanked(self.maths_at(start, end), self._define(start, end))
         if maths.strip() in divisions.END_OF_PROOF_SIGNS:
             return self.boundary(Division.PROOF, *whole, opens=False)
@@ -313,7 +325,12 @@ class Scanner:
         while self.comments and self.comments[-1][0] < before:
             self.comment(*self.comments.pop())
 
+    def _find_dismissals(self, start: int, end: int) -> None:
+        for found in _DISMISSAL.finditer(self.original, start, end):
+            self.findings.dismissals.append(Dismissal(self.source, found.start(), found.group()))
+
     def comment(self, start: int, end: int) -> None:
+        self._find_dismissals(start, end)
         found = _DIRECTIVE.match(self.original, start, end)
         if not found or not get_close_matches(found["name"].lower(), ["symcheck"], cutoff=0.8):
             return
@@ -322,6 +339,9 @@ class Scanner:
         if found["name"].lower() != "symcheck" or not found["colon"]:
             if verb in _VERBS:
                 self.warn(f'this comment does nothing: write "symcheck: {verb}"', *place)
+        elif verb == "ignore" and rest.startswith("["):
+            if not _DISMISSAL.match(self.original, place[0], end):
+                self.warn('this comment does nothing: write "symcheck: ignore[code]"', *place)
         elif verb == "ignore":
             message = '"symcheck: ignore" has no formula after it'
             self.findings.ignore = Remark(message, self.source, *place)

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import PurePath
 
 from symcheck.core.results import Trouble
 from symcheck.files import NOTE_SUFFIXES
 from symcheck.notes.scan.markdown import MarkdownScanner
 from symcheck.notes.scan.notebook import NotANotebook, markdown_cells
-from symcheck.notes.scan.parts import Boundary, Chapter, Document
+from symcheck.notes.scan.parts import Boundary, Chapter, Dismissal, Document, Formula
 from symcheck.notes.scan.project import MOST_CHARACTERS, Project
 from symcheck.notes.scan.scanner import Findings, Remark
 from symcheck.notes.scan.tex import MacroScanner, TexScanner, inherit
@@ -79,6 +80,7 @@ def _scan(path: str, text: str, macros: str, findings: Findings) -> Document:
         title=findings.title or _first_heading(findings),
         has_cells=suffix == ".ipynb",
         skipped=tuple(findings.skipped),
+        is_latex=suffix == ".tex",
     )
     remarks = [*findings.warnings, *([findings.ignore] if findings.ignore else [])]
     included = tuple(
@@ -89,7 +91,20 @@ def _scan(path: str, text: str, macros: str, findings: Findings) -> Document:
     if findings.definitions.is_exhausted:
         message = "macros are defined too often, so the last definitions are not read"
         troubles += (Trouble(message, fatal=False),)
-    return replace(document, troubles=troubles, included=included)
+    dismissals = tuple(_with_reach(x, document) for x in dict.fromkeys(findings.dismissals))
+    return replace(document, troubles=troubles, included=included, dismissals=dismissals)
+
+
+def _with_reach(comment: Dismissal, document: Document) -> Dismissal:
+    own = (x for x in document.parts if isinstance(x, Formula) and x.source == comment.source)
+    after = (x for x in own if x.end > comment.start)
+    if (first := next(after, None)) is None:
+        return comment
+    span = document.span_in(first)
+    beside = takewhile(lambda other: other.line == span.line, map(document.span_in, after))
+    return replace(
+        comment, is_in_maths=first.start < comment.start, last_line=[span, *beside][-1].end_line
+    )
 
 
 def _first_heading(findings: Findings) -> str:
