@@ -173,7 +173,7 @@ def test_a_report_never_replaces_a_note(symcheck, write):
 
 
 def test_a_crash_costs_one_step_of_a_note_and_is_not_cached(symcheck, write, monkeypatch):
-    write("a.md", "So $$(a + 1)^2 = a^2 + 2a + 1$$ and $$(z + 1)^2 = z^2 + 2z + 1$$ and " + WRONG)
+    write("a.md", "So $$(y + 1)^2 = y^2 + 2y + 1$$ and $$(z + 1)^2 = z^2 + 2z + 1$$ and " + WRONG)
     spot_check = numeric.spot_check
 
     def crash_on_z(problem, *arguments, **options):

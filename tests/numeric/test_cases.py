@@ -35,5 +35,5 @@ def test_case(line, monkeypatch):
         return Verdict(Kind.UNCHECKED, "")
 
     monkeypatch.setattr(verification, "judge", record)
-    verification.verify_latex(claim, givens)
+    verification.verify(claim, givens)
     assert outcome(problems[0]) == expected

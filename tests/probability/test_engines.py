@@ -8,7 +8,7 @@ from symcheck.core.nodes import ONE
 from symcheck.core.probability import terms
 from symcheck.prove.probability import sum_rule, tables, translated
 
-SEEDS = range(1, 81, 16)  # claims about densities
+SEEDS = range(1, 480, 16)  # claims about densities
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def is_proved(monkeypatch):
 
     def ask(line):
         claim, *givens = line.split(" ;; ")
-        (step,) = verification.verify_latex(claim, givens).steps
+        (step,) = verification.verify(claim, givens).steps
         return step.verdict.holds
 
     return ask
