@@ -64,10 +64,10 @@ class _Proving:
 
     @cached_property
     def _prover(self) -> Prover | None:
-        return self.problem and Prover(self.problem)
+        return Prover(self.problem) if self.problem else None
 
     def prove(self, effort: Effort) -> Proof | None:
-        return self._prover and self._prover.prove(effort)
+        return self._prover.prove(effort) if self._prover else None
 
 
 def _in_every_variant(goal: Statement, facts: tuple[Fact, ...], rough: bool) -> Verdict:

@@ -289,7 +289,7 @@ for _kind in Tree.__subclasses__():
 @remembered
 def _children(tree: Tree) -> tuple[Tree, ...]:
     found: list[Tree] = []
-    _collect([getattr(tree, name) for name in tree.__match_args__[1:]], found)
+    _collect([*tree.fields.values()][1:], found)
     return tuple(found)
 
 

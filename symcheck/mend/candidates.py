@@ -95,8 +95,8 @@ def applied(node: Tree, changes: Sequence[Change]) -> Tree:
     """The node with the changes that are at or below it."""
     if len(changes) == 1:  # nearly always, and then the way up is known
         site, new = changes[0].site, changes[0].new
-        while site.node is not node and site.above:
-            site, new = site.above, b.with_child(site.above.node, site.node, new)
+        while site.node is not node and (above := site.above):
+            site, new = above, b.with_child(above.node, site.node, new)
         return new if site.node is node else node
     below: dict[int, tuple[Tree, list[Change]]] = {}
     for change in changes:

@@ -42,7 +42,7 @@ class Question:
 def shifted(tree: Tree, by: int) -> Tree:
     def moved(value: Any) -> Any:
         if isinstance(value, Tree):
-            parts = [moved(getattr(value, name)) for name in value.__match_args__[1:]]
+            parts = map(moved, [*value.fields.values()][1:])
             return type(value)(t.Span(value.span.start + by, value.span.end + by), *parts)
         return tuple(map(moved, value)) if type(value) is tuple else value
 

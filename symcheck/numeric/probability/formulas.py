@@ -100,9 +100,9 @@ class Formula:
                 ]
                 head = Chance(head.law, head.count, *parts)
             pairs = zip(own.indices, wanted[1], strict=False)
-            head = tidied(substitute(head, {a: b for a, b in pairs if a in self.letters}))
-            if wanted in map(quantity, head.asked):
-                return head
+            moved: Chance = tidied(substitute(head, {a: b for a, b in pairs if a in self.letters}))
+            if wanted in map(quantity, moved.asked):
+                return moved
         return None
 
 

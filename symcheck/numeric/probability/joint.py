@@ -43,7 +43,7 @@ class Joint:
         stated = (part for each in factorisations for part in each.fact.statement.parts)
         self._written += terms.unknowns(*stated)
         self._written += terms.unknowns(*bodies) if self._written else []
-        self._names = {
+        self._names: dict[str, str] = {
             terms.folded(x.quantity): x.quantity for t in terms.chances(*parts) for x in t.outcomes
         }
         self.networks: dict[tuple[str, int], Network] = {}
@@ -224,7 +224,7 @@ def _laws(body: Expr) -> list[Law]:
     return [term.law for term in terms.unknowns(body)]
 
 
-def _totals(body: Expr, values: Mapping[Quantity, Expr], sign: str) -> Expr:
+def _totals(body: Expr, values: dict[Quantity, Expr], sign: str) -> Expr:
     for variable in reversed(values.values()):
         body = Total(body, variable, sign)
     return body

@@ -8,7 +8,7 @@ from symcheck.core.probability import named, terms, varying
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.scope import free_variables
 from symcheck.core.shapes import shape
-from symcheck.core.statements import Claim, Fact, Problem, Statement
+from symcheck.core.statements import Claim, Definition, Fact, Problem, Statement
 from symcheck.numeric.probability.densities import degree
 from symcheck.numeric.probability.formulas import Formula
 from symcheck.numeric.probability.independence import is_independence
@@ -16,7 +16,7 @@ from symcheck.numeric.probability.parts import averaged_in, body_of, moving_in, 
 from symcheck.numeric.probability.supports import name_of
 
 
-def has_terms(goal: Statement) -> bool:
+def has_terms(goal: Statement | Definition) -> bool:
     """Whether it has an unknown density or a conditional mean."""
     return bool(terms.unknowns(*goal.parts)) or terms.holds_any(goal.parts, n.Mean)
 

@@ -40,7 +40,7 @@ def _cancelled(above: Sequence[Expr], below: Sequence[Expr]) -> tuple[list[Expr]
 def _is_never_zero(part: Expr) -> bool:
     """An unknown density is taken to be positive, but a named one is 0 outside its support."""
     if terms.is_named(part):
-        return FAMILIES[part.law.name][0].low == MINUS_INFINITY
+        return bool(FAMILIES[part.law.name][0].low == MINUS_INFINITY)
     return isinstance(part, Chance)
 
 
