@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from statistics import median
 from string import Template
@@ -25,6 +26,13 @@ from symcheck.cli.notes import is_note
 HERE = Path(__file__).parent
 SYMCHECK = (sys.executable, "-m", "symcheck")
 HOLDS, ERRORS = {"proved", "tested"}, {"refuted", "ill-formed"}
+PEERS = ("sympy", "math-verify")
+# The parts of the benchmark, each with the option that it needs.
+PARTS = {
+    **dict.fromkeys(["start", "derivations", "edits", "growth"]),
+    "claims": "claims",
+    **dict.fromkeys(["page", "pages", "serial"], "notes"),
+}
 MIDDLE_PAGES = 5
 MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 # Twenty-five lines of a note. Each copy gets its own numbers, and so poses questions of its own.
@@ -86,8 +94,10 @@ def measure_once(command):
 
 
 class Benchmark:
-    def __init__(self, repeats, scratch):
-        self.repeats, self.scratch = repeats, scratch
+    """Each of `PARTS` is a method, which prints its rows."""
+
+    def __init__(self, options, scratch):
+        self.options, self.scratch = options, scratch
         self.unit = measure(sys.executable, "-c", "import sympy", repeats=11).seconds
         machine = (
             f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
@@ -101,7 +111,7 @@ class Benchmark:
         print(f"| {' | '.join(cells)} |", flush=True)
 
     def uncached(self, *arguments):
-        return measure(*SYMCHECK, *arguments, "--no-cache", repeats=self.repeats)
+        return measure(*SYMCHECK, *arguments, "--no-cache", repeats=self.options.repeats)
 
     def start(self):
         self.row("`--help`", measure(*SYMCHECK, "--help", repeats=11))
@@ -110,11 +120,9 @@ class Benchmark:
         figures = self.uncached("run", HERE.parent / "derivations")
         self.row("`run derivations`", figures, figures.summary)
 
-    def editing(self):
+    def edits(self):
         note, text = self.scratch / "edited.md", sections(40)
         note.write_text(text)
-        once = self.uncached("check", note)
-        self.row(f"A note of {len(text.splitlines()):,} lines", once, once.summary)
         measure(*SYMCHECK, "check", note)
         for work, old, new in [
             ("one formula is edited", "(a + 20)^2 - a^2", "(a + 20)^2 - a^2 + {0} - {0}"),
@@ -124,15 +132,25 @@ class Benchmark:
             for draft in range(1, 12):
                 note.write_text(text.replace(old, new.format(draft)))
                 runs.append(measure(*SYMCHECK, "check", note))
-            middle = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
-            self.row(f"The same, after {work}", middle, middle.summary)
-        note.write_text(sections(400))
-        tenfold = self.uncached("check", note)
-        ratio = f"{tenfold.seconds / once.seconds:.1f} times the time"
+            middle = _median(runs)
+            lines = len(text.splitlines())
+            self.row(f"A note of {lines:,} lines, after {work}", middle, middle.summary)
+
+    def growth(self):
+        """Start-up would hide how the cost grows, so the second ratio leaves it out."""
+        note, figures = self.scratch / "long.md", []
+        for count in (1, 40, 400):
+            note.write_text(sections(count))
+            figures.append(self.uncached("check", note))
+        least, once, tenfold = figures
+        self.row(f"A note of {len(sections(40).splitlines()):,} lines", once, once.summary)
+        net = (tenfold.seconds - least.seconds) / (once.seconds - least.seconds)
+        ratio = f"{tenfold.seconds / once.seconds:.1f} times the time ({net:.1f} without start-up)"
         self.row("A note ten times as long", tenfold, f"{ratio}; {tenfold.summary}")
 
-    def claims(self, path, peers):
-        cases = [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
+    def claims(self):
+        lines = self.options.claims.read_text("utf-8").split("\n")
+        cases = [json.loads(line) for line in lines if line.strip()]
         batch = self.scratch / "claims.jsonl"
         blind = [
             {"id": number, "given": case.get("given", []), "claim": case["claim"]}
@@ -140,40 +158,37 @@ class Benchmark:
         ]
         batch.write_text("".join(json.dumps(case) + "\n" for case in blind))
         ours = self.uncached("verify", "--batch", batch, "--jobs", "1")
-        self.row(f"{len(cases)} claims, symcheck", ours, accuracy(cases, ours.output))
-        for peer in ("sympy", "math-verify") if peers else ():
-            theirs = measure(peers, HERE / "peers.py", peer, batch, repeats=self.repeats)
+        self.row(f"{len(cases)} claims, one process", ours, accuracy(cases, ours.output))
+        for peer in self.options.peer or PEERS if self.options.peers else ():
+            command = self.options.peers, HERE / "peers.py", peer, batch
+            theirs = measure(*command, repeats=self.options.repeats)
             ratio = f"{theirs.seconds / ours.seconds:.1f} times symcheck's time"
             self.row(f"The same, {peer}", theirs, f"{accuracy(cases, theirs.output)}; {ratio}")
 
-    def notes(self, paths):
-        pages = sorted(find(paths, is_note), key=os.path.getsize)
+    def page(self):
+        pages = sorted(find(self.options.notes, is_note), key=os.path.getsize)
         middle = pages[max(0, (len(pages) - MIDDLE_PAGES) // 2) :][:MIDDLE_PAGES]
-        times = sorted((self.uncached("check", page) for page in middle), key=lambda m: m.seconds)
-        self.row("One median page", times[len(times) // 2])
-        parallel = self.uncached("check", *paths)
-        self.row(f"{len(pages)} pages", parallel, parallel.summary)
+        self.row("One median page", _median([self.uncached("check", page) for page in middle]))
+
+    def pages(self):
+        self.row("All the pages", self._pages, self._pages.summary)
+
+    @cached_property
+    def _pages(self):
+        return self.uncached("check", *self.options.notes)
+
+    def serial(self):
+        paths, parallel = self.options.notes, self._pages
         serial = measure(*SYMCHECK, "check", *paths, "--jobs", "1")  # once, as it fills the cache
-        self.row("The same, `--jobs 1`", serial, f"{serial.seconds / parallel.seconds:.2f} times")
+        ratio = f"{serial.seconds / parallel.seconds:.2f} times the time on all cores"
+        self.row("All the pages, `--jobs 1`", serial, ratio)
         cached = measure(*SYMCHECK, "check", *paths, repeats=11)
         is_same = parallel.output == serial.output == cached.output
         self.row("The same, cached", cached, "same output" if is_same else "DIFFERENT OUTPUT")
-        if markdown := [page for page in pages if page.endswith(".md")]:
-            self.growth(Path(markdown[-1]))
 
-    def growth(self, page):
-        """Start-up would hide how the cost grows, so the second ratio leaves it out."""
-        text, note, figures = page.read_text("utf-8") + "\n\n", self.scratch / "long.md", []
-        for copies in (0, 1, 10):
-            note.write_text(text * copies, "utf-8")
-            figures.append(self.uncached("check", note))
-        empty, once, tenfold = figures
-        self.row("The longest Markdown page", once, once.summary)
-        ratio = tenfold.seconds / once.seconds
-        net = (tenfold.seconds - empty.seconds) / (once.seconds - empty.seconds)
-        memory = f"{tenfold.megabytes / once.megabytes:.1f} times the memory"
-        result = f"{ratio:.1f} times the time ({net:.1f} without start-up), {memory}"
-        self.row("Ten copies of it as one note", tenfold, result)
+
+def _median(runs):
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 
 def sections(count):
@@ -196,20 +211,21 @@ def main():
     parser.add_argument("--claims", type=Path, help='lines of {"given", "claim", "truth"}')
     parser.add_argument("--notes", nargs="+", metavar="PATH", help="notes, or folders of them")
     parser.add_argument("--peers", metavar="PYTHON", help="a Python that has peers.txt installed")
+    parser.add_argument("--peer", choices=PEERS, action="append", help="by default, both")
+    parser.add_argument("--only", choices=PARTS, nargs="+", help="by default, all that can run")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
+    possible = [part for part, need in PARTS.items() if not need or getattr(options, need)]
+    for part in options.only or ():
+        if part not in possible:
+            parser.error(f"{part} needs --{PARTS[part]}")
     compileall.compile_dir(Path(symcheck.__file__).parent, quiet=1)  # as installing it would
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch
         os.environ.pop("SYMCHECK_NO_CACHE", None)
-        benchmark = Benchmark(options.repeats, Path(scratch))
-        benchmark.start()
-        benchmark.derivations()
-        benchmark.editing()
-        if options.claims:
-            benchmark.claims(options.claims, options.peers)
-        if options.notes:
-            benchmark.notes(options.notes)
+        benchmark = Benchmark(options, Path(scratch))
+        for part in options.only or possible:
+            getattr(benchmark, part)()
 
 
 if __name__ == "__main__":

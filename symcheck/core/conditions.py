@@ -60,6 +60,7 @@ def _substituted(fact: Fact, name: Variable, value: Expr) -> Fact:
     return fact.map(lambda part: substitute(part, {name: value}))
 
 
+@lru_cache(maxsize=5_000)
 def is_finite(node: n.Ranged) -> bool:
     return not any(part is n.INFINITY for end in (node.low, node.high) for part in n.walk(end))
 

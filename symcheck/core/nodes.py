@@ -7,6 +7,7 @@ A scalar is a 1x1 matrix, vectors are columns, and positions count from 1.
 
 import atexit
 import inspect
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
@@ -29,6 +30,8 @@ CONSTANTS = (S.Pi, S.Exp1, S.ImaginaryUnit, S.Infinity)
 # Equal expressions are one object, which makes comparing and hashing them cheap.
 _MADE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 atexit.register(_MADE.clear)  # later, SymPy could no longer hash a key to remove it
+# Making one costs ten times as much as finding it, and most are soon asked for again.
+_RECENT: deque[Expr] = deque(maxlen=10_000)
 
 
 class Relation(StrEnum):
@@ -54,6 +57,8 @@ class Domain(StrEnum):
     NATURAL = "natural"  # 1, 2, 3, ...
     COMPLEX = "complex"
 
+    __hash__ = str.__hash__  # that of `Enum` is the slowest part of finding a variable
+
     @property
     def is_integer(self) -> bool:
         return self in (Domain.INTEGER, Domain.WHOLE, Domain.NATURAL)
@@ -61,6 +66,8 @@ class Domain(StrEnum):
 
 def expression(value: object) -> Expr:
     """A Python number or SymPy object as a SymPy object. Text is never parsed."""
+    if isinstance(value, sympy.Basic):
+        return value
     try:
         return sympy.sympify(value, strict=True)
     except sympy.SympifyError:
@@ -218,7 +225,7 @@ class Variable(AsWritten, sympy.Symbol):  # type: ignore[misc]
     def but(self, **changes: Any) -> "Variable":
         """The same variable with part of its declaration changed."""
         fields = ("name", "rows", "cols", "domain", "role", "random")
-        return Variable(**{field: getattr(self, field) for field in fields} | changes)
+        return Variable(*map(changes.get, fields, self._hashable_content()))
 
     def __call__(self, *arguments: object) -> Expr:
         return Call(self, *map(expression, arguments))
@@ -232,6 +239,7 @@ def _variable(*declaration: Any) -> Variable:
         new: Variable = sympy.Symbol.__xnew__(Variable, name, commutative=rows == cols == ONE)
         new.rows, new.cols, new.domain, new.role, new.random = declaration[1:]
         made = _MADE[declaration] = new
+        _RECENT.append(new)
     return made
 
 
@@ -255,11 +263,9 @@ class Node(AsWritten):
         node: Self | None = _MADE.get(key)
         if node is None:
             node = _MADE[key] = sympy.Expr.__new__(*key)
-            node._children = tuple(part for part in key[1:] if isinstance(part, sympy.Expr))
+            node._children = tuple([part for part in key[1:] if isinstance(part, sympy.Expr)])
+            _RECENT.append(node)
         return node
-
-    def __init__(self, *args: Any) -> None:
-        pass
 
     def _eval_is_commutative(self) -> bool | None:
         # Never False, from which SymPy would conclude "not zero" and "not real".
@@ -267,8 +273,11 @@ class Node(AsWritten):
         return True if scalar else None
 
 
+_text = lru_cache(maxsize=5_000)(Str)
+
+
 def _argument(value: Any) -> sympy.Basic:
-    return Str(str(value)) if isinstance(value, str) else expression(value)
+    return _text(str(value)) if isinstance(value, str) else expression(value)
 
 
 def _field_reader(position: int, kind: Any) -> Callable[[Node], Any]:
@@ -626,10 +635,10 @@ class UpTo(Node):
     variables: tuple[Expr, ...]
 
 
-def children(node: Expr) -> list[Expr]:
+def children(node: Expr) -> Sequence[Expr]:
     """The arguments that are expressions."""
     if isinstance(node, Node):
-        return list(node._children)
+        return node._children
     return [argument for argument in node.args if isinstance(argument, sympy.Expr)]
 
 

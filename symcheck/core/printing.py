@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -73,9 +74,10 @@ def _for_all(span: Range) -> str:
     return rf"for ${latex(span.low)} \le {span.variable.name} \le {latex(span.high)}$"
 
 
+@lru_cache(maxsize=20_000)
 def _print(node: Expr) -> Printed:
     if node.is_Rational:
-        if node < 0:
+        if node.p < 0:
             return "-" + latex(-node), Binds.SUM
         if node.q == 1:
             return str(node.p), Binds.ATOM

@@ -11,5 +11,7 @@ class Role(StrEnum):
     SEQUENCE = "sequence"  # has a value at every tuple of integers: see Member
     FUNCTION = "function"  # smooth, and otherwise unknown unless defined: see Call
 
+    __hash__ = str.__hash__  # that of `Enum` is slow, and a role is in the key of every name
+
 
 Key = tuple[str, Role]  # tells names apart

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from operator import is_
+from operator import attrgetter, is_
 
 import sympy
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Variable
+
+_SORT_KEY = attrgetter("name", "role", "domain")
 
 
 @lru_cache(maxsize=20_000)
@@ -23,11 +25,7 @@ def free_variables(node: Expr) -> frozenset[Variable]:
 
 def in_order(parts: Iterable[Expr]) -> list[Variable]:
     """The free variables of these expressions, in an order that no hash seed changes."""
-    return sorted(frozenset().union(*map(free_variables, parts)), key=_sort_key)
-
-
-def _sort_key(variable: Variable) -> tuple[str, ...]:
-    return variable.name, variable.role, variable.domain
+    return sorted(frozenset().union(*map(free_variables, parts)), key=_SORT_KEY)
 
 
 @lru_cache(maxsize=20_000)
@@ -44,8 +42,17 @@ def rebuild(node: Expr, change: Callable[[Expr], Expr]) -> Expr:
     if isinstance(node, Variable):
         rows, cols = change(node.rows), change(node.cols)
         return node if (rows, cols) == (node.rows, node.cols) else node.but(rows=rows, cols=cols)
-    parts = [change(part) if isinstance(part, sympy.Expr) else part for part in node.args]
-    return node if all(map(is_, parts, node.args)) else type(node)(*parts)
+    old = node.args
+    parts = [change(part) if isinstance(part, sympy.Expr) else part for part in old]
+    return node if all(map(is_, parts, old)) else type(node)(*parts)
+
+
+@lru_cache(maxsize=20_000)
+def _variables(node: Expr) -> frozenset[Variable]:
+    """Bound or free, sizes included."""
+    if isinstance(node, Variable):
+        return frozenset({node}) | _variables(node.rows) | _variables(node.cols)
+    return frozenset().union(*map(_variables, n.children(node)))
 
 
 def rename(node: Expr, names: Mapping[Variable, Expr]) -> Expr:
@@ -53,6 +60,8 @@ def rename(node: Expr, names: Mapping[Variable, Expr]) -> Expr:
     done: dict[Expr, Expr] = {}
 
     def visit(part: Expr) -> Expr:
+        if _variables(part).isdisjoint(names):
+            return part
         if part not in done:
             done[part] = visit(names[part]) if part in names else rebuild(part, visit)
         return done[part]

@@ -105,7 +105,7 @@ def _names_outside_calls(tree: Tree, scope: Scope) -> set[str]:
     """Without the arguments of unknown functions: `g(a)` shows no more of a than `f(a)` does."""
     if mention(tree) is not None:
         return _names_in(tree)
-    parts = list(tree.factors) if isinstance(tree, t.Product) else t.children(tree)
+    parts = list(tree.factors if isinstance(tree, t.Product) else t.children(tree))
     for head, after in pairwise(parts[:] if isinstance(tree, t.Product) else []):
         if (found := mention(head)) and found.name in scope.survey.called and bracket_of(after):
             parts.remove(after)

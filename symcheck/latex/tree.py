@@ -272,11 +272,10 @@ def remembered(function: Callable[[Tree], _T]) -> Callable[[Tree], _T]:
 
     @wraps(function)
     def recalled(tree: Tree) -> _T:
-        known = vars(tree)
+        known: dict[str, _T] = tree.__dict__
         if key not in known:
             known[key] = function(tree)
-        result: _T = known[key]
-        return result
+        return known[key]
 
     return recalled
 
@@ -287,7 +286,8 @@ for _kind in Tree.__subclasses__():
 
 
 @remembered
-def _children(tree: Tree) -> tuple[Tree, ...]:
+def children(tree: Tree) -> tuple[Tree, ...]:
+    """The subtrees, signs included, in the order of the fields."""
     found: list[Tree] = []
     _collect([*tree.fields.values()][1:], found)
     return tuple(found)
@@ -295,12 +295,11 @@ def _children(tree: Tree) -> tuple[Tree, ...]:
 
 @remembered
 def _descendants(tree: Tree) -> tuple[Tree, ...]:
-    return tuple(x for child in _children(tree) for x in (child, *_descendants(child)))
-
-
-def children(tree: Tree) -> list[Tree]:
-    """The subtrees, signs included, in the order of the fields."""
-    return list(_children(tree))
+    found: list[Tree] = []
+    for child in children(tree):
+        found.append(child)
+        found += _descendants(child)
+    return tuple(found)
 
 
 def _collect(values: Iterable[object], found: list[Tree]) -> None:
@@ -318,7 +317,7 @@ def walk(tree: Tree) -> Iterator[Tree]:
 
 def rebuild(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
     """The tree with `change` applied to each child: the very same tree if none changes."""
-    old = _children(tree)
+    old = children(tree)
     new = tuple(map(change, old))
     if all(map(is_, old, new)):
         return tree

@@ -132,6 +132,8 @@ def upwards(change: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
 
 def replaced(node: Expr, old: Expr, new: Expr) -> Expr:
     """With `new` for each `old`, such as a member of a sequence, whose letters are free there."""
+    if not free_variables(old) <= free_variables(node):
+        return node
     if node == old:
         return new
     if isinstance(node, n.Binder) and node.variable in free_variables(old):

@@ -55,7 +55,12 @@ def usage(scope: Scope) -> Usage:
     return found
 
 
-def applications(tree: Tree) -> Iterator[tuple[Mention, t.Group]]:
+@t.remembered
+def applications(tree: Tree) -> tuple[tuple[Mention, t.Group], ...]:
+    return tuple(_applications(tree))
+
+
+def _applications(tree: Tree) -> Iterator[tuple[Mention, t.Group]]:
     for node in t.walk(tree):
         if isinstance(node, t.Product):
             for head, after, sign in zip(node.factors, node.factors[1:], node.signs, strict=False):

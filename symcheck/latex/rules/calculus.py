@@ -34,9 +34,14 @@ def integral(tree: t.Integral, scope: Scope) -> Expr:
         return n.Integral(scope.read(tree.body), variable, low, high)
 
 
+@t.remembered
+def _has_integral(tree: Tree) -> bool:
+    return isinstance(tree, t.Integral) or any(map(_has_integral, t.children(tree)))
+
+
 def differentiated(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Claim | None:
     """Antiderivatives are equal up to a constant, so their derivatives are compared."""
-    if not any(isinstance(x, t.Integral) for x in t.walk(chain)):
+    if not _has_integral(chain):
         return None
     found = [x for x in n.walk(n.Plus(left, right)) if isinstance(x, Antiderivative)]
     if not found:

@@ -5,13 +5,21 @@ from functools import partial
 from itertools import count
 
 import numpy as np
-from flint import fmpq
 
 from symcheck.core.nodes import Variable
 from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.failures import Undefined
 from symcheck.numeric.evaluate.matrices import Matrix, bounded, each, entries, like, matrix
-from symcheck.numeric.evaluate.scalars import ONE, ZERO, Dual, Scalar, Value, integer, is_zero
+from symcheck.numeric.evaluate.scalars import (
+    ONE,
+    ZERO,
+    Dual,
+    Scalar,
+    Value,
+    exactly,
+    integer,
+    is_zero,
+)
 from symcheck.numeric.evaluate.scope import Code, Indices, Scope, member_at, reader
 
 _STEPS_BETWEEN_CHECKS = 16
@@ -22,7 +30,7 @@ def _terms(
 ) -> Iterable[Value]:
     first, last = integer(low), integer(high)
     scope.spend(max(0, last - first))
-    return (body(scope.bind(variable, fmpq(at))) for at in range(first, last + 1))
+    return (body(scope.bind(variable, at)) for at in map(exactly, range(first, last + 1)))
 
 
 def finite_sum(
@@ -108,7 +116,7 @@ def covariance(scope: Scope, left: Code, right: Code | None = None) -> Matrix:
 
 def chain(scope: Scope, first: Matrix, *rest: Matrix) -> Matrix:
     for factor in rest:
-        matrices.dimensions(fmpq(len(first)), fmpq(factor.shape[1]))
+        matrices.allow(len(first) * factor.shape[1])
         scope.spend(2 + first.size * factor.shape[1] // 3)
         first = first @ factor
     return first

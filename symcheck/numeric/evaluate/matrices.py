@@ -61,11 +61,11 @@ def dimensions(rows: Scalar, cols: Scalar) -> tuple[int, int]:
     height, width = integer(rows), integer(cols)
     if height < 1 or width < 1:
         raise Undefined("a matrix has no entries")
-    _allow(height * width)
+    allow(height * width)
     return height, width
 
 
-def _allow(count: int) -> None:
+def allow(count: int) -> None:
     if count > MOST_ENTRIES:
         raise OutOfBudget(f"a matrix here has more than {MOST_ENTRIES} entries")
 
@@ -82,7 +82,7 @@ def diagonal_matrix(cells: Sequence[Scalar]) -> Matrix:
 
 
 def identity(size: int) -> Matrix:
-    _allow(size * size)
+    allow(size * size)
     return diagonal_matrix([ONE] * size)
 
 
@@ -100,13 +100,13 @@ def trace(value: Value) -> Scalar:
 
 def block(width: int, *cells: Value) -> Matrix:
     grid = [[*map(matrix, cells[at : at + width])] for at in range(0, len(cells), width)]
-    _allow(sum(cell.size for row in grid for cell in row))
+    allow(sum(cell.size for row in grid for cell in row))
     return np.concatenate([np.concatenate(row, axis=1) for row in grid])
 
 
 def kronecker(left: Value, right: Value) -> Matrix:
     left, right = matrix(left), matrix(right)
-    _allow(left.size * right.size)
+    allow(left.size * right.size)
     return np.kron(left, right)
 
 

@@ -30,6 +30,7 @@ from symcheck.numeric.evaluate.scalars import (
     Value,
     bounded,
     divide,
+    exactly,
     integer,
     is_zero,
     sign,
@@ -41,7 +42,7 @@ from symcheck.numeric.evaluate.steps import SCOPE, SIGNS, Later, Quoted, Step, i
 def lowered(node: Expr) -> object:
     """A step, another expression or a constant with the node's value."""
     if node.is_Rational:
-        return fmpq(node.p, node.q)
+        return exactly(node.p) if node.q == 1 else fmpq(node.p, node.q)
     if node in _CONSTANTS:
         return _CONSTANTS[node]
     if node is n.INFINITY:

@@ -129,9 +129,20 @@ def whole(x: Scalar) -> int | None:
     return int(x.p) if x.q == 1 else None
 
 
+# Converting an index would cost more than the rest of a read, so small ones are known by identity.
+_SMALL = [fmpq(count) for count in range(512)]
+_SMALL_BY_ID = {id(x): int(x) for x in _SMALL}
+
+
+def exactly(count: int) -> Scalar:
+    return _SMALL[count] if 0 <= count < len(_SMALL) else fmpq(count)
+
+
 def integer(x: Scalar) -> int:
+    if (small := _SMALL_BY_ID.get(id(x))) is not None:
+        return small
     if type(x) is fmpq and x.q == 1:
-        return int(x)
+        return int(x.p)
     found = whole(x)
     if found is None:
         raise Undefined("an index or a size is not a whole number")

@@ -69,10 +69,10 @@ class Scope:
 
     def bind(self, name: Hashable, value: Any) -> "Scope":
         """A sequence is bound to a function of its indices."""
-        inner = Scope(self.values, self.rate)
-        inner.bound = {**self.bound, name: value}
+        inner = object.__new__(Scope)
+        inner.values, inner.rate, inner.outcome = self.values, self.rate, self.outcome
         inner.binds, inner.parent, inner.depth = name, self, self.depth + 1
-        inner.outcome = self.outcome
+        inner.bound, inner.known = {**self.bound, name: value}, {}
         return inner
 
     def moved_to(self, values: Values) -> "Scope":

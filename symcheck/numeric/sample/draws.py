@@ -15,7 +15,7 @@ from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import Budget, NoValue, Undefined
 from symcheck.numeric.evaluate.functions import power
-from symcheck.numeric.evaluate.scalars import ONE, Scalar, Value, integer, real
+from symcheck.numeric.evaluate.scalars import ONE, Scalar, Value, exactly, integer, real
 from symcheck.numeric.evaluate.scope import Indices, Scope
 from symcheck.numeric.sample.model import Model
 from symcheck.numeric.sample.plan import SamplePlan
@@ -89,7 +89,7 @@ def _naming(world: Drawing, about: Subject, indices: Indices, cell: Indices) -> 
     pairs = [*zip(about.indices, indices, strict=False), *zip(about.entry, cell, strict=False)]
     for pattern, index in pairs:
         if pattern in spans and pattern not in scope.bound:
-            scope = scope.bind(pattern, fmpq(index))
+            scope = scope.bind(pattern, exactly(index))
     try:
         for pattern, index in pairs:
             if evaluate(pattern, scope) != index:
@@ -143,7 +143,7 @@ def _scalar(world: Drawing, variable: Variable, indices: Indices, cell: Indices)
     has_bounds = world.model.traits[variable].bounds
     within = interval([*_limits(world, variable, indices, cell)]) if has_bounds else Interval()
     if world.model.is_integer(variable):
-        return fmpq(_whole(world, variable, indices, within))
+        return exactly(_whole(world, variable, indices, within))
     value = _real(within, style, random)
     if variable in world.model.fading and variable.role is Role.SEQUENCE:
         faded = value * power(FADE, fmpq(sum(map(abs, indices))))

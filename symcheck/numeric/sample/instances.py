@@ -10,7 +10,7 @@ from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.matrices import entries
-from symcheck.numeric.evaluate.scalars import Scalar, Value, integer, primal, whole
+from symcheck.numeric.evaluate.scalars import Scalar, Value, exactly, integer, primal, whole
 from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.evaluate.steps import infinity_in
 from symcheck.numeric.sample.requirements import Requirement
@@ -83,7 +83,7 @@ def _ranging(spans: Sequence[Range], world: World, scope: Scope, probe: int) -> 
         first = lowest if low is None else integer(low)
         last = max(first, world.horizon) if high is None else integer(high)
         scope.spend(max(0, last - first))
-        values: Iterator[Value] = map(fmpq, range(first, last + 1))
+        values: Iterator[Value] = map(exactly, range(first, last + 1))
     else:
         values = iter([_probe(variable, low, high, world, probe)])
     for value in values:
