@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-# Expressions and results have no cycles, so looking for some as often as usual wastes time.
+# Little becomes garbage before its job ends, so looking for some as often as usual wastes time.
 COLLECTOR_THRESHOLD = 200_000
 
 

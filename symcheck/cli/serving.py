@@ -50,6 +50,7 @@ def serve(pipe: Connection, backend: str) -> None:
         while True:
             for attempt in pipe.recv():
                 _perform(pipe, attempt)
+                gc.collect(0)  # what a job leaves is quicker to free while the processor has it
     except (EOFError, OSError):
         return
 
