@@ -70,7 +70,8 @@ def after(algebra: Algebra, step: Step, goal: Goal) -> Goal:
             poly = exp(algebra, poly) - 1
         case Rescale():
             require(step.name.kind is NAME and step.factor != 0, "only a name can be rescaled")
-            require(step.name in poly.free and _is_plain_scalar(step.name), "not a real scalar")
+            is_real = _is_plain_scalar(step.name) and not step.name.poly.is_integer
+            require(step.name in poly.free and is_real, "not a real scalar")
             new = algebra.stand_in(variable_of(step.name))
             poly = substitute(poly, {step.name: new.poly * step.factor})
         case Induct():
@@ -82,7 +83,7 @@ def after(algebra: Algebra, step: Step, goal: Goal) -> Goal:
 def _is_plain_scalar(name: Atom) -> bool:
     variable = variable_of(name)
     is_value = variable.role is Role.VALUE and variable.rows == variable.cols == 1
-    return is_value and not variable.random and not variable.domain.is_integer
+    return is_value and not variable.random
 
 
 def _may_use(poly: Poly) -> bool:
@@ -145,6 +146,7 @@ def _replaced(algebra: Algebra, step: Replace, poly: Poly) -> Poly:
 def _induction_step(algebra: Algebra, step: Induct, poly: Poly) -> Poly:
     """If P(first) = 0 and a P(m + 1) - b P(m) = 0 with a non-zero, then P is always zero."""
     require(step.name.kind is NAME and variable_of(step.name).domain in _FIRST, "not a count")
+    require(_is_plain_scalar(step.name), "not a single count")
     first = constant(_FIRST[variable_of(step.name).domain])
     m = algebra.index(Extent(Sort.INTEGER, first)).poly
     require(is_defined_at(poly, {step.name: m}), "the claim may not be defined for other counts")
