@@ -238,7 +238,16 @@ def test_notebook():
 
 
 @pytest.mark.parametrize(
-    "text", ["{", "[]", '{"cells": [1]}', "[" * 100_000, notebook(("markdown", 1))], ids=range(5)
+    "text",
+    [
+        "{",
+        "[]",
+        '{"cells": [1]}',
+        "[" * 100_000,
+        notebook(("markdown", 1)),
+        notebook(("Markdown", "$a = b$")),
+    ],
+    ids=range(6),
 )
 def test_a_broken_notebook_is_refused(text):
     (trouble,) = scan("a.ipynb", text).troubles

@@ -27,9 +27,9 @@ def _markdown(cell: object, number: int) -> str:
             return _whole_characters(source)
         case {"cell_type": "markdown", "source": [*lines]} if all(type(s) is str for s in lines):
             return _whole_characters("".join(lines))
-        case {"cell_type": str(kind)} if kind != "markdown":
+        case {"cell_type": "code" | "raw"}:
             return ""
-    raise NotANotebook(f"cell {number} has no type or no text")
+    raise NotANotebook(f"cell {number} has no known type or no text")
 
 
 def _whole_characters(text: str) -> str:
