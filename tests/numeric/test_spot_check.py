@@ -138,11 +138,12 @@ def test_a_python_function_is_allowed_its_rounding_and_no_more():
     assert isinstance(check(equal(slightly_off, A.inv() * v)), Counterexample)
 
 
+@pytest.mark.parametrize("returned", [np.float32, float])
 @pytest.mark.parametrize(("factor", "found"), [(2, Agreement), (2.02, Counterexample)])
-def test_the_allowance_follows_the_type_of_the_result(factor, found):
+def test_the_allowance_follows_the_precision_of_the_work(factor, found, returned):
     def gradient(A, v):
         A, v = A.astype(np.float32), v.astype(np.float32)
-        return factor * A.T @ (A @ v)
+        return (factor * A.T @ (A @ v)).astype(returned)
 
     result = check(equal(computed(gradient, v, A, v), ((A * v).T * A * v).diff(v)))
     assert isinstance(result, found)

@@ -25,8 +25,14 @@ def computed(scope: Scope, node: n.Computed, rows: Scalar, cols: Scalar, *values
     scope.spend(WORK_OF_A_CALL)
     size = matrices.dimensions(rows, cols)
     pairs = list(zip(node.arguments, values, strict=True))
-    result, epsilon = _call(node, [_as_python(x, value, 0.0) for x, value in pairs], size)
-    nudged, _ = _call(node, [_as_python(x, value, epsilon**NUDGE) for x, value in pairs], size)
+
+    def call(nudge: float) -> tuple[Any, float]:
+        return _call(node, [_as_python(x, value, nudge) for x, value in pairs], size)
+
+    result, epsilon = call(0.0)
+    nudged, finer = call(epsilon**NUDGE)
+    if finer < epsilon:  # the first result was a float32 by chance
+        epsilon, (nudged, _) = finer, call(finer**NUDGE)
     rounding = epsilon**RELATIVE_ERROR * np.abs(result).max() + epsilon**ABSOLUTE_ERROR
     radius = float(rounding + NUDGE_MARGIN * np.abs(result - nudged).max())
     return matrices.shaped((arb(float(cell), radius) for cell in result.flat), *size)
@@ -47,13 +53,16 @@ def _as_python(node: n.Expr, value: Value, nudge: float) -> Any:
 
 
 def _call(node: n.Computed, arguments: list[Any], size: tuple[int, int]) -> tuple[Any, float]:
-    """The result in float64, and the machine epsilon of the type that it came in."""
+    """The result in float64, and the machine epsilon of the type that it was worked out in."""
     function = node.code.function
     name = getattr(function, "__name__", "the Python function")
     try:
         with np.errstate(all="ignore"):
             returned = np.asarray(function(*arguments))
             result = returned.astype(float)
+            # A float32 often comes back as a Python float, as from `loss.item()`.
+            if returned.dtype == float and (result.astype(np.float32) == result).all():
+                returned = result.astype(np.float32)
     except (ArithmeticError, ValueError) as error:
         raise Undefined(f"{name} raises {type(error).__name__}: {error}") from error
     except Exception as error:
