@@ -5,7 +5,6 @@ A draft is an expression whose variables are placeholders, with no shape, domain
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from copy import copy
 from itertools import count
 from typing import Any, TypeVar
 
@@ -23,6 +22,7 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Span, Tree
 
 TOO_DEEP = "the formula is nested too deeply: name its parts"
+_CONTAINERS = frozenset({dict, set, list})
 _T = TypeVar("_T")
 
 
@@ -75,11 +75,10 @@ class Scope:
 
     def fork(self) -> "Scope":
         """A scope that knows all this one does, and whose reading leaves this one as it is."""
-        other = copy(self)
-        other.spans, other.pairs, other.mentioned, other._drafts = [], [], [], {}
-        for field, value in vars(other).items():
-            if isinstance(value, dict | set | list):
-                setattr(other, field, copy(value))
+        other = object.__new__(Scope)
+        fresh: dict[str, Any] = {"spans": [], "pairs": [], "mentioned": [], "_drafts": {}}
+        for field, value in (vars(self) | fresh).items():
+            setattr(other, field, value.copy() if type(value) in _CONTAINERS else value)
         other._inherited = self._drafts
         return other
 

@@ -87,7 +87,9 @@ def _in_order(
                     waiting[rank + 1] += _repeated(plans, slip) if slip.size < Size.LARGE else ()
         for plan in sorted(waiting[rank], key=lambda plan: (plan.rarity, -plan.side)):
             new = applied(sides[plan.side], plan.changes)
-            edited = replace(link, sides=(*sides[: plan.side], new, *sides[plan.side + 1 :]))
+            edited = t.Chain(
+                link.span, (*sides[: plan.side], new, *sides[plan.side + 1 :]), link.signs
+            )
             yield Candidate(edited, plan.description, plan.size, rank, plan.side, plan.changes)
 
 
@@ -112,16 +114,11 @@ def applied(node: Tree, changes: Sequence[Change]) -> Tree:
 
 def _plans(slip: Slip, side: int, material: Material) -> Iterator[_Plan]:
     for site in material.own:
-        copied = _is_in_a_copy(site, material)
         for new, description in slip.options(site, material):
             if new != site.node:
-                rarity = slip.rarity + 4 * copied + _strangeness(site.node, new, material)
+                rarity = slip.rarity + _strangeness(site.node, new, material)
+                rarity += 4 * (site in material.in_copies)
                 yield _Plan(slip.size, rarity, side, (Change(site, new),), description)
-
-
-def _is_in_a_copy(site: Site, material: Material) -> bool:
-    """What is carried unchanged across the link is seldom why it fails."""
-    return any(above.node in material.copies for above in islice(site.lineage(), 1, None))
 
 
 def _strangeness(old: Tree, new: Tree, material: Material) -> int:
@@ -129,6 +126,8 @@ def _strangeness(old: Tree, new: Tree, material: Material) -> int:
     is_found = new in material.elsewhere and old not in material.elsewhere
     if (is_found or material.there[new] > material.here[new]) and size(new) > 1:
         return -3
+    if leaves(new) == leaves(old):
+        return 0
     change = Counter(leaves(new))
     change.subtract(leaves(old))
     gain = 0
@@ -176,12 +175,12 @@ def _says_nothing(candidate: Candidate) -> bool:
     sides = candidate.link.sides
     if len(sides) == 2 and _bare(sides[0]) == _bare(sides[1]):
         return True
-    for change in candidate.changes:
-        for above in islice(change.site.lineage(), 6):
-            could_cancel = _could_cancel(above.node) and not _cancels(above.node)
-            if could_cancel and _cancels(applied(above.node, candidate.changes)):
-                return _is_all_there_is(above)
-    return False
+    return any(
+        _cancels(applied(above.node, candidate.changes))
+        for change in candidate.changes
+        for above in islice(change.site.lineage(), 6)
+        if above.is_in_no_sum and _could_cancel(above.node) and not _cancels(above.node)
+    )
 
 
 def _could_cancel(tree: Tree) -> bool:
@@ -189,10 +188,6 @@ def _could_cancel(tree: Tree) -> bool:
     if isinstance(tree, t.Product):
         return len(tree.factors) <= 2 or any(sign.text == "/" for sign in tree.signs)
     return isinstance(tree, t.Fraction) or (isinstance(tree, t.Terms) and len(tree.terms) <= 3)
-
-
-def _is_all_there_is(site: Site) -> bool:
-    return not any(isinstance(above.node, t.Terms) for above in islice(site.lineage(), 1, None))
 
 
 def _bare(tree: Tree) -> Tree:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import chain
 
 from symcheck.latex import tree as t
 from symcheck.latex.naming import is_usual_index
@@ -34,24 +35,28 @@ class Site:
     above: "Site | None"
     zone: Zone
 
-    @property
+    @cached_property
     def parent(self) -> Tree | None:
         return self.above.node if self.above else None
 
-    @property
+    @cached_property
     def is_factor(self) -> bool:
         """Whether it could be dropped from a product, or raised to a power."""
         is_base = isinstance(self.parent, t.Script) and self.parent.base is self.node
         is_operand = not isinstance(self.node, (*_NOT_OPERANDS, t.Product))
         return self.zone is Zone.VALUE and is_operand and not is_base and not self._is_argument
 
-    @property
+    @cached_property
     def is_term(self) -> bool:
         """Whether it is a whole product, with no sign."""
         if isinstance(self.parent, t.Product | t.Infix) or isinstance(self.node, _NOT_OPERANDS):
             return False
         is_base = isinstance(self.parent, t.Script) and self.parent.base is self.node
         return self.zone in (Zone.VALUE, Zone.EXPONENT) and not is_base and not self._is_argument
+
+    @cached_property
+    def is_in_no_sum(self) -> bool:
+        return not any(isinstance(site.parent, t.Terms) for site in self.lineage())
 
     @property
     def _is_argument(self) -> bool:
@@ -99,12 +104,16 @@ def dummies(site: Site) -> set[Tree]:
     return {x for sub in limits for x in leaves(sub.sides[0] if isinstance(sub, t.Chain) else sub)}
 
 
+@t.remembered
 def size(tree: Tree) -> int:
-    return sum(not isinstance(node, t.Sign) for node in t.walk(tree))
+    return (not isinstance(tree, t.Sign)) + sum(map(size, t.children(tree)))
 
 
-def leaves(tree: Tree) -> list[Tree]:
-    return [node for node in t.walk(tree) if isinstance(node, t.Name)]
+@t.remembered
+def leaves(tree: Tree) -> tuple[Tree, ...]:
+    if isinstance(tree, t.Name):
+        return (tree,)
+    return tuple(chain.from_iterable(map(leaves, t.children(tree))))
 
 
 def is_name(tree: Tree) -> bool:
@@ -113,6 +122,7 @@ def is_name(tree: Tree) -> bool:
     return isinstance(tree, t.Name) and tree.text not in _NOT_NAMES and tree.font != r"\mathbb"
 
 
+@t.remembered
 def may_be_matrix(tree: Tree) -> bool:
     """By its looks alone: a capital, bold type or a transpose."""
     for site in sites(tree):
@@ -144,9 +154,11 @@ class Material:
         self.elsewhere = {site.node for site in (*self.across, *self._hinted)}
 
     @cached_property
-    def copies(self) -> set[Tree]:
+    def in_copies(self) -> set[Site]:
+        """What is carried unchanged across the link is seldom why it fails."""
         both = (node for node, count in self.here.items() if self.there[node] >= count)
-        return {node for node in both if size(node) >= _SMALLEST_COPY}
+        copies = {node for node in both if size(node) >= _SMALLEST_COPY}
+        return {x for x in self.own if any(above.parent in copies for above in x.lineage())}
 
     @cached_property
     def has_matrices(self) -> bool:

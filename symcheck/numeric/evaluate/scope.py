@@ -1,8 +1,7 @@
 """Where an expression is evaluated: a point, and the variables bound on the way down."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 from typing import Any, Protocol, TypeAlias
-from weakref import WeakValueDictionary
 
 from flint import fmpq
 
@@ -62,7 +61,7 @@ class Scope:
     def __init__(self, values: Values, rate: int = 1) -> None:
         self.values, self.rate, self.depth = values, rate, 0
         self.bound: dict[Hashable, Any] = {}
-        self.known: dict[Kept, Value] = {}
+        self.known: dict[Expr, Value] = {}
         self.binds: Hashable = None
         self.parent: Scope | None = None
         self.outcome = _NO_OUTCOME
@@ -90,6 +89,9 @@ class Scope:
             yield inner
             if not outcome.advance():
                 return
+
+    def known_without(self, names: Set[Variable]) -> dict[Expr, Value]:
+        return {node: x for node, x in self.known.items() if names.isdisjoint(free_variables(node))}
 
     def spend(self, work: int) -> None:
         self.values.budget.spend(work * self.rate)
@@ -120,25 +122,17 @@ def call(scope: Scope, function: Variable, *arguments: Value) -> Value:
     return scope.values.call(function, arguments, scope)
 
 
-class Kept:
+def kept(node: Expr) -> Callable[[Scope, Code], Value]:
     """Remembers a subexpression's value for as long as nothing in it is bound anew."""
+    needs = free_variables(node) | {_OUTCOME} if is_random(node) else free_variables(node)
 
-    def __init__(self, node: Expr) -> None:
-        self.needs = free_variables(node) | ({_OUTCOME} if is_random(node) else set())
-
-    def __call__(self, scope: Scope, code: Code) -> Value:
+    def value(scope: Scope, code: Code) -> Value:
         home = scope
-        while home.parent is not None and home.binds not in self.needs:
+        while home.parent is not None and home.binds not in needs:
             home = home.parent
-        found = home.known.get(self)
+        found = home.known.get(node)
         if found is None:
-            found = home.known[self] = bounded(code(scope))
+            found = home.known[node] = bounded(code(scope))
         return found
 
-
-# One for each node while any code holds it, so that work never depends on what a cache dropped.
-_KEPT: WeakValueDictionary[Expr, Kept] = WeakValueDictionary()
-
-
-def kept(node: Expr) -> Kept:
-    return _KEPT.get(node) or _KEPT.setdefault(node, Kept(node))
+    return value

@@ -93,8 +93,7 @@ class World:
             is_complex = slot.variable.domain is Domain.COMPLEX
             self.slots[slot] = matrices.each(acb, value) if is_complex else value
         self.met = {requirement for requirement in self.met if names.isdisjoint(requirement.names)}
-        known = self.scope.known
-        self.scope.known = {kept: x for kept, x in known.items() if names.isdisjoint(kept.needs)}
+        self.scope.known = self.scope.known_without(names)
 
     def dimensions(self, variable: Variable) -> tuple[int, int]:
         sides = (evaluate(side, self.scope) for side in (variable.rows, variable.cols))
@@ -231,8 +230,7 @@ class Varying(World):
         self.cells: list[Cell] = []
         self._seeded: dict[Slot, Value] = {}
         self.scope = Scope(self, SOLVER_RATE)
-        known = world.scope.known.items()
-        self.scope.known = {kept: x for kept, x in known if self._unknowns.isdisjoint(kept.needs)}
+        self.scope.known = world.scope.known_without(self._unknowns)
 
     def stored(self, slot: Slot) -> Value:
         value = self._world.stored(slot)

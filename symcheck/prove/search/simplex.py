@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 
+from flint import fmpq
+
 from symcheck.prove.normal.polynomial import Number
 
 
@@ -13,17 +15,16 @@ def nonnegative_combination(
 ) -> dict[int, Fraction] | None:
     """Weights of the columns that add up to the target: the simplex method, with Bland's rule."""
     count = len(columns)
-    equations: dict[Hashable, dict[int, Fraction]] = {key: {} for key in target}
+    equations: dict[Hashable, dict[int, fmpq]] = {key: {} for key in target}
     for at, column in enumerate([*columns, target]):
         for key, value in column.items():
-            equations.setdefault(key, {})[at] = Fraction(
-                value * (-1 if target.get(key, 0) < 0 else 1)
-            )
+            sign = -1 if target.get(key, 0) < 0 else 1
+            equations.setdefault(key, {})[at] = fmpq(sign * value.numerator, value.denominator)
     rows = list(equations.values())
     basis = [count + 1 + at for at in range(len(rows))]  # artificial, and never to return
-    cost: dict[int, Fraction] = {}
+    cost: dict[int, fmpq] = {}
     for row in rows:
-        _add(cost, row, Fraction(1))
+        _add(cost, row, fmpq(1))
     while cost.get(count):
         entering = min((at for at, value in cost.items() if value > 0 and at < count), default=None)
         if entering is None:
@@ -36,10 +37,11 @@ def nonnegative_combination(
                 spend(1 + len(pivot) // 2)
                 _add(row, pivot, -row[entering])
         rows[leaving], basis[leaving] = pivot, entering
-    return {at: row[count] for at, row in zip(basis, rows, strict=True) if count in row}
+    weights = {at: row[count] for at, row in zip(basis, rows, strict=True) if count in row}
+    return {at: Fraction(int(x.p), int(x.q)) for at, x in weights.items()}
 
 
-def _add(into: dict[int, Fraction], other: dict[int, Fraction], scale: Fraction) -> None:
+def _add(into: dict[int, fmpq], other: dict[int, fmpq], scale: fmpq) -> None:
     for key, value in other.items():
         if updated := into.pop(key, 0) + value * scale:
             into[key] = updated
