@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from symcheck import numeric
+from symcheck.core.conditions import conditions
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import Binder, Relation, Variable, walk
 from symcheck.core.plainness import plainest
 from symcheck.core.prepare import adopted, prepared
 from symcheck.core.printing import describe
 from symcheck.core.probability.terms import OWN_NODES, holds_any
-from symcheck.core.scope import free_indices, free_variables
+from symcheck.core.scope import free_indices, free_variables, in_order
 from symcheck.core.statements import Claim, Definition, Fact, Has, Problem, Statement
 from symcheck.core.verdict import Citation, Kind, Point, Verdict, internal_error
 from symcheck.numeric.probability import written_out
@@ -69,6 +70,20 @@ class _Proving:
     def prove(self, effort: Effort) -> Proof | None:
         return self._prover.prove(effort) if self._prover else None
 
+    def conditions_of(self, proof: Proof) -> tuple[str, ...]:
+        """In the author's terms, never in those of the translation's tables and copies."""
+        invented = self.problem.gloss.invented if self.problem else frozenset()
+        own = [
+            fact
+            for fact in proof.conditions
+            if invented.isdisjoint(name.name for name in in_order(fact.statement.parts))
+        ]
+        if len(own) < len(proof.conditions):
+            own += (x for side in adopted(self._goal, ()).goal.parts for x in conditions(side))
+            if not own:
+                return ("both sides are defined",)
+        return tuple(dict.fromkeys(map(describe, plainest(own, self._facts))))
+
 
 def _in_every_variant(goal: Statement, facts: tuple[Fact, ...], rough: bool) -> Verdict:
     """A step holds by the stated convention alone, but is wrong only if no other would do."""
@@ -115,11 +130,11 @@ def _judge(problem: Problem, prover: _Proving, rough: bool) -> Verdict:
     if proof is None and (isinstance(sample, numeric.Agreement) or may_stand_alone):
         proof = prover.prove(Effort.PLAIN) or prover.prove(Effort.FULL)
     if isinstance(sample, numeric.Agreement):
-        return _tested(problem, sample) if proof is None else _proved(proof, sample.witness)
+        return _tested(problem, sample) if proof is None else _proved(proof, prover, sample.witness)
     if isinstance(sample, numeric.NoPoint):
         return Verdict(Kind.UNCHECKED, sample.reason)
     if proof is not None and may_stand_alone and not proof.conditions:
-        return _proved(proof, None)
+        return _proved(proof, prover, None)
     return Verdict(Kind.UNCHECKED, str(sample))
 
 
@@ -130,12 +145,12 @@ def _sample(problem: Problem, thorough: bool, rough: bool) -> Sample:
         return error
 
 
-def _proved(proof: Proof, witness: Point | None) -> Verdict:
+def _proved(proof: Proof, prover: _Proving, witness: Point | None) -> Verdict:
     return Verdict(
         Kind.PROVED,
         "true for all sizes and values",
         facts=_citations(proof.facts),
-        conditions=tuple(dict.fromkeys(map(describe, plainest(proof.conditions)))),
+        conditions=prover.conditions_of(proof),
         certificate=proof.lines,
         point=witness,
         notes=() if witness else ("not spot-checked: the evaluator does not support it",),

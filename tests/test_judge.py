@@ -28,7 +28,7 @@ def equal(left, right):
     ("side", "conditions"),
     [
         (1 / x**2 + 1 / x, [r"$x \ne 0$"]),
-        (1 / (3 * (x - w)), [r"$x - w \ne 0$"]),
+        (1 / (3 * (x - w)), [r"$x \ne w$"]),
         (n.Apply("log", x) / x, ["$x > 0$"]),
         (n.Apply("log", x) / w, [r"$w \ne 0$", "$x > 0$"]),
     ],

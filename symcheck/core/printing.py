@@ -1,7 +1,7 @@
 """Expressions and statements as LaTeX, in the order and with the names that they were given."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any
@@ -11,6 +11,7 @@ import sympy
 from symcheck.core import nodes as n
 from symcheck.core.functions import FUNCTIONS
 from symcheck.core.nodes import Expr, Relation
+from symcheck.core.roles import UNNAMED
 from symcheck.core.scope import is_random
 from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Range
 
@@ -62,10 +63,24 @@ def describe(statement: Claim | Has | Definition | Fact) -> str:
         case Property.FULL_COLUMN_RANK | Property.FULL_ROW_RANK:
             return f"{subjects[0]} has {statement.property}"
         case Property.INDEPENDENT | Property.IID if len(subjects) == 1:
-            return f"the members of {subjects[0]} are {statement.property}"
+            return f"${first_members(statement.parts[0])}$ are {statement.property}"
         case Property.INDEPENDENT:
             return f"{', '.join(subjects[:-1])} and {subjects[-1]} are independent"
     return f"{subjects[0]} is {statement.property}"
+
+
+def as_used(name: str, parts: Iterable[Expr]) -> str:
+    """A sequence or a function as it first stands in these, such as `x_i` or `f(t)`."""
+    uses = (x for part in parts for x in n.walk(part) if isinstance(x, n.Member | n.Call))
+    return next((latex(x) for x in uses if x.args[0].name == name), name.replace(n.SLOT, r"\cdot"))
+
+
+def first_members(sequence: Expr) -> str:
+    """Such as `x_1, x_2, \\ldots`."""
+    is_sequence = isinstance(sequence, n.Variable) and sequence.role is n.Role.SEQUENCE
+    pick = n.Member if is_sequence else n.Entry
+    first, second = (latex(pick(sequence, sympy.Integer(k))) for k in (1, 2))
+    return rf"{first}, {second}, \ldots"
 
 
 def _for_all(span: Range) -> str:
@@ -135,8 +150,10 @@ def _times(node: n.Times) -> Printed:
     words.append(_within(node.factors[-1], Binds.PREFIX))
     text = words[0]
     for word in words[1:]:
-        after_digit = text[-1].isdigit() and word.startswith(r"\frac")
-        text += (r" \cdot " if word[0].isdigit() or after_digit else " ") + word
+        is_numeral = re.match(r"\d", word) or (
+            re.search(r"\d$", text) and word.startswith((r"\frac", r"\mathbf{1}"))
+        )
+        text += (r" \cdot " if is_numeral else " ") + word
     open_ended = _print(node.factors[-1])[1] == Binds.PREFIX
     return text, Binds.PREFIX if open_ended else Binds.PRODUCT
 
@@ -235,6 +252,11 @@ def _operator(name: str, left: str = "(", right: str = ")") -> Callable[[Any], P
 def _computed(node: n.Computed) -> Printed:
     name = re.sub(r"\W", "", getattr(node.code.function, "__name__", "f")).replace("_", r"\_")
     return rf"\mathtt{{{name}}}" + _fence(_list(node.arguments)), Binds.ATOM
+
+
+def _identity(node: n.Identity) -> Printed:
+    size = latex(node.size)
+    return "I" if size.startswith(UNNAMED) else f"I_{_group(size)}", Binds.ATOM
 
 
 def _ones(node: n.Ones) -> Printed:
@@ -363,7 +385,7 @@ _RULES: dict[type, Callable[[Any], Printed]] = {
     n.Determinant: _operator(r"\det"),
     n.Rank: _operator(r"\operatorname{rank}"),
     n.Norm: lambda node: (_fence(latex(node.body), r"\|", r"\|") + _NORMS[node.kind], Binds.ATOM),
-    n.Identity: lambda node: (f"I_{_group(latex(node.size))}", Binds.ATOM),
+    n.Identity: _identity,
     n.Ones: _ones,
     n.Zeros: lambda node: ("0", Binds.ATOM),
     n.Block: _block,

@@ -89,7 +89,7 @@ def _settled(fact: Fact, uses: list[tuple[Expr, Ranges]]) -> list[Fact]:
             *(Fact(bound, fact.label) for bound in dict.fromkeys(bounds)),
         ]
     if not isinstance(definition, Definition):
-        raise Unsupported(f"a member is used beyond what is given: {describe(fact)}")
+        raise Unsupported(f"an index is outside the range of the given {describe(fact)}")
     if any(isinstance(node, n.Derivative) for node, _ in uses):
         raise Unsupported(f"${definition.name.name}$ is used outside the range of its definition")
     over = tuple(spans.get(parameter, Range(parameter)) for parameter in definition.parameters)

@@ -5,6 +5,10 @@ from enum import StrEnum
 # Where an index stands in the name of a sequence that is not simply subscripted: x^{(i)}.
 SLOT = r"\square"
 
+# How the name of a size starts that a note leaves unnamed, as in `\dim(x)`.
+DIM, ROWS, COLUMNS, SIZE = r"\dim(", r"\mathrm{rows}(", r"\mathrm{cols}(", r"\mathrm{size}"
+UNNAMED = (DIM, ROWS, COLUMNS, SIZE)
+
 
 class Role(StrEnum):
     VALUE = "value"

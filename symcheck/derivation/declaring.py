@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from symcheck.core.adopt import latex_name
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Decimal, Domain, Entry, Expr, Plus, Role, Variable, walk
-from symcheck.core.printing import latex
+from symcheck.core.printing import first_members, latex
 from symcheck.core.scope import free_variables, fresh, in_order
 from symcheck.core.sizes import size
 from symcheck.core.statements import Definition, Property
@@ -74,7 +74,7 @@ def declaration(variable: Variable) -> str:
     space = rf"\mathbb{{{_SETS.get(variable.domain, 'R')}}}" + f"^{{{power}}}" * (power != "1")
     name = variable.name
     if variable.role is Role.SEQUENCE:
-        name = rf"{latex(variable[1])}, {latex(variable[2])}, \ldots"
+        name = first_members(variable)
     remarks = [str(variable.domain)] * (variable.domain not in (*_SETS, Domain.REAL))
     return ", ".join([rf"${name} \in {space}$", *remarks, *[_RANDOM] * variable.random])
 

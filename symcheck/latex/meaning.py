@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Role, Variable
-from symcheck.core.printing import latex
+from symcheck.core.printing import as_used, latex
+from symcheck.core.roles import COLUMNS, DIM, ROWS
 from symcheck.core.shapes import Shape
 from symcheck.core.statements import Claim, Definition, Fact
 from symcheck.latex import drafts as d
@@ -172,11 +173,13 @@ class Meaning:
         is_declared = known is not None and not {known.rows, known.cols} & {UNKNOWN, WIDE}
         if is_declared or key in scope.defined:
             return None
-        what = {Role.VALUE: "", Role.SEQUENCE: "each member of ", Role.FUNCTION: "the value of "}
-        shown = f"{what[name.role]}${name.name}$"
+        shown = f"${name.name}$"
+        if name.role is not Role.VALUE:
+            uses = [x for sides in self.sides for x in sides if not isinstance(x, ReadError)]
+            uses += (part for fact in self.all_facts for part in fact.statement.parts)
+            shown = f"${as_used(name.name, uses)}$"
         if not final.rows == final.cols == ONE:
-            text = f"{shown} was taken to be {Shape(final.rows, final.cols)}"
-            return Guess(Doubt.SHAPE, name.name, text)
+            return Guess(Doubt.SHAPE, name.name, f"{shown} was taken to be {_shape_of(final)}")
         is_forced = self._settled.of.sizes.is_scalar(self._settled.of.names[name])
         sizes, beside = self._settled.sizes, self._settled.of.neighbours.get(name, ())
         is_odd = is_capital(name) or any(left and sizes.is_wide(left.cols) for left, _ in beside)
@@ -214,6 +217,19 @@ class Meaning:
         settled = self._settled.extended(scope, drafts)
         claims = [x.map(settled) if isinstance(x, Claim) else x for x in links]
         return tuple(map(settled, drafts)), claims
+
+
+def _shape_of(name: Variable) -> str:
+    """In words, if its sizes are only named after itself."""
+    own = name.name.replace(n.SLOT, r"\cdot")
+    length, rows, cols = (f"{start}{own})" for start in (DIM, ROWS, COLUMNS))
+    words = {
+        (length, "1"): "a column vector",
+        ("1", length): "a row vector",
+        (rows, cols): "a matrix",
+        (rows, rows): "a square matrix",
+    }
+    return words.get((latex(name.rows), latex(name.cols)), str(Shape(name.rows, name.cols)))
 
 
 def _all_reversed(scope: Scope) -> dict[Choice, Reading]:

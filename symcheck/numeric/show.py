@@ -13,7 +13,7 @@ from symcheck.core import nodes as n
 from symcheck.core import verdict
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Role, Variable
-from symcheck.core.printing import latex
+from symcheck.core.printing import first_members, latex
 from symcheck.core.scope import is_random
 from symcheck.core.statements import Claim
 from symcheck.core.verdict import Assignment, Point, Sampling
@@ -142,9 +142,7 @@ class _Listing:
         outcomes = range(world.plan.outcomes ** len(experiments))
         table = np.concatenate([matrix(world.at_outcome(slot, at)) for at in outcomes], axis=1)
         if slot.variable in world.model.chance.alike:
-            self._notes.append(
-                f"the other members of ${slot.variable.name}$ are independent copies"
-            )
+            self._notes.append(f"${first_members(slot.variable)}$ are independent copies")
         return Assignment(
             f"{latex(head)}({', '.join(map(self._name, experiments))})", _shown(table)
         )

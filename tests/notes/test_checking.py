@@ -79,3 +79,14 @@ def test_no_mend_holds_only_by_reading_a_matrix_as_a_scalar():
     assert of_scalar.mend is not None
     assert of_matrix.mend is None
     assert not of_matrix.holds
+
+
+def test_sizes_and_sequences_are_named_as_the_note_names_them():
+    text = r"So $(B v_k + y)^T = (B v_k)^T + y^T = v_k^T B^T + 2 y^T$."
+    verdict = check(text).steps[-1].verdict
+    assert verdict.is_error
+    assert verdict.notes == (
+        "$B$ was taken to be a matrix",
+        r"$v_k$ was taken to be $\mathrm{cols}(B) \times 1$",
+        r"$y$ was taken to be $\mathrm{rows}(B) \times 1$",
+    )

@@ -85,7 +85,7 @@ def item(tree: Tree, scope: Scope) -> Item:
     found = mention(tree)
     if found and isinstance(found.sub, t.Listing) and separator(found.sub) == ":":
         if found.sup is not None:
-            raise refuse(found.sup, "a power of a run of members is not read")
+            raise refuse(found.sup, "a power of a run such as x_{1:n} is not read")
         return _slice(_stem(found), found.sub.items[0], found.sub.items[-1], scope)
     if not isinstance(tree, t.Chain):
         value = value_of(tree, scope)

@@ -11,6 +11,7 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, ZERO, Expr, Variable
 from symcheck.core.printing import latex
+from symcheck.core.roles import COLUMNS, DIM, ROWS, SIZE
 from symcheck.core.scope import rebuild
 from symcheck.core.shapes import SCALAR, lenient_shape, shape
 from symcheck.core.statements import Definition
@@ -131,17 +132,33 @@ class Settled:
         scope = self.scope
         taken = scope.survey.letters | {name for name, _ in (*scope.declared, *scope.reading.soft)}
         taken |= {size.name for size in self.invented}
-        letters = chain("" if scope.reading.open else "nmpqrsd", (f"d_{{{k}}}" for k in count(1)))
-        spare = (Variable(letter) for letter in letters if letter not in taken)
+        letters = "" if scope.reading.open else "nmpqrsd"
         counts = [unknown for name, unknown in self.of.unknowns.items() if name in scope.counts]
         lengths = [*chain(*self.of.names.values(), self.of.spacious, *self.of.identities, counts)]
         self._use_loose_count([x for x in lengths if self.sizes.is_wide(x) or x in counts], counts)
         for length in lengths:
             if isinstance(self.sizes.find(length), int):
                 is_free = self.sizes.is_wide(length) or length in counts
-                self.invented += [next(spare)] if is_free else []
+                if is_free:
+                    names = chain(letters, self._descriptions(length))
+                    self.invented.append(Variable(next(x for x in names if x not in taken)))
+                    taken.add(self.invented[-1].name)
                 self.sizes.unify(length, self.invented[-1] if is_free else ONE)
                 self.sizes.propagate(lenient=True)
+
+    def _descriptions(self, length: Size) -> Iterator[str]:
+        """Names for a size by what has it, since any letter may mean something else in a note."""
+        for name, (rows, cols) in self.of.names.items():
+            shown = d.shown(name).replace(n.SLOT, r"\cdot")
+            if length in (rows, cols):
+                is_matrix = not any(map(self._is_one, (rows, cols)))
+                yield f"{DIM if not is_matrix else ROWS if length == rows else COLUMNS}{shown})"
+        yield SIZE
+        yield from (f"{SIZE}_{{{k}}}" for k in count(2))
+
+    def _is_one(self, length: Size) -> bool:
+        found = self.sizes.find(length)
+        return not self.sizes.is_wide(length) if isinstance(found, int) else bool(found == ONE)
 
     def _use_loose_count(self, lengths: list[Size], counts: list[int]) -> None:
         r"""In `\det(cA) = c^n \det A`, the n that nothing explains is the one size that is free."""

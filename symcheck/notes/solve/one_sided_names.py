@@ -5,7 +5,9 @@ from dataclasses import replace
 from symcheck.core import nodes as n
 from symcheck.core.definitions import unfolded
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.nodes import Domain, Variable
+from symcheck.core.nodes import Variable
+from symcheck.core.printing import as_used
+from symcheck.core.roles import UNNAMED
 from symcheck.core.scope import free_indices, free_variables, in_order
 from symcheck.core.statements import Claim, Problem
 from symcheck.judge import as_sampled
@@ -30,7 +32,11 @@ def one_sided_names(trial: Trial) -> tuple[set[str], set[str]]:
     integrals = (x for tree in trees for x in t.walk(tree) if isinstance(x, t.Integral))
     tied |= {source(x.variable) for x in integrals if x.variable}
     left, right = (_names(side) for side in problem.goal.parts)
-    return left - right - tied, right - left - tied
+    lost, gained = (
+        {as_used(name, problem.goal.parts) if n.SLOT in name else name for name in names - tied}
+        for names in (left - right, right - left)
+    )
+    return lost, gained
 
 
 def is_arithmetic(trial: Trial) -> bool:
@@ -52,4 +58,4 @@ def _unfolded(trial: Trial) -> Problem | None:
 def _names(side: n.Expr) -> set[str]:
     """Without the sizes, unless they stand in the expression itself."""
     free = free_variables(side) & {x for x in n.walk(side) if isinstance(x, Variable)}
-    return {x.name for x in free if not (x.domain is Domain.NATURAL and x.name.startswith("d_"))}
+    return {x.name for x in free if not x.name.startswith(UNNAMED)}

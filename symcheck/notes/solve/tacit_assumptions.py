@@ -8,7 +8,7 @@ from symcheck.claims import independence
 from symcheck.core import nodes as n
 from symcheck.core.definitions import definitions_in
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Role, Variable
-from symcheck.core.printing import latex
+from symcheck.core.printing import describe, latex
 from symcheck.core.scope import free_variables, in_order, is_random
 from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim, Definition, Fact, Has, Property, Range
@@ -86,7 +86,7 @@ def _independent(matter: Matter) -> Iterator[Assumption]:
     names = [name for name in matter.names if name.random]
     facts = [Has(Property.INDEPENDENT, (x,)) for x in names if x.role is Role.SEQUENCE]
     if facts:
-        yield Assumption(f"the members of {_listed(names)} independent", tuple(map(Fact, facts)))
+        yield Assumption(" and ".join(map(describe, facts)), tuple(map(Fact, facts)))
     if len(names) > 1:
         facts.append(Has(Property.INDEPENDENT, tuple(names)))
         yield Assumption(f"{_listed(names)} independent", tuple(map(Fact, facts)))
