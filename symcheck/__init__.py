@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from symcheck.cli.library import Report, check
     from symcheck.derivation import (
         Cov,
         Derivation,
@@ -29,7 +30,8 @@ else:
         # On first use, since importing SymPy takes longer than a cached run.
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("symcheck.derivation"), name)
+        module = "cli.library" if name in ("Report", "check") else "derivation"
+        return getattr(import_module(f"symcheck.{module}"), name)
 
     def __dir__() -> list[str]:
         return __all__
@@ -41,10 +43,12 @@ __all__ = [
     "E",
     "Line",
     "Product",
+    "Report",
     "Sum",
     "Var",
     "Verdict",
     "block",
+    "check",
     "diag",
     "exp",
     "identity",

@@ -42,11 +42,11 @@ class _Solving:
 class Checker:
     """For one pass over some notes. Closing it stops its workers."""
 
-    def __init__(self, processes: int, cached: bool) -> None:
+    def __init__(self, processes: int, cached: bool, pool: "Pool | None" = None) -> None:
         self._processes = processes
         self._cache = Cache() if cached else None
         self._known: dict[NoteJob, Plan | Results] = {}  # by `included`, for `results`
-        self._started: Pool | None = None
+        self._started = pool
 
     def close(self) -> None:
         if self._started:

@@ -4,18 +4,20 @@ import os
 import re
 import shlex
 from dataclasses import replace
+from decimal import Decimal
 
 import click
 
 from symcheck.cli import fixes, options
+from symcheck.cli.baseline import Baseline
 from symcheck.cli.batch import read_batch
 from symcheck.cli.failure import Failure
 from symcheck.cli.inputs import find, in_other_formats
 from symcheck.cli.jobs import ClaimJob, ModuleJob, unreadable
 from symcheck.cli.notes import Notes, is_note
-from symcheck.cli.output import Output
+from symcheck.cli.output import Output, echo
 from symcheck.cli.runner import Runner, Task
-from symcheck.cli.status import exit_status, is_broken, is_error, is_unsettled
+from symcheck.cli.status import exit_status, is_broken, is_error, is_unsettled, shortfall
 from symcheck.decoding import Unreadable, read_text
 from symcheck.report.plain import visible
 from symcheck.report.summary import overall
@@ -51,6 +53,9 @@ def symcheck() -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @options.given
 @click.option("--strict", is_flag=True, help="Fail on doubtful and unchecked steps too.")
+@click.option("--baseline", metavar="FILE", help="Fail only on findings that FILE does not list.")
+@click.option("--update-baseline", is_flag=True, help="Write today's findings to the baseline.")
+@options.min_verified
 @click.option("--diff", is_flag=True, help="Print what --fix would change, as a patch.")
 @click.option("--fix", is_flag=True, help="Apply the mends that are unique and verified.")
 @click.option("--watch", is_flag=True, help="Check again on every save.")
@@ -60,6 +65,9 @@ def check(
     paths: tuple[str, ...],
     givens: tuple[str, ...],
     strict: bool,
+    baseline: str | None,
+    update_baseline: bool,
+    min_verified: Decimal | None,
     diff: bool,
     fix: bool,
     watch: bool,
@@ -76,15 +84,24 @@ def check(
         raise click.UsageError(f"{'--fix' if fix else '--watch'} needs files, not standard input")
     if diff and output.format != "text":
         raise click.UsageError("--diff prints a patch, so it takes no --format")
+    if update_baseline and not baseline:
+        raise click.UsageError("--update-baseline needs --baseline FILE")
+    if baseline and (diff or "-" in paths):
+        raise click.UsageError("--baseline cannot go with --diff or standard input")
+    if update_baseline and watch:
+        raise click.UsageError("--update-baseline cannot go with --watch")
 
     def check_once(notes: Notes) -> int:
-        shown = replace(output, left_out=len(in_other_formats(paths)))
+        known = Baseline(baseline, update=update_baseline, strict=strict) if baseline else None
+        shown = replace(output, left_out=len(in_other_formats(paths)), baseline=known)
         if fix or diff:
             results = (fixes.apply if fix else fixes.preview)(notes, runner, shown)
         else:
             results = shown.files(notes.results(runner))
+        too_few = shortfall(results, min_verified) if min_verified else ""
+        echo((known.finish() if known else "") + too_few, err=True)
         output.write_report(results)
-        return exit_status(results, is_unsettled if strict else is_error)
+        return exit_status(results, is_unsettled if strict else is_error) or int(bool(too_few))
 
     if watch:
         from symcheck.cli.watch import check_on_save  # slow to import

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from symcheck.cli.checker import Checker
 from symcheck.cli.inputs import find, is_report
@@ -18,6 +19,9 @@ from symcheck.decoding import REPORT_SIGNATURE, Unreadable, decode, read_bytes
 from symcheck.files import NOTE_SUFFIXES
 from symcheck.notes import NoteOptions
 from symcheck.report.plain import visible
+
+if TYPE_CHECKING:
+    from symcheck.cli.workers import Pool
 
 _A_REPORT = "not checked: symcheck wrote this report, which shows mistakes on purpose"
 _MAY_INCLUDE = re.compile(r"\\(?:input|include|subfile|(?:sub)?import|InputIfFileExists)\b")
@@ -34,6 +38,7 @@ class Notes:
     paths: Sequence[str]
     givens: tuple[str, ...]
     encoding: str
+    text: str | None = None  # what stands in for standard input
     contents: dict[str, bytes] = field(default_factory=dict)  # of each note, as it was checked
     hosts: dict[str, str] = field(default_factory=dict)  # the document that a chapter was part of
     _parts: dict[_Content, tuple[str, FileResult]] = field(default_factory=dict)  # with its host
@@ -48,11 +53,11 @@ class Notes:
         """Every other path that `results` has looked at, or for."""
         return [p for p in (*self._included, *map(str, self._settings.places)) if not is_report(p)]
 
-    def results(self, runner: Runner) -> Generator[FileResult]:
+    def results(self, runner: Runner, pool: "Pool | None" = None) -> Generator[FileResult]:
         """The notes that were asked for, then the chapters that they include, and so on."""
         wave = self.listed()
         seen = set(map(os.path.realpath, wave))
-        with closing(Checker(runner.processes, runner.cached)) as checker:
+        with closing(Checker(runner.processes, runner.cached, pool)) as checker:
             while wave:
                 tasks = [self._task(p) for p in wave if not self._is_excluded(p)]
                 wave = []
@@ -102,8 +107,12 @@ class Notes:
                 and os.path.isfile(path)
             ):
                 raise Unreadable(_not_a_note(path))
-            self.contents[path] = read_bytes(path)
-            text = decode(self.contents[path], self.encoding)
+            if path == "-" and self.text is not None:
+                self.contents[path] = self.text.encode(errors="replace")
+                text = decode(self.contents[path], "utf-8")
+            else:
+                self.contents[path] = read_bytes(path)
+                text = decode(self.contents[path], self.encoding)
         except Unreadable as error:
             return unreadable(path, str(error))
         if self.contents[path].startswith(REPORT_SIGNATURE):

@@ -1,7 +1,9 @@
-"""The flags that all three commands take."""
+"""The flags that several commands take, or whose values must be checked."""
 
 import os
+import re
 from collections.abc import Callable
+from decimal import Decimal
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -33,6 +35,20 @@ def _possible_report(context: click.Context, option: click.Parameter, name: str 
     return name
 
 
+def _percentage(context: click.Context, option: click.Parameter, text: str | None) -> object:
+    if text is None:
+        return None
+    if not re.fullmatch(r"\d{1,3}(\.\d{1,9})?%?", text) or Decimal(text.rstrip("%")) > 100:
+        raise click.BadParameter("give a number from 0 to 100")
+    return Decimal(text.rstrip("%"))
+
+
+min_verified = click.option(
+    "--min-verified",
+    metavar="PERCENT",
+    callback=_percentage,
+    help="Fail if a smaller share of the steps is proved or tested.",
+)
 given = click.option(
     "--given",
     "givens",
@@ -51,7 +67,7 @@ encoding = click.option(
 _SHARED = (
     click.option(
         "--format",
-        type=click.Choice(["text", "json", "github"]),
+        type=click.Choice(["text", "json", "github", "sarif"]),
         help="How to print the results.  [default: text]",
     ),
     click.option(
@@ -95,8 +111,7 @@ def shared(*details: Detail) -> Callable[[Callable[..., int]], Callable[..., Non
             detail = details[min(verbose, len(details) - 1)]
             usual = "json" if rest.get("batch") else "text"
             output = Output(format or usual, detail, report, fragment)
-            uncached = no_cache or os.environ.get("SYMCHECK_NO_CACHE", "") not in ("", "0")
-            runner = Runner(jobs or _cores(), cached=not uncached)
+            runner = Runner(jobs or _cores(), cached=not (no_cache or is_cache_off()))
             raise SystemExit(command(output=output, runner=runner, **rest))
 
         for option in reversed(_SHARED):
@@ -104,6 +119,10 @@ def shared(*details: Detail) -> Callable[[Callable[..., int]], Callable[..., Non
         return with_flags
 
     return decorate
+
+
+def is_cache_off() -> bool:
+    return os.environ.get("SYMCHECK_NO_CACHE", "") not in ("", "0")
 
 
 def _cores() -> int:

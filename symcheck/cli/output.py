@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 
 import click
 
+from symcheck.cli.baseline import Baseline
 from symcheck.cli.batch import Entry
 from symcheck.cli.failure import Failure
 from symcheck.cli.inputs import is_report
 from symcheck.core.results import FileResult
-from symcheck.report import github, records, terminal
+from symcheck.report import github, records, sarif, terminal
 from symcheck.report.summary import overall, summary, tally
 from symcheck.report.terminal import Detail
 
@@ -37,26 +38,28 @@ class Output:
     report: str | None
     fragment: bool
     left_out: int = 0  # files in a format that is not read
+    baseline: Baseline | None = None
 
     def files(self, stream: Generator[FileResult]) -> list[FileResult]:
         results = []
         with closing(stream):
             for result in stream:
-                results.append(result)
-                self._annotate(result)
+                results.append(self.baseline.applied(result) if self.baseline else result)
+                self._begin(results[-1])
+        self._end(results)
         if self.format == "json":
             echo(records.dumps(records.files_record(results, self.left_out)))
         else:
-            echo(self.summary(results))
+            echo(self.summary(results), err=self.format == "sarif")
         return results
 
     def claim(self, result: FileResult) -> None:
         if self.format == "json":
             echo(records.dumps(records.claim_record(result)))
             return
-        self._annotate(result)
-        links = tally([result]).steps
-        if links > 1:
+        self._begin(result)
+        self._end([result])
+        if tally([result]).steps > 1 and self.format != "sarif":
             echo(f"{overall(result).kind}: {summary([result], noun='claim')}\n")
 
     def batch(self, entries: Sequence[Entry], stream: Generator[FileResult]) -> list[FileResult]:
@@ -67,10 +70,11 @@ class Output:
                 if self.format == "json":
                     echo(records.dumps({"id": entry.id, **records.claim_record(result)}))
                 else:
-                    self._annotate(results[-1])
+                    self._begin(results[-1])
+        self._end(results)
         needs_attention = not results or tally(results).internal_errors > 0
         if self.format != "json" or needs_attention or sys.stderr.isatty():
-            echo(self.summary(results, "claim"), err=self.format == "json")
+            echo(self.summary(results, "claim"), err=self.format in ("json", "sarif"))
         return results
 
     def summary(self, results: Sequence[FileResult], noun: str = "file") -> str:
@@ -95,13 +99,20 @@ class Output:
         if fatal := tuple(trouble for trouble in result.troubles if trouble.fatal):
             echo(terminal.render(replace(result, items=(), troubles=fatal), self.detail), err=True)
 
-    def _annotate(self, result: FileResult) -> None:
+    def _begin(self, result: FileResult) -> None:
+        """Print what need not wait for the other files."""
         if self.format == "text":
-            echo(terminal.render(result, self.detail))
+            echo(terminal.first(result, self.detail))
         elif self.format == "github":
             echo(github.render(result, unchecked=self.detail is not Detail.CONDITIONS))
         else:
             self.warn_if_unread(result)
+
+    def _end(self, results: Sequence[FileResult]) -> None:
+        if self.format == "text":
+            echo(terminal.rest(results, self.detail))
+        elif self.format == "sarif":
+            echo(records.dumps(sarif.log(results, unchecked=self.detail is not Detail.CONDITIONS)))
 
 
 def _is_among(file: str, paths: Sequence[str]) -> bool:

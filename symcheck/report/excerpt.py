@@ -34,6 +34,15 @@ def source_of(result: FileResult, span: Span) -> str:
     return result.sources[index] if index < len(result.sources) else ""
 
 
+def text_at(result: FileResult, span: Span) -> str:
+    source = source_of(result, span)
+    starts = line_starts(source)
+    if span.end_line > len(starts):
+        return ""
+    start = starts[span.line - 1] + span.column - 1
+    return source[start : starts[span.end_line - 1] + span.end_column - 1]
+
+
 def span_of(edit: Edit, source: str) -> Span:
     starts = line_starts(source)
     first, last = bisect_right(starts, edit.start), bisect_right(starts, edit.end)

@@ -29,6 +29,7 @@ def files_record(results: Sequence[FileResult], left_out: int = 0) -> Record:
             "mistakes_caught": count.caught,
             "mistakes_missed": count.missed,
             "internal_errors": count.internal_errors,
+            "dismissed": count.dismissed,
             "files_left_out": left_out,
         },
     }

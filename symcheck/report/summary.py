@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from symcheck.core.results import FileResult, Step
-from symcheck.core.verdict import Kind, Verdict
+from symcheck.core.verdict import IGNORED, Kind, Verdict
 
 CHECKED = (Kind.PROVED, Kind.TESTED, Kind.REFUTED, Kind.ILL_FORMED, Kind.DOUBTFUL)
 FLAGS = (Kind.REFUTED, Kind.ILL_FORMED, Kind.DOUBTFUL)
@@ -42,6 +42,10 @@ def is_finding(step: Step) -> bool:
     return is_missed(step) or (step.mistake is None and step.verdict.kind in FLAGS)
 
 
+def is_conditional(step: Step) -> bool:
+    return step.mistake is None and step.verdict.holds and bool(step.verdict.conditions)
+
+
 @dataclass(frozen=True)
 class Tally:
     """Recorded mistakes are counted in `caught` and `missed`, not in `kinds`.
@@ -55,6 +59,7 @@ class Tally:
     caught: int
     missed: int
     internal_errors: int
+    dismissed: int  # of the unchecked steps
 
     @property
     def has_checked(self) -> bool:
@@ -82,6 +87,7 @@ def tally(results: Sequence[FileResult]) -> Tally:
         missed=len(missed),
         internal_errors=sum(step.verdict.is_internal_error for step in steps)
         + sum(trouble.is_internal_error for result in results for trouble in result.troubles),
+        dismissed=sum(step.verdict.code == IGNORED for step in steps),
     )
 
 
@@ -100,7 +106,9 @@ def summary(
     count = tally(results)
     unchecked = count.kinds[Kind.UNCHECKED]
     verdicts = [f"{count.kinds[kind]} {kind}" for kind in CHECKED if count.kinds[kind]]
-    verdicts.append(f"{unchecked} unchecked" + (f" ({hint})" if hint and unchecked else ""))
+    asides = [f"{count.dismissed} dismissed"] * bool(count.dismissed) + [hint] * bool(hint)
+    aside = f" ({'; '.join(asides)})" if unchecked and asides else ""
+    verdicts.append(f"{unchecked} unchecked{aside}")
     head = f"{counted(count.files, noun)}, {counted(count.steps, 'step')}"
     sentence = "; ".join([f"{head}: {', '.join(verdicts)}" if count.steps else head, *_rest(count)])
     if left_out:

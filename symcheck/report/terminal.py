@@ -1,7 +1,7 @@
 """Results as text for a terminal. Colour codes are always added; the printer may strip them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
 
@@ -10,8 +10,16 @@ from click import style
 from symcheck.core.results import FileResult, Span, Step, Trouble
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.report import plain
+from symcheck.report.conditions import folded
 from symcheck.report.excerpt import Row, excerpt, source_of, span_of
-from symcheck.report.summary import counted, is_caught, is_finding, is_missed, listing
+from symcheck.report.summary import (
+    counted,
+    is_caught,
+    is_conditional,
+    is_finding,
+    is_missed,
+    listing,
+)
 
 COLOURS = {
     "error": "red",
@@ -24,6 +32,7 @@ COLOURS = {
     Kind.UNCHECKED: "yellow",
 }
 INDENT = "   "
+MOST_CONDITIONS = 100  # characters of them in the line for a file
 _PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -35,23 +44,70 @@ class Detail(Enum):
     EVIDENCE = "every step that is not given, with its evidence"
     READING = "every step, and how it was read"
 
+    @property
+    def is_complete(self) -> bool:
+        return self in (Detail.EVIDENCE, Detail.READING)
+
 
 def render(result: FileResult, detail: Detail) -> str:
     """What there is to say of one file, ending in a blank line unless there is nothing."""
-    blocks = [_trouble(result, trouble) for trouble in result.troubles]
-    said: set[str] = set()
-    for step in result.steps:
-        if is_finding(step):
-            blocks.append(_finding(result, step, detail))
-        elif _is_listed(step, detail):
-            blocks.append(_listed(result, step, detail))
-        elif step.mistake is None and step.verdict.holds:
-            new = [condition for condition in step.verdict.conditions if condition not in said]
-            said.update(new)
-            if new:
-                blocks.append([_heading(result, step.span, "note", None, _holds_if(new))])
-    text = "".join("\n".join(block) + ("\n\n" if block[1:] else "\n") for block in blocks)
+    return first(result, detail) + rest([result], detail)
+
+
+def first(result: FileResult, detail: Detail) -> str:
+    """A file's troubles and errors. Where every step is shown, it is all of them, in order."""
+    steps = [x for x in result.steps if detail.is_complete or _is_error(x)]
+    troubles = [_trouble(result, trouble) for trouble in result.troubles]
+    return _joined([*troubles, *(_step(result, step, detail) for step in steps)])
+
+
+def rest(results: Sequence[FileResult], detail: Detail) -> str:
+    """What follows the errors of all files: the doubts, and then what is no finding."""
+    if detail.is_complete:
+        return ""
+    placed = [(result, step) for result in results for step in result.steps if not _is_error(step)]
+    doubts = [_finding(result, step, detail) for result, step in placed if is_finding(step)]
+    others = [_step(result, step, detail) for result, step in placed if not is_finding(step)]
+    if detail is Detail.CONDITIONS:
+        others += map(_all_conditions, results)
+    return _joined([*doubts, *others])
+
+
+def _joined(blocks: Iterable[list[str]]) -> str:
+    text = "".join("\n".join(x) + ("\n\n" if x[1:] else "\n") for x in blocks if x)
     return text.rstrip("\n") + "\n\n" if text else ""
+
+
+def _is_error(step: Step) -> bool:
+    return is_finding(step) and headline(step)[0] == "error"
+
+
+def _step(result: FileResult, step: Step, detail: Detail) -> list[str]:
+    if is_finding(step):
+        return _finding(result, step, detail)
+    if _is_listed(step, detail):
+        return _listed(result, step, detail)
+    if detail is Detail.UNCHECKED and is_conditional(step):
+        message = f"holds provided that {listing(folded(step.verdict.conditions))}"
+        return [_heading(result, step.span, "note", None, message)]
+    return []
+
+
+def _all_conditions(result: FileResult) -> list[str]:
+    """One line for a file, with as many of the shortest as fit."""
+    steps = list(filter(is_conditional, result.steps))
+    if not steps:
+        return []
+    every = sorted(dict.fromkeys(x for step in steps for x in step.verdict.conditions), key=len)
+    count = 0
+    while count < len(every) and len("; ".join(folded(every[: count + 1]))) <= MOST_CONDITIONS:
+        count += 1
+    said = "; ".join(folded(every[:count]))
+    if count < len(every):
+        said += f"; and {len(every) - count} more (-v)"
+    subject = f"{counted(len(steps), 'step')} hold{'' if steps[1:] else 's'}"
+    proviso = f"provided that {said}" if count else "under long side conditions (-v)"
+    return [_heading(result, None, "note", None, f"{subject} {proviso}")]
 
 
 def mended(result: FileResult, step: Step) -> str:
@@ -97,7 +153,7 @@ def evidence(verdict: Verdict) -> Iterator[str]:
     for fact in verdict.facts:
         yield plain.prose(f"using {fact.text}" + (f" ({_bare(fact.label)})" if fact.label else ""))
     if verdict.conditions:
-        yield plain.prose(f"provided that {' and '.join(verdict.conditions)}")
+        yield plain.prose(f"provided that {listing(folded(verdict.conditions))}")
     if verdict.sampling and verdict.kind is Kind.TESTED:
         tried = verdict.sampling
         sizes = f", with {tried.sizes}" if tried.sizes else ""
@@ -195,10 +251,6 @@ def _gutter(rows: list[Row]) -> list[str]:
         + (f" {row.text}".rstrip() if row.number else " " + style(row.text.rstrip(), fg="red"))
         for row in rows
     ]
-
-
-def _holds_if(conditions: list[str]) -> str:
-    return f"holds provided that {' and '.join(conditions)}"
 
 
 def _bare(label: str) -> str:

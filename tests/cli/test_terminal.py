@@ -96,10 +96,35 @@ def test_no_control_character_reaches_the_terminal():
         assert output.replace("\n", "").isprintable()
 
 
-def test_a_side_condition_is_shown_once():
-    step = Step(HERE, Verdict(Kind.PROVED, "proved", conditions=("$B$ is square",)))
-    note = FileResult("a.md", (step, step))
-    assert shown(note) == "a.md:1:1: note: holds provided that B is square\n\n"
+def needing(*conditions):
+    return Step(HERE, Verdict(Kind.PROVED, "proved", conditions=conditions))
+
+
+def test_side_conditions_are_folded_into_one_line_for_a_file():
+    steps = (
+        needing("$B$ is square", r"$x \ne 0$", r"$y \ne 0$"),
+        needing("$B$ is invertible", "$C$ is invertible", r"$z \ne 0$", "$y > 0$"),
+    )
+    assert shown(FileResult("a.md", steps)) == (
+        r"a.md: note: 2 steps hold provided that y > 0; x, z \ne 0; B and C are invertible" "\n\n"
+    )
+    listed = shown(FileResult("a.md", steps), Detail.UNCHECKED)
+    assert listed.startswith(r"a.md:1:1: note: holds provided that B is square and x, y \ne 0")
+
+
+def test_side_conditions_that_do_not_fit_are_counted():
+    long = f"${' + '.join('x' * 100)} > 0$"
+    note = FileResult("a.md", (needing(long, "$y > 0$"),))
+    assert shown(note) == "a.md: note: 1 step holds provided that y > 0; and 1 more (-v)\n\n"
+    assert "long side conditions" in shown(FileResult("a.md", (needing(long),)))
+
+
+def test_errors_come_first_then_doubts_then_the_rest():
+    note = of_kinds("unchecked", "doubtful", "refuted")
+    notes = [note, replace(note, path="b.md")]
+    text = "".join(terminal.first(x, Detail.UNCHECKED) for x in notes)
+    words = unstyle(text + terminal.rest(notes, Detail.UNCHECKED)).split()[1::3]
+    assert words == ["error:"] * 2 + ["warning:"] * 2 + ["unchecked:"] * 2
 
 
 def test_reasons_for_unchecked_steps_are_shown_on_request():

@@ -9,7 +9,7 @@ from symcheck.core.results import FileResult, Prose, Step
 from symcheck.core.verdict import Kind
 from symcheck.report.documents import wording
 from symcheck.report.documents.reasons import Reasons, word
-from symcheck.report.excerpt import line_starts, source_of
+from symcheck.report.excerpt import source_of, text_at
 from symcheck.report.summary import CHECKED, is_caught, is_finding, summary, tally
 from symcheck.report.typeset.reading import read
 from symcheck.report.typeset.tree import width
@@ -111,7 +111,9 @@ class Chapter:
 
     @property
     def findings(self) -> list[Entry]:
-        return [entry for entry in self.entries if is_finding(entry.step)]
+        """The errors, then the doubts."""
+        found = [entry for entry in self.entries if is_finding(entry.step)]
+        return sorted(found, key=lambda entry: entry.kind is Kind.DOUBTFUL)
 
     @property
     def caught(self) -> list[list[Entry]]:
@@ -263,10 +265,5 @@ def _leads_to_given(blocks: list[Block]) -> bool:
 def _source(result: FileResult, step: Step) -> str:
     if step.left or step.right or step.text:
         return ""
-    span, source = step.span, source_of(result, step.span)
-    starts = line_starts(source)
-    if span.end_line > len(starts):
-        return ""
-    start = starts[span.line - 1] + span.column - 1
-    typed = " ".join(source[start : starts[span.end_line - 1] + span.end_column - 1].split())
+    typed = " ".join(text_at(result, step.span).split())
     return typed[:_MOST_SOURCE] + "…" * (len(typed) > _MOST_SOURCE)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from symcheck.core.results import Step
 from symcheck.core.verdict import Citation, Kind, Verdict
+from symcheck.report.conditions import folded
 from symcheck.report.documents.wording import sampling
 from symcheck.report.summary import listing
 
@@ -100,12 +101,5 @@ def _spelling(text: str) -> str:
 
 
 def _needs(conditions: Iterable[str]) -> str:
-    subjects: dict[str, list[str]] = {}
-    others = []
-    for text in sorted(conditions):
-        if found := re.fullmatch(r"(\$[^$]*\$) is ([a-z -]+)", text):
-            subjects.setdefault(found[2], []).append(found[1])
-        else:
-            others.append(text)
-    short = [f"{listing(names)} {quality}" for quality, names in subjects.items()] + others
+    short = folded(sorted(conditions), verb=False)
     return f"needs {', '.join(short)}" if short else ""

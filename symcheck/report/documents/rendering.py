@@ -32,6 +32,11 @@ def html_excerpt(result: FileResult, *, numbered: bool) -> str:
     return template.render(report=outline([result]), numbered=numbered)
 
 
+def html_findings(results: Sequence[FileResult]) -> str:
+    """Findings, with all the steps folded away under them, to stand inside another page."""
+    return _html().get_template("findings.html").render(report=outline(results))
+
+
 @cache
 def _latex() -> Environment:
     environment = Environment(
