@@ -11,6 +11,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from symcheck.core import nodes as n
+from symcheck.core.counting import from_one, from_zero, moved
 from symcheck.core.errors import Unsupported
 from symcheck.core.functions import FUNCTIONS
 from symcheck.core.nodes import Domain, Expr, Relation, Role
@@ -142,7 +143,8 @@ def _product(node: Any) -> Expr:
     above: list[Expr] = []
     below: list[Expr] = []
     negative = False
-    for factor in node.args:
+    # The scalars of a product of matrices are one factor of it, with their sign.
+    for factor in (x for arg in node.args for x in (arg.args if type(arg) is sympy.Mul else [arg])):
         if factor.is_Rational:
             negative ^= factor.p < 0
             above += [sympy.Integer(abs(factor.p))] * (abs(factor.p) != 1)
@@ -160,6 +162,7 @@ def _is_reciprocal(node: Any) -> bool:
 
 
 def _times(factors: list[Expr]) -> Expr:
+    factors = [factor for factor in factors if factor != n.ONE]
     return n.Times(*factors) if len(factors) > 1 else (factors or [n.ONE])[0]
 
 
@@ -180,8 +183,13 @@ def _ranged(kind: type[n.Ranged], node: Any) -> Expr:
             raise Unsupported(f"give {limit[0]} a lower and an upper bound")
         bound, *ends = map(_adopt, limit)
         if isinstance(limit[0], sympy.Dummy):
-            named = fresh(bound.but(name="j"), free_variables(result))
+            used = {x.name for x in n.walk(result) if isinstance(x, n.Variable)}
+            letter = next((letter for letter in "jikl" if letter not in used), "j")
+            named = fresh(bound.but(name=letter), free_variables(result))
             result, bound = substitute(result, {bound: named}), named
+        is_of_entries = kind is not n.Integral and from_zero(bound, [result])
+        if is_of_entries and (body := from_one([result], [bound])):
+            result, ends = body[0], [moved(end, 1) for end in ends]
         result = kind(result, bound, *ends)
     return result
 
@@ -202,8 +210,16 @@ def _indexed(node: Any) -> Expr:
 
 def _element(node: Any) -> Expr:
     """SymPy counts entries from 0."""
-    indices = (sympy.Add(index, 1) for index in (node.i, node.j))
-    return n.Entry(_adopt(node.parent), *map(_adopt, indices))
+    parent, pairs = _adopt(node.parent), zip((node.i, node.j), node.parent.shape, strict=True)
+    indices = [_adopt(sympy.Add(index, 1)) for index, length in pairs if (index, length) != (0, 1)]
+    return n.Entry(parent, *indices) if indices else parent
+
+
+def _ones(node: Any) -> Expr:
+    rows, cols = map(_adopt, node.shape)
+    if rows == n.ONE:
+        return n.ONE if cols == n.ONE else n.Transpose(n.Ones(cols, n.ONE))
+    return n.Ones(rows, cols)
 
 
 def _grid(matrix: Any) -> Expr:
@@ -262,7 +278,7 @@ _RULES: dict[type, Callable[[Any], Expr]] = {
     sympy.Trace: _like(n.Trace),
     sympy.Determinant: _like(n.Determinant),
     sympy.Identity: _like(n.Identity),
-    sympy.OneMatrix: _like(n.Ones),
+    sympy.OneMatrix: _ones,
     sympy.ZeroMatrix: _like(n.Zeros),
     sympy.HadamardProduct: _folded(n.Hadamard),
     sympy.KroneckerProduct: _folded(n.Kronecker),

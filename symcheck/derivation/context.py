@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symcheck.core.conditions import conditions
+from symcheck.core.counting import from_one, from_zero
 from symcheck.core.definitions import Unfolder
 from symcheck.core.errors import IllFormed
 from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Plus, Relation, Variable
 from symcheck.core.scope import free_indices, free_variables, in_order
 from symcheck.core.shapes import positions
 from symcheck.core.statements import Claim, Definition, Fact, Range, Statement
-from symcheck.derivation.declaring import from_zero
 from symcheck.derivation.lines import Line
 
 
@@ -88,6 +88,16 @@ class Context:
             over = (*(span for span in outer if span.variable not in bound), *condition.over)
             found.append(Fact(condition.statement, label, over))
         return found
+
+    def as_shown(self, links: Sequence[Statement]) -> Sequence[Statement]:
+        """With SymPy's indices counting from 1, if each stands for all its values anyway."""
+        parts = [part for link in links for part in link.parts]
+        general = (x for x in in_order(parts) if x.domain in (Domain.INTEGER, Domain.WHOLE))
+        defined = _free(x for fact in self.definitions.values() for x in fact.statement.parts)
+        indices = {x for x in general if from_zero(x, parts)} - self._special() - defined
+        if (shown := from_one(parts, indices)) is None:
+            return links
+        return [link.map(dict(zip(parts, shown, strict=True)).__getitem__) for link in links]
 
     def _special(self) -> frozenset[Variable]:
         return frozenset().union(*map(_constrained, self.assumptions))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from symcheck.core.adopt import latex_name
+from symcheck.core.counting import from_zero
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.nodes import ONE, Decimal, Domain, Entry, Expr, Plus, Role, Variable, walk
+from symcheck.core.nodes import ONE, Decimal, Domain, Expr, Role, Variable, walk
 from symcheck.core.printing import first_members, latex
 from symcheck.core.scope import free_variables, fresh, in_order
 from symcheck.core.sizes import size
@@ -16,7 +17,11 @@ _DOMAINS = {
     str(domain): domain
     for domain in (Domain.POSITIVE, Domain.NONNEGATIVE, Domain.INTEGER, Domain.COMPLEX)
 }
-_SETS = {Domain.INTEGER: "Z", Domain.COMPLEX: "C"}
+_SETS = {Domain.INTEGER: "Z", Domain.NATURAL: "Z", Domain.WHOLE: "Z", Domain.COMPLEX: "C"}
+_SIGNS = {
+    **dict.fromkeys((Domain.POSITIVE, Domain.NATURAL), "positive"),
+    **dict.fromkeys((Domain.NONNEGATIVE, Domain.WHOLE), "non-negative"),
+}
 _MOST_DIGITS = 12  # of a decimal that someone typed
 _RANDOM = "random"
 _OF_THE_WHOLE = (Property.INDEPENDENT, Property.IID)
@@ -67,16 +72,17 @@ def subject(variable: Variable, words: str, names: Collection[Variable]) -> Expr
     return variable
 
 
-def declaration(variable: Variable) -> str:
+def declaration(variable: Variable, shown: str = "") -> str:
     """As prose, such as "$X \\in \\mathbb{R}^{m \\times n}$, random"."""
     lengths = [variable.rows, variable.cols] if variable.cols != ONE else [variable.rows]
     power = r" \times ".join(f"({latex(x)})" if x.args else latex(x) for x in lengths)
     space = rf"\mathbb{{{_SETS.get(variable.domain, 'R')}}}" + f"^{{{power}}}" * (power != "1")
-    name = variable.name
-    if variable.role is Role.SEQUENCE:
-        name = first_members(variable)
-    remarks = [str(variable.domain)] * (variable.domain not in (*_SETS, Domain.REAL))
-    return ", ".join([rf"${name} \in {space}$", *remarks, *[_RANDOM] * variable.random])
+    name = shown or (first_members(variable) if variable.role is Role.SEQUENCE else variable.name)
+    remarks = [_RANDOM] * variable.random + ["smooth"] * (variable.role is Role.FUNCTION)
+    sign = _SIGNS.get(variable.domain)
+    if sign and space == r"\mathbb{R}" and not remarks:
+        return f"${name} > 0$" if sign == "positive" else rf"${name} \ge 0$"
+    return ", ".join([rf"${name} \in {space}$", *filter(None, [sign]), *remarks])
 
 
 def check_positions(part: Expr) -> None:
@@ -94,12 +100,6 @@ def check_exact(part: Expr) -> None:
                 f"Python rounded the number {float(number.value):.6g}: "
                 "write `w / 3` or `sympy.Rational(1, 3)`, not `1 / 3`"
             )
-
-
-def from_zero(index: Variable, parts: Sequence[Expr]) -> list[Entry]:
-    """The entries in which the index counts from 0, as in SymPy's own."""
-    entries = (node for part in parts for node in walk(part) if isinstance(node, Entry))
-    return [entry for entry in entries if Plus(index, ONE) in entry.indices]
 
 
 def check_parameters(definition: Definition, indices: Collection[Variable]) -> None:

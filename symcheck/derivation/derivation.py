@@ -31,6 +31,7 @@ class Derivation:
             record.title = _prose(title)
         elif title:
             self.section(title)
+        record.stocks.append((len(record.items), self._writer.stock))
 
     # Names
 
@@ -159,7 +160,7 @@ class Derivation:
         from symcheck.report.jupyter import result_html
 
         record = self._writer.record
-        return result_html(FileResult("", tuple(record.items), title=record.title))
+        return result_html(FileResult("", record.listed(), title=record.title))
 
     def _length(self, value: object) -> Expr:
         if is_words(value):

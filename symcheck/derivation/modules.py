@@ -33,7 +33,7 @@ def run_module(path: str) -> FileResult:
     except (Exception, SystemExit) as error:
         troubles.append(_trouble(error, file, text))
     opening = [Prose(cleandoc(about))] if about.strip() else []
-    result = FileResult(path, (*opening, *record.items), (), (text,), record.title)
+    result = FileResult(path, (*opening, *record.listed()), (), (text,), record.title)
     if not result.steps and not troubles:
         troubles.append(Trouble("has no steps: it makes no Derivation with any", fatal=False))
     return FileResult(path, result.items, tuple(troubles), result.sources, result.title)

@@ -7,6 +7,7 @@ from symcheck.core.printing import describe, latex
 from symcheck.core.results import Prose, Span, Step
 from symcheck.core.statements import Definition, Has, Statement
 from symcheck.core.verdict import Verdict
+from symcheck.derivation.stock import Stock
 
 
 @dataclass
@@ -17,6 +18,13 @@ class Record:
     title: str = ""
     items: list[Step | Prose] = field(default_factory=list)
     labels: set[str] = field(default_factory=set)
+    stocks: list[tuple[int, Stock]] = field(default_factory=list)  # each derivation's, at its start
+
+    def listed(self) -> tuple[Step | Prose, ...]:
+        items = self.items.copy()
+        for start, stock in reversed(self.stocks):
+            items[start:start] = stock.declarations()
+        return tuple(items)
 
     def label(self, span: Span) -> str:
         label, count = f"line {span.line}", 1

@@ -20,6 +20,7 @@ from symcheck.derivation.judging import conclusions, judge_claim, judge_given, s
 from symcheck.derivation.lines import Line
 from symcheck.derivation.places import Place, caller
 from symcheck.derivation.record import Record, step_of
+from symcheck.derivation.stock import Stock
 from symcheck.derivation.typed import Reader
 
 Citing = Line | Sequence[Line]
@@ -30,7 +31,7 @@ class Writer:
         self.record = record
         self.context = Context()
         self._ended: set[Variable] = set()
-        self._stock: dict[Variable, None] = {}  # symbols that were used without being declared
+        self.stock = Stock()  # symbols that were used without being declared
         self._origins: dict[Variable, object] = {}  # the SymPy object behind each stock name
 
     @contextmanager
@@ -80,13 +81,14 @@ class Writer:
         for name in in_order([part]):
             if name in self._ended:
                 raise ValueError(f"${name.name}$ belongs to a case that has ended")
-            if name not in self.context.names:
-                self._stock[name] = None
+            if not self.knows(name):
+                self.stock.names[name] = self.place().whole
+        self.stock.uses.append(part)
         return part
 
     @contextmanager
     def _reader(self) -> Iterator[Reader]:
-        reader = Reader([*self._stock, *self.context.names])
+        reader = Reader([*self.stock.names, *self.context.names])
         yield reader
         for name in reader.new:
             self.declare(name)
@@ -96,11 +98,11 @@ class Writer:
     # Givens
 
     def knows(self, name: Variable) -> bool:
-        return name in self.context.names or name in self._stock
+        return name in self.context.names or name in self.stock.names
 
     def introduce(self, variable: Variable) -> Variable:
         names = self.context.names
-        for known in (*names, *self._stock):
+        for known in (*names, *self.stock.names):
             namesake = (known.name, known.role) == (variable.name, variable.role)
             if namesake and (known != variable or known in self.context.definitions):
                 raise ValueError(f"${known.name}$ already means something else: use a new name")
@@ -122,7 +124,7 @@ class Writer:
         return self._cite([self.give(Fact(statement(arguments, self.read)))])
 
     def _assume_latex(self, text: str) -> list[Step]:
-        reader = Reader([*self._stock, *self.context.names])
+        reader = Reader([*self.stock.names, *self.context.names])
         facts = [_defining_only(reader.new, fact) for fact in reader.givens(text)]
         defined = [f.statement.name for f in facts if isinstance(f.statement, Definition)]
         steps = [self.declare(name) for name in reader.new if name not in defined]
@@ -141,7 +143,8 @@ class Writer:
             fact = context.assumption(fact)
             verdict = judge_given(fact, context)
             context.assumptions.append(fact)
-        step = step_of(stated, span, fact.label, verdict)
+        shown = stated if isinstance(stated, Definition) else context.as_shown([stated])[0]
+        step = step_of(stated if verdict.is_error else shown, span, fact.label, verdict)
         if verdict.is_error:
             context.ill_formed.append(fact)
             step = replace(step, mistake=context.mistake)
@@ -170,6 +173,11 @@ class Writer:
             step = step_of(link, span, label, verdict)
             steps.append(replace(step, continues=continues, mistake=self.context.mistake))
             provisos += needed
+        # Other indices would not fit a counterexample or a side condition.
+        if all(step.verdict.holds and not step.verdict.conditions for step in steps):
+            for at, link in enumerate(self.context.as_shown(links)):
+                shown = step_of(link, place.whole, "", steps[at].verdict)
+                steps[at] = replace(steps[at], left=shown.left, right=shown.right, text=shown.text)
         self.record.items += steps
         if any(step.verdict.kind is not Kind.PROVED for step in steps):
             return self._cite(steps)

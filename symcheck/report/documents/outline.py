@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from symcheck.core.results import FileResult, Prose, Step
@@ -172,7 +172,8 @@ def outline(results: Sequence[FileResult], prefix: str = "") -> Report:
     chapters = [Chapter(result, number) for number, result in enumerate(results, 1)]
     for chapter in chapters:
         within = f"{chapter.number}." if len(chapters) > 1 else ""
-        chapter.blocks = _blocks(chapter.result, prefix + within)
+        result = _without_idle_steps(chapter.result) if chapter.is_derivation else chapter.result
+        chapter.blocks = _blocks(result, prefix + within)
         if chapter.is_derivation:
             chapter.blocks = list(_captioned(chapter.blocks))
         else:
@@ -203,6 +204,30 @@ def _blocks(result: FileResult, prefix: str) -> list[Block]:
             else:
                 blocks.append(Chain([entry]))
     return blocks
+
+
+def _without_idle_steps(result: FileResult) -> FileResult:
+    """SymPy simplifies as it builds, which can leave a step that reads `a = a`."""
+    items: list[Step | Prose] = []
+    idle: list[Step] = []
+    is_cut = False  # whether all of the chain so far was left out
+    for item in result.items:
+        if isinstance(item, Prose):
+            items.append(item)
+        elif _is_idle(item):
+            idle.append(item)
+            is_cut = is_cut or not item.continues
+        else:
+            items.append(replace(item, continues=item.continues and not is_cut))
+            is_cut = False
+    if idle:
+        items.append(Prose(wording.left_out(idle)))
+    return replace(result, items=tuple(items))
+
+
+def _is_idle(step: Step) -> bool:
+    is_plain = step.verdict.holds and step.mistake is None
+    return is_plain and step.relation == "=" and step.left == step.right
 
 
 def _without_idle_headings(blocks: list[Block], title: str) -> list[Block]:

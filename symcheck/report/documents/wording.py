@@ -78,6 +78,12 @@ def outcome(count: Tally) -> str:
     return verdict + (", and every recorded mistake is caught." if count.caught else ".")
 
 
+def left_out(steps: Sequence[Step]) -> str:
+    lines = [*dict.fromkeys(str(step.span.line) for step in steps)]
+    where = f"line{'s' if lines[1:] else ''} {listing(lines)}"
+    return f"Not shown: {counted(len(steps), 'step')} whose two sides read the same ({where})."
+
+
 def complaint(step: Step) -> str:
     """What is the matter with a step, in one sentence."""
     if is_missed(step):
