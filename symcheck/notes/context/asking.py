@@ -1,7 +1,8 @@
 """One link to the question that it poses, if it poses one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
@@ -50,13 +51,9 @@ def ask_about(link: Link, intent: Intent, is_left_new: bool, store: FactStore) -
     is_left_editable = left.formula is formula and left.span.start < left.span.end
     is_left_editable &= not link.at or is_left_new
     start = (left if is_left_editable else right).row.start
-    tree = shifted(question.link, -start)
-    assert isinstance(tree, t.Chain)
-    if not is_left_editable:  # so that it does not matter where the left side stands
-        tree = replace(tree, sides=(_nowhere(tree.sides[0]), tree.sides[1]))
     question = replace(
         question,
-        link=tree,
+        link=_placer(question.link)(start, is_left_editable),
         editable=(0, 1) if is_left_editable else (1,),
         text=formula.text[start : right.row.end],
         macros=formula.macros,
@@ -64,8 +61,20 @@ def ask_about(link: Link, intent: Intent, is_left_new: bool, store: FactStore) -
     return Asked(question, facts, formula.start + start)
 
 
-def _nowhere(tree: Tree) -> Tree:
-    return shifted(tree, -tree.span.end - 1)
+@t.remembered
+def _placer(link: Tree) -> Callable[[int, bool], t.Chain]:
+    """Gives the link with spans that count from `start`, and the same tree each time."""
+
+    @cache
+    def placed(start: int, is_left_editable: bool) -> t.Chain:
+        tree = shifted(link, -start)
+        assert isinstance(tree, t.Chain)
+        if is_left_editable:
+            return tree
+        left, right = tree.sides  # it must not matter where the left side stands
+        return replace(tree, sides=(shifted(left, -left.span.end - 1), right))
+
+    return placed
 
 
 def _row_beside(link: Link, direction: int) -> Tree | None:

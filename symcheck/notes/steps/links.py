@@ -20,6 +20,7 @@ BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
 KINDS = (r"\in", r"\sim")
 SUPPOSING = frozenset({Cue.ASSUME, Cue.CONDITION})
 JUDGED = (*EQUALS, "<", ">", r"\le", r"\ge", r"\approx", r"\propto")
+_MOST_LINKS_KEPT = 6
 
 
 class Purpose(Enum):
@@ -154,7 +155,19 @@ def is_zero(tree: Tree) -> bool:
 
 
 def link_of(left: Tree, sign: t.Sign, right: Tree) -> t.Chain:
-    return t.Chain(t.spanning(left, right), (left, right), (sign,))
+    """The same sides give the same tree again, with all that it remembers."""
+    made = _links_to(right)
+    key = id(left), sign.text, sign.span, sign.note  # `made` keeps `left`, and so its id
+    if key not in made:
+        if len(made) >= _MOST_LINKS_KEPT:
+            made.clear()
+        made[key] = t.Chain(t.spanning(left, right), (left, right), (sign,))
+    return made[key]
+
+
+@t.remembered
+def _links_to(right: Tree) -> dict[object, t.Chain]:
+    return {}
 
 
 def equation(left: Tree, right: Tree) -> t.Chain:
