@@ -26,7 +26,6 @@ def read_bytes(path: str) -> bytes:
 
 
 def decode(data: bytes, encoding: str) -> str:
-    """The text with no byte order mark, and with LF for every line end."""
     advice = "name its encoding with --encoding, such as --encoding cp1252, gbk or utf-16"
     try:
         text = data.decode(encoding)
@@ -35,6 +34,11 @@ def decode(data: bytes, encoding: str) -> str:
         raise Unreadable(f"line {line} is not {encoding} text; {advice}") from error
     if "\0" in text:
         raise Unreadable(f"is not {encoding} text, as it has NUL bytes; {advice}")
+    return normalised(text)
+
+
+def normalised(text: str) -> str:
+    """With no byte order mark, and with LF for every line end."""
     return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 

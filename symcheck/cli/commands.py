@@ -1,4 +1,4 @@
-"""`symcheck run`, `verify` and `check`."""
+"""`symcheck check`, `verify`, `run` and `server`."""
 
 import os
 import re
@@ -174,6 +174,26 @@ def run(paths: tuple[str, ...], output: Output, runner: Runner) -> int:
     results = output.files(runner.results(tasks))
     output.write_report(results)
     return exit_status(results, is_unsettled)
+
+
+@symcheck.command(short_help="Check notes while they are typed, as a language server.")
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
+@options.encoding
+@click.option(
+    "-j",
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    default=2,
+    show_default=True,
+    help="How many processes to use.",
+)
+@options.no_cache
+def server(encoding: str, jobs: int, no_cache: bool) -> None:
+    """Speak the Language Server Protocol on standard input and output. An editor starts this."""
+    from symcheck.cli.server.features import serve  # slow to import
+
+    serve(options.runner(jobs, no_cache), encoding)
 
 
 def _command_for(word: str) -> str | None:

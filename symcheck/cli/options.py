@@ -64,6 +64,7 @@ encoding = click.option(
     callback=_known_encoding,
     help="The encoding of the files.",
 )
+no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 _SHARED = (
     click.option(
         "--format",
@@ -84,7 +85,7 @@ _SHARED = (
         type=click.IntRange(min=1),
         help="How many processes to use.  [default: one for each core]",
     ),
-    click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
+    no_cache,
     click.option("-v", "--verbose", count=True, help="Show more; -vv shows everything."),
 )
 
@@ -111,14 +112,17 @@ def shared(*details: Detail) -> Callable[[Callable[..., int]], Callable[..., Non
             detail = details[min(verbose, len(details) - 1)]
             usual = "json" if rest.get("batch") else "text"
             output = Output(format or usual, detail, report, fragment)
-            runner = Runner(jobs or _cores(), cached=not (no_cache or is_cache_off()))
-            raise SystemExit(command(output=output, runner=runner, **rest))
+            raise SystemExit(command(output=output, runner=runner(jobs, no_cache), **rest))
 
         for option in reversed(_SHARED):
             with_flags = option(with_flags)
         return with_flags
 
     return decorate
+
+
+def runner(jobs: int | None, no_cache: bool) -> Runner:
+    return Runner(jobs or _cores(), cached=not (no_cache or is_cache_off()))
 
 
 def is_cache_off() -> bool:

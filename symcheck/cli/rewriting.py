@@ -17,7 +17,7 @@ _JSON_CHARACTER = re.compile(
 
 def rewritten(raw: str, edits: Sequence[tuple[int | None, Edit]]) -> str:
     """`raw` is the file as decoded, line ends and all. Each edit comes with its cell, if any."""
-    cells = _cells(raw) if any(cell for cell, _ in edits) else []
+    cells = cell_starts(raw) if any(cell for cell, _ in edits) else []
     placed = _in_text(raw, [edit for cell, edit in edits if not cell])
     for cell, edit in edits:
         placed += _in_cell(raw, cells[cell - 1], edit) if cell else []
@@ -42,21 +42,25 @@ def _in_text(raw: str, edits: Sequence[Edit]) -> list[Edit]:
     ]
 
 
-def _in_cell(raw: str, cell: int, edit: Edit) -> list[Edit]:
-    """A cell's source is one JSON string or a list of them, and an edit may cross from one."""
+def cell_characters(raw: str, cell: int) -> list[tuple[int, int]]:
+    """Where each character of the cell that starts there is spelt, in one string or several."""
     source = _members(raw, cell)["source"]
     strings = _values(raw, source[0]) if raw[source[0]] == "[" else [source]
-    places = [
+    return [
         character.span()
         for start, end in strings
         for character in _JSON_CHARACTER.finditer(raw, start + 1, end - 1)
     ]
+
+
+def _in_cell(raw: str, cell: int, edit: Edit) -> list[Edit]:
+    places = cell_characters(raw, cell)
     at = places[edit.start][0] if edit.start < len(places) else places[-1][1]
     inserted = Edit(at, at, json.dumps(edit.replacement, ensure_ascii=raw.isascii())[1:-1])
     return [inserted, *(Edit(start, end, "") for start, end in places[edit.start : edit.end])]
 
 
-def _cells(raw: str) -> list[int]:
+def cell_starts(raw: str) -> list[int]:
     members = _members(raw, raw.index("{"))
     return [start for start, _ in _values(raw, members["cells"][0])]
 

@@ -30,7 +30,7 @@ class _Stamp(NamedTuple):
     inode: int
 
 
-_Stamps = dict[str, _Stamp | None]
+Stamps = dict[str, _Stamp | None]
 
 
 def check_on_save(fresh: Callable[[], Notes], check: Callable[[Notes], object]) -> NoReturn:
@@ -38,7 +38,7 @@ def check_on_save(fresh: Callable[[], Notes], check: Callable[[Notes], object]) 
     consulted: list[str] = []
     while True:
         notes, started = fresh(), time.time_ns()
-        stamps = _stamps([*notes.listed(), *consulted])
+        stamps = stamps_of([*notes.listed(), *consulted])
         click.clear()
         try:
             check(notes)
@@ -46,16 +46,16 @@ def check_on_save(fresh: Callable[[], Notes], check: Callable[[Notes], object]) 
             failure.show()
         consulted = notes.consulted()
         # Of a file first met in this pass, only the clock can tell that it was saved meanwhile.
-        met = _stamps(path for path in consulted if path not in stamps)
+        met = stamps_of(path for path in consulted if path not in stamps)
         if any(stamp and stamp.modified >= started for stamp in met.values()):
             continue
         echo("Watching for changes. Press Ctrl-C to stop.\n", err=True)
         _wait_for_change(notes, stamps | met)
 
 
-def _wait_for_change(notes: Notes, stamps: _Stamps) -> None:
+def _wait_for_change(notes: Notes, stamps: Stamps) -> None:
     def has_changed() -> bool:
-        return _stamps([*stamps, *notes.listed()]) != stamps
+        return stamps_of([*stamps, *notes.listed()]) != stamps
 
     folders = {*notes.paths, *(os.path.dirname(os.path.realpath(path)) for path in stamps)}
     notices = watchfiles.watch(
@@ -79,7 +79,7 @@ def _wait_for_change(notes: Notes, stamps: _Stamps) -> None:
         notices.close()
 
 
-def _stamps(paths: Iterable[str]) -> _Stamps:
+def stamps_of(paths: Iterable[str]) -> Stamps:
     return {path: _stamp(path) for path in paths}
 
 

@@ -1,0 +1,1 @@
+"""`symcheck server`: the checks of `check`, on the unsaved text in an editor."""
