@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint wheel benchmark
+.PHONY: demo test lint wheel vsix benchmark
 
 demo: .venv/installed
 	$(BIN)/symcheck run derivations --report derivations.tex
@@ -19,6 +19,12 @@ lint: .venv/installed
 wheel: .venv/installed
 	rm -rf build dist
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+
+# The VS Code extension; needs Node.js 20 or later.
+vsix:
+	mkdir -p dist
+	cd editors/vscode && npm install --no-package-lock --no-audit --no-fund --loglevel=error \
+		&& npm test && npm run package -- --out ../../dist/symcheck.vsix
 
 # make benchmark CLAIMS=claims.jsonl NOTES=folder; each is optional.
 benchmark: .venv/installed $(if $(CLAIMS),.venv-peers/installed)
