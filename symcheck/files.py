@@ -4,7 +4,20 @@ import os
 import stat
 from pathlib import Path
 
-NOTE_SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".ipynb", ".qmd", ".rmd")  # in lower case
+# In lower case.
+TEX_SUFFIXES = (".tex", ".rnw")
+NOTE_SUFFIXES = (*".md .markdown .mdx .qmd .rmd .ipynb .txt .rst .org".split(), *TEX_SUFFIXES)
+
+
+def listing(path: str | Path) -> tuple[str, ...] | None:
+    """What a result may rest on: all the names in `folder/*`, or a folder's LaTeX files."""
+    is_all = os.path.basename(path) == "*"
+    folder = os.path.dirname(path) if is_all else path
+    if not os.path.isdir(folder):
+        return None
+    return tuple(
+        sorted(x for x in os.listdir(folder) if is_all or x.lower().endswith(TEX_SUFFIXES))
+    )
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:

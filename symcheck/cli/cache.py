@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 
 from symcheck.cli.jobs import ClaimJob, NoteJob
 from symcheck.core.results import FileResult, Prose, Step
-from symcheck.files import write_atomically
+from symcheck.files import listing, write_atomically
 
 if TYPE_CHECKING:
     from symcheck.notes.solve.answers import Answer
@@ -128,11 +128,11 @@ def _digest(data: bytes) -> str:
 
 
 def _state(name: str) -> object:
-    """What a result may have learnt from a path. Of a folder, that is its LaTeX files' names."""
+    """What a result may have learnt from a path."""
     path = Path(name)
     try:
-        if path.is_dir():
-            return sorted(file for file in os.listdir(path) if file.lower().endswith(".tex"))
+        if (names := listing(path)) is not None:
+            return names
         return (str(path.resolve()), _digest(path.read_bytes())) if path.is_file() else None
     except OSError as error:
         return error.errno

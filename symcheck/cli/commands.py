@@ -75,8 +75,8 @@ def check(
     output: Output,
     runner: Runner,
 ) -> int:
-    """Check notes: .md, .txt, .tex, .ipynb, .qmd and .Rmd files, folders of them, or - for
-    standard input. Nothing in a note is executed.
+    """Check notes: .md, .mdx, .qmd, .Rmd, .ipynb, .tex, .Rnw, .rst, .org and .txt files,
+    folders of them, or - for standard input. Nothing in a note is executed.
     """
     if fix and (diff or watch):
         raise click.UsageError(f"--fix cannot go with {'--diff' if diff else '--watch'}")

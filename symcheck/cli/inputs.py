@@ -15,9 +15,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
-OTHER_FORMATS = tuple(
-    ".rst .org .adoc .typ .lyx .ltx .latex .rnw .mdx .myst .jmd .ptx .docx .doc .odt".split()
-)
+OTHER_FORMATS = tuple(".adoc .typ .lyx .ltx .latex .myst .jmd .ptx .docx .doc .odt".split())
 NEVER_WALKED = {"node_modules", "__pycache__", "site-packages"}
 # Git matches a pattern with a path itself, but pathspec with all below it too. So both get this
 # last part, which no path that is walked has.

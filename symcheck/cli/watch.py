@@ -19,6 +19,7 @@ from symcheck.cli.failure import Failure
 from symcheck.cli.jobs import QuestionJob
 from symcheck.cli.notes import Notes
 from symcheck.cli.output import echo
+from symcheck.files import listing
 
 # A network drive, or a folder that had no note in it, sends no notice.
 LOOK_ANYWAY_MILLISECONDS = 2000
@@ -85,9 +86,9 @@ def stamps_of(paths: Iterable[str]) -> Stamps:
 
 def _stamp(path: str) -> _Stamp | None:
     try:
+        if (names := listing(path)) is not None:
+            return _Stamp(0, 0, hash(names))
         status = os.stat(path)
     except OSError:
         return None
-    return (
-        None if os.path.isdir(path) else _Stamp(status.st_mtime_ns, status.st_size, status.st_ino)
-    )
+    return _Stamp(status.st_mtime_ns, status.st_size, status.st_ino)

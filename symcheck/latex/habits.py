@@ -62,6 +62,17 @@ def _bars(tokens: list[Token], at: int) -> None:
     closing = next((place for place, x in _ahead(tokens, at).items() if x == r"\mid"), None)
     if closing is not None and _starts_operand(tokens, at):
         _respell(tokens, {at: r"\lvert", closing: r"\rvert"})
+    elif closing == at + 1:
+        _respell(tokens, {at: r"\|", closing: ""})
+    elif any(x.text in ("_", "^") for x in tokens[at + 1 : at + 2]):
+        _respell(tokens, {at: "|"})
+
+
+def _lone_bar(tokens: list[Token], at: int) -> None:
+    r"""`F \big\rvert_a^b` and `p(x \lvert y)`, where a plain bar is meant."""
+    partners = (r"\lvert", r"\left.") if tokens[at].text == r"\rvert" else (r"\rvert",)
+    if not any(token.text in partners for token in tokens) and not _starts_operand(tokens, at):
+        _respell(tokens, {at: "|"})
 
 
 def _angles(tokens: list[Token], at: int) -> None:
@@ -205,6 +216,7 @@ def _nested_lists(tokens: list[Token], at: int) -> None:
 
 _RULES: dict[str, Callable[[list[Token], int], None]] = {
     r"\mid": _bars,
+    **dict.fromkeys([r"\lvert", r"\rvert"], _lone_bar),
     "<": _angles,
     ".": _point,
     ",": _comma,

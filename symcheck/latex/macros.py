@@ -1,16 +1,19 @@
 """Macro definitions and their expansion, which is counted and capped."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
 from symcheck.latex.lexer import lex
+from symcheck.latex.packages import FORMS
 from symcheck.latex.tokens import ReadError, Token, unread
 from symcheck.latex.vocabulary import CUSTOMARY_MACROS, FRACTIONS, SIZES
 
 MOST_EXPANDED_TOKENS = 100_000
 LONGEST_DELIMITER = 10
+_LONGEST_ARGUMENTS = 2_000  # tokens, of a package's command
+_CLOSING = {"{": "}", "[": "]", "(": ")", "|": "|"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Macro:
     default: tuple[Token, ...] | None = None
     final: bool = False
     delimiters: tuple[tuple[str, ...], ...] = ()
+    brackets: str = ""  # that open each argument, if it is a package's
 
 
 Macros = Mapping[str, Macro]
@@ -106,8 +110,7 @@ def expand(tokens: Iterable[Token], macros: Macros) -> list[Token]:
             token = Token("{", token.start, token.start, token.gap)
         if token.text in _DEFINERS:
             _DEFINERS[token.text](token, stream, known)
-        elif token.text in known:
-            macro = known[token.text]
+        elif macro := known.get(token.text) or _of_package(token, stream):
             body = _use(macro, token, stream, budget)
             budget -= len(body) + 1
             if budget < 0:
@@ -125,6 +128,40 @@ def expand(tokens: Iterable[Token], macros: Macros) -> list[Token]:
             elif token.text == "}" and len(wanted) > 1:
                 wanted.pop()
     return done
+
+
+def _of_package(use: Token, stream: Stream) -> Macro | None:
+    """The form of a package's command that has the arguments which follow."""
+    forms = FORMS.get(use.text)
+    if forms is None:
+        return None
+    texts = [token.text for token in stream.ahead(_LONGEST_ARGUMENTS)]
+    is_starred = texts[:1] == ["*"] and "" not in forms
+    at, form = int(is_starred), ""
+    while at < len(texts) and any(x.startswith(form + texts[at]) for x in forms):
+        end = _after_argument(texts, at)
+        if end is None or end == at + 2:
+            break
+        at, form = end, form + texts[at]
+    if form not in forms:
+        return None
+    if is_starred:
+        stream.take()
+    return _in_form(forms[form], form)
+
+
+def _after_argument(texts: Sequence[str], start: int) -> int | None:
+    opening, depth = texts[start], 0
+    for at in range(start + 1, len(texts)):
+        if depth == 0 and texts[at] == _CLOSING[opening]:
+            return at + 1
+        depth += (texts[at] in ("{", opening)) - (texts[at] in ("}", _CLOSING[opening]))
+    return None
+
+
+@cache
+def _in_form(text: str, form: str) -> Macro:
+    return Macro(tuple(lex(text)), len(form), brackets=form)
 
 
 @cache
@@ -154,6 +191,11 @@ def _use(macro: Macro, use: Token, stream: Stream, budget: int) -> list[Token]:
 
 def _arguments(macro: Macro, use: Token, stream: Stream) -> list[list[Token]] | None:
     arguments: list[list[Token]] = []
+    for _ in macro.brackets:
+        end = _after_argument([token.text for token in stream.ahead(_LONGEST_ARGUMENTS)], 0) or 0
+        arguments.append([stream.take() for _ in range(end)][1:-1])
+    if arguments:
+        return arguments
     following = [token.text for token in stream.ahead(3)] if macro.arity else []
     if following[:2] == ["*", "{"]:
         stream.take()
@@ -205,6 +247,8 @@ def _at(token: Token, use: Token, end: int) -> Token:
 def _name(command: Token, stream: Stream) -> str:
     stream.accept("*")
     name = stream.argument()
+    if len(name) > 1 and all(x.text.isalpha() for x in name):
+        return "\\" + "".join(x.text for x in name)  # MathJax needs no backslash
     if len(name) != 1 or not name[0].text.startswith("\\"):
         raise ReadError(f"{command.text} needs the name of a macro", command.start, command.end)
     return name[0].text
@@ -244,8 +288,16 @@ def _operator(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:
 
 def _delimiter(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:
     name = _name(command, stream)
-    body = (*lex(r"\left"), *stream.argument(), *lex(r"#1\right"), *stream.argument())
-    macros[name] = Macro(body, 1)
+    has_body, has_ends = "X" in command.text, command.text.endswith("XPP")
+    count = "".join(token.text for token in stream.option() or []) if has_body else "1"
+    if count not in list("123456789"):
+        raise ReadError("a macro takes from 1 to 9 arguments", command.start, command.end)
+    before = stream.argument() if has_ends else []
+    opening, closing = stream.argument(), stream.argument()
+    after = stream.argument() if has_ends else []
+    inside = stream.argument() if has_body else lex("#1")
+    body = (*before, *lex(r"\left"), *opening, *inside, *lex(r"\right"), *closing, *after)
+    macros[name] = Macro(body, int(count))
 
 
 def _let(command: Token, stream: Stream, macros: dict[str, Macro]) -> None:
@@ -265,5 +317,7 @@ _DEFINERS = {
     r"\gdef": _def,
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _delimiter,
+    r"\DeclarePairedDelimiterX": _delimiter,
+    r"\DeclarePairedDelimiterXPP": _delimiter,
     r"\let": _let,
 }

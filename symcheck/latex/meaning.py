@@ -9,6 +9,7 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Role, Variable
 from symcheck.core.printing import as_used, latex
 from symcheck.core.roles import COLUMNS, DIM, ROWS
+from symcheck.core.scope import in_order
 from symcheck.core.shapes import Shape
 from symcheck.core.statements import Claim, Definition, Fact
 from symcheck.latex import drafts as d
@@ -64,6 +65,10 @@ class Meaning:
             if notation.begin:
                 notation.begin([*stated, *trees], scope)
         facts = read_givens(givens, clauses, set() if reading.open else free, scope)
+        scope.claimed = trees
+        said = (x.statement for found in facts if isinstance(found, list) for x in found)
+        equations = (x for x in said if isinstance(x, Claim) and x.relation is n.Relation.EQ)
+        scope.fixed = {d.shown(x) for equation in equations for x in in_order(equation.parts)}
         self._marks = [len(scope.spans)]
         sides: list[list[Expr | ReadError]] = []
         self._links: list[list[Claim | ReadError]] = []
@@ -211,6 +216,7 @@ class Meaning:
     def _again(self, tree: Tree) -> tuple[tuple[Expr, ...], list[Claim | ReadError]]:
         tree = self._respelt(tree)
         scope = self._scope.fork()
+        scope.claimed = [tree]
         drafts = [scope.read(side) for side in sides_of(tree)]
         links = _links(tree, drafts, scope)
         scope.pairs += [(x.left, x.right) for x in links if isinstance(x, Claim)]

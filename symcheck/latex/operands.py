@@ -164,6 +164,8 @@ def integral(parser: Parser) -> Tree:
         variable = _variable_of_integration(parser) if parser.at_differential() else None
     else:
         body, variable = differential_above(parser.signed(parser.infix))
+        if variable is None and sup is None and _names_variable(sub, body):
+            variable = sub
     parser.integrating = outside
     integral = t.Integral(parser.since(first), body, variable, sub, sup)
     # One sign may serve several differentials, unless an outer sign is waiting for the next.
@@ -171,6 +173,11 @@ def integral(parser: Parser) -> Tree:
         variable = _variable_of_integration(parser)
         integral = t.Integral(parser.since(first), integral, variable)
     return integral
+
+
+def _names_variable(sub: Tree | None, body: Tree) -> bool:
+    r"""As in `\int_\theta p(\theta)`, where a capital would be a region."""
+    return isinstance(sub, t.Name) and sub.text.islower() and sub in t.walk(body)
 
 
 def _differential_follows(parser: Parser) -> bool:

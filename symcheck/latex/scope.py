@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Domain, Expr, Negative, Plus, Role, Times, Variable
+from symcheck.core.scope import in_order
 from symcheck.core.statements import Fact
 from symcheck.latex import tree as t
-from symcheck.latex.drafts import LOCAL, Later, named, shown
+from symcheck.latex.drafts import LOCAL, Later, is_size, named, shown
 from symcheck.latex.naming import mention
 from symcheck.latex.notation import Notation
 from symcheck.latex.printer import source
@@ -56,6 +57,8 @@ class Scope:
         self.inverses: dict[Variable, Variable] = {}  # of the functions that have one
         self.imaginary: set[str] = set()  # the spellings of the imaginary unit
         self.arguments = dict(reading.arguments)
+        self.claimed: Sequence[Tree] = ()  # the formulas that are no givens
+        self.fixed: set[str] = set()  # the names in the givens that are equations
         self.bound: dict[str, Variable] = {}
         self.scalars: set[Variable] = set()  # every variable that was ever bound
         self.pairs: list[tuple[Expr, Expr]] = []  # of drafts with one shape
@@ -127,6 +130,13 @@ class Scope:
         """Whether the name is known to be no scalar."""
         known = self.known(name, role)
         return known is not None and not {known.rows, known.cols} <= {ONE, UNKNOWN}
+
+    def unfolded(self, drafts: Sequence[Expr]) -> list[Variable]:
+        """The names in the drafts, with those of its body in place of each defined one."""
+        names = [x for x in in_order(drafts) if not is_size(x)]
+        for name in names:  # the list grows
+            names += [x for x in in_order([self.bodies.get(name, name)]) if x not in names]
+        return [x for x in names if x not in self.bodies and not is_size(x)]
 
     def declare(self, placeholder: Variable, **changes: Any) -> None:
         """Set `rows`, `cols`, `domain` or `random`."""

@@ -1,5 +1,6 @@
 """How the formulas use each name, which is all the evidence there is for an undeclared one."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -53,13 +54,15 @@ class Survey:
     letters: set[str] = field(default_factory=set)
 
     d_count: int = 0  # how often the letter d stands alone
+    has_upright_d: bool = False
     d_before: list[str] = field(default_factory=list)  # and what it then stands just before
 
     @property
     def has_differentials(self) -> bool:
         r"""As in `dy = 2x \, dx`, and not in `ax + by = cx + dy`."""
         is_always = self.d_count == len(self.d_before) > 1
-        return is_always and "c" not in self.letters and not set("xyztu").isdisjoint(self.d_before)
+        is_usual = not set("xyztu").isdisjoint(self.d_before) or self.d_before.count("X") > 1
+        return is_always and (self.has_upright_d or (is_usual and "c" not in self.letters))
 
     @property
     def tangled(self) -> set[str]:
@@ -169,6 +172,7 @@ class Survey:
     def _mention(self, found: Mention, bound: frozenset[str], bare: bool) -> None:
         self.letters.add(found.letter.text)
         self.d_count += found.letter.text == "d" and found.is_plain
+        self.has_upright_d |= found.name == r"\mathrm{d}"
         if found.primes:
             self.primed.add(found.stem)
         if bare:
@@ -233,6 +237,11 @@ class Survey:
             return
         names = [found for part in parts for found in map(mention, t.walk(part)) if found]
         paired = {x.primed for x in names if isinstance(x.sub, t.Number) and len(x.sub.text) == 2}
+        numbered = {(x.primed, x.sub.text) for x in names if isinstance(x.sub, t.Number)}
+        lettered = {x.primed for x in names if x.sub and not isinstance(x.sub, t.Number)}
+        for stem, count in Counter(stem for stem, _ in numbered).items():
+            if count > 1 and stem not in paired and stem not in lettered:
+                self.arities.setdefault(stem, set()).add(1)
         for found in names:
             if found.sub is not None and not isinstance(found.sub, t.Number):
                 arity = 2 if found.primed in paired else _arity(found.sub)

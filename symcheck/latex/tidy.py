@@ -12,6 +12,7 @@ from itertools import pairwise, takewhile
 from symcheck.latex import delimiters, typesetting
 from symcheck.latex import vocabulary as v
 from symcheck.latex.arguments import Arguments
+from symcheck.latex.commas import with_points
 from symcheck.latex.habits import corrected
 from symcheck.latex.lexer import check_length, lex
 from symcheck.latex.macros import Macros, Stream, expand
@@ -42,7 +43,8 @@ _OPERATORS = v.BIG_OPERATORS | v.FUNCTIONS | {r"\int", r"\nabla", r"\partial"}
 def tokenize(text: str, macros: Macros | None = None) -> list[Token]:
     """Raises `ReadError` only for a faulty macro definition, or past a limit."""
     check_length(text)
-    tokens = expand(lex(text), macros or {})
+    macros = macros or {}
+    tokens = expand(lex(with_points(text, v.DECIMAL_COMMA in macros)), macros)
     return with_units_refused(corrected(Tidier(tokens, 0, Typing(text)).run(words=True)))
 
 
@@ -265,6 +267,7 @@ class Tidier(Arguments):
             self.refuse(token, f"the mark that {token.text} puts here is not read")
 
     def brace(self, token: Token) -> None:
+        typesetting.skip_lengths(self)
         body = self.inner(self.raw_argument())
         has_note = self.stream.accept("_" if token.text == r"\underbrace" else "^")
         self._annotate(token, body, self.inner(self.raw_argument()) if has_note else [])
@@ -331,9 +334,9 @@ _RULES: dict[str, Callable[[Tidier, Token], None]] = {
     **dict.fromkeys(v.SPACES, typesetting.space),
     **dict.fromkeys(v.UNSEEN, typesetting.unseen),
     **dict.fromkeys(v.UNSEEN_OPTIONS, typesetting.unseen_with_option),
-    **dict.fromkeys([r"\SI", r"\si", r"\unit"], typesetting.with_unit),
+    **dict.fromkeys([r"\SI", r"\si", r"\unit", r"\SIrange", r"\qtyrange"], typesetting.with_unit),
     r"\num": typesetting.number,
-    r"\qty": typesetting.quantity,
+    **dict.fromkeys([r"\qty", r"\quantity"], typesetting.quantity),
     r"\star": Tidier.star,
     **dict.fromkeys(v.SIZES, delimiters.sized),
     **dict.fromkeys(v.REFERENCES, Tidier.reference),

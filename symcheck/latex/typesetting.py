@@ -30,6 +30,12 @@ def _skip_option(out: Emitter, pattern: str) -> None:
             out.stream.option()
 
 
+def skip_lengths(out: Emitter) -> None:
+    r"""Those of `\underbracket`."""
+    _skip_option(out, _LENGTH)
+    _skip_option(out, _LENGTH)
+
+
 def space(out: Emitter, token: Token) -> None:
     out.gap = Gap(min(max(out.gap + 1, Gap.SHOWN), Gap.WIDE))
 
@@ -99,6 +105,7 @@ def number(out: Emitter, token: Token) -> None:
     parts = [x.text for x in out.stream.argument() if x.text not in v.SPACES]
     # The lexer has spelt out most numbers with an exponent already.
     spelt = re.sub(r"\((.*)\\cdot10\^\{(.*)\}\)", r"\1e\2", "".join(parts))
+    spelt = spelt.replace(",", ".")
     found = _NUMBER.fullmatch(spelt)
     whole = replace(token, end=out.stream.end)
     if found is None or has_options:

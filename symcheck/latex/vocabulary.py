@@ -33,7 +33,7 @@ ALIASES = _spellings(
         r"\underbrace": r"\underbracket",
         r"\overbrace": r"\overbracket",
         ">": r"\gt &gt;",
-        ":=": r"\coloneqq \coloneq \triangleq \defeq \eqdef ≔ ≜",
+        ":=": r"\coloneqq \coloneq \Coloneqq \colonequals \triangleq \defeq \eqdef ≔ ≜",
         "=:": r"\eqqcolon",
         r"\approx": r"\simeq \thickapprox \approxeq \doteq ≈ ≃",
         r"\equiv": "≡",
@@ -59,7 +59,9 @@ ALIASES = _spellings(
         "'": "’ ′ ‘",
         ",": "、",
         ".": "。",
-        ":": r"\colon",
+        ":": r"\colon \vcentcolon",
+        r"\limsup": r"\varlimsup",
+        r"\liminf": r"\varliminf",
         r"\pm": "±",
         r"\mp": "∓",
         r"\otimes": "⊗",
@@ -114,10 +116,11 @@ CUSTOMARY_MACROS = r"""
 \def\Reals{\mathbb{R}} \def\RR{\mathbb{R}} \def\eps{\epsilon} \def\dd{\mathrm{d}}
 \def\norm#1{\lVert #1 \rVert} \def\abs#1{\lvert #1 \rvert} \def\Pr{\mathrm{Pr}}
 \def\iint{\int\int} \def\iiint{\int\int\int} \def\xrightarrow#1{\overset{#1}{\to}}
-\def\vb{\mathbf} \def\expval#1{\langle #1 \rangle}
 \def\xlongequal#1{\overset{#1}{=}}
 \def\pqty#1{(#1)} \def\bqty#1{[#1]} \def\Bqty#1{\{#1\}} \def\vqty#1{\lvert #1 \rvert}
 """
+
+DECIMAL_COMMA = r"\decimalcomma"  # among the macros of a note that writes 0,5
 
 RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
     """le ge ne approx equiv sim propto in notin subset subseteq supset supseteq to leftarrow
@@ -308,6 +311,7 @@ UNSEEN = {
             allowbreak nobreak qedhere nonscript IEEEnonumber IEEEyesnumber
             tiny scriptsize footnotesize small normalsize large Large hfill xspace protect
             alert onslide uncover visible action
+            Aboxed cramped adjustlimits lefteqn shoveleft shoveright delimsize qed
             checkmark negthinspace negmedspace negthickspace boldmath cancel bcancel xcancel"""
         ),
         0,
@@ -315,7 +319,8 @@ UNSEEN = {
     **dict.fromkeys(
         _commands(
             """color textcolor colorbox hspace vspace phantom hphantom vphantom mspace cline class
-            cssId htmlClass require cancelto cellcolor rowcolor noalign"""
+            cssId htmlClass require cancelto cellcolor rowcolor noalign
+            refstepcounter stepcounter"""
         ),
         1,
     ),
@@ -327,6 +332,7 @@ UNSEEN = {
 UNSEEN_OPTIONS = {
     r"\smash": "t|b|tb",
     r"\smashoperator": "l|r|lr",
+    r"\MoveEqLeft": r"-?[0-9.]+",
     **dict.fromkeys(_commands("displaybreak pagebreak nopagebreak linebreak pause"), "[0-9]+"),
 }
 REFERENCES = _commands("tag label eqref")
@@ -336,11 +342,11 @@ ARGUMENT_COUNTS = {r"\frac": 2, r"\binom": 2, "^": 1, "_": 1} | dict.fromkeys(AC
 MATRICES = {
     **dict.fromkeys(["matrix", "pmatrix", "bmatrix", "Bmatrix", "smallmatrix", "array"], ""),
     **dict.fromkeys(["psmallmatrix", "bsmallmatrix", "pNiceMatrix", "bNiceMatrix"], ""),
-    **dict.fromkeys(["pNiceArray", "bNiceArray"], ""),
-    "vmatrix": "|",
+    **dict.fromkeys(["pNiceArray", "bNiceArray", "Bsmallmatrix"], ""),
+    **dict.fromkeys(["vmatrix", "vsmallmatrix"], "|"),
     "Vmatrix": r"\|",
 }
-CASES = frozenset({"cases", "dcases", "rcases"})
+CASES = frozenset({"cases", "dcases", "rcases", "drcases"})
 # Environments that only arrange formulas.
 FRAMES = frozenset(
     """equation align aligned alignat alignedat xalignat xxalignat flalign gather gathered lgathered
@@ -363,8 +369,9 @@ _UNREAD = _commands(
     lesssim gtrsim lessgtr gtrless asymp models vdash dashv ni nsim ncong nmid nleq ngeq nless ngtr
     subsetneq supsetneq nsubseteq sqsubset sqsubseteq succcurlyeq preccurlyeq leadsto triangle
     hookrightarrow rightsquigarrow longmapsto nRightarrow Uparrow Downarrow ominus uplus diamond
-    square blacksquare qed because angle atop left right begin end tag label eqref quad star deg
-    dim ker indep independent nexists prime mid"""
+    square blacksquare because angle atop left right begin end tag label eqref quad star deg
+    dim ker indep independent nexists prime mid prescript divergence curl laplacian bra ket braket
+    ketbra dyad mel matrixel comm commutator acomm anticommutator"""
 )
 _KNOWN = frozenset().union(
     *(LETTERS, SYMBOLS, RELATIONS, ARROWS, TERM_SIGNS, INFIX_SIGNS, PRODUCT_SIGNS, MARKS, _UNREAD),

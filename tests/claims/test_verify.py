@@ -224,7 +224,7 @@ def test_the_answer_says_what_was_inferred():
     [
         ("X = Y", [r"X \overset{d}{=} Y"], 2, 3, "in distribution"),
         ("g = 0", ["w := w - g"], 2, 3, "update"),
-        (r"d(xy) = x \, dy", [], 1, 1, "differential"),
+        (r"dz = x \, dy", [], 1, 1, "differential"),
         (r"2\frac{1}{2} = 1", [], 1, 1, "mixed number"),
         (r"\frac{d}{d(x + 1)} ((x + 1) + x) = 1", [], 1, 12, "give it a name"),
         (r"\frac{dy}{dx} = 0", ["x = t^3", "y = t^2"], 1, 1, "third name"),

@@ -200,7 +200,7 @@ def test_a_report_is_not_checked_even_when_it_is_named(symcheck, write):
 
 
 def test_the_summary_counts_the_files_in_other_formats(symcheck, write):
-    for name in ("a.md", "b.rst", "c.org"):
+    for name in ("a.md", "b.typ", "c.adoc"):
         write(name, "")
     assert symcheck("check", ".").stdout.endswith("; 2 files left out for their format\n")
     record = json.loads(symcheck("check", ".", "--format", "json").stdout)

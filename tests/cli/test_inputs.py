@@ -17,9 +17,9 @@ def test_folders_are_walked_in_order_and_paths_stay_as_typed(write):
 
 
 def test_documents_in_other_formats_are_known(write):
-    for name in ("a.md", "a.docx", "b.rst", "sub/c.Rnw", "picture.png"):
+    for name in ("a.md", "a.docx", "b.typ", "sub/c.LyX", "picture.png"):
         write(name, "")
-    assert in_other_formats(["."]) == ["./b.rst", "./sub/c.Rnw"]
+    assert in_other_formats(["."]) == ["./b.typ", "./sub/c.LyX"]
     assert in_other_formats(["a.md"]) == []
 
 

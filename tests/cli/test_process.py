@@ -87,6 +87,19 @@ def test_a_terminal_gets_progress_and_colour_unless_it_wants_none(start, write, 
     assert (b"\x1b" in seen) == (not no_color)
 
 
+def test_watch_and_the_cache_follow_the_macros_of_a_site(start, write):
+    write("a.md", r"Expanding, $\sq{a + b} = a^2 + 2ab + b^2$.")
+    write("_includes/head.html", "")
+    process = start("check", ".", "--watch")
+    assert "1 unchecked" in read_until(process.stdout, "1 file,")
+    write("_config.yml", "macros: {sq: ['(#1)^2', 1]}")
+    assert "1 proved" in read_until(process.stdout, "1 file,")
+    write("_includes/maths.html", "macros: {sq: ['(#1)^3', 1]}")
+    assert "1 unchecked" in read_until(process.stdout, "1 file,")
+    write("_includes/maths.html", "macros: {sq: ['(#1)^2', 1], more: 'x'}")
+    assert "1 proved" in read_until(process.stdout, "1 file,")
+
+
 def test_watch_follows_saves_new_notes_and_settings(start, write):
     write("a.md", WRONG)
     process = start("check", ".", "--watch", "--report", "out.tex")

@@ -6,7 +6,8 @@ import pytest
 
 from symcheck.claims import verify_latex
 
-LINES = Path(__file__).with_name("typed.txt").read_text("utf-8").splitlines()
+FILES = [Path(__file__).with_name(name) for name in ("typed.txt", "written.txt")]
+LINES = [line for file in FILES for line in file.read_text("utf-8").splitlines()]
 
 
 def outcome(claim, givens):

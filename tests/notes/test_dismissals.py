@@ -84,6 +84,9 @@ def test_a_comment_stays_in_its_cell():
     ("path", "text"),
     [
         ("note.tex", chains("% a remark")),
+        ("note.mdx", f"Expanding,\n$$ {SQUARE} $$\n\nExpanding, ${CUBE}$."),
+        ("note.org", f"Expanding, ${SQUARE}$.\n\n- Expanding, ${CUBE}$."),
+        ("note.rst", f"Expanding,\n:math:`{SQUARE}`.\n\nExpanding,\n\n.. math:: {CUBE}\n"),
         ("note.tex", f"Expanding, ${SQUARE}$ and\nso on. Expanding, ${CUBE}$."),
         ("note.md", f"$$\n{chains()}$$".replace("\n", "\r\n")),
         ("note.md", f"Expanding,\n$$\n{SQUARE}\n$$\nExpanding,\n$$\n{CUBE} $$"),

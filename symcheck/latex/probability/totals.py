@@ -18,6 +18,7 @@ from symcheck.latex.naming import letter_of, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.probability.outcomes import declare_random, item, value_of
 from symcheck.latex.probability.usage import LAW_LETTERS, applications, usage
+from symcheck.latex.rules.calculus import has_ends
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, summed_letters
 from symcheck.latex.tokens import ReadError
@@ -97,6 +98,8 @@ def integrated(tree: t.Integral, scope: Scope) -> Expr | None:
     if is_run and (tree.sup is not None or isinstance(tree.sub, t.Group)):
         raise refuse(tree, "an integral over several variables is read only with no ends")
     if tree.variable is None or tree.sup is not None or isinstance(tree.sub, t.Group):
+        return None
+    if has_ends(tree) and not usage(scope).is_probability:
         return None
     names = t.items(tree.variable.body if isinstance(tree.variable, t.Group) else tree.variable)
     is_line = tree.sub is not None and source(tree.sub) == r"\mathbb{R}"

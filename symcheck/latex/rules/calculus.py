@@ -7,14 +7,19 @@ from symcheck.core.nodes import Domain, Expr, Variable
 from symcheck.core.scope import free_variables, in_order
 from symcheck.core.statements import Claim
 from symcheck.latex import tree as t
-from symcheck.latex.drafts import Antiderivative, Dotted, Indexed
-from symcheck.latex.naming import name_of
+from symcheck.latex.drafts import Antiderivative, Dotted, Indexed, shown
+from symcheck.latex.naming import letter_of, letters_in, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.latex.rules.derivatives import sole_variable
+from symcheck.latex.rules.differentials import held_fixed
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
+
+_RISING = ("<", r"\le")
+_DUMMIES = (*"rstuvwxyz", r"\tau", r"\theta")
+_HALF_LINES = tuple(rf"\mathbb{{R}}{x}" for x in ("_{+}", "^{+}"))
 
 
 def integral(tree: t.Integral, scope: Scope) -> Expr:
@@ -74,11 +79,39 @@ def _ends(tree: t.Integral, scope: Scope) -> tuple[Expr, Expr]:
     low, high = tree.sub, tree.sup
     if low is not None and high is None and source(low) == r"\mathbb{R}":
         return n.Negative(n.INFINITY), n.INFINITY
-    if isinstance(low, t.Group) and high is None and len(t.items(low.body)) == 2:
+    if low is not None and high is None and (ends := _ends_of_region(low, tree.variable)):
+        low, high = ends
+    elif isinstance(low, t.Group) and high is None and len(t.items(low.body)) == 2:
         low, high = t.items(low.body)
     if low is None or high is None:
         raise refuse(tree, r"an integral needs both its limits, as in $\int_a^b$")
     return scope.read(_value(low)), scope.read(_value(high))
+
+
+def _ends_of_region(region: Tree, variable: Tree | None) -> tuple[Tree, Tree] | None:
+    r"""Of `x > a`, `a < x \le b`, `x \in [a, b]` and `\mathbb{R}_+`."""
+    infinity = t.Name(region.span, r"\infty")
+    if source(region) in _HALF_LINES:
+        return t.Number(region.span, "0"), infinity
+    match region:
+        case t.Chain(sides=(name, t.Group(opening="(" | "[", body=body)), signs=(sign,)):
+            ends = t.items(body)
+            is_interval = name == variable and sign.text == r"\in" and len(ends) == 2
+            return (ends[0], ends[-1]) if is_interval else None
+        case t.Chain(sides=(name, end), signs=(sign,)) if name == variable and name not in t.walk(
+            end
+        ):
+            if sign.text in (">", r"\ge"):
+                return end, infinity
+            below = t.Signed(region.span, t.Sign(region.span, "-"), infinity)
+            return (below, end) if sign.text in _RISING else None
+        case t.Chain(sides=(low, name, high), signs=signs) if name == variable:
+            return (low, high) if all(x.text in _RISING for x in signs) else None
+    return None
+
+
+def has_ends(tree: t.Integral) -> bool:
+    return tree.sub is not None and _ends_of_region(tree.sub, tree.variable) is not None
 
 
 def _value(end: Tree) -> Tree:
@@ -100,6 +133,16 @@ def limit(tree: t.BigOperator, scope: Scope) -> Expr:
     if isinstance(target, t.Script) and isinstance(target.sup, t.Sign) and target.sup.text in "+-":
         side = target.sup.text
         target = target.base if target.sub is None else replace(target, sup=None)
+    match target:  # 0+ and 0_+
+        case (
+            t.Terms(terms=(end, t.Sign(text="+" | "-" as side)))
+            | t.Script(
+                base=t.Number() as end, sub=t.Sign(text="+" | "-" as side), sup=None, primes=0
+            )
+        ):
+            target = end
+        case t.Terms(terms=(end, t.Signed(body=t.Number(text="0"), sign=sign))):
+            target, side = end, sign.text  # a + 0
     end, known = scope.read(target), scope.known(name)
     is_count = known.domain.is_integer if known is not None else name in set("nmkN")
     domain = Domain.NATURAL if is_count and end == n.INFINITY else Domain.REAL
@@ -118,17 +161,39 @@ def is_evaluation(tree: t.Script, scope: Scope) -> bool:
 def evaluated(tree: t.Evaluated, scope: Scope) -> Expr:
     if tree.sub is None:
         raise refuse(tree, "an evaluation bar needs a subscript such as $x = a$")
+    slope = held_fixed(tree.body, tree.sub, scope) if tree.sup is None else None
+    fixed, place = "a derivative with that held fixed", "its value at that place"
+    if slope is not None and scope.chooses(Doubt.ROLE, tree, fixed, place):
+        return slope
     body = scope.read(tree.body)
     if tree.sup is None and all(map(_is_assignment, t.items(tree.sub))):
         return at(body, tree.sub, scope)
     if isinstance(tree.sub, t.Chain):
         variable = _assigned(tree.sub, scope)
+    elif tree.sup is not None and len(gone := _only_between_bars(body, tree, scope)) == 1:
+        (variable,) = gone
     else:
         variable = sole_variable(body, tree, "write $x = a$ under the bar", scope)
     low = _taken_at(body, variable, scope.read(_value(tree.sub)))
     if tree.sup is None:
         return low
     return n.Plus(_taken_at(body, variable, scope.read(_value(tree.sup))), n.Negative(low))
+
+
+def _only_between_bars(body: Expr, tree: t.Evaluated, scope: Scope) -> list[Variable]:
+    """What is evaluated away stands nowhere else in its chain."""
+
+    def outside(part: Tree) -> set[str]:
+        if isinstance(part, t.Evaluated | t.Script) and part.sub and part.sup and not mention(part):
+            return {*letters_in(part.sub), *letters_in(part.sup)}
+        return {name} if (name := letter_of(part)) else set().union(*map(outside, t.children(part)))
+
+    chains = [x for x in scope.claimed if isinstance(x, t.Chain) and tree.body in t.walk(x)]
+    names = [x for x in in_order([body]) if shown(x) in letters_in(tree.body)]
+    is_stated = any(shown(x) in scope.survey.continuous for x in names)
+    if not chains or is_stated or not scope.bodies.keys().isdisjoint(names):
+        return []
+    return [x for x in names if shown(x) in _DUMMIES and shown(x) not in outside(chains[0])]
 
 
 def at(body: Expr, assignments: Tree, scope: Scope) -> Expr:

@@ -14,7 +14,10 @@ from symcheck.latex.tree import Tree
 RELATIONS = {relation.value: relation for relation in Relation} | dict.fromkeys(
     [":=", "=:", r"\equiv"], Relation.EQ
 )
-_OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "其他", "其它", "否则")
+_OTHERWISE = (
+    *"otherwise else elsewhere o.w sonst sinon altrimenti иначе 其他 其它 否则".split(),
+    *("caso contrário", "en otro caso"),
+)
 
 
 def relation(sign: t.Sign) -> Relation:
@@ -94,6 +97,8 @@ def indicator(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
 def cases(tree: t.Cases, scope: Scope) -> Expr:
     parts: list[Expr] = []
     for value, when in zip(tree.values, tree.conditions, strict=True):
-        is_rest = isinstance(when, t.Words | t.Name) and when.text.strip(" .,") in _OTHERWISE
+        is_rest = (
+            isinstance(when, t.Words | t.Name) and when.text.strip(" .,").lower() in _OTHERWISE
+        )
         parts += [ONE if is_rest else condition(when, scope), scope.read(value)]
     return n.Cases(*parts)

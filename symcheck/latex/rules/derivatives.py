@@ -30,6 +30,12 @@ def derivative(tree: t.Derivative, scope: Scope) -> Expr:
         return scope.read(shorter)
     if shorter := shorter_derivative(tree, scope):
         return scope.read(shorter)
+    if (
+        not tree.variables
+        and order <= 2
+        and (slope := _gradient_at(tree, order, scope)) is not None
+    ):
+        return slope
     variables = list(tree.variables) or [_variable_of_gradient(tree, scope)]
     if tree.sign == r"\nabla" or (len(variables) == 1 and not _is_power(variables[0])):
         variables *= order
@@ -101,6 +107,25 @@ def _of_first_call(tree: t.Derivative, scope: Scope) -> Tree | None:
 
 def _unraised(tree: t.Script) -> Tree:
     return tree.base if tree.sub is None and not tree.primes else replace(tree, sup=None)
+
+
+def _gradient_at(tree: t.Derivative, order: int, scope: Scope) -> Expr | None:
+    r"""`\nabla f(x + t d)` is the gradient of f, taken there, unless another says what varies."""
+    head, *rest = t.factors(t.unbraced(tree.body))
+    found, group = mention(head), rest[0] if len(rest) == 1 else None
+    if found is None or found.letter.text not in ("f", "g", "F") or found.sup or found.primes:
+        return None
+    if not isinstance(group, t.Group) or group.opening != "(" or scope.survey.gradients:
+        return None
+    if isinstance(group.body, t.Listing | t.Chain) or name_of(group.body):
+        return None
+    argument = scope.read(group.body)
+    variable = _stand_in(argument, scope)
+    scope.alike(variable, argument)
+    body = names.call(found, [variable], scope)
+    for _ in range(order):
+        body = n.Derivative(body, variable)
+    return n.Where(body, variable, argument)
 
 
 def _variable_of_gradient(tree: t.Derivative, scope: Scope) -> Tree:

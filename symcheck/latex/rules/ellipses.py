@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
-from itertools import combinations, count, takewhile
+from itertools import chain, combinations, count, takewhile
 
 import sympy
 
@@ -104,10 +104,23 @@ def _candidates(
         is_split = width > 1 and all(part.is_Integer for part in before[:width])
         if not first or (after and not last) or is_split:
             continue
-        for pattern, end in _patterns((last or first)[0], index):
+        patterns = _patterns((last or first)[0], index)
+        for pattern, end in chain(patterns, _falling(first[0], last[0], index) if last else ()):
             if found := _ends(pattern, index, first, last, end):
                 run, taken, behind = found
                 yield run, taken * width, behind * width
+
+
+def _falling(model: Expr, last: Expr, index: Variable) -> Iterator[tuple[Expr, Expr]]:
+    r"""In `c_n x^n + \dots + c_0`, only the first term shows the pattern."""
+    for pattern, leaf in _patterns(model, index):
+        if not leaf.is_Integer and _is_subscript(index, pattern):
+            ends = (x for x in _STARTS[:2] if _plain_at(pattern, index, x) == _plain(last))
+            yield from ((pattern, end) for end in ends)
+
+
+def _is_subscript(index: Variable, pattern: Expr) -> bool:
+    return any(isinstance(x, n.Member) and index in x.indices for x in n.walk(pattern))
 
 
 def _grouped(parts: list[Expr], width: int, backwards: bool) -> list[Expr]:
@@ -137,7 +150,8 @@ def _ends(
     taken = length(first, start, -step)
     near = (*_STARTS, *(n.Plus(start, -step * x) for x in _STARTS))
     skips = first[taken:] and any(fits(first[taken], x) for x in near)
-    if skips or (not last and (step < 0 or taken < _SMALLEST_ENDLESS_RUN)):
+    fewest = _SMALLEST_ENDLESS_RUN - _is_subscript(index, pattern)
+    if skips or (not last and (step < 0 or taken < fewest)):
         return None
     behind = length(last, end, step)
     ends = _moved(start, -step * (taken - 1)), _moved(end, step * (behind - 1))
@@ -161,7 +175,10 @@ def _patterns(model: Expr, index: Variable) -> Iterator[tuple[Expr, Expr]]:
     """The model with the index in place of some occurrences of one letter or number."""
     free = free_variables(model)
     leaves = [x for x in n.walk(model) if x.is_Integer or (_is_letter(x) and x in free)]
-    for leaf in sorted(leaves, key=lambda x: bool(x.is_Integer))[:LONGEST_CHECK]:
+    ends = [
+        x for x in n.walk(model) if isinstance(x, n.Plus) and x != model and as_size(x) is not None
+    ]
+    for leaf in [*sorted(leaves, key=lambda x: bool(x.is_Integer))[:LONGEST_CHECK], *ends[:2]]:
         places = range(_occurrences(model, leaf))
         for size in reversed(places if len(places) <= MOST_OCCURRENCES else places[-1:]):
             for chosen in combinations(places, size + 1):

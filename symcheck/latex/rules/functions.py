@@ -16,6 +16,7 @@ from symcheck.latex.naming import letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.rules.matrices import column
 from symcheck.latex.rules.moments import unconditional
+from symcheck.latex.rules.pointwise import remainder
 from symcheck.latex.rules.reach import shorter_logarithm
 from symcheck.latex.rules.scripts import raised
 from symcheck.latex.scope import Scope, refuse
@@ -197,6 +198,8 @@ def order_of(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     is_defined = (found.name, Role.FUNCTION) in scope.defined and found.letter.text not in "Oo"
     if is_defined or scope.is_taken(found.name) or _is_declared(found.name, scope):
         return None
+    if found.letter.text in ("O", "o") and (rest := remainder(head, group, scope)) is not None:
+        return rest
     raise refuse(head, "an order of magnitude cannot be checked: state a limit or a bound")
 
 

@@ -24,6 +24,7 @@ from symcheck.latex.naming import (
 )
 from symcheck.latex.printer import source
 from symcheck.latex.reading import WIDE, Doubt
+from symcheck.latex.rules.differentials import ALONE
 from symcheck.latex.rules.subscripts import index_letters, indices_of, line_of, split
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.solver import as_size
@@ -69,7 +70,7 @@ def mentioned(found: Mention, tree: Tree, scope: Scope) -> Expr:
     if scope.is_taken(found.name) and not _has_bound_index(found, scope):
         return scope.variable(found.name)
     if found.letter.text == "d" and found.is_plain and scope.survey.has_differentials:
-        raise refuse(tree, r"a differential alone is not read: write $\frac{dy}{dx}$")
+        raise refuse(tree, ALONE)
     _refuse_hidden_parameter(found, scope)
     _note_partial_derivative(found, scope)
     usual = _usual(found, tree, scope)
@@ -209,11 +210,31 @@ def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
     if found.upper is not None:
         text, indices = slotted(found.upper, index_letters(found.upper, scope))
         label = raised(label, found.bracketed(text))
-    if found.sub is not None:
+    if found.sub is not None and _numbers_a_function(found, found.sub, scope):
+        label, indices = lowered(label, SLOT), [*indices, found.sub]
+    elif found.sub is not None:
         text, below = slotted(found.sub, index_letters(found.sub, scope))
         label, indices = lowered(label, text), indices + below
     function = scope.variable(label, Role.FUNCTION)
     return n.Call(function, *map(scope.read, indices), *arguments)
+
+
+def _numbers_a_function(found: Mention, sub: Tree, scope: Scope) -> bool:
+    r"""The 1 and the n of `f_1(x) + \dots + f_n(x)` are values of the i of `f_i(x)`."""
+    survey = scope.survey
+    if survey.arities.get(found.primed) != {1} or len(split(sub, pair=False)) != 1:
+        return False
+    if any(
+        (name, Role.FUNCTION) in scope.defined
+        for name in survey.called
+        if name.startswith(f"{found.primed}_")
+    ):
+        return False
+    counts = {*survey.counts, *index_letters(sub, scope)}
+    return all(
+        isinstance(x, t.Number | t.Terms | t.Signed | t.Sign) or letter_of(x) in counts
+        for x in t.walk(sub)
+    )
 
 
 def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:

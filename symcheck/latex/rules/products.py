@@ -22,7 +22,7 @@ from symcheck.latex.naming import (
 )
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt, Standing
-from symcheck.latex.rules import derivatives, matrices, moments, names, scripts
+from symcheck.latex.rules import derivatives, differentials, matrices, moments, names, scripts
 from symcheck.latex.rules.conditions import multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.inverses import cancelled, inverse_call
@@ -121,6 +121,8 @@ def _factor(trees: tuple[Tree, ...], scope: Scope) -> tuple[Expr | None, int]:
     head = trees[0]
     if isinstance(head, t.Dots):
         return None, 1
+    if len(trees) > 1 and differentials.is_sign(head, scope):
+        return differentials.differential(head, trees[1], scope), 2
     group = bracket_of(trees[1]) if len(trees) > 1 else None
     applied = None if group is None else _applied(head, group, trees[1], scope)
     if applied is None or group is None:

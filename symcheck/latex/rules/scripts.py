@@ -21,6 +21,7 @@ from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import calculus, derivatives, names
 from symcheck.latex.rules.conditions import condition, is_condition
+from symcheck.latex.rules.differentials import held_fixed
 from symcheck.latex.rules.subscripts import line_of, split
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.hints import is_capital
@@ -211,6 +212,8 @@ def _subscripted(base: Tree, sub: Tree, scope: Scope) -> Expr | None:
         return _norm(scope.read(base.body), sub, scope)
     if isinstance(base, t.Group) and base.opening == "|":
         raise refuse(sub, r"a subscript on $|x|$ is not read: write $\|x\|$ for a norm")
+    if isinstance(base, t.Group) and (slope := held_fixed(base, sub, scope)) is not None:
+        return slope
     if isinstance(base, t.Group) and sub == t.Sign(sub.span, "+"):
         return n.Apply("max", scope.read(base), n.ZERO)
     if not isinstance(base, t.Number) or base.text not in ("0", "1"):

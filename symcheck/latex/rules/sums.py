@@ -1,16 +1,17 @@
 """Terms, and sums and products over an index."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, ZERO, Expr, Relation, Role
 from symcheck.latex import tree as t
-from symcheck.latex.naming import letter_of, letters_in, mention
+from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
-from symcheck.latex.rules import calculus
+from symcheck.latex.rules import calculus, pointwise
 from symcheck.latex.rules.conditions import condition, multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.matrices import zeros
@@ -22,12 +23,29 @@ from symcheck.latex.survey import SUMS, pair_of, summed_letters
 from symcheck.latex.tree import Tree
 
 _RISING = ("<", r"\le")
+_OF_LISTED: dict[str, Callable[..., Expr]] = {
+    r"\sum": n.Plus,
+    r"\prod": n.Times,
+    r"\max": lambda *parts: reduce(partial(n.Apply, "max"), parts),
+    r"\min": lambda *parts: reduce(partial(n.Apply, "min"), parts),
+}
 
 
 def terms(tree: t.Terms, scope: Scope) -> Expr:
+    tree = replace(tree, terms=tuple(_with_dots_apart(tree.terms)))
     parts = [_term(term, scope) for term in _with_sums_extended(tree.terms, scope)]
     done = [zeros(scope) if x == ZERO else x for x in filled(parts, n.Sum, tree, scope)]
     return done[0] if len(done) == 1 else n.Plus(*done)
+
+
+def _with_dots_apart(parts: Sequence[Tree]) -> Iterator[Tree]:
+    r"""The sign after the dots is often left out: `a_1 + \dots a_n`."""
+    for term in parts:
+        first, *rest = t.factors(term.body) if isinstance(term, t.Signed) else [term]
+        if isinstance(term, t.Signed) and isinstance(first, t.Dots) and rest:
+            yield from (replace(term, body=first), replace(term, body=t.product(tuple(rest))))
+        else:
+            yield term
 
 
 def _term(tree: Tree, scope: Scope) -> Expr | None:
@@ -81,10 +99,12 @@ class _Range:
 def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
     if tree.name.text == r"\lim":
         return calculus.limit(tree, scope)
+    if tree.name.text in _OF_LISTED and (listed := _over_listed_values(tree, scope)) is not None:
+        return listed
+    if (inside := pointwise.extreme(tree, scope)) is not None:
+        return inside
     if tree.name.text not in SUMS:
         raise refuse(tree, f"${tree.name.text}$ over a variable is not supported")
-    if (listed := _over_listed_values(tree, scope)) is not None:
-        return listed
     found = _range(tree, scope)
     kind = n.Sum if tree.name.text == r"\sum" else n.Product
     if kind is n.Product and (shorter := shorter_product(tree, set(found.ends), scope)):
@@ -110,17 +130,26 @@ def _condition(tree: Tree, scope: Scope) -> Expr:
     if isinstance(tree, t.Chain) and tree.signs[0].text in (r"\in", r"\notin"):
         member, subset = tree.sides[0], mention(tree.sides[1])
         if subset is not None and subset.sup is None:
-            found = mention(member)
-            member = (found.sub or found.upper or member) if found else member
-            if letter_of(member) is None:
+            is_tuple = isinstance(member, t.Group) and member.opening == "("
+            listed = t.items(member.body) if isinstance(member, t.Group) and is_tuple else [member]
+            members = [*dict.fromkeys(map(_index_of, listed))]
+            letters = [letter_of(x) or "" for x in members]
+            if not all(letters) or (
+                is_tuple and not all(x in scope.bound and is_usual_index(x) for x in letters)
+            ):
                 raise refuse(member, r"this range is not read: write $\sum_{i \in S}$")
             marked = call(replace(subset, stem=rf"\chi_{{{subset.name}}}", sub=None), [], scope)
             indices = index_letters(subset.sub, scope) if subset.sub else []
             marks = scope.variable(marked.function.name, Role.SEQUENCE)
-            mark = n.Member(marks, *map(scope.variable, indices), scope.read(member))
+            mark = n.Member(marks, *map(scope.variable, indices), *map(scope.read, members))
             inside = tree.signs[0].text == r"\in"
             return n.Indicator(mark, Relation.GT if inside else Relation.LE, ZERO)
     return condition(tree, scope)
+
+
+def _index_of(member: Tree) -> Tree:
+    found = mention(member)
+    return (found.sub or found.upper or member) if found else member
 
 
 def _over_listed_values(tree: t.BigOperator, scope: Scope) -> Expr | None:
@@ -134,7 +163,7 @@ def _over_listed_values(tree: t.BigOperator, scope: Scope) -> Expr | None:
             with scope.binding(letter) as index:
                 term = scope.read(tree.body)
             parts = [n.Where(term, index, place) for place in places]
-            return (n.Plus if tree.name.text == r"\sum" else n.Times)(*parts)
+            return _OF_LISTED[tree.name.text](*parts)
     return None
 
 
@@ -189,7 +218,9 @@ def _add_relation(
             low = side
         return
     if not found.ends and not waiting:
-        waiting += summed_letters(part)[:1]
+        is_tuple = isinstance(sides[0], t.Group) and signs == [r"\in"]
+        listed = [x for x in summed_letters(part) if is_usual_index(x) and x not in scope.bound]
+        waiting += listed if is_tuple and listed else summed_letters(part)[:1]
         taken = scope.survey.free_indices.union(scope.bound)
         waiting += [x for x in pair_of(part)[1:] if x not in taken and x in letters_in(tree.body)]
     found.conditions.append(part)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from pathlib import PurePath
 
 from symcheck.core.codes import Code
 from symcheck.core.results import FileResult, Span, Step, Trouble
@@ -14,6 +15,8 @@ UNUSED = "unused-dismissal"  # the code of the warning about a comment that dism
 
 _CODES = [code.value for code in Code]
 _LINE_END = re.compile(r"[ \t]*(?=[\r\n]|\Z)")
+_COMMENTS = {".mdx": ("{/* ", " */}"), ".rst": (".. ", ""), ".org": ("# ", "")}
+_GAP = re.compile(r"\n\s*\n")
 _DISPLAY = re.compile(r"([ \t>]*)(?:\$\$|\\\[)")
 
 
@@ -51,10 +54,17 @@ def dismissal_of(step: Step, document: Document, source: int = 0) -> Edit:
     in_maths = any(x.source == source and x.start < end < x.end for x in document.formulas)
     if document.is_latex or (in_maths and line_end.end() < len(text)):
         return Edit(end, end, f" % {words}")
+    suffix = PurePath(document.path).suffix.lower()
+    opening, closing = _COMMENTS.get(suffix, ("<!-- ", " -->"))
+    newline = "\r\n" if "\r\n" in text else "\n"
+    if suffix in (".rst", ".org"):  # a comment takes a line, and in reStructuredText a paragraph
+        if suffix == ".rst":
+            start = max((x.end() for x in _GAP.finditer(text, 0, start)), default=0)
+        indent = re.sub(r"(?s)\S.*", "", text[start:end])
+        return Edit(start, start, indent + opening + words + newline * (1 + (suffix == ".rst")))
     if display := _DISPLAY.match(text, start):  # some renderers want nothing after it on its line
-        newline = "\r\n" if "\r\n" in text else "\n"
-        return Edit(start, start, f"{display[1]}<!-- {words} -->{newline}")
-    return Edit(end, end, f" <!-- {words} -->")
+        return Edit(start, start, f"{display[1]}{opening}{words}{closing}{newline}")
+    return Edit(end, end, f" {opening}{words}{closing}")
 
 
 def _reached(comment: Dismissal, place: Span, steps: Sequence[Step]) -> list[Step]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from symcheck.notes.scan import divisions
 from symcheck.notes.scan.parts import Division
-from symcheck.notes.scan.text import Range
+from symcheck.notes.scan.text import Range, blanked
 
 PANDOC_SUFFIXES = (".qmd", ".rmd")
 
 # In MyST, a fence with a name in braces holds prose, unless it is one of these.
-_CODE_DIRECTIVES = frozenset(
+CODE_DIRECTIVES = frozenset(
     """code code-block code-cell sourcecode literalinclude parsed-literal raw raw-cell mermaid dot
     graphviz tikz uml plot doctest testcode testoutput ipython jupyter-execute eval-rst toctree r
     python pyodide webr julia ojs bash sh sql stan js css c cpp rcpp octave matlab""".split()
@@ -18,6 +18,7 @@ _CODE_DIRECTIVES = frozenset(
 # In Quarto and R Markdown it holds code, unless it is one of these or names a division.
 _PROSE_CHUNKS = ("block", "block2", "asis", "=latex", "=tex")
 _CODE_INDENT = 4
+_NO_INDENTED = (".txt", ".mdx")  # in these, indenting makes no code
 
 _FRONT_MATTER = re.compile(
     r"""---[ \t]*+\n (?:[ ]*+(?:\#.*+)?\n)*+ (?=[\w"'-]++[ ]*+:)
@@ -71,6 +72,7 @@ class Blocks:
     hidden: list[Range] = field(default_factory=list)
     indented: list[Range] = field(default_factory=list)  # code, unless a formula is open
     edges: list[tuple[int, Block, bool]] = field(default_factory=list)  # where, and if it opens
+    comments: list[Range] = field(default_factory=list)
 
 
 def blocks(text: str, suffix: str, is_first: bool) -> Blocks:
@@ -86,6 +88,17 @@ def blocks(text: str, suffix: str, is_first: bool) -> Blocks:
             fence.unread = f"the {fence.mark[:9]} before it is never closed, which makes it code"
         reader.close_fence(len(text), len(text))
     return reader.found
+
+
+def with_lists(found: Blocks, text: str, literal: list[Range]) -> Blocks:
+    """Other markup has lists and tables as Markdown does, outside what is hidden or literal."""
+    shown = blanked(text, [*found.hidden, *literal])
+    # What is hidden still stands in an item or ends it, as a heading would.
+    masked = "".join(x if x == there else "#" for x, there in zip(shown, text, strict=True))
+    edges = blocks(masked, ".txt", is_first=False).edges
+    kinds = (Division.LIST, Division.ITEM, Division.TABLE, Division.ROW)
+    found.edges[:0] = [edge for edge in edges if edge[1].division in kinds]
+    return found
 
 
 class _Reader:
@@ -163,7 +176,7 @@ class _Reader:
         if marker or fence or is_heading or is_after_row or not self.in_paragraph:
             self._leave(at, indent, quotes, marker)
         margin = self.containers[-1].margin if self.containers else 0
-        may_be_code = not (fence or self.in_paragraph or self.fences or self.suffix == ".txt")
+        may_be_code = not (fence or self.in_paragraph or self.fences or self.suffix in _NO_INDENTED)
         if may_be_code and indent >= margin + _CODE_INDENT:
             start = self.found.indented.pop()[0] if self.in_code else at
             self.found.indented.append((start, at + len(line)))
@@ -222,7 +235,7 @@ class _Reader:
         stems = (x.removeprefix("ad-").partition("-")[0] for x in names)
         division = next(filter(None, map(divisions.named, stems)), None)
         if directive:
-            holds_prose = fence.name not in _CODE_DIRECTIVES
+            holds_prose = fence.name not in CODE_DIRECTIVES
             division = division or divisions.labelled(info[directive.end() :])
         else:
             is_chunk = info.startswith("{") and bool(division or fence.name in _PROSE_CHUNKS)
@@ -233,8 +246,7 @@ class _Reader:
         elif fence.name == "eval-rst":
             fence.unread = "reStructuredText is not read"
         elif holds_prose and not fence.is_maths:
-            is_plain = division in (None, Division.LIST, Division.TABLE)
-            fence.division = Division.BOX if is_plain else division
+            fence.division = divisions.of_box(division)
         if directive and (fence.is_maths or fence.division):
             fence.inside = (at + found.start(2) + directive.end(), end)  # with its argument
         self.found.hidden.append((fence.start, fence.inside[0]))
@@ -257,10 +269,7 @@ def _kind(marker: re.Match[str]) -> Division:
         return Division.ITEM
     if marker["row"] or marker["footnote"]:
         return Division.ROW if marker["row"] else Division.FOOTNOTE
-    division = divisions.named(marker["box"] or marker["callout"] or "")
-    return (
-        division if division and division not in (Division.LIST, Division.TABLE) else Division.BOX
-    )
+    return divisions.of_box(divisions.named(marker["box"] or marker["callout"] or ""))
 
 
 def _width(text: str) -> int:

@@ -26,6 +26,8 @@ _ARGUMENT_COUNTS = {
     **dict.fromkeys(["newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"], 2),
     **dict.fromkeys(["def", "gdef", "edef", "let", "DeclareMathOperator", "newtheorem"], 2),
     **dict.fromkeys(["newenvironment", "renewenvironment", "DeclarePairedDelimiter"], 3),
+    "DeclarePairedDelimiterX": 4,
+    "DeclarePairedDelimiterXPP": 6,
     **dict.fromkeys(["NewDocumentCommand", "RenewDocumentCommand", "DeclareDocumentCommand"], 3),
     **dict.fromkeys(["NewEnviron", "RenewEnviron", "DeclareOption"], 2),
     **dict.fromkeys(["NewDocumentEnvironment", "RenewDocumentEnvironment"], 4),
@@ -38,6 +40,7 @@ _NESTED = re.compile(rf"\\(begin|end)\{{([^{{}}]+)\}}|{_COMMAND.pattern}")
 _BARE_ARGUMENT = re.compile(r"\\(?:[A-Za-z@]+|.)|[^\s{}$]")
 _PARAMETERS = re.compile(r"[ ]?=|[^{}\n$#]{0,20}+(?:#\d[^{}\n$#]{0,20}+){1,9}(?=\n?\{)")
 _COUNT = re.compile(r"\s*\[\s*(\d)\s*\]\s*(\[)?")
+_PLAIN_KINDS = re.compile(r"\s*+(?:O\{([^{}]*+)\})?([m+\s]*+)")  # that \newcommand can say too
 _BEGUN = re.compile(r"\\begin\{([^{}]+)\}")
 _SWITCH = re.compile(r"\\if([A-Za-z@]+)|(?:toggle|bool|boolean)\s*\{([^{}]+)\}")
 
@@ -69,8 +72,10 @@ def definition_at(text: Text, start: int, after_command: int) -> Definition | No
             return None
         arguments.append(text.string[first : min(last, first + LONGEST_DEFINITION)])
     spelt = text.string[start : min(at, start + LONGEST_DEFINITION + 1)]
-    if command.endswith("DocumentCommand") and not arguments[1].strip("m+ "):
-        spelt = rf"\newcommand{{{arguments[0]}}}[{arguments[1].count('m')}]{{{arguments[2]}}}"
+    if command.endswith("DocumentCommand") and (kinds := _PLAIN_KINDS.fullmatch(arguments[1])):
+        head = f"[{kinds[2].count('m') + (kinds[1] is not None)}]"
+        head += "" if kinds[1] is None else f"[{kinds[1]}]"
+        spelt = rf"\newcommand{{{arguments[0]}}}{head}{{{arguments[2]}}}"
     return Definition(start, at, command, tuple(arguments), spelt, parameters)
 
 
@@ -194,7 +199,7 @@ class Definitions:
                 continue
             if is_sure:
                 self._unsettled.discard(key)
-            elif old and code_of(old) != code_of(new):
+            elif old and code_of(old).strip("{} ") != code_of(new).strip("{} "):
                 self._unsettled.add(key)
             changed[key] = None if key in self._unsettled else new
             if old and self._shadowed and command != "gdef":

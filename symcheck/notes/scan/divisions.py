@@ -55,6 +55,11 @@ def labelled(words: str) -> Division | None:
     return _BY_WORD.get(found[1].lower()) if found else None
 
 
+def of_box(division: Division | None) -> Division:
+    """What a div or a directive is, if its name is that of this division."""
+    return Division.BOX if division in (None, Division.LIST, Division.TABLE) else division
+
+
 def named(environment: str) -> Division | None:
     name = environment.lower().rstrip("*").removeprefix("prf:").removeprefix("my")
     is_slide = "frame" in name and "framed" not in name

@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from symcheck.notes.scan import divisions
-from symcheck.notes.scan.blocks import PANDOC_SUFFIXES, Block, blocks
-from symcheck.notes.scan.definitions import DEFINER, Definition
+from symcheck.notes.scan.blocks import PANDOC_SUFFIXES, Block, Blocks, blocks
+from symcheck.notes.scan.definitions import DEFINER
 from symcheck.notes.scan.parts import Division, Formula
 from symcheck.notes.scan.project import Include
 from symcheck.notes.scan.scanner import Findings, Scanner, sign_pattern
-from symcheck.notes.scan.tex import MacroScanner
+from symcheck.notes.scan.sites import front_matter_latex
+from symcheck.notes.scan.tex import MacroScanner, define
 from symcheck.notes.scan.text import PARAGRAPH_BREAK, Range, blanked, plain, without
 
 _CODE_TAGS = {
@@ -45,8 +46,9 @@ _LABEL_AFTER = re.compile(
     r"[ ]*(?:\{#([\w:.-]+)[^{}\n]*\}|[(（]([\w:.-]+)[)）](?=[ ]*$))", re.MULTILINE
 )
 _TITLE = re.compile(r"^title:[ ]*(.*)", re.MULTILINE)
-_YAML_MACRO = re.compile(
-    r"""^[ ]+(['"]?)\\{1,2}([A-Za-z]+)\1:[ ]*(['"])(.*)\3[ ]*$""", re.MULTILINE
+_MDX_CODE = re.compile(
+    r"\{/\*(?P<remark>(?:(?!\{/\*).)*?)\*/\}|(?:\A|(?<=\n\n))(?:import|export)[ ](?:[^\n]++\n?)++",
+    re.DOTALL,
 )
 _DEFINER = re.compile(DEFINER)
 
@@ -82,11 +84,12 @@ class MarkdownScanner(Scanner):
     )
 
     def __init__(self, findings: Findings, source: int, text: str, suffix: str) -> None:
-        found = blocks(text, suffix, is_first=not source)
+        found = self.blocks_of(text, suffix, is_first=not source)
         shown = blanked(text, found.hidden)
         prose = blanked(shown, [(0, found.front_matter), *found.indented])
         super().__init__(findings, source, shown, prose)
         self.original = text
+        self.comments = found.comments[::-1]
         self._suffix = suffix
         self._has_slides = _SLIDES.search(text, 0, found.front_matter) is not None
         self._read_front_matter(found.front_matter)
@@ -94,6 +97,13 @@ class MarkdownScanner(Scanner):
             self.later(at, partial(self._open_block if opens else self.close, block))
         for place in found.indented:
             self.skip_later(place, "it is indented, which makes it code")
+
+    def blocks_of(self, text: str, suffix: str, is_first: bool) -> Blocks:
+        found = blocks(text, suffix, is_first)
+        for code in _MDX_CODE.finditer(blanked(text, found.hidden)) if suffix == ".mdx" else ():
+            found.hidden.append(code.span())
+            found.comments += [code.span("remark")] if code["remark"] else []
+        return found
 
     def run(self) -> None:
         if self._suffix == ".ipynb":
@@ -124,12 +134,8 @@ class MarkdownScanner(Scanner):
             self.findings.title = self.findings.title or title[1].strip().strip("\"'")
         for found in _DEFINER.finditer(self.text.string, 0, end):
             self.on_definition(found)
-        for found in _YAML_MACRO.finditer(self.text.string, 0, end):
-            name = "\\" + found[2]
-            body = found[4].replace("\\\\", "\\") if found[3] == '"' else found[4]
-            arity = max(re.findall(r"#(\d)", body), default="0")
-            text = rf"\newcommand{{{name}}}[{arity}]{{{body}}}"
-            self.definitions.add(Definition(*found.span(), "newcommand", (name, body), text))
+        define(self.findings, front_matter_latex(self.findings.project, self.text.string[:end]))
+        self.pass_on_warnings((0, end))
 
     def without_markup(self, words: str) -> str:
         return without(_MARKUP, words)

@@ -7,17 +7,24 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from symcheck.core.results import Trouble
-from symcheck.files import NOTE_SUFFIXES
+from symcheck.files import NOTE_SUFFIXES, TEX_SUFFIXES
+from symcheck.latex.commas import has_decimal_commas
+from symcheck.latex.macros import Macro
+from symcheck.latex.vocabulary import DECIMAL_COMMA
 from symcheck.notes.scan.markdown import MarkdownScanner
 from symcheck.notes.scan.notebook import NotANotebook, markdown_cells
-from symcheck.notes.scan.parts import Boundary, Chapter, Dismissal, Document, Formula
+from symcheck.notes.scan.org import OrgScanner
+from symcheck.notes.scan.parts import Boundary, Chapter, Dismissal, Document, Formula, Part
 from symcheck.notes.scan.project import MOST_CHARACTERS, Project
+from symcheck.notes.scan.rst import RstScanner
 from symcheck.notes.scan.scanner import Findings, Remark
-from symcheck.notes.scan.tex import MacroScanner, TexScanner, inherit
+from symcheck.notes.scan.sites import site_latex
+from symcheck.notes.scan.tex import MacroScanner, TexScanner, define, inherit
 from symcheck.notes.scan.text import plain
 
 MOST_WARNINGS = 50
 
+_SCANNERS = {".rst": RstScanner, ".org": OrgScanner}
 _LOOKS_LIKE = {
     ".ipynb": re.compile(r'\A\s*\{\s*"(?:cells|metadata|nbformat)"'),
     ".tex": re.compile(
@@ -60,9 +67,15 @@ def _scan(path: str, text: str, macros: str, findings: Findings) -> Document:
         message = f"the note is longer than {MOST_CHARACTERS:,} characters: split it"
         return Document(path, troubles=(Trouble(message),))
 
-    files = (findings.project.note,)
+    project = findings.project
+    files = (project.note,)
+    if suffix not in TEX_SUFFIXES:
+        define(findings, site_latex(project), is_sure=False)
+    of_site = tuple(Trouble(message, fatal=False) for message in dict.fromkeys(project.warnings))
+    project.start_note()
     MacroScanner(findings, plain(macros), files).run()
-    if suffix == ".tex":
+    if suffix in TEX_SUFFIXES:
+        project.note_search_path(text)
         inherit(findings, plain(text))
         scanner = TexScanner(findings, plain(text), files)
         scanner.run()
@@ -70,7 +83,10 @@ def _scan(path: str, text: str, macros: str, findings: Findings) -> Document:
     else:
         for number, source in enumerate(sources):
             if source:
-                MarkdownScanner(findings, number, plain(source), suffix).run()
+                _SCANNERS.get(suffix, MarkdownScanner)(
+                    findings, number, plain(source), suffix
+                ).run()
+    _mark_decimal_commas(findings.parts)
     document = Document(
         path,
         (*sources, *findings.included.values()),
@@ -80,14 +96,14 @@ def _scan(path: str, text: str, macros: str, findings: Findings) -> Document:
         title=findings.title or _first_heading(findings),
         has_cells=suffix == ".ipynb",
         skipped=tuple(findings.skipped),
-        is_latex=suffix == ".tex",
+        is_latex=suffix in TEX_SUFFIXES,
     )
     remarks = [*findings.warnings, *([findings.ignore] if findings.ignore else [])]
     included = tuple(
         Chapter(file, source, _warnings([x for x in remarks if x.source == source], document))
         for source, file in enumerate(findings.included, 1)
     )
-    troubles = _warnings([x for x in remarks if not (included and x.source)], document)
+    troubles = of_site + _warnings([x for x in remarks if not (included and x.source)], document)
     if findings.definitions.is_exhausted:
         message = "macros are defined too often, so the last definitions are not read"
         troubles += (Trouble(message, fatal=False),)
@@ -105,6 +121,14 @@ def _with_reach(comment: Dismissal, document: Document) -> Dismissal:
     return replace(
         comment, is_in_maths=first.start < comment.start, last_line=[span, *beside][-1].end_line
     )
+
+
+def _mark_decimal_commas(parts: list[Part]) -> None:
+    """Some formulas show that the note writes them, which tells how to read the others."""
+    if has_decimal_commas(x.text for x in parts if isinstance(x, Formula)):
+        for at, part in enumerate(parts):
+            if isinstance(part, Formula) and "," in part.text:
+                parts[at] = replace(part, macros={**part.macros, DECIMAL_COMMA: Macro(())})
 
 
 def _first_heading(findings: Findings) -> str:

@@ -1,10 +1,12 @@
 """Scanning LaTeX."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from symcheck.latex.packages import PACKAGES
 from symcheck.notes.scan import divisions
 from symcheck.notes.scan.conditions import CONDITION, SETTING, Conditions, setting
 from symcheck.notes.scan.definitions import definition_at
@@ -121,6 +123,8 @@ class MacroScanner(Scanner):
         project = self.findings.project
         for include in includes(found):
             file = project.find(include, self.files)
+            if file is None and include.extension == ".sty" and include.name in PACKAGES:
+                MacroScanner(self.findings, PACKAGES[include.name], self.files).run()
             if file == project.note:
                 if self.files[0] != file:
                     raise _NoteReached
@@ -136,12 +140,24 @@ class MacroScanner(Scanner):
         return MacroScanner(self.findings, text, (*self.files, file))
 
 
+def define(findings: Findings, texts: Iterable[tuple[Path, str]], is_sure: bool = True) -> None:
+    """Take the definitions of these texts. Unless `is_sure`, those that differ are void."""
+    for file, text in texts:
+        scanner = MacroScanner(findings, plain(text), (file,))
+        scanner.unsure_until = 0 if is_sure else len(text)
+        with suppress(_NoteReached):
+            scanner.run()
+
+
 def inherit(findings: Findings, text: str) -> None:
     """Take what the document that includes this chapter has defined by then."""
     project = findings.project
     if document := project.document_of(text):
-        with suppress(_NoteReached):
-            MacroScanner(findings, plain(project.read(document)), (document,)).run()
+        define(findings, [(document, project.read(document))])
+    else:
+        nearby = project.nearest_documents(text)
+        preambles = [(x, _BODY.split(typeset(plain(project.read(x))).text)[0]) for x in nearby]
+        define(findings, preambles, is_sure=len(nearby) == 1)
     project.start_note()
 
 

@@ -10,7 +10,8 @@ _CODE = """verbatim Verbatim BVerbatim spverbatim lstlisting minted comment allt
 _DRAWN = ("tikzpicture", "algorithmic")  # their maths is typeset, but is no derivation
 _ENDS = {name: re.compile(rf"\\end\s*\{{{name}\*?\}}") for name in (*_CODE, *_DRAWN)}
 _HIDING = re.compile(
-    rf"""(?=[%\\])(?: (?P<comment>%[^\n]*)
+    rf"""(?=[%\\<])(?: (?P<comment>%[^\n]*)
+      | (?P<chunk> <<[^\n]{{0,300}}?>>=(?=[ ]*+(?:\n|\Z)) )
       | \\begin\s*\{{(?P<environment>{"|".join(_ENDS)})\*?\}}
       | (?P<code> \\(?:url|href|path|lstinline|mintinline\{{\w+\}})(?:\[[^\]\n]{{0,80}}\])?
                     \{{[^{{}}\n]*+\}}
@@ -19,6 +20,7 @@ _HIDING = re.compile(
       | \\. )""",
     re.VERBOSE,
 )
+_CHUNK_END = re.compile(r"^[ \t]*+@(?!\S)", re.MULTILINE)  # of Sweave and knitr
 _LONE_COMMENT = re.compile(r"^[ \t]*+%[^\n]*+\n", re.MULTILINE)
 
 
@@ -43,6 +45,10 @@ def typeset(string: str) -> Typeset:
             at = end.end() if end else at
             hidden.append((found.start(), at))
             drawn += [(name, hidden[-1])] * (name in _DRAWN)
+        elif found["chunk"]:
+            end = text.next(_CHUNK_END, at)
+            at = end.end() if end else at
+            hidden.append((found.start(), at))
         elif found["code"]:
             hidden.append(found.span())
     # A line that holds only a comment does not end its paragraph.
