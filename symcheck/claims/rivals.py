@@ -32,8 +32,8 @@ def judge_rivals(
         standings = Standing.WIDER, Standing.EVEN
     elif verdict.is_error:
         standings = Standing.EVEN, Standing.REMOTE
-        partly = next((x for x in meaning.guesses if x.doubt is Doubt.PARTIAL), None)
-        if partly is not None and verdict.kind is Kind.REFUTED:
+        excuse = Doubt.PARTIAL if verdict.kind is Kind.REFUTED else Doubt.TUPLE
+        if partly := next((x for x in meaning.guesses if x.doubt is excuse), None):
             return Verdict(Kind.UNCHECKED, f"it could not be decided, as {partly.text}")
     else:
         return verdict

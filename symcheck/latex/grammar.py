@@ -267,7 +267,8 @@ class Parser(Cursor):
                 raise ReadError(f"a number has at most {LONGEST_NUMBER} digits", *self.since(first))
         if text.endswith("."):
             raise ReadError("this point stands apart from its digits", *self.since(first))
-        if self.peek().isdigit() and self.token().font == font and not text == self.peek() == "1":
+        are_ones = text == self.peek() == "1" and self.peek(1) != "/"
+        if self.peek().isdigit() and self.token().font == font and not are_ones:
             raise ReadError(
                 r"two numbers stand side by side: join them, or write \cdot", *self.since(first)
             )

@@ -102,12 +102,16 @@ def _point(tokens: list[Token], at: int) -> None:
         return  # as in s.t.
     elif not (point.gap or after.gap) and _is_module(tokens[max(at - 2, 0) : at]):
         _refuse(tokens, at, at, "a program's module is not read: leave its name out")
-    elif before.text == "0" and after.text == "(" and not point.gap:
+    elif before.text.isdigit() and after.text == "(" and not point.gap and _is_period(tokens, at):
         _refuse(tokens, at, at, "a recurring decimal is not read: write a fraction")
     elif ends and after.text in ("T", "H") and not (point.gap or after.gap or after.font):
         _refuse(tokens, at, at + 1, r"write ^T for a transpose, or \cdot for a product")
     elif ends and starts and (point.gap or not (after.gap or _is_word(tokens[at + 1 : at + 3]))):
         _respell(tokens, {at: r"\cdot"})
+
+
+def _is_period(tokens: list[Token], at: int) -> bool:
+    return tokens[at - 1].text == "0" or "".join(_ahead(tokens, at + 1).values()).isdigit()
 
 
 def _is_module(tokens: list[Token]) -> bool:
@@ -221,7 +225,7 @@ _RULES: dict[str, Callable[[list[Token], int], None]] = {
     ".": _point,
     ",": _comma,
     "*": _convolution,
-    "x": _cross,
+    **dict.fromkeys(["x", "X"], _cross),
     r"\bmod": _modulus,
     "(": _nested_tuples,
     "[": _square_bracket,

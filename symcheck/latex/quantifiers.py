@@ -79,6 +79,10 @@ def _quantifiers(tree: Tree, statement: Tree, scope: Scope) -> tuple[list[_Quant
     own = [x for x in letters_in(statement) if is_usual_index(x)]
     letters = [x for x in letters_in(tree) if x in names or x in own]
     general = [x for x in letters if x in arguments or _is_index(x, scope)]
+    # A letter that only this given has can mean nothing but all its values.
+    others = {x for each in scope.survey.trees if each != statement for x in letters_in(each)}
+    if not scope.reading.open:
+        general += [x for x in names if x in letters_in(statement) and x not in {*others, *general}]
     return [_Quantifier(name, _is_index(name, scope)) for name in general], False
 
 

@@ -86,7 +86,10 @@ def _unsure(
         for name in (x for x in names if x not in random and _may_be_random(x, scope)):
             is_likely = is_idle or _looks_random(name, scope) or letter(name) in _VARIABLES
             is_likely |= random.isdisjoint(names) and "_" in name.name
-            if (is_likely and name not in outside) or name.name in usage(scope).conditions:
+            is_likely &= name not in outside
+            is_unsaid = letter(name) in _VARIABLES and not scope.is_taken(name.name, name.role)
+            is_likely |= random.isdisjoint(names) and is_unsaid
+            if is_likely or name.name in usage(scope).conditions:
                 found[name] = None
     return list(found)
 

@@ -39,6 +39,8 @@ class Reading:
     otherwise: frozenset["Choice"] = frozenset()
     # Names that an earlier meaning took for numbers, with the shapes that they are now to have.
     arrays: tuple[Variable, ...] = ()
+    # Small letters that may not commute, as the elements of a group.
+    noncommuting: frozenset[str] = frozenset()
     # Stems whose letter superscripts are indices, as in `w^t`: see `spelling.numbered_stems`.
     numbered: frozenset[str] = frozenset()
     # Whether a bold letter differs from the plain one.
@@ -76,6 +78,7 @@ class Doubt(StrEnum):
     RANGE = "range"  # the ends of a sum
     REACH = "reach"  # how much an operator takes in
     PARTIAL = "partial"  # read as less than it says: a proof stands, and a failure means nothing
+    TUPLE = "tuple"  # read as a row: a clash of shapes means nothing
 
 
 @dataclass(frozen=True)

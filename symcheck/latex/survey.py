@@ -222,7 +222,7 @@ class Survey:
                 self.d_before += letters_in(after)[:1]
             if group and found.letter.text == "E":
                 self._moment(group.body)
-            elif group and group.opening != "(" and letter_of(group.body):
+            elif group and group.opening != "(" and _is_place(group.body):
                 self.bracketed.add(found.name)
             if group and group.opening == "(" and is_argument_list(group.body):
                 self.called.setdefault(found.name, arguments_of(group.body))
@@ -278,6 +278,10 @@ def operands(tree: Tree) -> list[Mention]:
     if is_bracket or isinstance(tree, t.Terms | t.Signed | t.Product | t.Fraction | t.Listing):
         return [x for part in t.children(tree) for x in operands(part)]
     return []
+
+
+def _is_place(tree: Tree) -> bool:
+    return bool(letter_of(tree)) or (isinstance(tree, t.Number) and tree.text.isdigit())
 
 
 def _follows_transpose(primed: Mention, after: Tree) -> bool:

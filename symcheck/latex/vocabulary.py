@@ -221,7 +221,11 @@ UNREAD_FUNCTIONS = frozenset(
     simplify subs""".split()
 )
 # Letters that often stand for one function in particular.
-SPECIAL_FUNCTION_LETTERS = _commands("Phi Psi psi zeta delta beta gamma Gamma") | {"W", "J"}
+SPECIAL_FUNCTION_LETTERS = _commands("Phi Psi psi zeta delta beta gamma Gamma rho kappa theta") | {
+    *"WJHdkr",
+    r"\mathcal{L}",
+    r"\mathcal{F}",
+}
 UNITS = frozenset(
     """sec min hr Hz eV Pa atm mol rad deg dB KB KiB MiB GiB mph ft lb lbs oz mi yd bit bits
     nat nats byte bytes second seconds minute minutes hour hours day days week weeks month months

@@ -32,6 +32,7 @@ _RUN_TOGETHER = re.compile(
     r"|(?:arc)?(?:sin|cos|tan)h?|cot|sec|csc|log|exp|ln|sqrt|det|(?:sum|prod)$|^tr(?=[A-Z]))"
 )
 _SHORT_RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{1,3}(?![A-Za-z])")
+_CONFUSION = frozenset({"TP", "FP", "TN", "FN"})  # the counts of a classifier
 _SHORTEST_UNKNOWN_WORD = 4
 _LONGEST_SURVEY = 1000  # characters, so that the work stays linear in a long formula
 _NOTHING = Token("", 0, 0)
@@ -53,6 +54,9 @@ class Typing:
         """Whether each letter is a name elsewhere, as in `m(u + v) = mu + mv`."""
         others = (run for run in self._short_runs if word not in run or len(run) == 1)
         return set(word) <= set("".join(others))
+
+    def has_several(self, words: frozenset[str]) -> bool:
+        return len(words & self._short_runs) > 1
 
     @cached_property
     def _short_runs(self) -> set[str]:
@@ -132,6 +136,8 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
         if is_typed and not is_label and (word == "mm" or not typing.has_letters_of(word)):
             return [unread_word(joined(run, word))]
     is_called = after.text in _BRACKETS
+    if word in _CONFUSION and typing.has_several(_CONFUSION):
+        return [joined(run, word, v.UPRIGHT)]
     if word in v.ABBREVIATIONS and (len(word) > 2 or is_called or after.text == "_"):
         return [joined(run, word, v.UPRIGHT)]
     if word in v.CONNECTIVES and len(word) > 2:

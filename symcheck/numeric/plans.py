@@ -63,7 +63,9 @@ def pinning(model: Model, like: SamplePlan) -> Iterator[SamplePlan]:
     """One variable at a special or a far value, and the others ordinary.
 
     That reaches the branches of a fact, such as b = 0 in ab = 0, and the whole of a range.
+    First come the points where the goal has a break.
     """
+    yield from (replace(like, on_break=at) for at in range(len(model.breaks)))
     branching = [r for r in model.equations if not r.assignments and not r.drawn]
     factors = [name for name in model.values if any(name in r.names for r in branching)]
     scalars = [x for x in model.values if x.rows == x.cols == n.ONE]

@@ -73,7 +73,9 @@ class Search:
 
     def _examine(self, world: World) -> Finding:
         while True:
-            world = settled(world, self.model.boundary if world.plan.on_boundary else None)
+            extra = self.model.boundary if world.plan.on_boundary else None
+            at = world.plan.on_break
+            world = settled(world, extra if at is None else self.model.breaks[at])
             finding = self._compared(world)
             if not self._has_horizon or world.reach <= world.horizon:
                 return finding

@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from sympy import S
+
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Relation
 from symcheck.core.printing import describe
-from symcheck.core.scope import free_variables
+from symcheck.core.scope import free_variables, rebuild, subscripts
 from symcheck.core.statements import Claim, Property
 from symcheck.numeric.contact import touching
+from symcheck.numeric.evaluate.code import evaluate
+from symcheck.numeric.evaluate.convergence import size_of
+from symcheck.numeric.evaluate.degree import degree
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.steps import MOMENTS, SIGNS, infinity_in
 from symcheck.numeric.margins import shrinks
@@ -20,7 +25,10 @@ from symcheck.numeric.show import place_of
 from symcheck.numeric.tails import is_cut_short
 
 FEWEST_POINTS = 3
+FINE_PLACES, GENEROUS_BOUND = 3, 20
 WORK_OF_THE_RANGES = 20_000
+# Past these arguments a function is within 1e-60 of its limit, or as far above 1.
+_FLAT_BEYOND = {"exp": 140, "tanh": 70, "erf": 12}
 _ALMOST_ALWAYS = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
 
 
@@ -46,8 +54,15 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
     model, goal = search.model, search.model.goal
     if is_cut_short([finding.world for finding in agreed]):
         yield "a floor or a case acts only where the terms are too small to show it"
+    nodes = [node for part in goal.parts for node in nodes_of(part)]
+    if any(_is_always_flat(node, agreed) for node in nodes):
+        yield "an exponential is too near its limit there for the difference to show"
+    if any(map(infinity_in, goal.parts)) and any(map(_mixes_growths, nodes)):
+        yield "a power may overtake a logarithm further out than can be sampled"
     if model.is_closed:
         return
+    for name in _periodic_unknowns(model):
+        yield f"the facts leave ${name.name}$ endless solutions, of which few were reached"
     if search.divergent is not None:
         yield f"one side does not converge{place_of(search.divergent)}: state the range"
     if all(map(is_degenerate, agreed)):
@@ -64,6 +79,10 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
     for equation in model.equations:
         if equation.is_sampled and any(name.role is n.Role.FUNCTION for name in equation.names):
             yield f"only very simple functions were found for which {describe(equation.fact)}"
+        gap = n.Plus(*equation.parts)
+        whole = frozenset(_wholes(gap, model))
+        if len(whole) > 1 and whole == equation.names and degree(gap, whole) > 1:
+            yield f"only small whole numbers were found for which {describe(equation.fact)}"
     for fact in model.chance.overstated:
         yield f"only with more independence than that {describe(fact)}"
     if not isinstance(goal, Claim):
@@ -96,15 +115,78 @@ def _is_always_empty(node: n.Sum | n.Product, agreed: Sequence[Finding]) -> bool
         return False
 
 
+def _is_always_flat(node: n.Expr, agreed: Sequence[Finding]) -> bool:
+    if isinstance(node, n.Power) and node.base is S.Exp1:
+        node = n.Apply("exp", node.exponent)
+    if not isinstance(node, n.Apply) or node.function not in _FLAT_BEYOND:
+        return False
+    world, (argument,) = agreed[0].world, node.arguments
+    if not free_variables(argument) <= names_in(world.model.goal.parts):
+        return False
+    world.budget.allow(WORK_OF_THE_RANGES)
+    try:
+        return all(
+            size_of(evaluate(argument, x.scope)) > _FLAT_BEYOND[node.function] for x in agreed
+        )
+    except (NoValue, Unsupported):
+        return False
+
+
+def _mixes_growths(node: n.Expr) -> bool:
+    """A limit in which a logarithm is raised to a power, or a power is a root."""
+    if not isinstance(node, n.Limit) or not any(_applies(x, "log") for x in nodes_of(node.body)):
+        return False
+    powers = (x for x in nodes_of(node.body) if isinstance(x, n.Power))
+    return any(_applies(x.base, "log") or not x.exponent.is_Integer for x in powers)
+
+
+def _applies(node: n.Expr, *functions: str) -> bool:
+    return isinstance(node, n.Apply) and node.function in functions
+
+
+def _periodic_unknowns(model: Model) -> Iterator[n.Variable]:
+    """Names that an equation has in a periodic function, and the goal outside any."""
+
+    def is_periodic(node: n.Expr) -> bool:
+        is_growth = _applies(node, "exp") or (isinstance(node, n.Power) and node.base is S.Exp1)
+        is_complex = is_growth and any(x.domain is n.Domain.COMPLEX for x in free_variables(node))
+        return is_complex or _applies(node, "sin", "cos", "tan")
+
+    def plain(node: n.Expr) -> n.Expr:
+        return n.ZERO if is_periodic(node) else rebuild(node, plain)
+
+    parts = [part for equation in model.equations for part in equation.parts]
+    inside = names_in(x for part in parts for x in nodes_of(part) if is_periodic(x))
+    if inside:
+        found = (inside & names_in(map(plain, model.goal.parts))) - names_in(map(plain, parts))
+        for name in filter(found.__contains__, model.values):
+            if len({bound.is_lower for bound in model.traits[name].bounds}) < 2:
+                yield name
+
+
 def _of_form(model: Model) -> Iterator[str]:
     for node in (node for part in model.goal.parts for node in nodes_of(part)):
         is_step = isinstance(node, n.Apply) and node.function in ("floor", "ceiling")
         if is_step and free_variables(node):
             yield "a floor or ceiling can hide a difference that shows only at rare values"
+        is_point = isinstance(node, n.Indicator) and node.relation in (Relation.EQ, Relation.NE)
+        if is_point and degree(n.Plus(node.left, node.right), _reals(model)) > 1:
+            yield "a case holds only at single points, which sampling may not hit"
         if _depends_on_tails(node):
             yield "the functions or sequences that were sampled behave unusually well far out"
         if isinstance(node, MOMENTS) and model.chance.is_jointly_independent_by_luck(node):
             yield "only with joint independence, which is more than independence in pairs"
+
+
+def _reals(model: Model) -> frozenset[n.Variable]:
+    found = (x for x in model.values if x.role is n.Role.VALUE and not x.random)
+    return frozenset(name for name in found if not name.domain.is_integer)
+
+
+def _wholes(node: n.Expr, model: Model) -> set[n.Variable]:
+    """The whole numbers in it that are no sizes and no indices."""
+    found = {x for x in free_variables(node) if x.domain.is_integer and x in model.values}
+    return found - names_in(x for part in model.nodes for x in subscripts(part))
 
 
 def _of_inequality(model: Model) -> Iterator[str]:
@@ -114,6 +196,16 @@ def _of_inequality(model: Model) -> Iterator[str]:
     }
     if any(free_variables(a) & free_variables(b) for a, b in combinations(phases, 2)):
         yield "waves of different periods can peak together at rare values"
+    if any(name.domain.is_integer for name in names_in(phases) & names_in(model.goal.parts)):
+        yield "a wave comes near its peak only at rare whole numbers"
+    whole = {x for x in names_in(model.goal.parts) if x.domain.is_integer} - model.lengths
+    is_fine = any(isinstance(x, n.Decimal) and x.places >= FINE_PLACES for x in nodes)
+    is_gap = any(_applies(x, "abs") and len(_wholes(x, model)) > 1 for x in nodes)
+    if (whole and is_fine) or is_gap:
+        yield "it may fail at whole numbers that are rare or large"
+    has_unknowns = any(isinstance(x, n.Call | n.Member) for x in nodes)
+    if has_unknowns and any(x.is_Integer and abs(x) >= GENEROUS_BOUND for x in nodes):
+        yield "the functions and sequences that were sampled may be too even to pass its bound"
     slopes = (node for node in nodes if isinstance(node, n.Derivative))
     if any(isinstance(part, n.Call) for slope in slopes for part in nodes_of(slope)):
         yield "the functions that were sampled have only gentle slopes"

@@ -12,7 +12,7 @@ from symcheck.core.probability import terms
 from symcheck.core.probability.terms import random_parts
 from symcheck.core.scope import free_variables, fresh
 from symcheck.latex import tree as t
-from symcheck.latex.naming import Mention, lowered, mention, raised, with_primes
+from symcheck.latex.naming import Mention, letters_in, lowered, mention, raised, with_primes
 from symcheck.latex.printer import source
 from symcheck.latex.probability import outcomes
 from symcheck.latex.probability.outcomes import Expansion, Item
@@ -111,6 +111,12 @@ def law_of(found: Mention, scope: Scope, has_quantities: bool = False) -> tuple[
 
 def density(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     found = mention(head)
+    if found is not None and found.letter.text == "P" and not scope.reading.open:
+        parts = [x for x in (group.body, found.sub) if x is not None]
+        is_of_events = all(set(letters_in(x)) <= set(outcomes.EVENTS) for x in parts)
+        if is_of_events and (found.sub or isinstance(group.body, t.Terms)):
+            text = r"only $\cup$, $\setminus$ and $\mid$ are read between events"
+            scope.guess(Doubt.PARTIAL, found.name, text, group.span)
     if found is None or not is_density(head, group, scope):
         return None
     asked, given = outcomes.sides(group.body)

@@ -18,6 +18,7 @@ from symcheck.latex.printer import source
 from symcheck.latex.probability import laws, outcomes
 from symcheck.latex.probability.means import mean_under
 from symcheck.latex.probability.usage import applications, is_capital, separator, usage
+from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
@@ -74,6 +75,10 @@ def is_entropy(head: Tree, group: t.Group, scope: Scope) -> bool:
 
 def entropy(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     if not is_entropy(head, group, scope):
+        is_known = scope.reading.open or scope.is_taken("h", Role.FUNCTION)
+        is_of_variables = source(head) == "h" and any(map(is_capital, t.walk(group.body)))
+        if is_of_variables and not (is_known or scope.survey.in_moments):
+            scope.guess(Doubt.PARTIAL, "h", r"$h$ was read as a function: $\mathrm{h}$ is entropy")
         return None
     assert isinstance(head, t.Name)
     sign = terms.sign_for(discrete=head.text == "H")

@@ -8,6 +8,7 @@ from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Law, Relation, Role
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
+from symcheck.core.probability.families import FAMILIES
 from symcheck.core.probability.terms import random_parts
 from symcheck.core.statements import Claim, Fact, Has, Property
 from symcheck.latex import drafts as d
@@ -17,6 +18,7 @@ from symcheck.latex.probability import outcomes
 from symcheck.latex.probability.laws import Written, law, unbracketed
 from symcheck.latex.probability.outcomes import Item
 from symcheck.latex.probability.usage import is_capital, separator, usage
+from symcheck.latex.reading import Doubt
 from symcheck.latex.rules.memberships import subjects_of
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
@@ -35,6 +37,9 @@ def drawn(chain: t.Chain, scope: Scope, given: Sequence[Tree] = ()) -> list[Fact
     for tree in subjects_of(subjects):
         subject = scope.read(tree)
         outcomes.declare_random(subject, scope)
+        if not scope.reading.open and _is_read_in_part(subject, written, chain.sides[1]):
+            text = f"${source(chain)}$ was read only in part"
+            scope.guess(Doubt.PARTIAL, source(tree), text, chain.span)
         own = [Item(subject, subject)]
         left = Written("p", [], outcomes.items(given, scope)).at(own, scope)
         if written.name != "p" or written.parameters:
@@ -46,6 +51,13 @@ def drawn(chain: t.Chain, scope: Scope, given: Sequence[Tree] = ()) -> list[Fact
             )
             facts.append(Fact(Has(Property.IID if is_alike else Property.INDEPENDENT, (name,))))
     return facts
+
+
+def _is_read_in_part(subject: Expr, written: Written, law: Tree) -> bool:
+    r"""The law of `\log X` is not carried to X, and `P(\lambda)` or `U\{-1, 1\}` may say more."""
+    has_braces = any(isinstance(x, t.Group) and x.opening == r"\{" for x in t.walk(law))
+    is_unknown = written.name not in FAMILIES and written.name not in ("p", "q")
+    return d.named(subject) is None or has_braces or is_unknown or source(law).startswith("P (")
 
 
 def _drawn_law(tree: Tree, scope: Scope) -> Written:

@@ -11,18 +11,35 @@ from symcheck.core.scope import free_variables
 from symcheck.core.shapes import lenient_shape
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Bars
+from symcheck.latex.naming import letters_in, name_of
 from symcheck.latex.printer import source
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules.conditions import condition, multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.matrices import table, zeros
 from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.shaping.hints import is_capital
 
 _INFIX = {r"\otimes": n.Kronecker, r"\odot": n.Hadamard, r"\circ": n.Hadamard}
+_COMMUTATORS = Choice(
+    Standing.REMOTE, "if $[a, b]$ is a row", "if it is a commutator", "write $ab - ba$ for that"
+)
+_INNER_PRODUCTS = Choice(
+    Standing.REMOTE, "if $(x, y)$ is a row", "if it is an inner product", "write $x^T y$ for that"
+)
+_UNIT_MATRIX = Choice(
+    Standing.REMOTE, "of a column of ones", "of the identity", "write $I$ for that"
+)
+_SPECTRAL = Choice(
+    Standing.REMOTE, "of the Frobenius norm", "of the spectral norm", "add the subscript $F$ or $2$"
+)
 
 
 def number(tree: t.Number, scope: Scope) -> Expr:
     if tree.font and tree.text == "1":
-        return n.Ones(scope.size(), ONE)
+        if scope.reading.open or scope.keeps_usual(_UNIT_MATRIX):
+            return n.Ones(scope.size(), ONE)
+        return n.Identity(scope.size())
     if tree.font and tree.text == "0":
         return zeros(scope)
     whole, _, places = tree.text.partition(".")
@@ -43,6 +60,9 @@ def infix(tree: t.Infix, scope: Scope) -> Expr:
 
 
 def fraction(tree: t.Fraction, scope: Scope) -> Expr:
+    above, below = ([*map(source, t.factors(x))] for x in (tree.numerator, tree.denominator))
+    if above[0] == "D" and below == ["D", "t"] and not scope.is_taken("D"):
+        raise refuse(tree, "a material derivative is not read: write it out")
     return n.Ratio(scope.read(tree.numerator), scope.read(tree.denominator))
 
 
@@ -67,14 +87,50 @@ def factorial(tree: t.Factorial, scope: Scope) -> Expr:
 def group(tree: t.Group, scope: Scope) -> Expr:
     if tree.opening == r"\langle":
         return _angled(tree, scope)
+    if tree.opening == r"\|":
+        return _unmarked_norm(scope.read(tree.body), scope)
     if tree.opening in _ENCLOSED:
         return _ENCLOSED[tree.opening](scope.read(tree.body))
     if tree.opening == "[" and isinstance(tree.body, t.Chain):
         return condition(tree.body, scope)
     parts = t.items(tree.body)
     if len(parts) > 1 and tree.opening + tree.closing in ("()", "[]"):
-        return table(tree, [parts], scope)
+        return _tuple(tree, scope)
+    is_needless = isinstance(tree.body, t.Number) or name_of(tree.body) is not None
+    if tree.opening == r"\{" and is_needless:
+        raise refuse(tree, "these braces may make a set or a fractional part: neither is read")
+    is_quotient = "/" in (sign.text for sign in getattr(tree.body, "signs", ()))
+    may_round = tree.opening == "[" and (is_needless or is_quotient) and not scope.reading.open
+    if may_round and not scope.chooses(Doubt.ROLE, tree, "plain brackets", "the whole part"):
+        return n.Apply("floor", scope.read(tree.body))
     return scope.read(tree.body)
+
+
+def _tuple(tree: t.Group, scope: Scope) -> Expr:
+    """It may also be a column, and a pair an inner product, a commutator or a common divisor."""
+    parts = t.items(tree.body)
+    if not scope.reading.open:
+        name = source(tree)
+        scope.guess(Doubt.TUPLE, name, f"${name}$ was read as a row", tree.span)
+    is_pair = tree.opening == "[" and len(parts) == 2 and all(map(letters_in, parts))
+    if is_pair and not scope.keeps_usual(_COMMUTATORS):
+        left, right = map(scope.read, parts)
+        return n.difference(n.Times(left, right), n.Times(right, left))
+    are_columns = tree.opening == "(" and [scope.is_matrix(source(x)) for x in parts] == [True] * 2
+    if are_columns and not scope.keeps_usual(_INNER_PRODUCTS):
+        return _angled(tree, scope)
+    return table(tree, [parts], scope)
+
+
+def _unmarked_norm(body: Expr, scope: Scope) -> Expr:
+    def spectral(norm: Expr) -> Expr:
+        return norm if ONE in lenient_shape(norm.body) else n.Norm(norm.body, "2")
+
+    norm, names = n.Norm(body, ""), free_variables(body)
+    may_be_matrix = not names or any(is_capital(x) or scope.is_matrix(x.name) for x in names)
+    return (
+        scope.later(spectral, norm) if may_be_matrix and not scope.keeps_usual(_SPECTRAL) else norm
+    )
 
 
 def _angled(tree: t.Group, scope: Scope) -> Expr:
@@ -82,6 +138,9 @@ def _angled(tree: t.Group, scope: Scope) -> Expr:
         return n.Expectation(scope.read(tree.body))
     if len(tree.body.items) != 2:
         raise refuse(tree, "an inner product has two arguments")
+    numbers = [x.text for x in tree.body.items if isinstance(x, t.Number) and not x.font]
+    if set(numbers) - {"0", "1"} or len(numbers) == 2:
+        raise refuse(tree, "this may be a vector: write it as a matrix")
     left, right = map(scope.read, tree.body.items)
     scope.alike(left, right)
     return scope.later(_inner_product, n.Transpose(left), right)
@@ -106,7 +165,6 @@ def dots(tree: t.Dots, scope: Scope) -> Expr:
 
 _ENCLOSED: dict[str, Callable[[Expr], Expr]] = {
     "|": Bars,
-    r"\|": lambda body: n.Norm(body, ""),
     r"\lfloor": lambda body: n.Apply("floor", body),
     r"\lceil": lambda body: n.Apply("ceiling", body),
 }

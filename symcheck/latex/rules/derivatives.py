@@ -16,6 +16,7 @@ from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import names
 from symcheck.latex.rules.reach import shorter_derivative
 from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.shaping.hints import is_capital
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
 
@@ -48,7 +49,26 @@ def derivative(tree: t.Derivative, scope: Scope) -> Expr:
         if tree.sign == "d" and _is_parametric(body, scope.variable(source(variable)), scope):
             raise refuse(tree, "both parts are defined by a third name: differentiate each by it")
         body = _by(body, variable, scope, is_only=order == 1)
-    return body
+    return _by_convention(body, tree, scope) if order == 1 and not scope.reading.open else body
+
+
+def _by_convention(slope: Expr, tree: t.Derivative, scope: Scope) -> Expr:
+    """Books lay out a derivative by a column in two ways, and some tie a matrix's two halves."""
+    if not isinstance(slope, n.Derivative) or not isinstance(slope.by, Variable):
+        return slope
+    if is_capital(slope.by):
+        parts = (source(x) for each in scope.survey.trees for x in t.walk(each))
+        has_diagonal = not {r"\diag", r"\odot", r"\circ"}.isdisjoint(parts)
+        if has_diagonal and not scope.chooses(
+            Doubt.ROLE, tree, "the plain slope", "the symmetric one"
+        ):
+            return n.Plus(slope, n.Transpose(slope), n.Negative(n.Diag(n.Diag(slope))))
+        return slope
+    is_array = scope.survey.has_transposes or scope.is_matrix(slope.by.name)
+    if tree.sign == r"\nabla" or not is_array:
+        return slope
+    is_usual = scope.chooses(Doubt.ROLE, tree, "a column or a Jacobian", "its transpose")
+    return slope if is_usual else n.Transpose(slope)
 
 
 def _is_parametric(body: Expr, by: Variable, scope: Scope) -> bool:

@@ -14,6 +14,7 @@ from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import letters_in, mention
 from symcheck.latex.printer import source
+from symcheck.latex.reading import Choice, Standing
 from symcheck.latex.rules.matrices import column
 from symcheck.latex.rules.moments import unconditional
 from symcheck.latex.rules.pointwise import remainder
@@ -149,7 +150,21 @@ def function(tree: t.Function, scope: Scope) -> Expr:
         if name != r"\log":
             raise refuse(tree.sub, "a subscript on this function is not read")
         value = n.Ratio(value, n.Apply("log", scope.read(tree.sub)))
+    elif name == r"\log" and (base := _rival_base(body, scope)):
+        value = n.Ratio(value, n.Apply("log", sympy.Integer(base)))
     return value if sup is None else raised(value, sup, scope)
+
+
+def _rival_base(argument: Tree, scope: Scope) -> int | None:
+    r"""In a note, only the logarithm of a number raises the question."""
+    for base in (10, 2):
+        advice = rf"write $\ln$ or $\log_{{{base}}}$"
+        choice = Choice(Standing.REMOTE, "of natural logarithms", f"to the base {base}", advice)
+        if choice in scope.reading.otherwise:
+            return base
+        if not (scope.reading.open and letters_in(argument)):
+            scope.keeps_usual(choice)
+    return None
 
 
 def _built(builders: Builders, body: Tree, scope: Scope) -> Expr | None:

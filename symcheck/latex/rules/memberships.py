@@ -12,7 +12,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.clauses import general_member
 from symcheck.latex.naming import key_of, letter_of, mention
 from symcheck.latex.printer import source
-from symcheck.latex.reading import UNKNOWN, WIDE, Described
+from symcheck.latex.reading import UNKNOWN, WIDE, Choice, Described, Standing
 from symcheck.latex.rules.conditions import interval, multiplied
 from symcheck.latex.rules.names import sizes_of
 from symcheck.latex.rules.sums import counts_up
@@ -32,6 +32,7 @@ _DOMAINS = {
 _CONES = {"": Property.SYMMETRIC, "+": Property.POSITIVE_SEMIDEFINITE}
 _ANY_SHAPE = (Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK, Property.CLASS_INDICATOR)
 _OF_RANDOM = (None, Property.INDEPENDENT, Property.IID)
+_IDENTITY = Choice(Standing.REMOTE, "of any matrix $I$", "of the identity", "write $I_n$ for that")
 
 
 def subjects_of(side: Tree) -> list[Tree]:
@@ -146,6 +147,9 @@ def membership(chain: t.Chain, scope: Scope) -> list[Fact]:
         scope.mentioned.append(value)
         if d.named(value) is None:
             scope.alike(value, n.Zeros(*[*lengths, ONE, ONE][:2]))
+        is_square = len(lengths) == 2 and lengths[0] == lengths[1] != WIDE
+        if source(subject) == "I" and is_square and not scope.keeps_usual(_IDENTITY):
+            facts.append(Fact(Claim(value, Relation.EQ, n.Identity(lengths[0]))))
         if (cone := _cone(space)) is not None:
             facts.append(Fact(Has(cone, (value,))))
         elif isinstance(space, t.Group) or _domain(space) is None:

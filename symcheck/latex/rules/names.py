@@ -33,6 +33,7 @@ from symcheck.latex.tree import Tree
 
 _LABELLED_BY_VARIABLES = (r"\mu", r"\sigma", r"\Sigma")
 _FIELDS = (*"fghuvwzFG", r"\phi", r"\psi", r"\varphi")
+_OF_CHANCES = re.compile("Ber|Bin|Cat|Geo|Mult")  # laws whose π is a probability
 _IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
 
 
@@ -136,6 +137,9 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
     if stem in scope.imaginary:
         return S.ImaginaryUnit
     if stem == r"\pi":
+        laws = (arguments for law, arguments in survey.called.items() if _OF_CHANCES.search(law))
+        if any(stem in map(source, arguments) for arguments in laws):
+            return None
         is_weight = scope.reading.open and (stem in survey.subscripted or stem in survey.called)
         return None if is_weight and not _chooses_constant(tree, scope) else S.Pi
     if stem in ("e", r"\mathrm{e}"):

@@ -21,7 +21,7 @@ from symcheck.latex.naming import (
     raised,
 )
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Doubt, Standing
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import derivatives, differentials, matrices, moments, names, scripts
 from symcheck.latex.rules.conditions import multiplied
 from symcheck.latex.rules.ellipses import filled
@@ -34,6 +34,7 @@ from symcheck.latex.tree import Tree
 
 _SIGNALS = frozenset("uvwxyzXY")  # `x(t - 1)` is as likely a value as a product
 _ROMAN_ORDERS = ("(i i)", "(i i i)", "(i v)", "(v i)")
+_TRANSFORMS = (r"\mathcal{L}", r"\mathcal{F}", r"\mathcal{Z}")
 _OF_COLUMNS = {r"\cdot": Dotted, r"\times": Crossed}
 
 
@@ -54,10 +55,12 @@ def product(tree: t.Product, scope: Scope) -> Expr:
             _note_operator(tree.factors[at], tree.factors[at + 1], scope)
         if is_beside and taken == 1 and not scope.reading.open:
             _refuse_if_unclear(*tree.factors[at : at + 2])
+            _refuse_operator(tree.factors[at], tree.factors[at + 1], scope)
         if signs[at] == "/":
             if factor is None:
                 raise refuse(tree, "an ellipsis cannot divide")
-            done, dots = [n.Ratio(_whole(done, tree, scope), factor)], []
+            divisor, *rest = _divisor(tree.factors[at], factor, scope)
+            done, dots = [n.Ratio(_whole(done, tree, scope), divisor), *rest], []
         else:
             dots += [(len(done), _OF_COLUMNS[signs[at]])] if signs[at] in _OF_COLUMNS else []
             done.append(factor)
@@ -68,6 +71,17 @@ def product(tree: t.Product, scope: Scope) -> Expr:
         cut, kind = dots[0]
         return kind(_whole(done[:cut], tree, scope), _whole(done[cut:], tree, scope))
     return _whole(done, tree, scope)
+
+
+def _divisor(tree: Tree, whole: Expr, scope: Scope) -> list[Expr]:
+    """What divides, and then any factor that does not: `1/2x` may be half of x."""
+    first, *rest = t.factors(tree)
+    if not (rest and isinstance(first, t.Number)):
+        return [whole]
+    usual, rival = f"if all of ${source(tree)}$ divides", f"if only ${first.text}$ does"
+    if scope.keeps_usual(Choice(Standing.REMOTE, usual, rival, "add brackets")):
+        return [whole]
+    return [scope.read(first), scope.read(t.product(tuple(rest)))]
 
 
 def _is_ones(tree: t.Product, at: int, scope: Scope) -> bool:
@@ -98,6 +112,22 @@ def _note_operator(first: Tree, second: Tree, scope: Scope) -> None:
         scope.guess(Doubt.PARTIAL, "D", "$D$ was read as a factor, and not as a derivative")
 
 
+def _refuse_operator(first: Tree, second: Tree, scope: Scope) -> None:
+    r"""As factors, the letters of `\Sigma x_i`, `D_x y` and `\mathcal{L}\{f\}` would commute."""
+    found, letters = mention(first), letters_in(second)
+    if found is None or found.sup or scope.is_taken(found.name) or scope.survey.has_transposes:
+        return
+    is_bracket = isinstance(second, t.Group)
+    if found.name in (r"\Sigma", r"\Pi"):
+        is_operator = bool(letters) and all(x.islower() and len(x) == 1 for x in letters)
+    elif found.stem == "D":
+        is_operator = source(found.sub) in "xyzt" if found.sub else is_bracket and "x" in letters
+    else:
+        is_operator = is_bracket and found.name in _TRANSFORMS
+    if is_operator:
+        raise refuse(first, f"${found.name}$ may be an operator: declare it, or write it out")
+
+
 def _refuse_if_unclear(first: Tree, second: Tree) -> None:
     touch = first.span.end == second.span.start == first.span.start + 1
     if touch and isinstance(first, t.Name) and isinstance(second, t.Number) and not second.font:
@@ -106,6 +136,8 @@ def _refuse_if_unclear(first: Tree, second: Tree) -> None:
             rf"write ${letter}_{{{digits}}}$ for a name or ${letter} \cdot {digits}$ for a product"
         )
         raise ReadError(f"{letter}{digits} is not clear: {advice}", *t.spanning(first, second))
+    if first == t.Name(first.span, "e", v.UPRIGHT) and isinstance(second, t.Number):
+        raise ReadError(r"this may be a power of ten: write \cdot 10^n", *t.spanning(first, second))
     parts = t.children(second) if isinstance(second, t.Fraction) else []
     if parts and all(isinstance(x, t.Number) for x in (first, *parts)):
         message = r"this may be a mixed number: write + or $\cdot$ between its parts"
@@ -233,6 +265,11 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
     if any(name_of(part) == name for part in t.walk(group.body)) and not _is_nested(name, group):
         return False
     is_bare = is_value or name in survey.bare or name in survey.counts or name in ("e", r"\pi")
+    is_place = is_argument_list(group.body) if name == r"\pi" else not letters_in(group.body)
+    is_only_applied = t.factors(tree)[-1] == group and not (is_value or name in survey.bare)
+    is_call = name != r"\pi" and (is_argument_list(group.body) or _is_function_name(found, scope))
+    if is_place and is_only_applied and not (is_call or scope.reading.open):
+        scope.guess(Doubt.PARTIAL, name, f"${name}$ may be a function that is not defined")
     if is_argument_list(group.body) and not is_transposed:
         return not is_bare or is_function or scope.reading.open or _is_function_name(found, scope)
     is_inverse = name in survey.called and found.sup is not None and source(found.sup) == "-1"

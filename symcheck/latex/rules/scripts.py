@@ -16,7 +16,16 @@ from symcheck.latex.complexes import (
     under_conjugate,
 )
 from symcheck.latex.drafts import Adjoint, Conjugate, Indexed, ToTheT, is_size, shown
-from symcheck.latex.naming import Mention, is_transpose, letters_in, lowered, mention, name_of
+from symcheck.latex.naming import (
+    Mention,
+    is_transpose,
+    is_usual_index,
+    letter_of,
+    letters_in,
+    lowered,
+    mention,
+    name_of,
+)
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import calculus, derivatives, names
@@ -29,6 +38,9 @@ from symcheck.latex.shaping.solver import as_size
 from symcheck.latex.tree import Tree
 
 _NORMS = {"1": "1", "2": "2", "F": "F", r"\infty": "inf", "Fro": "F", "fro": "F"}
+_ENTRYWISE = Choice(
+    Standing.REMOTE, "of operator norms", "of norms of the entries", "write vec inside for that"
+)
 _ADJOINTS = ("H", r"\mathrm{H}", r"\dagger")
 _COMPLEMENTS = ("c", "C", r"\mathrm{c}")
 _LOGARITHMS = (r"\log", r"\ln")
@@ -127,6 +139,9 @@ def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
         return n.Apply("binomial", scope.read(found.sub), scope.read(found.sup))
     if whole is not None and found.sup is not None and scope.is_taken(whole):
         return scope.variable(whole)
+    if found.sub is not None and found.sup is not None and _is_entry_of_result(found, tree, scope):
+        matrix = names.mentioned(replace(found, sub=None, sup=None), tree, scope)
+        return _entry(raised(matrix, found.sup, scope), found.sub, scope)
     if found.primes == 1 and primes_transpose(scope) and not scope.is_taken(found.name):
         body: Expr = n.Transpose(names.mentioned(replace(found, primes=0), tree, scope))
     elif (primed := derivatives.order_as_primes(found, scope)) is not found:
@@ -139,6 +154,21 @@ def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
     else:
         body = names.mentioned(found, tree, scope)
     return body if found.sup is None else raised(body, found.sup, scope)
+
+
+def _is_entry_of_result(found: Mention, tree: t.Script, scope: Scope) -> bool:
+    """`A^T_{ij}` is an entry of the transpose, and `A^{-1}_{ij}` may be one of the inverse."""
+    assert found.sub is not None and found.sup is not None
+    indices = [letter_of(x) for x in split(found.sub, pair=False)]
+    if len(indices) != 2 or not all(x and is_usual_index(x) for x in indices) or found.upper:
+        return False
+    is_free = not (scope.reading.open or scope.is_taken(found.primed, Role.SEQUENCE))
+    is_matrix = scope.is_matrix(found.primed) or (is_free and found.letter.text.isupper())
+    if not is_matrix or not _is_of_whole(found.sup):
+        return False
+    if is_transpose(found.sup):
+        return scope.chooses(Doubt.REACH, tree, "an entry of the transpose", "a transposed block")
+    return not scope.chooses(Doubt.REACH, tree, "a reciprocal", "an entry of the inverse")
 
 
 def _is_binomial(sub: Tree, sup: Tree, tree: Tree, scope: Scope) -> bool:
@@ -228,7 +258,10 @@ def _subscripted(base: Tree, sub: Tree, scope: Scope) -> Expr | None:
 
 def _norm(body: Expr, sub: Tree, scope: Scope) -> Expr:
     if isinstance(sub, t.Name | t.Number) and sub.text in _NORMS:
-        return n.Norm(body, _NORMS[sub.text])
+        is_open = _NORMS[sub.text] != "F" and any(map(is_capital, free_variables(body)))
+        norm = n.Norm(body, _NORMS[sub.text])
+        is_usual = not is_open or scope.keeps_usual(_ENTRYWISE)
+        return norm if is_usual else scope.later(_of_entries, norm)
     weight = mention(sub)
     if weight is not None and scope.is_matrix(weight.name):
         return n.Apply("sqrt", n.Times(n.Transpose(body), scope.read(sub), body))
@@ -236,6 +269,10 @@ def _norm(body: Expr, sub: Tree, scope: Scope) -> Expr:
         power, index = scope.read(sub), n.Variable("i", domain=n.Domain.INTEGER)
         return scope.later(lambda x: _p_norm(x, power, index), n.Transpose(body))
     raise refuse(sub, r"this norm is not known: use a number, $F$, $\infty$ or a matrix")
+
+
+def _of_entries(norm: Expr) -> Expr:
+    return norm if ONE in lenient_shape(norm.body) else n.Norm(n.Vec(norm.body), norm.kind)
 
 
 def _p_norm(flipped: Expr, power: Expr, index: n.Variable) -> Expr:

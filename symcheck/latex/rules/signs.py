@@ -5,6 +5,7 @@ from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation, Variable
 from symcheck.core.scope import free_variables, rename
 from symcheck.core.statements import Claim, Fact
 from symcheck.latex import tree as t
+from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope, refuse
 
 _SIGN = Variable(r"(\pm 1)")
@@ -12,6 +13,10 @@ _SIGN = Variable(r"(\pm 1)")
 
 def signed(tree: t.Signed, scope: Scope) -> Expr:
     body = scope.read(tree.body)
+    if isinstance(tree.body, t.Infix) and tree.body.sign.text == r"\bmod":
+        scope.guess(Doubt.PARTIAL, "mod", r"$\bmod$ was taken not to reach past a sign", tree.span)
+    if isinstance(tree.body, t.Evaluated) and not scope.reading.open:
+        scope.guess(Doubt.PARTIAL, "|", "the bar was taken not to reach past a sign", tree.span)
     if tree.sign.text in (r"\pm", r"\mp"):
         scope.declare(_SIGN, rows=ONE, cols=ONE, domain=Domain.INTEGER)
         scope.imply(Fact(Claim(n.Power(_SIGN, 2), Relation.EQ, ONE), r"the meaning of $\pm$"))

@@ -19,7 +19,7 @@ _DATA = frozenset("XYZ")  # with an index or a bar, these are samples
 _MATRIX_FUNCTIONS = frozenset([*"ABCMPQRUXY", "Phi"])
 _ANY_ARGUMENT = frozenset("MNRSU")
 _ENTRY = re.compile(r".*_\{(\d\d|[a-z] ?[a-z]|.*,.*)\}")
-_SPATIAL = frozenset("abcdpqruvwxyzABEF")
+_SPATIAL = frozenset([*"abcdpqruvwxyzABEF", "omega"])
 _GENERATORS = frozenset("ABXY")
 _DOTTED = frozenset("uvw")
 
@@ -62,6 +62,7 @@ def _matrices(
 ) -> dict[Choice, Reading]:
     scope = settled.scope
     capitals = [x for x in loose if is_capital(x) and _may_be_matrix(x, nodes)]
+    capitals += [x for x in loose if x.name in scope.reading.noncommuting and x not in capitals]
     if all(letter(x) != "M" for x in capitals):
         capitals = [x for x in capitals if letter(x) != "N"]
     divisors = (Variable(x) for x in scope.survey.divisors - scope.survey.counts - _COUNTS)

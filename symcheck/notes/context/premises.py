@@ -45,6 +45,7 @@ class Remark(StrEnum):
     SQUARE = "square"
     CONSTANT = "constant"
     GENERAL = "general"  # no property is to be supposed of it
+    NONCOMMUTING = "noncommuting"  # as a quaternion, an operator or an element of a group
     UNUSUAL = "unusual"  # no convention applies to it
     WITHDRAWN = "withdrawn"  # what was assumed of it no longer holds
     UNCLEAR = "unclear"  # words say something of it that was not understood

@@ -96,6 +96,7 @@ _KINDS: tuple[Entry, ...] = (
     (_ADJECTIVE, "arbitrary, general", g.GENERAL),
     (_ADJECTIVE, "random", g.RANDOM),
     (_NOUN, "random variable, random quantity, random noise, random error", g.RANDOM),
+    (_NOUN, "quaternion, operator, group element, endomorphism", g.NONCOMMUTING, g.UNCLEAR),
     (_NOUN, "eigenvector", g.VECTOR, g.UNCLEAR),
 )
 
@@ -256,6 +257,7 @@ GRAMMAR = Grammar(
             (rf"{_THAT} changes? (?:with|over|as) {_VARIABLES}", (g.VARYING,)),
             (rf" grows? with {_VARIABLES}| (?:in|de)creases? with {_VARIABLES}", (g.VARYING,)),
             (r" (?:a )?(?:non-?zero (?:correlation|covariance)|correlation <M>)", (g.WITHDRAWN,)),
+            (r" (?:of|in) (?:an?|the|some) <W>{0,2}(?:group|ring|algebra)\b", (g.NONCOMMUTING,)),
             (r" in the complex plane", (g.COMPLEX,)),
             (rf"(?<= dependent) (?:up)?on {_VARIABLES}", (g.VARYING,)),
             (r" (?:of |with )?(?:size|shape|dimensions?|order) (<SHAPE>)", (g.SHAPED,)),

@@ -93,7 +93,8 @@ def _alone_or_matrices(subject: Subject, scene: Scene) -> bool:
 
 
 def _number(subject: Subject, scene: Scene) -> bool:
-    return not scene.has(MATRIX, SQUARE, VECTOR, ROW_VECTOR, SHAPED, OF_ORDER, OF_LENGTH)
+    arrays = MATRIX, SQUARE, VECTOR, ROW_VECTOR, SHAPED, OF_ORDER, OF_LENGTH
+    return not scene.has(*arrays, NONCOMMUTING)
 
 
 def _several(subject: Subject, scene: Scene) -> bool:
@@ -155,6 +156,7 @@ COMPLEX_BY_CUSTOM = _kind(r"<s> \in \mathbb{C}", fits=lambda x, _: x.letter in (
 GENERAL: Saying = _kind(
     "<s>: general", fits=lambda x, s: bool(x.letter) and s.is_bare and _matrix(x, s)
 )
+NONCOMMUTING: Saying = _kind("<s>: noncommuting", fits=_named)
 THING = _kind()  # "number": it says nothing, but lets adjectives stand before a subject
 RANDOM = _kind("<s>: random", fits=_named)
 FUNCTION = _kind()  # the properties of numbers and matrices mean something else of it

@@ -1,11 +1,13 @@
 """What the remarks on a step's names say about how to read it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from symcheck.core.nodes import ONE, Role, Variable
 from symcheck.latex import tree as t
 from symcheck.latex.naming import key_of, mention, name_of
+from symcheck.latex.printer import source
 from symcheck.latex.reading import UNKNOWN, WIDE, Given, Key, Reading
 from symcheck.latex.tree import Tree
 from symcheck.notes.context.candidates import Candidates
@@ -29,6 +31,10 @@ _FORMS = {
     Remark.SQUARE: (WIDE, WIDE),
 }
 _EXAMPLES = (Remark.INDEXED, Remark.TRANSPOSED, Remark.CALLED)
+_GROUPS = re.compile(
+    r"(G|\\mathbb\{H\})$|\\mathfrak|M_\S+ ?\("
+    r"|(\\\w+\{ ?)?(G ?L|S ?[LOU]|E ?n ?d|A ?u ?t)(?![A-Za-z])"
+)
 _SPREADS = (r"\sigma", r"\tau", "s", "S")  # never negative, unlike the x of x^2 = 4
 
 
@@ -68,7 +74,17 @@ def reading_of(trees: Sequence[Tree], known: Candidates, first: Tree | None) -> 
         ranges=known.ranges,
         arguments=arguments,
         context=tuple(context),
+        noncommuting=frozenset(_noncommuting(known)) & names,
     )
+
+
+def _noncommuting(known: Candidates) -> set[str]:
+    """By words, or by the set that a name is in."""
+    said = [premise.tree for premise in known.with_remark(Remark.NONCOMMUTING)]
+    for premise in known.declarations:
+        if premise.sign == r"\in" and _GROUPS.match(source(premise.sides[1])):
+            said += t.items(premise.sides[0])
+    return set(filter(None, map(name_of, said)))
 
 
 def _random_names(known: Candidates) -> set[str]:

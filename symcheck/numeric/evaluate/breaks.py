@@ -67,6 +67,14 @@ def switches(body: Expr, variable: Variable) -> Iterator[Expr]:
                 yield part
 
 
+def corners(body: Expr) -> Iterator[Expr]:
+    """Scalars at whose zeros a case changes, or a square is least."""
+    for node in n.walk(body):
+        is_step = isinstance(node, n.Apply) and node.function in ("floor", "ceiling")
+        found = () if is_step else _suspects(node)
+        yield from (part for part, kind in found if kind is not None and is_scalar(part))
+
+
 def _is_wave(node: Expr) -> bool:
     return isinstance(node, n.Apply) and node.function in ("sin", "cos")
 

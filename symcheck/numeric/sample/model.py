@@ -1,5 +1,6 @@
 """A problem, arranged for sampling."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,11 +12,14 @@ from symcheck.core.nodes import Expr, Relation, Variable
 from symcheck.core.scope import free_variables, in_order, subscripts
 from symcheck.core.shapes import is_scalar
 from symcheck.core.statements import Claim, Fact, Has, Property, Statement
+from symcheck.numeric.evaluate.breaks import corners
+from symcheck.numeric.evaluate.degree import degree
 from symcheck.numeric.evaluate.steps import MOMENTS
 from symcheck.numeric.sample.chance import Chance, is_independence, second_moments
 from symcheck.numeric.sample.requirements import Requirement, requirements_of
 from symcheck.numeric.sample.traits import bounds_in, subject, traits_of
 
+MOST_BREAKS = 4
 _INEXACT = (n.Integral, n.Limit, n.Computed)
 _WITH_CASES = ("abs", "sign", "max", "min", "sqrt", "root", "arcsin", "arccos", "arctan", "arcosh")
 _ABOUT_RANK = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
@@ -130,6 +134,22 @@ class Model:
             or getattr(self.goal, "property", None) in (*_ABOUT_RANK, Property.POSITIVE_DEFINITE)
             or bool(self.lengths and self.solved)
         )
+
+    @cached_property
+    def breaks(self) -> list[Requirement]:
+        """The equations near whose solutions the goal may behave as it does nowhere else."""
+        names = {x for x in names_in(self.goal.parts) if not x.random}
+        parts = dict.fromkeys(x for part in self.goal.parts for x in corners(part))
+        found = [x for x in parts if free_variables(x) and free_variables(x) <= names]
+        # A polynomial that a fact bounds may meet the bound only around a turning point.
+        for fact in (r for r in self.others if isinstance(r.statement, Claim) and not r.over):
+            gap = n.difference(*fact.statement.parts)
+            for name in fact.names & names if len(fact.names) == 1 else ():
+                is_real = is_scalar(name) and not self.is_integer(name)
+                if is_real and 2 < degree(gap, frozenset({name})) < math.inf:
+                    found += [n.Derivative(gap, name)] * MOST_BREAKS  # a root at random each time
+        claims = (Claim(x, Relation.EQ, n.ZERO) for x in found[:MOST_BREAKS])
+        return [requirements_of(Fact(claim))[0] for claim in claims]
 
     @cached_property
     def boundary(self) -> Requirement | None:

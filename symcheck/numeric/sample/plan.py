@@ -23,6 +23,7 @@ class SamplePlan:
     rarity: int = 1  # how much less likely the first outcome is than each other one
     # Variables that are drawn in a style of their own, and that no solver may move.
     pinned: Mapping[Variable, Style] = field(default_factory=dict)
+    on_break: int | None = None  # which of the model's breaks the point is to lie on
 
     def style_of(self, variable: Variable) -> Style:
         return self.pinned.get(variable, self.style)
