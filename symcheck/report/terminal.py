@@ -1,6 +1,7 @@
 """Results as text for a terminal. Colour codes are always added; the printer may strip them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
@@ -33,6 +34,8 @@ COLOURS = {
 }
 INDENT = "   "
 MOST_CONDITIONS = 100  # characters of them in the line for a file
+MOST_MACROS = 8
+_UNKNOWN_MACRO = re.compile(r"(\\\S+) is not known: if it is your macro")
 _PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -55,9 +58,13 @@ def render(result: FileResult, detail: Detail) -> str:
 
 
 def first(result: FileResult, detail: Detail) -> str:
-    """A file's troubles and errors. Where every step is shown, it is all of them, in order."""
+    """A file's errors. Where every step is shown, it is all of them, in order."""
     steps = [x for x in result.steps if detail.is_complete or _is_error(x)]
-    troubles = [_trouble(result, trouble) for trouble in result.troubles]
+    troubles = [
+        _trouble(result, trouble)
+        for trouble in result.troubles
+        if trouble.fatal or detail.is_complete
+    ]
     return _joined([*troubles, *(_step(result, step, detail) for step in steps)])
 
 
@@ -68,9 +75,23 @@ def rest(results: Sequence[FileResult], detail: Detail) -> str:
     placed = [(result, step) for result in results for step in result.steps if not _is_error(step)]
     doubts = [_finding(result, step, detail) for result, step in placed if is_finding(step)]
     others = [_step(result, step, detail) for result, step in placed if not is_finding(step)]
+    warnings = [_trouble(result, x) for result in results for x in result.troubles if not x.fatal]
     if detail is Detail.CONDITIONS:
-        others += map(_all_conditions, results)
-    return _joined([*doubts, *others])
+        others += [*map(_all_conditions, results), _unknown_macros(step for _, step in placed)]
+    return _joined([*doubts, *warnings, *others])
+
+
+def _unknown_macros(steps: Iterable[Step]) -> list[str]:
+    """The one cause of unchecked steps that a few lines of settings remove all at once."""
+    uses = Counter(found[1] for x in steps if (found := _UNKNOWN_MACRO.search(x.verdict.message)))
+    if not uses:
+        return []
+    names = [name for name, _ in uses.most_common(MOST_MACROS)]
+    names += [f"{len(uses) - MOST_MACROS} more"] * (len(uses) > MOST_MACROS)
+    stopped = f"unknown macros leave {counted(uses.total(), 'step')} unchecked: {listing(names)}"
+    advice = "Define them in the note, or under [macros] in symcheck.toml."
+    tag = style("note", fg=COLOURS["note"], bold=True)
+    return [f"{tag}: {plain.visible(stopped)}", INDENT + advice]
 
 
 def _joined(blocks: Iterable[list[str]]) -> str:
@@ -98,7 +119,8 @@ def _all_conditions(result: FileResult) -> list[str]:
     steps = list(filter(is_conditional, result.steps))
     if not steps:
         return []
-    every = sorted(dict.fromkeys(x for step in steps for x in step.verdict.conditions), key=len)
+    without_ranges = (x.partition(", for ")[0] for step in steps for x in step.verdict.conditions)
+    every = sorted(dict.fromkeys(without_ranges), key=len)
     count = 0
     while count < len(every) and len("; ".join(folded(every[: count + 1]))) <= MOST_CONDITIONS:
         count += 1

@@ -71,3 +71,11 @@ def test_an_excluded_file_is_left_out_even_when_named(symcheck, write):
     done = symcheck("check", "a.md")
     assert done.exit_code == 0
     assert done.stderr == "a.md: excluded by the settings\n"
+
+
+def test_unknown_macros_are_named_once_with_where_to_define_them(symcheck, write):
+    write("a.md", r"So $\two x = x + x = \two x + 0$, and $(y + y) y = \two y^2 = \sq{y} + y^2$.")
+    said = symcheck("check", "a.md").stdout
+    assert said.startswith("note: unknown macros leave 4 steps unchecked: \\two and \\sq\n")
+    write("symcheck.toml", "[macros]\ntwo = '2'\nsq = '#1^2'")
+    assert symcheck("check", "a.md").stdout.startswith("1 file, 4 steps: 4 proved")

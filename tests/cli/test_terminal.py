@@ -103,7 +103,7 @@ def needing(*conditions):
 def test_side_conditions_are_folded_into_one_line_for_a_file():
     steps = (
         needing("$B$ is square", r"$x \ne 0$", r"$y \ne 0$"),
-        needing("$B$ is invertible", "$C$ is invertible", r"$z \ne 0$", "$y > 0$"),
+        needing("$B$ is invertible", "$C$ is invertible", r"$z \ne 0$, for all $i$", "$y > 0$"),
     )
     assert shown(FileResult("a.md", steps)) == (
         r"a.md: note: 2 steps hold provided that y > 0; x, z \ne 0; B and C are invertible" "\n\n"
