@@ -14,6 +14,7 @@ from symcheck.core import verdict
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Expr, Role, Variable
 from symcheck.core.printing import first_members, latex
+from symcheck.core.roles import COLUMNS, DIM, ROWS
 from symcheck.core.scope import is_random
 from symcheck.core.statements import Claim
 from symcheck.core.verdict import Assignment, Point, Sampling
@@ -121,6 +122,8 @@ class _Listing:
             slots = sorted(groups[name], key=lambda slot: (slot.indices, slot.cell))
             if name.role is Role.FUNCTION:
                 self._describe_function(name, slots)
+                continue
+            if name.name.startswith((DIM, ROWS, COLUMNS)):  # the values show these sizes
                 continue
             yield from map(self._assignment, slots[:MOST_MEMBERS])
             if len(slots) > MOST_MEMBERS:

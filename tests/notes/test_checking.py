@@ -85,6 +85,7 @@ def test_sizes_and_sequences_are_named_as_the_note_names_them():
     text = r"So $(B v_k + y)^T = (B v_k)^T + y^T = v_k^T B^T + 2 y^T$."
     verdict = check(text).steps[-1].verdict
     assert verdict.is_error
+    assert [x.name for x in verdict.point.values if x.name != "k"] == ["B", "v_1", "y"]
     assert verdict.notes == (
         "$B$ was taken to be a matrix",
         r"$v_k$ was taken to be $\mathrm{cols}(B) \times 1$",
