@@ -114,6 +114,7 @@ class Joint:
             return rebuild(node, lambda part: self.written_out(part, bound))
         if not node.asked:
             raise Unsupported(f"say at which values ${latex(node)}$ is taken")
+        node = rebuild(node, lambda part: self.written_out(part, bound))  # a value may hold one too
         given = {*map(quantity, node.given)}
         # A factor of the conditions alone stands above and below the line.
         common = set() if self._has_zeros else given
