@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from symcheck.notes.solve.answers import Answer
 
 _WAIT_SECONDS = 0.02  # for workers, before looking for a new edit
+_MOST_ANSWERS = 60  # after which idle workers end, as their memos only grow
 _WORTH_SAVING = 10  # new answers; a write after every keystroke would only wear the disk
 
 
@@ -55,6 +56,7 @@ class Solver:
         self._processes = processes
         self._pool = Pool(processes)
         self._running: dict[tuple[Answers, str], QuestionJob] = {}
+        self._answered = 0  # by the present workers
 
     def work(self, notes: Sequence[Answers]) -> None:
         """For a moment, on the first of these that lack answers. All other work is stopped."""
@@ -70,9 +72,13 @@ class Solver:
             self._pool.submit([job])
         self._collect(_WAIT_SECONDS)
 
+    def free_memory(self) -> None:
+        if self._answered >= _MOST_ANSWERS and not self._running:
+            self.restart()
+
     def restart(self) -> None:
         self.close()
-        self._pool, self._running = Pool(self._processes), {}
+        self._pool, self._running, self._answered = Pool(self._processes), {}, 0
 
     def close(self) -> None:
         self._pool.close()
@@ -81,6 +87,7 @@ class Solver:
         for job, outcome in self._pool.collect(seconds) if self._running else ():
             key = next(key for key, running in self._running.items() if running is job)
             del self._running[key]
+            self._answered += 1
             self._record(*key, outcome)
 
     def _record(self, answers: Answers, digest: str, outcome: Outcome) -> None:

@@ -3,6 +3,7 @@
 An edit costs one plan and the questions that it changes. Edits made meanwhile count as one.
 """
 
+import gc
 import os
 import time
 from collections.abc import Iterator, Mapping
@@ -29,6 +30,7 @@ from symcheck.notes.steps.parsed import ParsedFormulas
 from symcheck.supervision import guarded
 
 LOOK_SECONDS = 0.5  # between looks at the disk; not every editor tells of changes there
+_PLANS_BETWEEN_COLLECTIONS = 10
 
 
 @dataclass(eq=False)
@@ -95,6 +97,7 @@ class Checking:
         self._documents: dict[str, _Document] = {}  # by real path; the one planned last is last
         self._planned: set[str] = set()  # in this call of `follow`
         self._looked = 0.0
+        self._plans = 0  # since garbage was last collected
 
     @property
     def missing(self) -> int:
@@ -129,6 +132,13 @@ class Checking:
             note.is_reported = True
             result = source.result_of(note.buffer.path) if isinstance(source, _Document) else source
             yield Checked(note.buffer, note.settings.without_ignored(result), note.settings.macros)
+
+    def free_memory(self) -> None:
+        """For when nothing waits. Trees have cycles, and the collector seldom runs by itself."""
+        self.solver.free_memory()
+        if self._plans >= _PLANS_BETWEEN_COLLECTIONS:
+            self._plans = 0
+            gc.collect()
 
     def _read(self, buffer: Buffer, unsaved: dict[str, str], consulted: Stamps) -> _Note:
         before, started = stamps_of(consulted), time.time_ns() - CLOCK_SLACK * 1e9
@@ -188,6 +198,7 @@ class Checking:
             or replace(job, path=document.job.path) != document.job
         ):
             self._planned.add(job.real_path)
+            self._plans += 1
             document.replan(job, unsaved)
         return document
 

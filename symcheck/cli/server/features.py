@@ -1,5 +1,6 @@
 """What the server does on each message of the Language Server Protocol."""
 
+import gc
 import multiprocessing
 from dataclasses import replace
 from importlib.metadata import version
@@ -27,6 +28,7 @@ def serve(runner: Runner, encoding: str) -> None:
     session = Session(server, runner, encoding)
     _follow_texts(server, session)
     _answer_requests(server, session)
+    gc.freeze()  # what was imported stays, so no collection need look at it
     try:
         listen(server)
     finally:

@@ -100,6 +100,7 @@ class Session:
             self._show(checked)
         self._progress.report(self._checking.missing)
         if not self._checking.missing:
+            self._checking.free_memory()
             with self._news:
                 self._news.wait_for(
                     lambda: self.buffers is not buffers or self._is_over, LOOK_SECONDS
