@@ -10,6 +10,8 @@ import random
 import sys
 import tempfile
 import time
+from contextlib import suppress
+from math import ceil
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -30,8 +32,11 @@ EDITS = {
 
 def megabytes(process):
     """Of the server and all its workers, with the pages that they share counted once."""
-    family = [process, *process.children(recursive=True)]
-    return sum(each.memory_full_info().pss for each in family) / 1e6
+    total = 0
+    for each in [process, *process.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):  # a worker has just been retired
+            total += each.memory_full_info().pss
+    return total / 1e6
 
 
 def edits(editor, uri, count):
@@ -67,8 +72,8 @@ def main():
         opening = time.perf_counter() - started
         for n, (kind, seconds) in enumerate(edits(editor, uri, count), 1):
             times[kind].append(seconds)
-            if n % (count // 10) == 0:
-                memory[n] = megabytes(psutil.Process(editor.process.pid))
+            last = ceil(ceil(10 * n / count) * count / 10)
+            memory[last] = max(memory.get(last, 0), megabytes(psutil.Process(editor.process.pid)))
         editor.quit()
     print(f"Starting and checking {len(text.splitlines()):,} lines: {opening / unit:.1f} T\n")
     print("| Edit | Median, s | Median, T | 90th percentile, T |\n|---|--:|--:|--:|")
@@ -76,8 +81,8 @@ def main():
     for kind, each in times.items():
         middle, slow = median(each), quantiles(each, n=10)[-1]
         print(f"| {kind} | {middle:.2f} | {middle / unit:.2f} | {slow / unit:.2f} |")
-    print(f"\n| After edit | {' | '.join(map(str, memory))} |\n|---|{'--:|' * len(memory)}")
-    print(f"| MB | {' | '.join(f'{size:.0f}' for size in memory.values())} |")
+    print(f"\n| Up to edit | {' | '.join(map(str, memory))} |\n|---|{'--:|' * len(memory)}")
+    print(f"| Most MB | {' | '.join(f'{size:.0f}' for size in memory.values())} |")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ const { findProgram } = require("./program");
 
 const DOCUMENTS = [
   // Packages and classes are not checked, but their unsaved macros count.
-  { scheme: "file", pattern: "**/*.{md,markdown,qmd,Rmd,rmd,txt,tex,sty,cls}" },
+  { scheme: "file", pattern: "**/*.{md,markdown,mdx,qmd,Rmd,rmd,txt,rst,org,tex,Rnw,rnw,sty,cls}" },
   ...["markdown", "latex", "quarto", "rmd"].map((language) => ({ scheme: "untitled", language })),
   { notebook: "jupyter-notebook", language: "markdown" },
 ];

@@ -1,7 +1,9 @@
 """`symcheck server`, as a process that a protocol client talks to."""
 
 import json
+import re
 import subprocess
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -10,6 +12,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
 from benchmarks.editor import Editor
+from symcheck.files import NOTE_SUFFIXES
 
 WRONG = "(a + b)^2 = a^2 + 2ab - b^2"
 RIGHT = "(a + b)^2 = a^2 + 2ab + b^2"
@@ -71,9 +74,13 @@ def test_closing_a_note_clears_its_diagnostics(editor, project):
         ("note.Rmd", "", f"One\rtwo\r\r$${WRONG}$$"),
         ("note.txt", "", f"Expanding,\n\n    $${WRONG}$$"),
         ("note.tex", "", f"% $1 + 1 = 3$\n😀 \\[ {WRONG} \\]"),
+        ("note.Rnw", "", f"<<>>=\n1\n@\n😀 \\[ {WRONG} \\]"),
+        ("note.mdx", "", f"😀 ${WRONG}$"),
+        ("note.rst", "", f"😀 :math:`{WRONG}`"),
+        ("note.org", "", f"😀 \\({WRONG}\\)"),
         ("untitled:Untitled-1", "latex", f"😀 \\[ {WRONG} \\] % $1 + 1 = 3$"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_the_mend_lands_on_its_token(editor, project, name, language, text):
     uri = editor.open(name if ":" in name else project / name, text, language)
@@ -322,6 +329,12 @@ def test_malformed_messages_cost_only_themselves(lone_worker, project):
     assert lone_worker.hover("file:///unopened.md", "a") is None
     uri = lone_worker.open(project / "note.md", f"$${WRONG}$$")
     assert underlined(lone_worker, uri) == ["-"]
+
+
+def test_the_extension_sends_every_format():
+    source = (Path(__file__).parents[2] / "editors/vscode/extension.js").read_text("utf-8")
+    sent = {f".{name.lower()}" for name in re.search(r"\*\.\{(.*?)\}", source)[1].split(",")}
+    assert set(NOTE_SUFFIXES) - sent == {".ipynb"}  # which it sends cell by cell
 
 
 def test_the_server_ends_when_its_client_goes_away(start):

@@ -9,7 +9,8 @@ from string import Template
 
 import pytest
 
-from symcheck.notes import NoteOptions, check_note
+from symcheck.notes import NoteOptions, check_note, plan
+from symcheck.notes.steps.parsed import ParsedFormulas
 
 
 class Section(Template):
@@ -91,3 +92,21 @@ def test_workers_the_hash_seed_and_the_cache_change_nothing(tmp_path):
     check("1", "--jobs", "3")  # fills the cache with answers found in another order and place
     note.write_text("".join(parts))
     assert check("2", "--jobs", "2") == check("3", "--jobs", "1", "--no-cache")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_plan_does_not_depend_on_earlier_versions(seed):
+    def content(planned):
+        return [
+            (x.step, x.offset, x.origins, x.question and x.question.digest) for x in planned.steps
+        ]
+
+    random, parsed = Random(seed), ParsedFormulas()
+    pool = [Section(x).substitute(a="a", b=r"\two", c="c", A="A", B="B") for x in SECTIONS]
+    pool += [r"$\def\two{b}$", r"$\def\two{2}$", r"$$ = \two + a $$", "## Another"]
+    paragraphs = random.choices(pool, k=10)
+    for _ in range(12):
+        at = random.randrange(len(paragraphs))
+        paragraphs[at : at + random.randrange(2)] = [random.choice(pool)]
+        note = "note.md", "\n\n".join(paragraphs), NoteOptions()
+        assert content(plan(*note, parsed=parsed)) == content(plan(*note))

@@ -23,6 +23,7 @@ from symcheck.cli.watch import Stamps, stamps_of
 from symcheck.core.results import FileResult
 from symcheck.core.verdict import Verdict
 from symcheck.decoding import REPORT_SIGNATURE
+from symcheck.files import TEX_SUFFIXES
 from symcheck.notes.accuse.results import conclude
 from symcheck.notes.context.plans import Plan
 from symcheck.notes.scan.project import Project
@@ -171,7 +172,7 @@ class Checking:
     ) -> _Document:
         """As in `check`, a chapter is a part of its document unless it has settings of its own."""
         project = Project(job.path, self._encoding, unsaved)
-        path = project.document_of(job.text) if job.path.lower().endswith(".tex") else None
+        path = project.document_of(job.text) if job.path.lower().endswith(TEX_SUFFIXES) else None
         consulted += map(str, project.dependencies)
         host = self._host(path, project, finder) if path else None
         if host and host.options == job.options:

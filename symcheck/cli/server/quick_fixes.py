@@ -11,14 +11,15 @@ from symcheck.cli.server.findings import diagnostic, steps_in
 from symcheck.cli.server.places import Places
 from symcheck.core.results import Step
 from symcheck.core.verdict import Edit, Mend
-from symcheck.notes.accuse.dismissals import dismissal_of
+from symcheck.notes.accuse.dismissals import comment_marks, dismissal_of
 from symcheck.notes.scan import Document, scan
 from symcheck.report import plain
 from symcheck.report.excerpt import source_of
 from symcheck.report.summary import is_finding
 
-_INDENT = re.compile(r"[ \t>]*")
-_BLANK_LINE = re.compile(r"^[ \t>]*\r?\n", re.MULTILINE)
+# A blank line, a heading, or the end of front matter.
+_BEFORE_A_BLOCK = re.compile(r"^(?:[ \t>]*|#+ .*|---+)\r?\n", re.MULTILINE)
+_BEFORE_UNINDENTED = re.compile(r"\n[ \t]*\n(?=\S)")
 _DISPLAY = re.compile(r"[ \t>]*(?:\$\$|\\+\[|\\begin)")
 
 
@@ -88,10 +89,12 @@ def _stating(step: Step, document: Document, source: int) -> Edit:
     place = document.line_start(source, step.span.line) + step.span.column - 1
     around = (x.start for x in document.formulas if x.source == source and x.start <= place < x.end)
     at = text.rfind("\n", 0, next(around, place)) + 1
-    if not document.is_latex and not _DISPLAY.match(text, at):
-        # A comment would split a paragraph, a table or a fence.
-        at = max((blank.end() for blank in _BLANK_LINE.finditer(text, 0, at)), default=0)
-    indent = _INDENT.match(text, at)
-    assert indent
-    form = "% symcheck: given {}" if document.is_latex else "<!-- symcheck: given {} -->"
-    return Edit(at, at, "".join(f"{indent[0]}{form.format(x)}\n" for x in step.verdict.givens))
+    is_rst = document.path.lower().endswith(".rst")
+    if is_rst or not (document.is_latex or _DISPLAY.match(text, at)):
+        # A comment would split a paragraph, a table, a fence or a directive.
+        breaks = (_BEFORE_UNINDENTED if is_rst else _BEFORE_A_BLOCK).finditer(text, 0, at + 1)
+        at = max((found.end() for found in breaks), default=0)
+    indent = text[at : len(text) - len(text[at:].lstrip(" \t>"))]
+    opening, closing = comment_marks(document)
+    lines = (f"{indent}{opening}symcheck: given {x}{closing}\n" for x in step.verdict.givens)
+    return Edit(at, at, "".join(lines) + "\n" * is_rst)

@@ -55,7 +55,7 @@ def dismissal_of(step: Step, document: Document, source: int = 0) -> Edit:
     if document.is_latex or (in_maths and line_end.end() < len(text)):
         return Edit(end, end, f" % {words}")
     suffix = PurePath(document.path).suffix.lower()
-    opening, closing = _COMMENTS.get(suffix, ("<!-- ", " -->"))
+    opening, closing = comment_marks(document)
     newline = "\r\n" if "\r\n" in text else "\n"
     if suffix in (".rst", ".org"):  # a comment takes a line, and in reStructuredText a paragraph
         if suffix == ".rst":
@@ -65,6 +65,12 @@ def dismissal_of(step: Step, document: Document, source: int = 0) -> Edit:
     if display := _DISPLAY.match(text, start):  # some renderers want nothing after it on its line
         return Edit(start, start, f"{display[1]}{opening}{words}{closing}{newline}")
     return Edit(end, end, f" {opening}{words}{closing}")
+
+
+def comment_marks(document: Document) -> tuple[str, str]:
+    """What opens and closes a comment outside maths."""
+    usual = ("% ", "") if document.is_latex else ("<!-- ", " -->")
+    return _COMMENTS.get(PurePath(document.path).suffix.lower(), usual)
 
 
 def _reached(comment: Dismissal, place: Span, steps: Sequence[Step]) -> list[Step]:
