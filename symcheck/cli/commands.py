@@ -57,7 +57,10 @@ def symcheck() -> None:
 @click.option("--update-baseline", is_flag=True, help="Write today's findings to the baseline.")
 @options.min_verified
 @click.option("--diff", is_flag=True, help="Print what --fix would change, as a patch.")
-@click.option("--fix", is_flag=True, help="Apply the mends that are unique and verified.")
+@click.option("--fix", is_flag=True, help="Apply the mends that the note itself pins down.")
+@click.option(
+    "--unsafe-fixes", is_flag=True, help="With --fix or --diff: every mend that is unique."
+)
 @click.option("--watch", is_flag=True, help="Check again on every save.")
 @options.encoding
 @options.shared(Detail.CONDITIONS, Detail.UNCHECKED, Detail.READING)
@@ -70,6 +73,7 @@ def check(
     min_verified: Decimal | None,
     diff: bool,
     fix: bool,
+    unsafe_fixes: bool,
     watch: bool,
     encoding: str,
     output: Output,
@@ -82,6 +86,8 @@ def check(
         raise click.UsageError(f"--fix cannot go with {'--diff' if diff else '--watch'}")
     if "-" in paths and (fix or watch):
         raise click.UsageError(f"{'--fix' if fix else '--watch'} needs files, not standard input")
+    if unsafe_fixes and not (fix or diff):
+        raise click.UsageError("--unsafe-fixes needs --fix or --diff")
     if diff and output.format != "text":
         raise click.UsageError("--diff prints a patch, so it takes no --format")
     if update_baseline and not baseline:
@@ -95,7 +101,7 @@ def check(
         known = Baseline(baseline, update=update_baseline, strict=strict) if baseline else None
         shown = replace(output, left_out=len(in_other_formats(paths)), baseline=known)
         if fix or diff:
-            results = (fixes.apply if fix else fixes.preview)(notes, runner, shown)
+            results = (fixes.apply if fix else fixes.preview)(notes, runner, shown, unsafe_fixes)
         else:
             results = shown.files(notes.results(runner))
         too_few = shortfall(results, min_verified) if min_verified else ""

@@ -1,4 +1,4 @@
-"""`check --diff` and `check --fix`: the mends that are unique and verified."""
+"""`check --diff` and `check --fix`: the mends that the note pins down, and on request others."""
 
 import codecs
 import os
@@ -15,7 +15,7 @@ from symcheck.cli.output import Output, echo
 from symcheck.cli.rewriting import rewritten
 from symcheck.cli.runner import Runner
 from symcheck.core.results import FileResult, Step, Trouble
-from symcheck.core.verdict import Edit, Mend
+from symcheck.core.verdict import IGNORED, Edit, Mend
 from symcheck.decoding import BOM, Unreadable, read_bytes
 from symcheck.files import write_atomically
 from symcheck.report import terminal
@@ -28,30 +28,31 @@ class Fix:
     mend: Mend
 
 
-def fixes_of(result: FileResult) -> list[Fix]:
+def fixes_of(result: FileResult, unsafe: bool) -> list[Fix]:
     """Each mend was verified alone, so of two that bear on the same text only the first is safe."""
     fixes: list[Fix] = []
     previous = None
     wrong: set[str] = set()  # the labels of the errors so far
     for step in result.steps:
         mend = step.verdict.mend
-        if mend and mend.unique and mend.edits and _is_own_error(step, wrong):
+        is_wanted = mend and (mend.safe or (unsafe and mend.unique))
+        if mend and is_wanted and mend.edits and _is_own_error(step, wrong):
             shares_row = step.continues and bool(fixes) and fixes[-1].step is previous
             same_cell = [fix for fix in fixes if fix.step.span.cell == step.span.cell]
             if not shares_row and not any(_touch(mend, fix.mend) for fix in same_cell):
                 fixes.append(Fix(step, mend))
-        if step.verdict.is_error and step.label:
+        if (step.verdict.is_error or step.verdict.code == IGNORED) and step.label:
             wrong.add(step.label)
         previous = step
     return fixes
 
 
-def preview(notes: Notes, runner: Runner, output: Output) -> list[FileResult]:
+def preview(notes: Notes, runner: Runner, output: Output, unsafe: bool) -> list[FileResult]:
     """Print a patch that does what `--fix` would. All else goes to standard error."""
     results, mended = [], 0
     with closing(notes.results(runner)) as stream:
         for result in stream:
-            if fixes := fixes_of(result):
+            if fixes := fixes_of(result, unsafe):
                 try:
                     echo(_patch(result.path, notes.contents[result.path], notes.encoding, fixes))
                     mended += len(fixes)
@@ -63,13 +64,13 @@ def preview(notes: Notes, runner: Runner, output: Output) -> list[FileResult]:
     return results
 
 
-def apply(notes: Notes, runner: Runner, output: Output) -> list[FileResult]:
+def apply(notes: Notes, runner: Runner, output: Output, unsafe: bool) -> list[FileResult]:
     """Mend the files, then report what is wrong with them now."""
     before = list(notes.results(runner))
     now, changed, mended = {result.path: result for result in before}, [], 0
     aside = output.format != "text"
     for result in before:
-        if fixes := fixes_of(result):
+        if fixes := fixes_of(result, unsafe):
             try:
                 _save(result.path, notes.contents[result.path], notes.encoding, fixes)
             except Unreadable as error:
@@ -161,4 +162,8 @@ def _diff(name: str, old: str, new: str) -> list[str]:
 
 def _outcome(verb: str, mended: int, results: Sequence[FileResult]) -> str:
     errors = sum(step.verdict.is_error for result in results for step in result.steps)
-    return f"{verb} {mended} of {counted(errors, 'error')}.\n" if errors else ""
+    more = sum(len(fixes_of(result, unsafe=True)) for result in results) - mended
+    hint = f" With --unsafe-fixes, {more} more: read {'it' if more == 1 else 'them'} first." * (
+        more > 0
+    )
+    return f"{verb} {mended} of {counted(errors, 'error')}.{hint}\n" if errors else ""

@@ -14,5 +14,6 @@ class Code(StrEnum):
     UNEXPLAINED_STEP = "unexplained-step"
     CHANGED_NAME = "changed-name"
     CHANGED_DEFINITION = "changed-definition"
+    LOST_SOLUTION = "lost-solution"
     UNUSED_PARAMETER = "unused-parameter"
     UNBALANCED_BRACKETS = "unbalanced-brackets"

@@ -76,6 +76,7 @@ class Mend:
     latex: str  # the mended link
     kind: Kind  # the verdict on the mended link: proved or tested
     unique: bool  # no different mend is as small
+    safe: bool = False  # the note itself pins it down
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ class Verdict:
     mend: Mend | None = None
     notes: tuple[str, ...] = ()  # such as a shape that was inferred
     givens: tuple[str, ...] = ()  # each as it follows `symcheck: given`; with all, the step holds
+    evidence: tuple[str, ...] = ()  # for and against a finding in a note, a line for each kind
+    rank: int = 0  # of a doubt: the higher, the more it is worth a look
 
     @property
     def holds(self) -> bool:

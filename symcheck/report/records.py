@@ -97,6 +97,9 @@ def _verdict(verdict: Verdict, source: str) -> Record:
             and {"points": tried.points, "sizes": tried.sizes, "arithmetic": tried.arithmetic},
             mend=verdict.mend and _mend(verdict.mend, source),
             notes=verdict.notes,
+            givens=verdict.givens,
+            evidence=verdict.evidence,
+            rank=verdict.rank,
         ),
     }
 
@@ -115,6 +118,7 @@ def _mend(mend: Mend, source: str) -> Record:
         "latex": mend.latex,
         "verdict": mend.kind,
         "unique": mend.unique,
+        "safe": mend.safe,
         "edits": [
             {**_span(span_of(edit, source)), "replacement": edit.replacement} for edit in mend.edits
         ],

@@ -73,7 +73,8 @@ def rest(results: Sequence[FileResult], detail: Detail) -> str:
     if detail.is_complete:
         return ""
     placed = [(result, step) for result in results for step in result.steps if not _is_error(step)]
-    doubts = [_finding(result, step, detail) for result, step in placed if is_finding(step)]
+    ranked = sorted(placed, key=lambda pair: -pair[1].verdict.rank)
+    doubts = [_finding(result, step, detail) for result, step in ranked if is_finding(step)]
     others = [_step(result, step, detail) for result, step in placed if not is_finding(step)]
     warnings = [_trouble(result, x) for result in results for x in result.troubles if not x.fatal]
     if detail is Detail.CONDITIONS:
@@ -240,6 +241,7 @@ def _reading(step: Step) -> Iterator[str]:
     verdict = step.verdict
     if step.read_as:
         yield plain.one_line(f"read as {step.read_as}")
+    yield from map(plain.prose, verdict.evidence)
     yield from (plain.prose(f"proof: {line}") for line in verdict.certificate)
     if verdict.point and verdict.holds:
         yield f"spot check: {plain.point(verdict.point)}"

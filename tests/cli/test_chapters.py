@@ -44,7 +44,7 @@ def test_a_chapter_is_mended_in_its_own_bytes(symcheck, write):
     right = "\ufeffExpanding,\r\n\\[ (a + b)^2 = a^2 + 2ab + b^2 \\]\r\n" + USES
     write("main.tex", MAIN % DEFINES)
     chapter = write("a.tex", right.replace("+ b^2", "- b^2"))
-    done = symcheck("check", "main.tex", "--fix")
+    done = symcheck("check", "main.tex", "--fix", "--unsafe-fixes")
     assert chapter.read_bytes() == right.encode()
     assert "2 files, 2 steps: 2 proved" in done.stdout
 

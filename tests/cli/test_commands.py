@@ -148,6 +148,7 @@ def test_a_module_that_fails_does_not_stop_the_others(symcheck, write):
         ("check . --report a.doc", "must end in"),
         ("check . --report none/a.tex", "no folder"),
         ("check . --report a.html --fragment", "needs --report FILE.tex"),
+        ("check . --unsafe-fixes", "needs --fix"),
         ("check - --fix", "needs files"),
         ("check . --fix --watch", "cannot go with"),
         ("check . --diff --format json", "no --format"),

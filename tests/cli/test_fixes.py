@@ -8,7 +8,7 @@ from symcheck.cli import fixes
 from symcheck.core.results import FileResult, Span, Step
 from symcheck.core.verdict import Citation, Edit, Kind, Mend, Verdict
 
-RIGHT = "Développons :\r\n\r\n$$\r\n(a + b)^2\t= a^2 + 2ab + b^2  \r\n$$"
+RIGHT = "Développons :\r\n\r\n$$\r\n(a + b)^2\t= a^2 + 2ab + b^2 = (b + a)^2  \r\n$$"
 
 
 def wrong(text):
@@ -38,7 +38,7 @@ def test_a_step_that_rests_on_a_wrong_line_is_not_mended(cited, count):
         return Step(Span(line, 1, line, 2), verdict, label=f"line {line}")
 
     result = FileResult("a.md", (error(1), error(20, Citation("$a = b$", cited))))
-    assert len(fixes.fixes_of(result)) == count
+    assert len(fixes.fixes_of(result, unsafe=True)) == count
 
 
 def test_fix_in_a_notebook(symcheck, write):
@@ -55,7 +55,9 @@ def test_fix_in_a_notebook(symcheck, write):
 def test_fix_refuses_a_file_that_changed_meanwhile(symcheck, write, monkeypatch):
     note, newer = write("a.md", wrong(RIGHT)), "More. " + wrong(RIGHT)
     fixes_of = fixes.fixes_of
-    monkeypatch.setattr(fixes, "fixes_of", lambda found: write("a.md", newer) and fixes_of(found))
+    monkeypatch.setattr(
+        fixes, "fixes_of", lambda *asked, **how: write("a.md", newer) and fixes_of(*asked, **how)
+    )
     done = symcheck("check", "a.md", "--fix")
     assert note.read_bytes() == newer.encode()
     assert "not mended: the file changed" in done.stdout
@@ -87,3 +89,13 @@ def test_diff_changes_nothing_and_prints_a_patch_that_applies(symcheck, write):
     assert "--fix would mend 1 of 1 error." in done.stderr
     subprocess.run(["git", "apply"], input=done.stdout_bytes, check=True)
     assert note.read_bytes() == RIGHT.encode()
+
+
+def test_a_mend_that_the_note_does_not_pin_down_waits_to_be_asked_for(symcheck, write):
+    right = "Expanding, $$ (a + b)^2 = a^2 + 2ab + b^2 $$"
+    note = write("a.md", wrong(right))
+    done = symcheck("check", "a.md", "--fix")
+    assert note.read_text() == wrong(right)
+    assert "Mended 0 of 1 error. With --unsafe-fixes, 1 more" in done.stdout
+    symcheck("check", "a.md", "--fix", "--unsafe-fixes")
+    assert note.read_text() == right

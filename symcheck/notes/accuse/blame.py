@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from symcheck.core.verdict import Kind, Verdict
-from symcheck.notes.accuse.evidence import evidence_of
+from symcheck.notes.accuse.evidence import Suspect
 from symcheck.notes.accuse.rule import verdict_on
 from symcheck.notes.context.intent import STATEMENT
 from symcheck.notes.context.plans import Origin, PlannedStep
@@ -66,13 +66,13 @@ class _Blame:
             return stated
         if answer.verdict.holds:
             return self._proof(at, answer)
-        if answer.verdict.kind is Kind.GIVEN:
+        if answer.verdict.kind in (Kind.GIVEN, Kind.DOUBTFUL):
             return answer.verdict
         verdict = replace(answer.verdict, point=None)
         if answer.failure:
-            evidence = evidence_of(planned, answer, answer.failure, held, at in self._built_on)
-            verdict = verdict_on(planned, answer, answer.failure, evidence, is_beside_truth)
-            verdict = self._once(at, answer, verdict)
+            around = held, is_beside_truth, at in self._built_on
+            suspect = Suspect(planned, planned.question, answer, answer.failure, *around)
+            verdict = self._once(at, answer, verdict_on(suspect))
         elif verdict.is_error:
             verdict = unchecked(verdict.message)
         is_no_claim = bool(stated.message or is_of_shapes) and not _is_claim(planned, answer)
@@ -134,6 +134,6 @@ def _is_claim(planned: PlannedStep, answer: Answer) -> bool:
     if failure is None or answer.restates or answer.sources:
         return bool(failure and failure.assumption)
     is_closed = not (failure.lost or failure.gained or failure.has_constant_side)
-    return bool(failure.excuse or failure.assumption) or (
+    return bool(failure.excuse or failure.assumption or failure.second_meanings) or (
         is_closed and answer.verdict.kind is Kind.REFUTED
     )

@@ -2,128 +2,230 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from symcheck.core.verdict import Kind
 from symcheck.notes.context.plans import PlannedStep
 from symcheck.notes.context.premises import Remark
+from symcheck.notes.context.questions import Question
 from symcheck.notes.prose import Cue
 from symcheck.notes.solve.answers import LEAST_SIZE, Answer, Failure
 from symcheck.notes.steps.links import BOUNDS, Purpose
-from symcheck.notes.steps.symbols import head_of, variables
+from symcheck.notes.steps.symbols import family, head_of, variables
 
-_LARGE_SIDE = 12  # nodes
-_NO_CLAIM = "nothing says that it is claimed"
+LARGE_STEP = 24  # nodes: no step as large comes within one mark of an identity by chance
+_LARGE_SIDE = 12
+_MOST_MARKS = 2
+_NOT_CLAIMING = {Cue.ABSURD, Cue.MENTIONED}
+
+
+class Finding(NamedTuple):
+    is_there: bool
+    reason: str
+
+
+def _has(reason: str) -> Finding:
+    return Finding(True, reason)
+
+
+def _lacks(reason: str) -> Finding:
+    return Finding(False, reason)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """Each field is empty if that kind of evidence is there, and else says what is lacking."""
-
-    claim: str
-    reading: str
-    facts: str
-    mend: str
+    claim: Finding
+    reading: Finding
+    facts: Finding
+    mend: Finding
 
     @property
     def lacking(self) -> list[str]:
-        return [gap for gap in (self.claim, self.reading, self.facts, self.mend) if gap]
+        return [kind for kind, found in vars(self).items() if not found.is_there]
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        answers = {True: "yes", False: "no"}
+        return tuple(
+            f"{title}? {answers[found.is_there]}: {found.reason}"
+            for title, found in zip(_TITLES, vars(self).values(), strict=True)
+        )
 
 
-def evidence_of(
-    planned: PlannedStep,
-    answer: Answer,
-    failure: Failure,
-    held: Sequence[Answer],
-    is_built_on: bool,
-) -> Evidence:
-    """`held` are the answers on the steps of its chain that hold."""
-    return Evidence(
-        _claim(planned, answer, failure, is_built_on),
-        _reading(planned, answer, failure, held),
-        _facts(planned, answer, failure),
-        _mend(planned, answer, failure),
-    )
+_TITLES = ("a claim", "a sure reading", "its own facts", "a mend that is no accident")
 
 
-def _claim(planned: PlannedStep, answer: Answer, failure: Failure, is_built_on: bool) -> str:
-    assert planned.question is not None
-    purpose, link = planned.question.purpose, planned.question.link
-    left, right = link.sides
+@dataclass(frozen=True)
+class Suspect:
+    """A step that fails, and what stands around it."""
+
+    planned: PlannedStep
+    question: Question
+    answer: Answer
+    failure: Failure
+    held: Sequence[Answer]  # on the steps of its chain that hold
+    is_beside_truth: bool  # the step before or after it holds
+    is_built_on: bool  # a later equation is worked out from it
+
+    @property
+    def is_inferred(self) -> bool:
+        """Whether it fails as a consequence of earlier lines, and not by itself."""
+        is_alone = not self.planned.step.continues
+        return is_alone and bool(self.answer.sources or self.answer.restates)
+
+    @property
+    def is_near_miss(self) -> bool:
+        """Whether it is large, and would hold but for a sign, a number or a script."""
+        found = self.failure.mended
+        if found is None or found.is_trivial or found.copies or found.side is None:
+            return False
+        is_verified = found.mend.kind is Kind.PROVED or not self.is_inferred
+        is_small = found.keeps_names and found.size <= _MOST_MARKS
+        return is_verified and is_small and found.agreeing >= LARGE_STEP
+
+    @property
+    def is_sum_in_error(self) -> bool:
+        """Whether it is a calculation in numbers, with no other meaning in sight."""
+        failure, planned = self.failure, self.planned
+        is_put_in = planned.step.continues or (planned.is_display and not self.answer.restates)
+        is_calculation = failure.longer_side > 1 and (failure.is_in_numbers or is_put_in)
+        is_close = planned.is_display or not failure.is_far or failure.longer_side >= LEAST_SIZE
+        return failure.is_arithmetic and is_calculation and is_close
+
+
+def evidence_of(suspect: Suspect) -> Evidence:
+    return Evidence(_claim(suspect), _reading(suspect), _facts(suspect), _mend(suspect))
+
+
+def _claim(suspect: Suspect) -> Finding:
+    planned, question, failure = suspect.planned, suspect.question, suspect.failure
+    (left, right), is_alone = question.link.sides, not planned.step.continues
+    if planned.cues & _NOT_CLAIMING:
+        return _lacks("the words say that it is not claimed")
+    if question.purpose is Purpose.SOLVES:
+        return _has("it is a line in solving an equation")
     if failure.has_declared_shapes:
-        is_mentioned = left == right or (purpose is Purpose.STANDS and not failure.mended)
-        return _NO_CLAIM if is_mentioned or answer.restates else ""
-    is_alone = not planned.step.continues
+        if left == right:
+            return _lacks("it may only be mentioned")
+        shapes = [x for x in question.candidates.declarations if x.key in suspect.answer.premises]
+        is_anew = failure.clashes_across and sum(x.gives_shape for x in shapes) < 2
+        return _lacks("the name may be used anew") if is_anew else _has("it is an equation")
     is_given_a_value = is_alone and (found := head_of(left)) and found.name.sup is None
-    if failure.is_arithmetic and not is_given_a_value:
-        return ""
-    is_a_bound = is_alone and link.signs[0].text in BOUNDS
-    if is_a_bound or (failure.has_constant_side and not (answer.sources or failure.rejoins)):
-        return "it may be a condition"
-    if purpose is Purpose.CONTINUES:
-        return ""
+    if suspect.is_sum_in_error and not is_given_a_value:
+        return _has("it is a calculation")
+    if suspect.is_near_miss and not (suspect.is_inferred and question.purpose is Purpose.STANDS):
+        return _has("it is one small edit from an identity too large to be so by chance")
+    is_a_bound = is_alone and question.link.signs[0].text in BOUNDS
+    if is_a_bound or (
+        failure.has_constant_side and not (suspect.answer.sources or failure.rejoins)
+    ):
+        return _lacks("it may be a condition")
+    if question.purpose is Purpose.CONTINUES:
+        return _has("it works out the side before it")
     is_closed = not (failure.lost or failure.gained)
-    if purpose is Purpose.FOLLOWS:
-        is_new_example = any(x.is_value for x in planned.question.candidates.versions)
-        return "" if (is_closed or planned.is_display) and not is_new_example else _NO_CLAIM
-    is_solved = is_built_on and not (failure.mended and len(variables(left)) > 1)
-    is_like_an_identity = (failure.mended or is_closed) and failure.shorter_side > 3
-    is_like_an_identity &= not (answer.restates or answer.sources or failure.gained)
-    return "" if is_like_an_identity and not is_solved else _NO_CLAIM
+    if question.purpose is Purpose.FOLLOWS:
+        if any(x.is_value for x in question.candidates.versions):
+            return _lacks("it may be of another example")
+        if is_closed or planned.is_display:
+            return _has("it is announced as a consequence")
+    elif is_closed and not suspect.is_inferred and failure.shorter_side > 3:
+        if suspect.is_built_on and not (failure.mended and len(variables(left)) > 1):
+            return _lacks("the next line solves it")
+        return _has("it has the form of an identity")
+    return _lacks("nothing says that it is claimed")
 
 
-def _reading(planned: PlannedStep, answer: Answer, failure: Failure, held: Sequence[Answer]) -> str:
+def _reading(suspect: Suspect) -> Finding:
+    answer, failure = suspect.answer, suspect.failure
     if not answer.verdict.is_error:
-        return answer.verdict.message
+        return _lacks(answer.verdict.message)
+    if failure.second_meanings:
+        return _lacks(failure.second_meanings[0])
     if failure.rejoins and failure.mended:
-        return ""
-    if Cue.LOOSELY in planned.cues:
-        return "the words before it may account for that"
-    confirmed = {guess for other in held for guess in other.guesses}
-    return next((guess for guess in answer.guesses if guess not in confirmed), "")
+        return _has("the rows around it agree when read in the same way")
+    if Cue.LOOSELY in suspect.planned.cues:
+        return _lacks("the note may not mean it to hold as it is written")
+    confirmed = {guess for other in suspect.held for guess in other.guesses}
+    guesses = [guess for guess in answer.guesses if guess not in confirmed]
+    if guesses and suspect.is_near_miss:
+        return _has("all the rest of it agrees when read in this way")
+    return _lacks(guesses[0]) if guesses else _has("nothing in it was guessed")
 
 
-def _facts(planned: PlannedStep, answer: Answer, failure: Failure) -> str:
-    assert planned.question is not None
-    known, found = planned.question.candidates, failure.mended
-    if failure.rejoins and found:
-        return ""
-    needed = (*found.premises, answer.restates) if found else answer.premises
-    origins = {key: planned.origins[key] for key in needed if key in planned.origins}
+def _facts(suspect: Suspect) -> Finding:
+    planned, answer, failure = suspect.planned, suspect.answer, suspect.failure
+    known, found = suspect.question.candidates, failure.mended
+    if suspect.question.purpose is Purpose.SOLVES:
+        return _has("it rests on the line before it alone")
+    if failure.rejoins and planned.step.continues:
+        return _has("the next row is right under the same facts")
     if failure.has_declared_shapes:
-        shapes = (planned.origins[x.key] for x in known.declarations if x.key in answer.premises)
-        return "its shapes were declared elsewhere" if any(x.is_elsewhere for x in shapes) else ""
-    is_pinned = found and found.size == 1 and found.mend.kind is Kind.PROVED
-    if failure.unused and not (is_pinned and planned.question.purpose is Purpose.CONTINUES):
-        return "a fact that bears on it could not be used"
-    particular = {*answer.sources, *(x.key for x in known.definitions if x.is_value)}
-    for key in origins.keys() - {premise.key for premise in known.cited}:
-        is_apart = not origins[key].is_near if key in particular else origins[key].is_elsewhere
-        if is_apart and not planned.is_goal:
-            return "nothing says that it rests on the facts that were found"
+        shaping = (x.key for x in (*known.declarations, *known.definitions))
+        origins = (planned.origins[key] for key in shaping if key in answer.premises)
+        is_apart = any(x.is_elsewhere for x in origins)
+        is_apart |= any(_is_old_value(x, suspect) for x in answer.premises)
+        return _lacks("its shapes were declared elsewhere") if is_apart else _has(_IN_FORCE)
     if any(x.particular and x.key in answer.premises for x in known.by_age):
-        return "a fact holds only for some of its indices"
-    if known.with_remark(Remark.UNCLEAR) and not failure.is_arithmetic:
-        return "words say something of its names that was not understood"
-    return ""
+        return _lacks("a fact holds only for some of its indices")
+    if any(x.key in answer.premises and x.has_a_loose_index for x in known.definitions):
+        return _lacks("a definition has an index that its name lacks")
+    if suspect.is_near_miss:
+        return _has("with them, all the rest of it agrees")
+    is_pinned = found and found.size == 1 and found.mend.kind is Kind.PROVED
+    if failure.unused and not (is_pinned and suspect.question.purpose is Purpose.CONTINUES):
+        return _lacks("a fact that bears on it could not be used")
+    needed = (*found.premises, answer.restates) if found else answer.premises
+    for key in (planned.origins.keys() & needed) - {premise.key for premise in known.cited}:
+        is_apart = _is_old_value(key, suspect) or planned.origins[key].is_elsewhere
+        if is_apart and not planned.is_goal:
+            return _lacks("nothing says that it rests on the facts that were found")
+    changed = {*map(family, failure.lost + failure.gained)}
+    unclear = [x for x in known.with_remark(Remark.UNCLEAR) if changed & x.families or not changed]
+    if unclear and not failure.is_arithmetic:
+        return _lacks("words say something of its names that was not understood")
+    return _has(_IN_FORCE if any(needed) else "it needs none")
 
 
-def _mend(planned: PlannedStep, answer: Answer, failure: Failure) -> str:
-    found = failure.mended
-    if failure.is_arithmetic or failure.has_declared_shapes:
-        return ""
-    if failure.rejoins and (found or not failure.has_unknown_functions):
-        return ""
+_IN_FORCE = "each is cited, stands nearby, or is a definition in force"
+
+
+def _is_old_value(key: str, suspect: Suspect) -> bool:
+    values = (x.key for x in suspect.question.candidates.definitions if x.is_value)
+    return key in (*suspect.answer.sources, *values) and not suspect.planned.origins[key].is_near
+
+
+def _mend(suspect: Suspect) -> Finding:
+    failure, found = suspect.failure, suspect.failure.mended
+    if suspect.is_sum_in_error or suspect.question.purpose is Purpose.SOLVES:
+        return _has("it is plain arithmetic")
+    if failure.has_declared_shapes:
+        return _has("no values could fit these shapes")
+    if failure.rejoins and (found or suspect.planned.step.continues):
+        return _has("the next row is right again")
     if found is None:
-        return "no small edit mends it"
-    is_of_a_lone_name = bool(failure.lost or failure.gained)
-    is_inferred = not planned.step.continues and bool(answer.sources or answer.restates)
+        return _lacks("no small edit mends it")
+    if suspect.is_near_miss:
+        return _has("much agrees, and little is changed")
+    is_inferred = suspect.is_inferred
+    if found.is_trivial or (failure.is_arithmetic and failure.has_constant_side):
+        return _lacks("the edit only brings in what the other side has")
+    if found.copies and not suspect.planned.is_goal and not suspect.question.candidates.cited:
+        return _lacks("the edit only makes it repeat an earlier line")
+    is_restored = (
+        failure.loses_a_variable and not found.removes_a_name and found.size <= _MOST_MARKS
+    )
+    is_of_a_name = found.removes_a_name or found.more_names
+    if (failure.lost or failure.gained) and is_of_a_name and not is_restored:
+        return _lacks("the edit is of a name to which words may have given a value")
+    is_short = found.side_size < _LARGE_SIDE
     accidents = (
-        found.is_trivial,
-        # The name may have a value, or a meaning, that only words gave it.
-        is_of_a_lone_name and (found.removes_a_name or found.more_names != 0),
+        found.size > _MOST_MARKS + 1 and is_inferred,
         is_inferred and (found.side_size < LEAST_SIZE or found.side == 0),
-        is_inferred and found.more_names != 0 and found.side_size < _LARGE_SIDE,
-        found.keeps_arithmetic and not found.mend.unique and found.side_size < _LARGE_SIDE,
+        is_inferred and found.more_names > 0 and is_short,
+        is_inferred and found.more_names < 0 and found.agreeing < LARGE_STEP,
+        found.keeps_arithmetic and not found.mend.unique and is_short,
         found.mend.kind is not Kind.PROVED and (failure.has_unknown_functions or is_inferred),
     )
-    return "the edit that mends it may do so by accident" if any(accidents) else ""
+    if any(accidents):
+        return _lacks("the edit that mends it may do so by accident")
+    return _has("one small edit makes it hold")

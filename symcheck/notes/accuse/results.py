@@ -101,6 +101,7 @@ def _with_lines(plan: Plan, at: int, verdict: Verdict) -> Verdict:
         verdict,
         message=_KEY.sub(label, verdict.message),
         facts=tuple(dict.fromkeys(facts)),
+        evidence=tuple(_KEY.sub(label, line) for line in verdict.evidence),
         notes=tuple(_KEY.sub(label, note) for note in verdict.notes),
         certificate=tuple(_KEY.sub(label, line) for line in verdict.certificate),
     )

@@ -3,69 +3,72 @@
 from dataclasses import replace
 
 from symcheck.core.codes import Code
-from symcheck.core.verdict import Kind, Verdict
-from symcheck.notes.accuse.evidence import Evidence
-from symcheck.notes.context.plans import PlannedStep
-from symcheck.notes.solve.answers import LEAST_SIZE, Answer, Failure
+from symcheck.core.verdict import Kind, Mend, Verdict
+from symcheck.notes.accuse.evidence import LARGE_STEP, Evidence, Suspect, evidence_of
+from symcheck.notes.accuse.obstacles import ADVICE, UNEXPLAINED, obstacle
+from symcheck.notes.prose import Cue
+from symcheck.notes.solve.answers import LEAST_SIZE
 from symcheck.notes.steps.links import unchecked
 
-_ADVICE = "state it in the note, or in a comment that starts with `symcheck: given`"
-_UNEXPLAINED = f"the sides differ unless some fact is used that was not found: {_ADVICE}"
 
-
-def verdict_on(
-    planned: PlannedStep,
-    answer: Answer,
-    failure: Failure,
-    evidence: Evidence,
-    is_beside_truth: bool,
-) -> Verdict:
-    """An error has all four kinds of evidence, and a doubt lacks one."""
-    verdict = replace(answer.verdict, mend=failure.mended.mend if failure.mended else None)
+def verdict_on(suspect: Suspect) -> Verdict:
+    """An error has all four kinds of evidence. A doubt lacks one, and is worth a look."""
+    failure, evidence = suspect.failure, evidence_of(suspect)
     if failure.excuse:
         return unchecked(failure.excuse)
-    is_worth_a_look = len(evidence.lacking) <= 1 and answer.verdict.is_error
-    if failure.mended is None and not failure.has_declared_shapes:
-        # With no mend to show, all of it must have been understood.
-        is_alone = (
-            not (planned.step.continues or answer.sources or answer.restates)
-            and failure.longer_side >= LEAST_SIZE
-        )
-        is_worth_a_look &= failure.is_plain and (is_beside_truth or is_alone)
-        is_worth_a_look &= not (failure.lost or failure.gained or failure.has_unknown_functions)
-    elif failure.mended:
-        is_worth_a_look &= not failure.mended.is_trivial
-        is_worth_a_look &= not (failure.has_constant_side and evidence.claim)
+    verdict = replace(suspect.answer.verdict, mend=_mend(suspect), evidence=evidence.lines)
     if failure.assumption:
-        message = f"holds if {failure.assumption}: {_ADVICE}"
-        is_worth_a_look &= evidence.lacking in ([], [evidence.mend])
-        is_worth_a_look &= not failure.has_unknown_functions
-        code = Code.NEEDS_ASSUMPTION
-        return _doubt(verdict, code, message) if is_worth_a_look else unchecked(message)
+        message = f"holds if {failure.assumption}: {ADVICE}"
+        # What words were not understood, or said of unknown functions, may well be that.
+        is_open = set(evidence.lacking) - {"mend"} or failure.has_unknown_functions
+        is_equation = suspect.question.link.signs[0].text == "="
+        if is_open or not (failure.mended or (suspect.is_beside_truth and is_equation)):
+            return replace(unchecked(message), givens=failure.givens)
+        doubt = _doubt(verdict, Code.NEEDS_ASSUMPTION, message, suspect)
+        return replace(doubt, givens=failure.givens)
     if not evidence.lacking:
-        return _error(verdict, planned, answer)
-    doubt = _worded_as_a_doubt(verdict, answer, failure) if is_worth_a_look else None
-    return doubt or unchecked(_obstacle(answer, failure))
+        return _error(verdict, suspect)
+    if len(evidence.lacking) == 1 and verdict.is_error and _is_worth_a_look(suspect, evidence):
+        return _doubt(verdict, *_wording(suspect), suspect)
+    return replace(unchecked(obstacle(suspect.answer, failure)), evidence=evidence.lines)
 
 
-def _worded_as_a_doubt(verdict: Verdict, answer: Answer, failure: Failure) -> Verdict | None:
-    found = failure.mended
+def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
+    """Small steps fail for all manner of reasons, so much of it must be known to agree."""
+    failure, found = suspect.failure, suspect.failure.mended
     if failure.has_declared_shapes:
-        return replace(verdict, kind=Kind.DOUBTFUL)
-    if found and found.removes_a_name and (failure.lost or failure.gained):
-        message = "a name changes here, and the note does not say that the two are the same"
-        is_swap = found.keeps_arithmetic and failure.gained and failure.lost
-        return _doubt(verdict, Code.CHANGED_NAME, message) if is_swap else None
-    if found and answer.restates:
-        message = f"this differs from {answer.restates} in one place"
-        return _doubt(verdict, Code.CHANGED_DEFINITION, message)
-    return _doubt(verdict, Code.UNEXPLAINED_STEP, _UNEXPLAINED)
+        return evidence.facts.is_there and not failure.clashes_across
+    if Cue.LOOSELY in suspect.planned.cues:
+        return False
+    if failure.second_meanings or suspect.question.link.signs[0].text != "=":
+        return False
+    if found and not found.is_trivial:
+        is_swap = found.keeps_arithmetic and failure.lost and failure.gained
+        is_large = found.agreeing >= (LARGE_STEP if not found.keeps_names else 2 * LEAST_SIZE)
+        is_open = (failure.lost or failure.gained) and not found.keeps_names
+        return bool(is_swap and found.side_size > LEAST_SIZE) or (is_large and not is_open)
+    # With no mend to show, all of it must have been understood.
+    is_understood = failure.is_plain and not failure.has_unknown_functions
+    is_closed = not (failure.lost or failure.gained or failure.unused or suspect.is_inferred)
+    is_placed = suspect.is_beside_truth or not suspect.planned.step.continues
+    return is_understood and is_closed and is_placed and failure.longer_side >= LEAST_SIZE
 
 
-def _error(verdict: Verdict, planned: PlannedStep, answer: Answer) -> Verdict:
+def _mend(suspect: Suspect) -> Mend | None:
+    """It is safe if the rows on both sides of it, or a proof, give the value that it mends to."""
+    failure, found = suspect.failure, suspect.failure.mended
+    if found is None:
+        return None
+    is_pinned = failure.rejoins or (suspect.planned.is_goal and bool(suspect.answer.restates))
+    is_sure = found.mend.unique and found.mend.kind is Kind.PROVED and found.side == 1
+    return replace(found.mend, safe=is_pinned and is_sure)
+
+
+def _error(verdict: Verdict, suspect: Suspect) -> Verdict:
+    answer = suspect.answer
     if verdict.code != Code.FALSE_STEP:
         return verdict
-    if answer.restates and planned.is_goal:
+    if answer.restates and suspect.planned.is_goal:
         message = f"the statement differs from where its proof ends, at {answer.restates}"
         return replace(verdict, code=Code.THEOREM_MISMATCH, message=message)
     if sources := [answer.restates] if answer.restates else answer.sources[::-1]:
@@ -74,21 +77,21 @@ def _error(verdict: Verdict, planned: PlannedStep, answer: Answer) -> Verdict:
     return verdict
 
 
-def _doubt(verdict: Verdict, code: Code, message: str) -> Verdict:
-    return replace(verdict, kind=Kind.DOUBTFUL, code=code, message=message)
+def _wording(suspect: Suspect) -> tuple[str, str]:
+    answer, failure, found = suspect.answer, suspect.failure, suspect.failure.mended
+    if failure.has_declared_shapes and answer.verdict.code:
+        return answer.verdict.code, answer.verdict.message
+    if found and found.keeps_arithmetic and failure.lost and failure.gained:
+        message = "a name changes here, and the note does not say that the two are the same"
+        return Code.CHANGED_NAME, message
+    if found and answer.restates:
+        return Code.CHANGED_DEFINITION, f"this differs from {answer.restates} in one place"
+    return Code.UNEXPLAINED_STEP, UNEXPLAINED
 
 
-def _obstacle(answer: Answer, failure: Failure) -> str:
-    verdict = answer.verdict
-    if verdict.kind is Kind.ILL_FORMED and verdict.point is None:
-        advice = r"declare the shapes, as in `symcheck: given A \in \mathbb{R}^{m \times n}`"
-        return f"no shapes were found that fit ({verdict.message}): {advice}"
-    if not verdict.is_error:
-        return verdict.message
-    if names := failure.gained or failure.lost:
-        shown = ", ".join(f"${name}$" for name in names[:3])
-        return f"only one side has {shown}: if it equals something on the other side, {_ADVICE}"
-    if failure.unused:
-        advice = "add a step that puts it in"
-        return f"it seems to rest on {failure.unused[0]}, which could not be used: {advice}"
-    return _UNEXPLAINED
+def _doubt(verdict: Verdict, code: str, message: str, suspect: Suspect) -> Verdict:
+    """A mend counts for most, then a place in a chain, then how much agrees."""
+    found = suspect.failure.mended
+    rank = 50 * bool(found) + 25 * suspect.planned.step.continues
+    rank += min(found.agreeing if found else suspect.failure.shorter_side, LARGE_STEP)
+    return replace(verdict, kind=Kind.DOUBTFUL, code=code, message=message, rank=rank)

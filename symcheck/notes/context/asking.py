@@ -10,10 +10,12 @@ from symcheck.latex.tree import Tree
 from symcheck.notes.context.candidates import Candidates, gather
 from symcheck.notes.context.facts import Fact, FactStore
 from symcheck.notes.context.intent import Intent
-from symcheck.notes.context.premises import Sort
+from symcheck.notes.context.premises import Premise, Sort
 from symcheck.notes.context.questions import Question, shifted
+from symcheck.notes.context.workings import Worked
 from symcheck.notes.prose import Cue
-from symcheck.notes.steps.links import EQUALS, JUDGED, Link, Purpose, equation
+from symcheck.notes.steps.alternatives import either
+from symcheck.notes.steps.links import EQUALS, JUDGED, Link, Purpose, equation, links_of
 from symcheck.notes.steps.side_conditions import is_comparison
 from symcheck.notes.steps.symbols import families, head_of
 
@@ -47,6 +49,24 @@ def ask_about(link: Link, intent: Intent, is_left_new: bool, store: FactStore) -
     question = Question(link.tree, purpose, candidates, first, before, after, conditions)
     if purpose is Purpose.CONDITION:
         return Asked(question, facts)
+    return _with_text(question, facts, link, is_left_new)
+
+
+def ask_of_working(link: Link, worked: Worked, steps: tuple[int, ...]) -> Asked:
+    """`steps` are those of the line before."""
+    before = either([links_of(entry)[0].tree for entry in worked.before])
+    sort = Sort.EQUATION if before.signs[0].text == "=" else Sort.DECLARATION
+    fact = Fact(Premise(before, sort, stated=True), worked.before[-1], steps)
+    others = tuple(links_of(x)[0].tree for x in worked.line if x is not link.entry)
+    candidates = Candidates(sources=(fact.premise,))
+    question = Question(
+        link.tree, Purpose.SOLVES, candidates, alternatives=others, is_task=worked.is_task
+    )
+    return _with_text(question, [fact], link, False)
+
+
+def _with_text(question: Question, facts: Sequence[Fact], link: Link, is_left_new: bool) -> Asked:
+    """That of the sides which a mend may edit."""
     formula, left, right = link.right.formula, link.left, link.right
     is_left_editable = left.formula is formula and left.span.start < left.span.end
     is_left_editable &= not link.at or is_left_new

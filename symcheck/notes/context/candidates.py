@@ -216,7 +216,8 @@ def _declarations(names: frozenset[str], store: FactStore) -> list[Fact]:
     nearest: dict[object, Fact] = {}
     for fact in store.about(frozenset(map(family, names)), Sort.DECLARATION):
         premise = fact.premise
-        key = premise.subjects, _kind(premise)
+        subject = spelling(premise.sides[0]) if premise.gives_shape else premise.subjects
+        key = subject, _kind(premise)
         if key in nearest or premise.sign == r"\propto" or not is_about(premise, names):
             continue
         if not (premise.gives_shape and _has_size_one(premise, store)):

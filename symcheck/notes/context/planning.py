@@ -11,7 +11,7 @@ from symcheck.latex.macros import definitions
 from symcheck.latex.printer import source
 from symcheck.latex.tokens import ReadError, Token
 from symcheck.notes import scan
-from symcheck.notes.context.asking import Asked, ask_about, ask_for_shapes
+from symcheck.notes.context.asking import Asked, ask_about, ask_for_shapes, ask_of_working
 from symcheck.notes.context.declarations import declared_by, stated_in
 from symcheck.notes.context.facts import Fact, FactStore
 from symcheck.notes.context.intent import Intent, intent_of
@@ -20,6 +20,7 @@ from symcheck.notes.context.plans import Origin, Plan, PlannedStep
 from symcheck.notes.context.premises import Premise, Sort
 from symcheck.notes.context.record_facts import Row, annotations, record_chain, set_to_zero
 from symcheck.notes.context.usage import ranges_in, uses_in
+from symcheck.notes.context.workings import workings
 from symcheck.notes.options import NoteOptions
 from symcheck.notes.prose import Cue
 from symcheck.notes.steps.chains import Side
@@ -63,6 +64,8 @@ class _Reader:
         self.lifetimes = Lifetimes(self.store, entries)
         self.steps: list[PlannedStep] = []
         self.troubles: list[tuple[int, Trouble]] = []
+        self._workings = workings(entries, document.parts)
+        self._first_steps: dict[Entry, int] = {}
         self._unseen: dict[Scope, list[t.Tree]] = {}
         for entry in entries:
             self._unseen.setdefault(entry.place.within(EXAMPLES), []).extend(entry.trees)
@@ -84,11 +87,12 @@ class _Reader:
         self._begin(ranges_in(entry.trees), entry, ())
         if entry.opens_formula:
             self._heed(entry)
+        self._first_steps[entry] = len(self.steps)
         if entry.fault:
             self.add_whole(entry, unchecked(entry.fault))
         elif not entry.chain.sides:
             self._read_given(entry)
-        elif is_declaration(entry):
+        elif is_declaration(entry) and entry not in self._workings:
             self._begin(declared_by(entry, self.store), entry, (len(self.steps),))
             self.add_whole(entry, given("declared"))
         elif links := links_of(entry):
@@ -159,7 +163,11 @@ class _Reader:
             intent = intent_of(link, self.store) if is_judged else _as_settled(verdict)
             rows.append(Row(link, len(self.steps), intent))
             planned = self._of_link(link, verdict or given(intent.settled or intent.otherwise))
-            if intent.repeats:
+            if not link.at and (worked := self._workings.get(entry)):
+                before = tuple(self._first_steps[x] for x in worked.before)
+                planned = self._of_link(link, given(""))
+                planned = self._with(planned, ask_of_working(link, worked, before), entry)
+            elif intent.repeats:
                 planned = replace(planned, repeats=self._origin(intent.repeats, entry))
             elif intent.settled:
                 planned = self._with(planned, ask_for_shapes(link, self.store), entry)
@@ -169,9 +177,9 @@ class _Reader:
                 asked = ask_about(link, intent, is_left_new, self.store)
                 planned = self._with(planned, asked, entry)
                 if asked and not link.is_read:
-                    before = source(asked.question.link.sides[0])
+                    passed = source(asked.question.link.sides[0])
                     planned = self._of_link(link, given(""))
-                    planned = replace(self._with(planned, asked, entry), passes_over=before)
+                    planned = replace(self._with(planned, asked, entry), passes_over=passed)
             self.steps.append(planned)
         record_chain(rows, self.store, self.lifetimes)
 

@@ -8,8 +8,9 @@ from hashlib import blake2b
 
 from symcheck.core.properties import Property
 from symcheck.latex import tree as t
-from symcheck.latex.naming import Mention
+from symcheck.latex.naming import Mention, is_usual_index, letters_in
 from symcheck.latex.printer import source
+from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
 from symcheck.notes.steps.symbols import (
     INDEX,
@@ -132,11 +133,22 @@ class Premise:
             return isinstance(self.sides[1], t.Script) and not variables(self.sides[1])
         if self.sort is Sort.EQUATION:
             is_plain = not any(isinstance(x, t.BigOperator) for x in t.walk(self.tree))
-            return is_plain and not all(map(variables, self.sides)) and len(self.families) <= 2
+            most_names = 1 if all(map(variables, self.sides)) else 2
+            return (
+                is_plain
+                and len(self.families) <= most_names
+                and (most_names > 1 or len(self.symbols) == 1)
+            )
         head = head_of(self.sides[0]) if self.defines else None
         if head is None or any(variables(found.letter) for found in self.uses):
             return False
         return head.arguments is None or head.name.letter.text in _ANY_FUNCTION
+
+    @property
+    def has_a_loose_index(self) -> bool:
+        """As `n = n_j`, which is a slip or holds for one j."""
+        loose = Survey.of(self.sides[1:]).free_indices - set(letters_in(self.sides[0]))
+        return any(map(is_usual_index, loose))
 
     @cached_property
     def keys(self) -> tuple[str, ...]:

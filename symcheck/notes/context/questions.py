@@ -24,17 +24,26 @@ class Question:
     conditions: tuple[Tree, ...] = ()  # on its indices, as in "for i = j"
     editable: tuple[int, ...] = ()  # the sides in which a mend is sought; none if it is no claim
     text: str = ""  # the rows that it stands in, as they were typed
+    alternatives: tuple[t.Chain, ...] = ()  # to its link, in a line that solves an equation
+    is_task: bool = False  # words ask for all the solutions
     macros: Macros = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def digest(self) -> str:
-        trees = (self.link, self.first, self.before, self.after, *self.conditions)
+        trees = (
+            self.link,
+            self.first,
+            self.before,
+            self.after,
+            *self.conditions,
+            *self.alternatives,
+        )
         groups = (getattr(self.candidates, group.name) for group in fields(Candidates))
         content = (
             [tree and canonical(tree) for tree in trees],
             [[premise.key for premise in group] for group in groups],
             [side.span for side in self.link.sides] * bool(self.text),
-            (self.purpose.name, self.editable, self.text),
+            (self.purpose.name + "!" * self.is_task, self.editable, self.text),
         )
         return blake2b(repr(content).encode(errors="replace"), digest_size=16).hexdigest()
 

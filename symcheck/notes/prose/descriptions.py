@@ -121,7 +121,7 @@ def description_of(words: Sequence[Word]) -> Description:
     if is_open:
         said = [(x, word) for x, word in said if x in g.CAUTIONS]
     elif not has_known_head:
-        said = [(x, word) for x, word in said if x in g.CAUTIONS or x.is_property]
+        said = [(x, by) for x, by in said if x in (*g.CAUTIONS, g.SHAPED) or x.is_property]
     is_naming = is_open or is_negated or Kind.THE in kinds or Kind.NAMING in kinds
     is_denied = is_open or is_negated
     return Description(

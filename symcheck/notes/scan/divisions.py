@@ -38,10 +38,11 @@ _WORD = "|".join(sorted(_BY_WORD, key=len, reverse=True))
 _NUMBER = r"(?:[ ]?(?:[A-Z]\.)?[\d一二三四五六七八九十]{1,4}(?:[.-]\d{1,4}){0,3})?"
 _TITLE = r"(?:[ ]?[(（][^()（）\n$]{0,80}[)）]|[ ]of[ ][\w ]{1,40}(?:\.\d+)*)?"
 _NAMED = rf"(?i:{_WORD}){_NUMBER}{_TITLE}"
+_BOLD_NUMBER = r"(?:\*\*|__)\(?(?:\d{1,3}[a-z]?|[a-z])[.)](?:\*\*|__)"
 # A label is set in bold or italics, or else is followed by a colon or a stop.
 LABEL = (
     rf"(?:(?:[*_]{{1,3}}|<(?:b|strong|em|i)>|【){_NAMED}[.:：。]?(?:[*_]{{1,3}}|</\w+>|】)[.:：。]?"
-    rf"|(?![a-z])[*_]{{0,3}}{_NAMED}(?:[:：]|\.(?=\s)))"
+    rf"|(?![a-z])[*_]{{0,3}}{_NAMED}(?:[:：]|\.(?=\s))|{_BOLD_NUMBER})"
 )
 END_OF_PROOF = r"[∎□■]|\bQ\.?E\.?D\b\.?|证毕|\\qed\b"
 END_OF_PROOF_SIGNS = frozenset({r"\square", r"\blacksquare", r"\Box", r"\qed", r"\qedsymbol"})
@@ -51,6 +52,8 @@ _FIRST_WORD = re.compile(rf"(?i)(?:<\w+>|[\W\d_])*+({_WORD})(?![^\W\d_一二三�
 
 def labelled(words: str) -> Division | None:
     """The division that a label or a heading announces."""
+    if re.fullmatch(_BOLD_NUMBER, words.strip()):
+        return Division.ITEM
     found = _FIRST_WORD.match(words)
     return _BY_WORD.get(found[1].lower()) if found else None
 

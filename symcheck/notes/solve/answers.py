@@ -18,6 +18,9 @@ class Mended:
     more_names: int  # how many more names are then written; fewer if negative
     removes_a_name: bool  # altogether
     keeps_arithmetic: bool  # it only swaps, primes, reorders or regroups names
+    agreeing: int = 0  # how many nodes the mended step has
+    keeps_names: bool = False  # the same letters are written as often, whatever their marks
+    copies: bool = False  # it makes the edited side that of a premise
 
 
 @dataclass(frozen=True)
@@ -26,17 +29,23 @@ class Failure:
 
     lost: tuple[str, ...] = ()  # names that the left side alone depends on
     gained: tuple[str, ...] = ()
+    loses_a_variable: bool = False  # and none but those: no words can have given one a value
     unused: tuple[str, ...] = ()  # premises that bear on it, but could not be judged with it
     is_arithmetic: bool = False  # only numbers are left once its definitions are put in
     has_constant_side: bool = False  # as a condition has
     has_unknown_functions: bool = False  # or random variables, of which words may say anything
     has_declared_shapes: bool = False  # the note gave all the shapes that clash
+    clashes_across: bool = False  # its sides have a shape each, and those differ
     is_plain: bool = False  # it has only letters, numbers and the usual operations
     shorter_side: int = 0  # how many nodes it has
     longer_side: int = 0
     rejoins: bool = False  # the next row is equal to its left side
+    is_in_numbers: bool = False  # as it is written
+    is_far: bool = False  # its sides are numbers of different signs or orders of magnitude
+    second_meanings: tuple[str, ...] = ()  # of its notation
     excuse: str = ""  # a usual way of writing by which it is right
     assumption: str = ""  # a natural one under which it holds
+    givens: tuple[str, ...] = ()  # that say so
     mended: Mended | None = None
 
 
@@ -48,5 +57,5 @@ class Answer:
     sources: tuple[str, ...] = ()  # those of them that it was judged to follow from
     restates: str = ""  # the premise whose right side took the place of its left
     passes_over: str = ""  # LaTeX of the row before its left side, if that was compared instead
-    guesses: tuple[str, ...] = ()  # what in it has another usual meaning
+    guesses: tuple[str, ...] = ()  # how it was read, where nothing said
     failure: Failure | None = None

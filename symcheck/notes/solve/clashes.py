@@ -1,13 +1,14 @@
 """Shapes that clash. They are a finding only if the note itself gave them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.nodes import ONE, Role, Variable
 from symcheck.core.prepare import prepare
 from symcheck.core.scope import in_order
-from symcheck.core.shapes import is_scalar
+from symcheck.core.shapes import SCALAR, is_scalar, lenient_shape
 from symcheck.core.statements import Claim
 from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
@@ -32,7 +33,7 @@ def has_declared_shapes(trial: Trial) -> bool:
     sides = culprit.parts if isinstance(culprit, Claim) else (culprit,)
     names = {x for side in sides for x in n.walk(side) if isinstance(x, Variable)}
     unknown = {x for x in names if (declared | defined).isdisjoint([_symbol(x), family(x.name)])}
-    if _mixes_sizes(sides) or not declared:
+    if _mixes_sizes(sides) or not declared or _may_be_equal_sizes(culprit, names):
         return False
     if (
         unknown == names
@@ -43,6 +44,28 @@ def has_declared_shapes(trial: Trial) -> bool:
     # A side is no scalar just because nothing was said of its capitals.
     guessed = (set(in_order([side])) for side in sides if len(sides) > 1 and is_scalar(side))
     return not any(own <= unknown and any(map(is_capital, own)) for own in guessed)
+
+
+def clashes_across(trial: Trial) -> bool:
+    return isinstance(_culprit(trial), Claim)
+
+
+def _may_be_equal_sizes(culprit: n.Expr | Claim, names: set[Variable]) -> bool:
+    """Two letters may stand for one size, unless they are the two sizes of one matrix."""
+    if isinstance(culprit, Claim):
+        left, right = map(lenient_shape, culprit.parts)
+        pairs = list(zip(left, right, strict=True))
+    elif isinstance(culprit, n.Times):
+        shapes = [x for x in map(lenient_shape, culprit.factors) if x != SCALAR]
+        pairs = [(one[1], other[0]) for one, other in pairwise(shapes)]
+    else:
+        return False
+    clashes = [set(pair) for pair in pairs if pair[0] != pair[1]]
+    told_apart = [{x.rows, x.cols} for x in names]
+    return bool(clashes) and all(
+        all(isinstance(size, Variable) for size in pair) and pair not in told_apart
+        for pair in clashes
+    )
 
 
 def _fits_with_rows(trial: Trial) -> bool:

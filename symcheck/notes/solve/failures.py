@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from symcheck.core.nodes import Role
 from symcheck.latex import tree as t
 from symcheck.latex.reading import Doubt
 from symcheck.mend import Size
@@ -11,33 +10,46 @@ from symcheck.notes.context.premises import Remark, Sort
 from symcheck.notes.context.questions import Question
 from symcheck.notes.solve import tacit_assumptions as tacit
 from symcheck.notes.solve.answers import LEAST_SIZE, Failure
-from symcheck.notes.solve.clashes import has_declared_shapes
+from symcheck.notes.solve.clashes import clashes_across, has_declared_shapes
 from symcheck.notes.solve.mends import mended
-from symcheck.notes.solve.one_sided_names import is_arithmetic, one_sided_names
+from symcheck.notes.solve.one_sided_names import (
+    has_unknown_functions,
+    is_arithmetic,
+    one_sided_names,
+)
 from symcheck.notes.solve.premise_search import Outcome, Search
-from symcheck.notes.solve.rounding import excuse
+from symcheck.notes.solve.rounding import excuse, is_far
+from symcheck.notes.solve.second_meanings import second_meanings
+from symcheck.notes.solve.trials import Trial
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import Purpose, equation
-from symcheck.notes.steps.symbols import has_chance, mentions, variables
+from symcheck.notes.steps.symbols import INDEX, family, head_of, mentions, variables, varied
 
 _FOUND = (Sort.EQUATION, Sort.SOLUTION)
 _PLAIN = t.Chain | t.Name | t.Number | t.Sign | t.Signed | t.Terms | t.Product | t.Fraction
-_PLAIN |= t.Group | t.Script | t.Root | t.Function | t.Derivative
+_PLAIN |= t.Group | t.Script | t.Root | t.Function | t.Derivative | t.Accent | t.Annotated
+_PLAIN |= t.Binomial | t.Factorial | t.Matrix
 
 
 def failure_of(question: Question, outcome: Outcome, restates: bool, search: Search) -> Failure:
     trial = outcome.trial
     lost, gained = one_sided_names(trial) if trial.differs else (set(), set())
     has_equations = any(x.sort in _FOUND for x in (*trial.premises, *outcome.rewrites))
+    values = [x.sides[-1] for x in trial.premises if x.sides]
     seen = Failure(
         lost=tuple(sorted(lost)),
         gained=tuple(sorted(gained)),
+        loses_a_variable=bool(lost) and not gained and {*map(family, lost)} <= _general(trial),
         unused=tuple(premise.key for premise in outcome.unused),
         is_arithmetic=trial.fails and not has_equations and is_arithmetic(trial),
+        is_in_numbers=not variables(trial.link),
+        is_far=is_far(trial),
+        second_meanings=tuple(second_meanings(trial.link, values)),
         has_constant_side=not all(map(variables, trial.link.sides)),
-        has_unknown_functions=has_chance(trial.link) or _has_unknown_functions(outcome),
+        has_unknown_functions=has_unknown_functions(trial),
         has_declared_shapes=trial.is_misshapen and has_declared_shapes(trial),
-        is_plain=all(isinstance(part, _PLAIN) for part in t.walk(trial.link)),
+        clashes_across=trial.is_misshapen and clashes_across(trial),
+        is_plain=all(map(_is_plain, t.walk(trial.link))),
         longer_side=max(map(size, question.link.sides)),
         shorter_side=min(map(size, trial.link.sides)),
     )
@@ -48,25 +60,36 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
     if trial.fails and not gained:
         seen = replace(seen, rejoins=_rejoins(question, outcome, search))
     if not trial.is_misshapen and not seen.is_arithmetic:
-        seen = replace(seen, assumption=_assumption(question, outcome, _usual(seen, outcome)))
+        seen = _with_assumption(seen, question, outcome, _usual(seen, outcome))
     is_unsure = bool(seen.assumption or seen.unused) or not (
         trial.fails or seen.has_declared_shapes
     )
-    is_unsure |= question.purpose is Purpose.STANDS and (
-        restates or bool(outcome.selection.sources)
-    )
+    is_inferred = restates or bool(outcome.selection.sources)
+    is_unsure |= question.purpose is Purpose.STANDS and is_inferred and not _is_large(seen)
     largest = Size.LARGE if seen.rejoins else Size.TINY if is_unsure else Size.SMALL
     unwanted = gained & {found.name for found in mentions(trial.link)}
     seen = replace(seen, mended=mended(question, outcome, restates, largest, unwanted))
     if seen.mended or seen.assumption or seen.rejoins or not trial.fails or seen.is_arithmetic:
         return seen
-    return replace(seen, assumption=_assumption(question, outcome, [*tacit.VANISHING]))
+    return _with_assumption(seen, question, outcome, [*tacit.VANISHING])
 
 
-def _has_unknown_functions(outcome: Outcome) -> bool:
-    defined = {premise.defines for premise in outcome.trial.premises}
-    names = outcome.trial.meaning.variables
-    return any(x.random or (x.role is Role.FUNCTION and f"{x.name}(" not in defined) for x in names)
+def _general(trial: Trial) -> set[str]:
+    """What is varied, is an argument, is summed over, or is declared an array of any size."""
+    head = head_of(trial.link.sides[0])
+    names = {*varied(trial.link), *(x.name for x in (head and head.arguments) or ())}
+    names |= {name for name in variables(trial.link) if INDEX in name}
+    shapes = (x for x in trial.premises if x.gives_shape and variables(x.sides[1]))
+    return set(map(family, names.union(*(premise.subjects for premise in shapes))))
+
+
+def _is_large(seen: Failure) -> bool:
+    return seen.shorter_side >= 2 * LEAST_SIZE
+
+
+def _is_plain(part: t.Tree) -> bool:
+    has_ends = isinstance(part, t.BigOperator) and part.sub is not None and part.sup is not None
+    return has_ends or isinstance(part, _PLAIN)
 
 
 def _may_be_one_slip(question: Question, outcome: Outcome, seen: Failure, restates: bool) -> bool:
@@ -103,8 +126,10 @@ def _usual(seen: Failure, outcome: Outcome) -> list[tacit.Kind]:
     return kinds + [tacit.same_ends] * has_guessed_ends
 
 
-def _assumption(question: Question, outcome: Outcome, kinds: list[tacit.Kind]) -> str:
+def _with_assumption(
+    seen: Failure, question: Question, outcome: Outcome, kinds: list[tacit.Kind]
+) -> Failure:
     general = {x for each in question.candidates.with_remark(Remark.GENERAL) for x in each.symbols}
     later = [question.link.sides[1], *filter(None, [question.after])]
     found = tacit.rescue(outcome.trial, kinds, general, later)
-    return found.words if found else ""
+    return replace(seen, assumption=found.words, givens=found.givens) if found else seen

@@ -12,6 +12,7 @@ from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.core.statements import Claim
 from symcheck.core.verdict import Verdict
 from symcheck.latex import tree as t
+from symcheck.latex.survey import Survey
 from symcheck.mend import Screens, Size, Written, find_mend
 from symcheck.mend.sites import size
 from symcheck.notes.context.premises import Sort
@@ -63,6 +64,10 @@ def mended(
         again = trial.with_link(meant(edited)).in_every_reading()
         if again.claim and again.claim.left == again.claim.right and not is_renamed:
             return unchecked("the mended step says nothing")
+        if spelling(again.link) == spelling(trial.link) and _fonts(again.link) != _fonts(
+            trial.link
+        ):
+            return unchecked("the edit changes only a font")
         if _scalar_transposes(again.claim) > _scalar_transposes(trial.claim):
             return unchecked("the edit changes no value")
         confirmed.extend([again] * again.holds)
@@ -86,6 +91,7 @@ def mended(
     before, after = trial.link, confirmed[0].link
     side = next((at for at in (0, 1) if after.sides[at] != before.sides[at]), None)
     goes_back = any(row and alike(row, after.sides[1]) for row in (question.first, question.before))
+    binds = Survey.of([after]).free_indices < Survey.of([before]).free_indices
     return Mended(
         mend,
         side,
@@ -98,7 +104,26 @@ def mended(
         more_names=_arithmetic(after)[0] - _arithmetic(before)[0],
         removes_a_name=bool(variables(before) - variables(after)),
         keeps_arithmetic=_arithmetic(before) == _arithmetic(after),
+        agreeing=size(after),
+        keeps_names=_letters(before) == _letters(after),
+        copies=side is not None and _is_a_copy(after, side, hints, restates) and not binds,
     )
+
+
+def _fonts(link: t.Chain) -> list[str]:
+    return [x.font for x in t.walk(link) if isinstance(x, t.Name)]
+
+
+def _letters(link: t.Chain) -> Counter[str]:
+    return Counter(found.letter.text for found in mentions(link) if variables(found.letter))
+
+
+def _is_a_copy(link: t.Chain, side: int, premises: list[t.Tree], restates: bool) -> bool:
+    """Then the step may be the next of several parallel statements."""
+    if restates:
+        return alike(*link.sides)
+    earlier = (x.sides for x in premises if isinstance(x, t.Chain) and len(x.sides) == 2)
+    return any(alike(link.sides[side], sides[side]) for sides in earlier)
 
 
 def _budget(trial: Trial, largest: Size) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from symcheck.core import nodes as n
 from symcheck.core.definitions import unfolded
 from symcheck.core.errors import IllFormed, Unsupported
-from symcheck.core.nodes import Variable
+from symcheck.core.nodes import Role, Variable
 from symcheck.core.printing import as_used
 from symcheck.core.roles import UNNAMED
 from symcheck.core.scope import free_indices, free_variables, in_order
@@ -14,6 +14,7 @@ from symcheck.judge import as_sampled
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.notes.solve.trials import Trial
+from symcheck.notes.steps.symbols import has_chance
 
 
 def one_sided_names(trial: Trial) -> tuple[set[str], set[str]]:
@@ -42,7 +43,14 @@ def one_sided_names(trial: Trial) -> tuple[set[str], set[str]]:
 def is_arithmetic(trial: Trial) -> bool:
     """Whether nothing but numbers is left of a link once its definitions are put in."""
     problem = _unfolded(trial)
-    return problem is not None and not in_order(problem.goal.parts)
+    return not (problem is None or in_order(problem.goal.parts) or has_chance(trial.link))
+
+
+def has_unknown_functions(trial: Trial) -> bool:
+    """Or random variables, once its definitions are put in. Words may say anything of these."""
+    problem = _unfolded(trial)
+    names = in_order(problem.goal.parts) if problem else trial.meaning.variables
+    return has_chance(trial.link) or any(x.random or x.role is Role.FUNCTION for x in names)
 
 
 def _unfolded(trial: Trial) -> Problem | None:

@@ -1,11 +1,13 @@
 """Ways in which people write "=" for what is not quite equal, and mean no slip by it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 
 from symcheck.core import nodes as n
 from symcheck.core.scope import free_variables, in_order, varied
-from symcheck.core.verdict import Value
+from symcheck.core.verdict import Assignment
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.printer import source
@@ -15,8 +17,11 @@ from symcheck.notes.solve.trials import Trial, attempt
 
 _BASES = ("2", "10")
 _LONGEST_EXPONENT = 4  # characters; 1e+1000000000 would take hours to write out
-# With fewer significant digits than these, a number is taken to be exact.
-_OF_A_RESULT, _OF_AN_INPUT = 2, 3
+_MOST_ROUNDED = 40
+_CUT_SHORT = Decimal("0.999")  # of the last place
+_ROUGHLY = Fraction(1, 20)  # how far off an approximation may be, whatever its digits
+_FAR = Fraction(5)
+_ROUNDED = "the sides agree only to the digits shown, so it was taken to be rounded"
 
 
 def as_rounded(link: t.Chain) -> t.Chain | None:
@@ -60,41 +65,96 @@ def _derivative_by_the_whole(trial: Trial) -> str | None:
 
 
 def _rounding(trial: Trial) -> str | None:
+    """To first order, each number that may be rounded moves the sides apart by its last place."""
+    sides = _values(trial)
+    if sides is None or trial.link.signs[0].text not in ("=", r"\approx"):
+        return None
+    gaps = [a - b for a, b in sides]
+    slack = [Fraction(0)] * len(gaps)
+    for number, step in _rounded_numbers(trial.link, *sides[0]):
+        moved = trial.with_link(_with_value(trial.link, number, Decimal(number.text) + step))
+        if moved.holds:
+            return _ROUNDED
+        now = _values(moved)
+        if now and _names(moved) == _names(trial):
+            moves = [abs(a - b - gap) for (a, b), gap in zip(now, gaps, strict=True)]
+        else:
+            moves = [abs(b) * Fraction(step / Decimal(number.text)) for _, b in sides]
+        slack = [so_far + move for so_far, move in zip(slack, moves, strict=True)]
+    if trial.link.signs[0].text != "=":
+        slack = [max(own, abs(b) * _ROUGHLY) for own, (_, b) in zip(slack, sides, strict=True)]
+    return _ROUNDED if all(abs(gap) <= own for gap, own in zip(gaps, slack, strict=True)) else None
+
+
+def is_far(trial: Trial) -> bool:
+    """As when a unit follows the formula. A slip of the pen or in a sum comes closer."""
+    sides = _values(trial) or []
+    return any(a * b <= 0 or not 1 / _FAR < a / b < _FAR for a, b in sides if a != b)
+
+
+def _names(trial: Trial) -> tuple[Assignment, ...]:
+    return trial.verdict.point.values if trial.verdict.point else ()
+
+
+def _values(trial: Trial) -> list[tuple[Fraction, Fraction]] | None:
+    """Of the two sides where they differ, entry by entry, if all are real."""
     point = trial.verdict.point
-    left, right = (_number(point.left), _number(point.right)) if point else (None, None)
-    if not left or not right or trial.link.signs[0].text not in ("=", r"\approx"):
+    if point is None or point.right is None:
         return None
-    before, after = trial.link.sides
-    if r"\%" in source(after) and "100" in source(before):
-        right *= 100
-    inputs = _decimals(before)
-    error = Fraction(sum(_relative_error(x, _OF_AN_INPUT) for x in inputs))
-    error += sum(_relative_error(x, _OF_A_RESULT) for x in _decimals(after) - inputs)
-    if isinstance(after, t.Number) and after.text.isdigit() and left.denominator != 1:
-        error += _relative_error(after.text, _OF_AN_INPUT)
-    if abs(left - right) > error * abs(right):
+    left, right = (
+        [x.replace("...", "") for row in side for x in row] for side in (point.left, point.right)
+    )
+    if len(left) != len(right) or any(
+        len(x.partition("e")[2]) > _LONGEST_EXPONENT for x in left + right
+    ):
         return None
-    return "the sides agree only to the digits shown, so it was taken to be rounded"
-
-
-def _number(value: Value | None) -> Fraction | None:
-    if value is None or len(value) != 1 or len(value[0]) != 1:
-        return None
-    text = value[0][0].replace("...", "")
+    before, after = map(source, trial.link.sides)
+    scale = 100 if r"\%" in after and "100" in before else 1
     try:
-        return Fraction(text) if len(text.partition("e")[2]) <= _LONGEST_EXPONENT else None
+        return [
+            (Fraction(a), Fraction(b) * scale) for a, b in zip(left, right, strict=True)
+        ] or None
     except ValueError:
         return None
 
 
-def _decimals(tree: Tree) -> set[str]:
-    return {x.text for x in t.walk(tree) if isinstance(x, t.Number) and "." in x.text}
+def _rounded_numbers(
+    link: t.Chain, exact: Fraction, shown: Fraction
+) -> list[tuple[t.Number, Decimal]]:
+    """Each with how far off it may be. A result may have been cut short, and not rounded."""
+    before, after = ([*_inexact(side)] for side in link.sides)
+    result = link.sides[1].body if isinstance(link.sides[1], t.Signed) else link.sides[1]
+    is_whole = isinstance(result, t.Number) and result.text.isdigit()
+    if isinstance(result, t.Number) and is_whole and len(result.text) > 2:
+        after += [result] * (exact.denominator != 1)
+    carried = {x.text for x in before} & {x.text for x in after}
+    found = [(x, _last_place(x) / 2) for x in before if x.text not in carried]
+    share = _CUT_SHORT if abs(exact) > abs(shown) else Decimal("0.5")
+    found += [(x, _last_place(x) * share) for x in after if x.text not in carried]
+    return found[:_MOST_ROUNDED]
 
 
-def _relative_error(number: str, fewest_digits: int) -> Fraction:
-    """Half of its last place."""
-    digits = number.replace(".", "").lstrip("0")
-    return Fraction(1, 2 * int(digits)) if len(digits) >= fewest_digits else Fraction(0)
+def _inexact(side: Tree) -> Iterator[t.Number]:
+    """Decimals of two digits or more, and what stands before a power of ten."""
+    for part in t.walk(side):
+        if isinstance(part, t.Number) and "." in part.text:
+            yield from [part] * (len(part.text.replace(".", "").lstrip("0")) > 1)
+        elif isinstance(part, t.Product) and len(part.factors) == 2:
+            number, power = part.factors
+            is_scientific = isinstance(power, t.Script) and source(power.base) == "10"
+            if is_scientific and isinstance(number, t.Number) and number.text.isdigit():
+                yield from [number] * (int(number.text) > 9)
+
+
+def _last_place(number: t.Number) -> Decimal:
+    return Decimal(10) ** -len(number.text.partition(".")[2])
+
+
+def _with_value(link: t.Chain, number: t.Number, value: Decimal) -> t.Chain:
+    def changed(tree: Tree) -> Tree:
+        return replace(number, text=f"{value:f}") if tree is number else t.rebuild(tree, changed)
+
+    return replace(link, sides=tuple(map(changed, link.sides)))
 
 
 def _other_base(trial: Trial) -> str | None:

@@ -6,22 +6,22 @@ from symcheck.core.printing import latex
 from symcheck.core.verdict import Citation, Kind, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
-from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.notes.context.premises import Premise, Sort
 from symcheck.notes.context.questions import Question
 from symcheck.notes.context.selection import Selection
 from symcheck.notes.solve.answers import Answer, Failure
-from symcheck.notes.solve.clashes import has_declared_shapes
+from symcheck.notes.solve.clashes import clashes_across, has_declared_shapes
 from symcheck.notes.solve.failures import failure_of
 from symcheck.notes.solve.premise_search import Outcome, Search
 from symcheck.notes.solve.proofs import explained, nothing_to_check, tightened
 from symcheck.notes.solve.rounding import as_rounded
+from symcheck.notes.solve.solutions import of_working
 from symcheck.notes.solve.trials import Trial, shapes_only
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import Purpose, equation, link_of
-from symcheck.notes.steps.symbols import families, variables
+from symcheck.notes.steps.symbols import families
 from symcheck.supervision import guarded
 
 _UNSURE = (Doubt.ROLE, Doubt.RANDOM, Doubt.REACH)
@@ -36,6 +36,8 @@ def _answer(question: Question) -> Answer:
     search = Search(question.first, question.conditions)
     if question.purpose is Purpose.SHAPES:
         return _of_shapes(question, search)
+    if question.purpose is Purpose.SOLVES:
+        return of_working(question)
     outcome, version = _established(question, search)
     if not outcome.holds and (rounded := as_rounded(question.link)):
         other = _established(replace(question, link=rounded), search)
@@ -104,11 +106,12 @@ def _of_shapes(question: Question, search: Search) -> Answer:
     if not (trial.is_misshapen and has_declared_shapes(trial)):
         return Answer(Verdict(Kind.GIVEN, ""))
     answer = _described(trial.verdict, Outcome(trial, selection), None, [trial])
-    return replace(answer, failure=Failure(has_declared_shapes=True))
+    failure = Failure(has_declared_shapes=True, clashes_across=clashes_across(trial))
+    return replace(answer, failure=failure)
 
 
 def _may_be_shown(failure: Failure) -> bool:
-    is_closed = failure.is_plain and not (failure.lost or failure.gained or failure.unused)
+    is_closed = failure.is_plain and not (failure.lost or failure.gained)
     is_evident = failure.mended or failure.rejoins or failure.is_arithmetic
     return not failure.excuse and bool(is_evident or is_closed or failure.has_declared_shapes)
 
@@ -130,8 +133,6 @@ def _described(
     is_alone = outcome.selection.alone
     sources = (x.key for x in premises if is_alone and x.sort in (Sort.EQUATION, Sort.SOLUTION))
     guesses = (x.text for trial in trials for x in trial.meaning.guesses if x.doubt in _UNSURE)
-    trees = (*outcome.trial.link.sides, *(x.sides[-1] for x in premises if x.sides))
-    labels = (f"${source(x)}$ may be an equation's number" for x in map(_last_number, trees) if x)
     claim = outcome.trial.claim
     return Answer(
         replace(verdict, facts=(*cited, *verdict.facts))
@@ -141,16 +142,5 @@ def _described(
         tuple(dict.fromkeys(premise.key for premise in (*put_in, *premises))),
         tuple(sources),
         version.key if version else "",
-        guesses=tuple(dict.fromkeys((*guesses, *labels))),
+        guesses=tuple(dict.fromkeys(guesses)),
     )
-
-
-def _last_number(side: t.Tree) -> t.Tree | None:
-    """The `(3)` that ends a side, after something with names in it."""
-    before = side
-    while isinstance(side, t.Terms | t.Product | t.Signed | t.BigOperator):
-        parts = (x for x in t.children(side) if not isinstance(x, t.Sign))
-        before, side = side, side.body if isinstance(side, t.BigOperator) else [*parts][-1]
-    is_number = isinstance(side, t.Group) and isinstance(side.body, t.Number)
-    is_a_factor = isinstance(before, t.Product) and not mention(before.factors[-2])
-    return side if is_number and is_a_factor and variables(before) else None

@@ -25,6 +25,22 @@ class Assumption:
     words: str  # completes "holds if"
     facts: tuple[Fact, ...]
 
+    @property
+    def givens(self) -> tuple[str, ...]:
+        """As they would follow `symcheck: given`; none if one cannot be written so."""
+        written = [_as_given(fact) for fact in self.facts]
+        return tuple(written) if all(written) else ()
+
+
+def _as_given(fact: Fact) -> str:
+    match fact.statement:
+        case Has(property=kind, parts=parts) if all(isinstance(x, Variable) for x in parts):
+            names = (latex(x) + "_i" * (getattr(x, "role", None) is Role.SEQUENCE) for x in parts)
+            return f"{', '.join(names)}: {kind}"
+        case Claim(left=left, relation=relation, right=right):
+            return f"{latex(left)} {relation} {latex(right)}"
+    return ""
+
 
 @dataclass(frozen=True)
 class Matter:

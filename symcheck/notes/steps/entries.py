@@ -22,6 +22,7 @@ from symcheck.notes.steps.symbols import head_of
 
 _SENTENCE_END = re.compile(r"[.;。；]|\n\s*\n")
 _TYPED_LABEL = re.compile(r"\((\w[\w.]*)\)")
+_MODULUS = re.compile(r"(?:\\[pb]?|\b)mod(?![a-z])")
 _GOING_ON = ("+", r"\cdot", r"\times")
 _DERIVING = {Cue.HENCE, Cue.SOLVE, Cue.TRANSFORM, Cue.SUBSTITUTE, Cue.EXPECTATION}
 _QUALIFYING = {Cue.WHERE, Cue.CONDITION, Cue.RECALL}
@@ -116,6 +117,8 @@ def _add_formula(
         before, first = _joined(entries[last].chain, chains[0], blank.part, parts)
         entries[last] = replace(entries[last], chain=before)
         chains[:1] = filter(None, [first])
+    if _MODULUS.search(formula.text):  # one at the end is about the whole chain
+        blank = replace(blank, cues=blank.cues | {Cue.LOOSELY})
     # A label on the first row alone, or outside the formula, is that of all its rows.
     shared = chains[0].labels if chains and not any(x.labels for x in chains[1:]) else ()
     main: int | None = None
@@ -201,6 +204,8 @@ def _joined(
         chain = replace(chain, signs=(Token("=", at, at), *chain.signs))
     if chain.is_open:
         is_alike = last.display == chain.sides[0].formula.display
+        # In running text, the words between may be its left side.
+        is_alike &= last.display or not any(map(str.isalpha, words))
         return (before.then(chain), None) if is_alike else (before, chain)
     end, start = before.sides[-1].tokens[-1].text, chain.sides[0].tokens[0].text
     is_term = start in _GOING_ON or (start == "-" and not chain.signs)

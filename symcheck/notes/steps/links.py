@@ -26,6 +26,7 @@ _MOST_LINKS_KEPT = 6
 class Purpose(Enum):
     CONTINUES = auto()  # it takes a chain one row further, or works out its first side
     FOLLOWS = auto()  # it is announced as a consequence, or is what a proof was for
+    SOLVES = auto()  # it is a line in solving for one unknown
     STANDS = auto()  # nothing says whether it is claimed
     CONDITION = auto()  # it is supposed, imposed or to be solved
     SHAPES = auto()  # it claims nothing, but its shapes must fit

@@ -36,7 +36,8 @@ def unused_parameter(head: Head, body: Tree, nearby: Sequence[Tree]) -> Verdict 
     parameters = {argument.primed for argument in head.arguments}
     if parameters <= used:
         return None
-    others = [x for x in _varied(head, nearby) if x in used and x not in parameters]
+    marks = set(letters_in(head.name.sub)) if head.name.sub else set()
+    others = [x for x in _varied(head, nearby) if x in used and x not in parameters | marks]
     if not others:
         return None
     message = (

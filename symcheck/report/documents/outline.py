@@ -111,9 +111,9 @@ class Chapter:
 
     @property
     def findings(self) -> list[Entry]:
-        """The errors, then the doubts."""
+        """The errors, then the doubts, best first."""
         found = [entry for entry in self.entries if is_finding(entry.step)]
-        return sorted(found, key=lambda entry: entry.kind is Kind.DOUBTFUL)
+        return sorted(found, key=lambda x: (x.kind is Kind.DOUBTFUL, -x.step.verdict.rank))
 
     @property
     def caught(self) -> list[list[Entry]]:
