@@ -48,7 +48,6 @@ _FORMS = {
     "xRightarrow": {"{": r"\overset{#1}{\Rightarrow}", "[{": r"\overset{#1 #2}{\Rightarrow}"},
     "xLeftrightarrow": {"{": r"\overset{#1}{\Leftrightarrow}"},
     "ArrowBetweenLines": {"": r"\Leftrightarrow"},
-    "vdotswithin": {"{": r"\vdots"},
     "shortvdotswithin": {"{": r"\vdots \\"},
     # siunitx
     "ang": {"{": r"#1^\circ"},

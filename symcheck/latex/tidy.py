@@ -171,7 +171,8 @@ class Tidier(Arguments):
         if token.text == r"\mathscr" and rf"\mathcal{{{spelt(raw)}}}" in self.typing.text:
             self.refuse(token, r"\mathscr and \mathcal are not told apart: use another letter")
             return
-        self._set(raw, v.FONTS[token.text], token)
+        is_word = spelt(raw) in v.OPERATOR_WORDS and len(raw) > 2  # Var, in whatever font
+        self._set(raw, v.UPRIGHT if is_word else v.FONTS[token.text], token)
         last = self.done[-1] if self.done and token.text == r"\operatorname" else token
         is_operator = last.font == v.UPRIGHT and len(last.text) > 1 and last.start >= token.start
         if is_operator and any(map(starts_operand, self.stream.ahead(1))):
@@ -206,6 +207,15 @@ class Tidier(Arguments):
                 self.emit(*self.inner(piece))
             elif piece:
                 self.emit(Token(spelt(piece), token.start, self.stream.end, font=PROSE))
+
+    def between_rows(self, token: Token) -> None:
+        r"""`\intertext` is a row of its own, and any maths in it is no part of the chain."""
+        words = spelt([x for x in self.raw_argument() if x.text != "$"])
+        end = self.stream.end
+        self.emit(
+            Token("\\\\", token.start, token.start), Token(words, token.start, end, font=PROSE)
+        )
+        self.emit(Token("\\\\", end, end))
 
     def substack(self, token: Token) -> None:
         """Conditions one above another are a list."""
@@ -346,6 +356,7 @@ _RULES: dict[str, Callable[[Tidier, Token], None]] = {
     "^": Tidier.superscript,
     "_": Tidier.subscript,
     r"\substack": Tidier.substack,
+    **dict.fromkeys([r"\intertext", r"\shortintertext"], Tidier.between_rows),
     "{": Tidier.group,
     "\\\\": typesetting.new_row,
     r"\sqrt": Tidier.root,

@@ -116,7 +116,7 @@ CUSTOMARY_MACROS = r"""
 \def\Reals{\mathbb{R}} \def\RR{\mathbb{R}} \def\eps{\epsilon} \def\dd{\mathrm{d}}
 \def\norm#1{\lVert #1 \rVert} \def\abs#1{\lvert #1 \rvert} \def\Pr{\mathrm{Pr}}
 \def\iint{\int\int} \def\iiint{\int\int\int} \def\xrightarrow#1{\overset{#1}{\to}}
-\def\xlongequal#1{\overset{#1}{=}}
+\def\xlongequal#1{\overset{#1}{=}} \def\vdotswithin#1{\vdots}
 \def\pqty#1{(#1)} \def\bqty#1{[#1]} \def\Bqty#1{\{#1\}} \def\vqty#1{\lvert #1 \rvert}
 """
 
@@ -297,8 +297,7 @@ FONT_SWITCHES = {
     r"\it": r"\mathit",
 }
 TEXT_COMMANDS = _commands(
-    """text textrm textnormal textup textit textbf textsf texttt textsc mbox hbox emph intertext
-    shortintertext"""
+    """text textrm textnormal textup textit textbf textsf texttt textsc mbox hbox emph"""
 )
 
 SPACES = frozenset({"~", "\\ "}) | _commands(", ; : > enspace thinspace medspace thickspace space")

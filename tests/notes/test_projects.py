@@ -5,6 +5,7 @@ import random
 import pytest
 
 from symcheck.latex.tidy import tokenize
+from symcheck.notes import NoteOptions, check_note
 from symcheck.notes.scan import Boundary, Formula, Given, scan
 
 
@@ -174,7 +175,13 @@ def test_a_note_shows_that_its_commas_are_decimal():
     assert read(scan("a.md", text + " $2,05$")) == "h=1.5 i=1,2 [0,1] a_{1,2} 1,2,3 2.05".split()
 
 
+MATRIX = r"\begin{bmatrix}a\end{bmatrix}"
 FORMATS = [
+    (
+        "md",
+        f"So\n\n{MATRIX}\n{MATRIX} =\n{MATRIX}\n\n{MATRIX}",
+        f"{MATRIX}\n{MATRIX} =\n{MATRIX} {MATRIX}",
+    ),
     ("Rnw", "<<fit, echo=FALSE>>=\nd$x = d$y % 2\n@\n\\[a=b\\]", "a=b"),
     ("mdx", "import {A} from './$x$'\n\n<A b={1}>\n\n    $$a=b$$\n\n</A>\n{/* $x=y$ */}", "a=b"),
     (
@@ -206,6 +213,12 @@ FORMATS = [
 @pytest.mark.parametrize(("suffix", "text", "expected"), FORMATS)
 def test_formats(suffix, text, expected):
     assert outline(scan(f"note.{suffix}", text)) == expected
+
+
+def test_a_chain_goes_on_after_words_between_its_rows():
+    rows = r"(a+b)^2 &= (a+b)(a+b) \\ \intertext{and, as $ab = ba$,} &= a^2 + 2ab + b^2"
+    steps = check_note("a.tex", rf"\begin{{align}}{rows}\end{{align}}", NoteOptions()).steps
+    assert [step.verdict.kind for step in steps] == ["proved", "proved"]
 
 
 def test_labels_titles_and_macros_of_other_formats(project):

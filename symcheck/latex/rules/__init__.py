@@ -34,7 +34,7 @@ STANDARD = Notation(
         t.Binomial: arithmetic.binomial,
         t.Root: arithmetic.root,
         t.Factorial: arithmetic.factorial,
-        t.Group: arithmetic.group,
+        t.Group: lambda *group: sums.size_of_set(*group) or arithmetic.group(*group),
         t.Matrix: matrices.matrix,
         t.Annotated: lambda tree, scope: scope.read(tree.body),
         t.Words: arithmetic.words,

@@ -23,18 +23,19 @@ def is_sign(tree: Tree, scope: Scope) -> bool:
 
 def differential(sign: Tree, operand: Tree, scope: Scope) -> Expr:
     """Of a variable it is a new variable. Of anything else it is the slope along those."""
-    products = [x for tree in scope.claimed for x in t.walk(tree) if isinstance(x, t.Product)]
-    pairs = [pair for x in products for pair in pairwise(x.factors) if is_sign(pair[0], scope)]
-    if not any(x is sign for x, _ in pairs) or not all(_is_closed(x) for _, x in pairs):
+    sides = [x for chain in scope.claimed if isinstance(chain, t.Chain) for x in chain.sides]
+    products = [x for side in sides for x in t.walk(side) if isinstance(x, t.Product)]
+    pairs = [pair for side in sides for pair in _differentials(side, scope)]
+    if not any(x is sign for x, _ in pairs) or not all(_is_closed(x, scope) for _, x in pairs):
         raise refuse(sign, ALONE)
     bodies = [scope.read(x) for _, x in pairs]
     varied = [x for x in dict.fromkeys(bodies) if _is_free(x, scope)]
     inside = scope.unfolded([x for x in bodies if x not in varied])
-    if (
-        not varied
-        or not set(varied) <= set(inside)
-        or any(x.role is not Role.VALUE for x in inside)
-    ):
+    if set(bodies) == set(varied):
+        if len({frozenset(x for _, x in _differentials(side, scope)) for side in sides}) > 1:
+            raise refuse(sign, ALONE)
+        scope.guess(Doubt.PARTIAL, "d", "each differential was taken for a variable of its own")
+    elif not varied or not set(varied) <= set(inside) or {x.role for x in inside} != {Role.VALUE}:
         raise refuse(sign, ALONE)  # it may vary with anything
     if not any(is_sign(x, scope) for y in products for x in y.factors[1:]) and source(sign) == "d":
         scope.guess(Doubt.PARTIAL, "d", "$d$ was read as a differential, and may be a factor")
@@ -51,9 +52,17 @@ def differential(sign: Tree, operand: Tree, scope: Scope) -> Expr:
         return n.Where(n.Derivative(body, step), step, ZERO)
 
 
-def _is_closed(operand: Tree) -> bool:
-    """Not `dx^2`, which may be a square or the differential of one."""
+def _differentials(side: Tree, scope: Scope) -> list[tuple[Tree, Tree]]:
+    """Each d, with what follows it."""
+    products = (x for x in t.walk(side) if isinstance(x, t.Product))
+    return [pair for x in products for pair in pairwise(x.factors) if is_sign(pair[0], scope)]
+
+
+def _is_closed(operand: Tree, scope: Scope) -> bool:
+    """Not `dx^2`, which may be a square or the differential of one, nor the df of `df(x)`."""
     found = mention(operand)
+    if found and (found.name in scope.survey.called or found.name in scope.bound):
+        return False
     return found.sup is None if found else isinstance(operand, t.Group | t.Function | t.Fraction)
 
 

@@ -22,25 +22,27 @@ _PLAIN_BRACKETS = ("(", "[", r"\{", "{")
 _MOMENTS = ("E", "V", "D")
 
 
-def _sides_around(part: Tree, scope: Scope) -> tuple[Tree, ...]:
-    """The sides of the claim that it stands in. A given may not be made stronger."""
+def _claim_around(part: Tree, scope: Scope) -> t.Chain | None:
+    """The claim that it stands in. A given may not be made stronger."""
     for chain in scope.claimed:
         is_plain = isinstance(chain, t.Chain) and all(x.text in _SIGNS for x in chain.signs)
         if isinstance(chain, t.Chain) and is_plain and any(x is part for x in t.walk(chain)):
-            return chain.sides
-    return ()
+            return chain
+    return None
 
 
 def extreme(tree: t.BigOperator, scope: Scope) -> Expr | None:
-    sides = _sides_around(tree, scope) if tree.name.text in _DIRECTIONS else ()
-    if not sides or tree.sub is None:
+    claim = _claim_around(tree, scope) if _is_extreme(tree) else None
+    if claim is None or tree.sub is None:
         return None
-    names = _varied(tree.sub)
+    names, sides = _varied(tree.sub), claim.sides
     tied = {x.name for x in scope.bodies if not names.isdisjoint(map(shown, scope.unfolded([x])))}
     tied |= {x for x, usual in scope.arguments.items() if not names.isdisjoint(map(name_of, usual))}
     forms = {form for side in sides for form in _forms(side, names | tied, 1, ())}
-    is_single = all(sum(map(_is_extreme, t.walk(side))) <= 1 for side in sides)
     is_free = not any(x in scope.fixed or (x, Role.VALUE) in scope.defined for x in names)
+    counts = [sum(map(_is_extreme, t.walk(side))) for side in sides]
+    is_bound = all(x.text != "=" for x in claim.signs)
+    is_single = set(counts) == {1} or (max(counts) == 1 and is_bound)
     if not (names and is_single and is_free and len(forms) == 1 and None not in forms):
         return None
     listed = ", ".join(sorted(names))
@@ -106,10 +108,10 @@ def _is_pointwise(tree: Tree) -> bool:
 
 def remainder(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     """`O(g)` as `O(1) g`, if each side has just one."""
-    sides = _sides_around(group, scope)
-    if not sides or isinstance(group.body, t.Listing | t.Chain):
+    claim = _claim_around(group, scope)
+    if claim is None or isinstance(group.body, t.Listing | t.Chain):
         return None
-    for side in sides:
+    for side in claim.sides:
         if sum(x == head for x in t.walk(side)) != 1 or head not in _outside_binders(side):
             return None
     factor = f"{source(head)}(1)"

@@ -17,9 +17,11 @@ from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.matrices import zeros
 from symcheck.latex.rules.names import call
 from symcheck.latex.rules.reach import shorter_product, unbound
+from symcheck.latex.rules.series import series
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import SUMS, pair_of, summed_letters
+from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _RISING = ("<", r"\le")
@@ -34,7 +36,12 @@ _OF_LISTED: dict[str, Callable[..., Expr]] = {
 def terms(tree: t.Terms, scope: Scope) -> Expr:
     tree = replace(tree, terms=tuple(_with_dots_apart(tree.terms)))
     parts = [_term(term, scope) for term in _with_sums_extended(tree.terms, scope)]
-    done = [zeros(scope) if x == ZERO else x for x in filled(parts, n.Sum, tree, scope)]
+    try:
+        done = [zeros(scope) if x == ZERO else x for x in filled(parts, n.Sum, tree, scope)]
+    except ReadError:
+        if (endless := series(tree, scope)) is None:
+            raise
+        return endless
     return done[0] if len(done) == 1 else n.Plus(*done)
 
 
@@ -128,7 +135,13 @@ def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
 def _condition(tree: Tree, scope: Scope) -> Expr:
     """As any condition; a named set is whatever an unknown function of its name marks."""
     if isinstance(tree, t.Chain) and tree.signs[0].text in (r"\in", r"\notin"):
-        member, subset = tree.sides[0], mention(tree.sides[1])
+        member, (head, *rest) = tree.sides[0], t.factors(tree.sides[1])
+        # The i of N(i) picks a set, as that of N_i does.
+        picks = [x for group in rest if isinstance(group, t.Group) for x in t.items(group.body)]
+        is_named = len(rest) == bool(picks) and all(
+            index_letters(x, scope) == [letter_of(x)] for x in picks
+        )
+        subset = mention(head) if is_named else None
         if subset is not None and subset.sup is None:
             is_tuple = isinstance(member, t.Group) and member.opening == "("
             listed = t.items(member.body) if isinstance(member, t.Group) and is_tuple else [member]
@@ -140,11 +153,23 @@ def _condition(tree: Tree, scope: Scope) -> Expr:
                 raise refuse(member, r"this range is not read: write $\sum_{i \in S}$")
             marked = call(replace(subset, stem=rf"\chi_{{{subset.name}}}", sub=None), [], scope)
             indices = index_letters(subset.sub, scope) if subset.sub else []
+            indices += map(source, picks)
             marks = scope.variable(marked.function.name, Role.SEQUENCE)
             mark = n.Member(marks, *map(scope.variable, indices), *map(scope.read, members))
             inside = tree.signs[0].text == r"\in"
             return n.Indicator(mark, Relation.GT if inside else Relation.LE, ZERO)
     return condition(tree, scope)
+
+
+def size_of_set(tree: t.Group, scope: Scope) -> Expr | None:
+    r"""Beside `\sum_{i \in S}`, `|S|` counts its members."""
+    sums = (x for y in scope.survey.trees for x in t.walk(y) if isinstance(x, t.BigOperator))
+    for found in sums if tree.opening == "|" else ():
+        match found.sub:
+            case t.Chain(sides=(_, among), signs=(t.Sign(text=r"\in"),)) if among == tree.body:
+                name, one = t.Name(tree.span, r"\sum"), t.Number(tree.span, "1")
+                return scope.read(t.BigOperator(tree.span, name, one, found.sub))
+    return None
 
 
 def _index_of(member: Tree) -> Tree:

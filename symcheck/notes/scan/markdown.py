@@ -52,6 +52,8 @@ _MDX_CODE = re.compile(
 )
 _DEFINER = re.compile(DEFINER)
 
+_MATRIX = r"\\begin\{[bpv]?matrix\}(?:(?!\\(?:begin|end)\{|\$).){1,5000}+\\end\{[bpv]?matrix\}"
+_MATRICES = re.compile(rf"{_MATRIX}(?:[ ]*+\n?[ ]*+(?:[-+=][ ]*+\n?[ ]*+)?{_MATRIX})++", re.DOTALL)
 _MATHS_MARK = re.compile(r"[\\^_=]")
 _WORD = re.compile(r"(?<=[\s(])[A-Za-z]{2,}[,.;:]?\s|[\u4e00-\u9fff]|[,.;:!?)]\s+\(?$")
 _AMOUNT = re.compile(r"\d[\d,.]*+[kKmMbB]?(?![A-Za-z])")
@@ -191,6 +193,11 @@ class MarkdownScanner(Scanner):
             self.findings.parts[-1] = replace(last, label=after[1] or after[2])
             return self.hide(*after.span())
         return end
+
+    def on_environment(self, found: re.Match[str]) -> int:
+        """Bare matrices with only signs between them are one formula."""
+        run = _MATRICES.match(self.prose, found.start())
+        return self.formula(run.span(), run.span(), True) if run else super().on_environment(found)
 
     def never_closed(self, found: re.Match[str]) -> int:
         is_escaped_bracket = found.group().lstrip("\\") in ("(", "[")
