@@ -140,7 +140,11 @@ def _of_package(use: Token, stream: Stream) -> Macro | None:
     at, form = int(is_starred), ""
     while at < len(texts) and any(x.startswith(form + texts[at]) for x in forms):
         end = _after_argument(texts, at)
-        if end is None or end == at + 2:
+        if end is None:
+            raise ReadError(
+                f"the argument of {use.text} is too long, or never closed", use.start, use.end
+            )
+        if end == at + 2:
             break
         at, form = end, form + texts[at]
     if form not in forms:
