@@ -86,9 +86,7 @@ def test_the_mend_lands_on_its_token(editor, project, name, language, text):
     uri = editor.open(name if ":" in name else project / name, text, language)
     (found,) = editor.diagnostics(uri)
     assert found.range == editor.range_of(uri, "-")
-    fix = editor.quick_fixes(uri, found.range)["Change - to +"]
-    assert fix.is_preferred
-    editor.apply(fix)
+    editor.apply(editor.quick_fixes(uri, found.range)["Change - to +"])
     assert editor.texts[uri] == text.replace(WRONG, RIGHT)
     assert editor.diagnostics(uri) == []
 
@@ -100,6 +98,28 @@ def test_an_insertion_underlines_the_token_after_it(editor, project):
     assert editor.text_in(uri, found.range) == "X"
     editor.apply(editor.quick_fixes(uri, found.range)["Insert 2"])
     assert editor.diagnostics(uri) == []
+
+
+def test_only_a_mend_that_the_note_pins_down_is_preferred(editor, project):
+    def is_preferred():
+        (found,) = editor.diagnostics(uri)
+        return editor.quick_fixes(uri, found.range)["Change - to +"].is_preferred
+
+    uri = editor.open(project / "note.md", f"Expanding, $$ {WRONG} $$")
+    assert not is_preferred()
+    editor.replace(uri, "- b^2", "- b^2 = a(a + 2b) + b^2")
+    assert is_preferred()
+
+
+def test_adding_the_proposed_given_settles_a_step(editor, project):
+    text = "Let $A \\in \\mathbb{R}^{n \\times n}$. Then\n$$ \\nabla_x (x^T A x) = 2 A x $$\n"
+    uri = editor.open(project / "note.md", text)
+    editor.diagnostics(uri)
+    title, fix = next(iter(editor.quick_fixes(uri, editor.range_of(uri, "2 A x")).items()))
+    assert title == "Add the given A: symmetric"
+    editor.apply(fix)
+    assert editor.diagnostics(uri) == []
+    assert editor.hover(uri, "= 2 A x").startswith("proved")
 
 
 @pytest.mark.parametrize("name", ["note.md", "note.tex"])

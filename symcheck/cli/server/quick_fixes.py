@@ -42,13 +42,13 @@ class QuickFixes:
 
     def _of(self, step: Step) -> Iterator[lsp.CodeAction]:
         verdict, source = step.verdict, (step.span.cell or 1) - 1
-        if verdict.mend and verdict.mend.edits:
-            title = _title(verdict.mend, source_of(self._places.result, step.span))
-            is_safe = any(fix.step is step for fix in fixes_of(self._places.result))
-            yield self._action(title, step, verdict.mend.edits, is_safe)
-        if verdict.givens:
+        if verdict.givens:  # first, as the step may well be right
             title = f"Add the given {'; '.join(verdict.givens)}"
             yield self._action(title, step, [_stating(step, self._document, source)])
+        if verdict.mend and verdict.mend.edits:
+            title = _title(verdict.mend, source_of(self._places.result, step.span))
+            is_safe = any(x.step is step for x in fixes_of(self._places.result, unsafe=False))
+            yield self._action(title, step, verdict.mend.edits, is_safe)
         if is_finding(step):
             edit = dismissal_of(step, self._document, source)
             yield self._action(f"Dismiss this {verdict.code}", step, [edit])
