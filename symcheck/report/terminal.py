@@ -35,6 +35,7 @@ COLOURS = {
 INDENT = "   "
 MOST_CONDITIONS = 100  # characters of them in the line for a file
 MOST_MACROS = 8
+MOST_GIVENS = 3
 _UNKNOWN_MACRO = re.compile(r"(\\\S+) is not known: if it is your macro")
 _PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -79,6 +80,7 @@ def rest(results: Sequence[FileResult], detail: Detail) -> str:
     warnings = [_trouble(result, x) for result in results for x in result.troubles if not x.fatal]
     if detail is Detail.CONDITIONS:
         others += [*map(_all_conditions, results), _unknown_macros(step for _, step in placed)]
+        others.append(_best_givens(placed))
     return _joined([*doubts, *warnings, *others])
 
 
@@ -93,6 +95,20 @@ def _unknown_macros(steps: Iterable[Step]) -> list[str]:
     advice = "Define them in the note, or under [macros] in symcheck.toml."
     tag = style("note", fg=COLOURS["note"], bold=True)
     return [f"{tag}: {plain.visible(stopped)}", INDENT + advice]
+
+
+def _best_givens(placed: Iterable[tuple[FileResult, Step]]) -> list[str]:
+    """Those that were tried, and made the most steps hold."""
+    steps = ((result.path, step.verdict) for result, step in placed if not is_finding(step))
+    uses = Counter((path, verdict.givens) for path, verdict in steps if verdict.givens)
+    if not uses:
+        return []
+    tag = style("note", fg=COLOURS["note"], bold=True)
+    lines = [f"{tag}: if they are meant, these `symcheck: given` comments decide the most steps"]
+    for (path, givens), count in uses.most_common(MOST_GIVENS):
+        line = f"{path}: {' and '.join(givens)} ({counted(count, 'step')})"
+        lines.append(INDENT + _clipped(plain.one_line(line)))
+    return lines
 
 
 def _joined(blocks: Iterable[list[str]]) -> str:

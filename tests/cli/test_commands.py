@@ -206,3 +206,8 @@ def test_the_summary_counts_the_files_in_other_formats(symcheck, write):
     assert symcheck("check", ".").stdout.endswith("; 2 files left out for their format\n")
     record = json.loads(symcheck("check", ".", "--format", "json").stdout)
     assert record["summary"]["files_left_out"] == 2
+
+
+def test_the_givens_that_decide_most_steps_are_named(symcheck, write):
+    write("a.md", "$$ y = 3 (a + b)^2 + c = 3 s^2 + c $$\n$$ z = e^{2} (a + b) = e^{2} s $$")
+    assert "a.md: s = a + b (2 steps)" in symcheck("check", "a.md").stdout

@@ -24,13 +24,12 @@ def verdict_on(suspect: Suspect) -> Verdict:
         is_equation = suspect.question.link.signs[0].text == "="
         if is_open or not (failure.mended or (suspect.is_beside_truth and is_equation)):
             return replace(unchecked(message), givens=failure.givens)
-        doubt = _doubt(verdict, Code.NEEDS_ASSUMPTION, message, suspect)
-        return replace(doubt, givens=failure.givens)
+        return _doubt(verdict, Code.NEEDS_ASSUMPTION, message, suspect)
     if not evidence.lacking:
         return _error(verdict, suspect)
     if len(evidence.lacking) == 1 and verdict.is_error and _is_worth_a_look(suspect, evidence):
         return _doubt(verdict, *_wording(suspect), suspect)
-    return replace(unchecked(obstacle(suspect.answer, failure)), evidence=evidence.lines)
+    return replace(unchecked(obstacle(suspect)), evidence=evidence.lines, givens=failure.givens)
 
 
 def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
@@ -94,4 +93,5 @@ def _doubt(verdict: Verdict, code: str, message: str, suspect: Suspect) -> Verdi
     found = suspect.failure.mended
     rank = 50 * bool(found) + 25 * suspect.planned.step.continues
     rank += min(found.agreeing if found else suspect.failure.shorter_side, LARGE_STEP)
-    return replace(verdict, kind=Kind.DOUBTFUL, code=code, message=message, rank=rank)
+    verdict = replace(verdict, rank=rank, givens=suspect.failure.givens)
+    return replace(verdict, kind=Kind.DOUBTFUL, code=code, message=message)

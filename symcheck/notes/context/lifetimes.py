@@ -50,7 +50,7 @@ class Lifetimes:
         is_in_passing = premise.is_value and not (entry.is_display or cues & _SETTING_UP)
         if not is_kind and (is_a_case or is_in_passing):
             return min(place.next_paragraph_end, self._scope_of_value(entry).end)
-        if premise.is_value:
+        if premise.is_value or (Cue.TASK in cues and not is_kind and not premise.defines):
             return self._scope_of_value(entry).end
         if _is_notation(premise) and not (cues & SUPPOSING and not premise.gives_shape):
             return place.within(EXAMPLES, sections=False).end

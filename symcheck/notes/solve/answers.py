@@ -45,7 +45,9 @@ class Failure:
     second_meanings: tuple[str, ...] = ()  # of its notation
     excuse: str = ""  # a usual way of writing by which it is right
     assumption: str = ""  # a natural one under which it holds
-    givens: tuple[str, ...] = ()  # that say so
+    givens: tuple[
+        str, ...
+    ] = ()  # that say so, or define a name that one side lacks; they were tried
     mended: Mended | None = None
 
 

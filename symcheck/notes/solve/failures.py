@@ -12,6 +12,7 @@ from symcheck.notes.solve import tacit_assumptions as tacit
 from symcheck.notes.solve.answers import LEAST_SIZE, Failure
 from symcheck.notes.solve.clashes import clashes_across, has_declared_shapes
 from symcheck.notes.solve.mends import mended
+from symcheck.notes.solve.missing_definitions import missing_definitions
 from symcheck.notes.solve.one_sided_names import (
     has_unknown_functions,
     is_arithmetic,
@@ -53,6 +54,8 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
         longer_side=max(map(size, question.link.sides)),
         shorter_side=min(map(size, trial.link.sides)),
     )
+    if trial.fails and (lost or gained) and question.purpose is Purpose.CONTINUES:
+        seen = replace(seen, givens=missing_definitions(trial, lost | gained))
     if not question.editable or not _may_be_one_slip(question, outcome, seen, restates):
         return seen
     if trial.fails and (reason := excuse(trial)):

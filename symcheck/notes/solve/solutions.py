@@ -42,7 +42,7 @@ def of_working(question: Question) -> Answer:
         return replace(answer, verdict=unchecked("its decimals may be rounded: write them exactly"))
     if is_one_of_several or forward.holds:
         cited = (Citation(f"${source(before.tree)}$", before.key),)
-        message = f"not all that this allows satisfies {before.key}, whose sides are shown"
+        message = f"this does not solve {before.key}, whose sides are shown below"
         verdict = replace(wrong.verdict, code=Code.DOES_NOT_FOLLOW, message=message, facts=cited)
         return replace(answer, verdict=verdict, failure=Failure())
     outcome = Outcome(forward, Selection(link, question.candidates, alone=True))
