@@ -209,5 +209,5 @@ def test_the_summary_counts_the_files_in_other_formats(symcheck, write):
 
 
 def test_the_givens_that_decide_most_steps_are_named(symcheck, write):
-    write("a.md", "$$ y = 3 (a + b)^2 + c = 3 s^2 + c $$\n$$ z = e^{2} (a + b) = e^{2} s $$")
+    write("a.md", "$$ y = 3 (a + b)^2 + c = 3 s^2 + c $$\n$$ z = 2 + (a + b)^3 = 2 + s^3 $$")
     assert "a.md: s = a + b (2 steps)" in symcheck("check", "a.md").stdout

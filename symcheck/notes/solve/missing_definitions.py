@@ -17,7 +17,7 @@ _MOST = 2
 def missing_definitions(trial: Trial, one_sided: Set[str]) -> tuple[str, ...]:
     """Where one side has a name and the other what it may stand for. With them the step holds."""
     names = set(map(family, one_sided))
-    parts = within(Difference(*trial.link.sides))
+    parts = within(Difference(trial.link.sides[0], trial.link.sides[1]))
     found = list(dict.fromkeys(x for part in parts for x in _definitions(part, names)))
     if not 0 < len(found) <= _MOST:
         return ()
