@@ -1,6 +1,6 @@
 """Cross-check the prover against the evaluator: no claim may be both proved and refuted.
 
-python -m benchmarks.crosscheck FIRST_SEED COUNT [probability]
+python -m benchmarks.crosscheck FIRST_SEED COUNT [probability|results]
 """
 
 import gc
@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from benchmarks.generated import ORDERS, SIZES, Generator
 from benchmarks.probability_claims import generated
 from benchmarks.readback import read_back
+from benchmarks.result_claims import near_a_result
+from symcheck.claims.dictionary.using import usable_in
 from symcheck.claims.givens import read_given
 from symcheck.cli import COLLECTOR_THRESHOLD
 from symcheck.core import nodes as n
@@ -104,7 +106,29 @@ def probability_outcomes(seeds: range) -> Iterator[tuple[str, int, Problem | Non
         yield outcome, seed, problem
 
 
-KINDS = {"algebra": outcomes, "probability": probability_outcomes}
+def result_outcomes(seeds: range) -> Iterator[tuple[str, int, Problem | None]]:
+    """Each instance of a standard result that a step may use is hunted, and then the step."""
+    for seed in seeds:
+        claim, givens = near_a_result(seed)
+        stated = [given for text in givens for given in read_given(text, "given")]
+        meaning = interpret([parse(tokenize(claim))], givens=stated)
+        try:
+            problem = prepare(meaning.link(0, 0), meaning.all_facts)
+            instances = tuple(usable_in(problem))
+            problems = [as_sampled(x.statement, problem.facts) for x in instances]
+            wrong = next((x for x in problems if compared(x, False, True) == CONFLICT), None)
+            helped = translated(adopted(problem.goal, (*problem.facts, *instances)))
+            if wrong:
+                yield CONFLICT, seed, wrong
+            elif instances and prove(prepared(helped), Effort.QUICK):
+                yield compared(as_sampled(problem.goal, problem.facts), True, True), seed, problem
+            else:
+                yield "not proved", seed, problem
+        except (IllFormed, Unsupported):
+            yield "not supported", seed, None
+
+
+KINDS = {"algebra": outcomes, "results": result_outcomes, "probability": probability_outcomes}
 
 
 def main(first: int, count: int, kind: str = "algebra") -> int:

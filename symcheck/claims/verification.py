@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 
+from symcheck.claims.dictionary.using import with_results
 from symcheck.claims.givens import quantified, read_described, read_given, read_tokens
 from symcheck.claims.hints import undefined_names, usual_definitions
 from symcheck.claims.independence import rescues
@@ -189,7 +190,8 @@ class _Verification:
 
     def _judged(self, goal: Callable[[Meaning], Statement]) -> Verdict:
         def in_every_reading() -> Verdict:
-            usual = judge(goal(self.meaning), self.facts)
+            stated = goal(self.meaning)
+            usual = with_results(judge(stated, self.facts), stated, self.facts)
             return judge_rivals(usual, self.meaning, range(len(self.assumed)), goal=goal)
 
         verdict = guarded(in_every_reading)

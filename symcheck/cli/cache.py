@@ -142,7 +142,8 @@ def _state(name: str) -> object:
 def _code() -> str:
     """Changes with symcheck's source, with Python, and when a library is installed anew."""
     package = Path(__file__).parents[1]
-    sources = b"\0".join(path.read_bytes() for path in sorted(package.rglob("*.py")))
+    paths = [*package.rglob("*.py"), *package.rglob("*.toml")]
+    sources = b"\0".join(path.read_bytes() for path in sorted(paths))
     origins = [spec.origin for spec in map(find_spec, LIBRARIES) if spec and spec.origin]
     installed = [(origin, os.stat(origin).st_mtime_ns) for origin in origins]
     return _digest(repr((sys.version, installed)).encode() + sources)

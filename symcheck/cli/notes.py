@@ -119,7 +119,8 @@ class Notes:
             return FileResult(path, troubles=(Trouble(_A_REPORT, fatal=False),))
         settings = self._settings.of(path)
         givens = (*settings.givens_for(path), *self.givens)
-        return NoteJob(path, text, NoteOptions(givens, settings.macros, self.encoding))
+        options = NoteOptions(givens, settings.macros, self.encoding, results=settings.results)
+        return NoteJob(path, text, options)
 
 
 def _content(job: NoteJob) -> _Content:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
+from symcheck.claims.dictionary.entries import Result
 from symcheck.cli.failure import Failure
 from symcheck.cli.inputs import patterns
 from symcheck.core.codes import Code
@@ -16,7 +17,8 @@ from symcheck.decoding import Unreadable, read_text
 from symcheck.latex.escapes import eaten_command
 
 FILE_NAMES = ("symcheck.toml", "pyproject.toml")
-KEYS = ("exclude", "given", "ignore", "macros")
+KEYS = ("exclude", "given", "ignore", "macros", "results")
+RESULT_KEYS = ("statement", "also", "conditions", "words")
 
 _Matcher = Callable[[str], bool]
 
@@ -30,6 +32,7 @@ class Settings:
     given: tuple[tuple[_Matcher, tuple[str, ...]], ...] = ()
     macros: str = ""
     ignore: tuple[str, ...] = ()
+    results: tuple[Result, ...] = ()
 
     def excludes(self, path: str) -> bool:
         return self.exclude is not None and self.exclude(self._relative(path))
@@ -113,7 +116,24 @@ def _settings(table: object, folder: Path) -> Settings:
         tuple((_matcher([key]), _latex(each, f"given.{key}")) for key, each in by_path.items()),
         _macros(table.get("macros", [])),
         ignore,
+        _results(table.get("results", {})),
     )
+
+
+def _results(setting: object) -> tuple[Result, ...]:
+    """They are judged with the notes, whose results are cached."""
+    if not isinstance(setting, dict):
+        raise ValueError('results must be tables, each headed [results."its name"]')
+    results = []
+    for name, table in setting.items():
+        if not isinstance(table, dict) or not isinstance(table.get("statement"), str):
+            raise ValueError(f"results.{name} must be a table with statement = 'LaTeX'")
+        _require_known(table, RESULT_KEYS, "key")
+        (statement,), also, conditions, words = (
+            _latex(table.get(key, []), f"results.{name}.{key}") for key in RESULT_KEYS
+        )
+        results.append(Result(statement, conditions, also, words, name=name))
+    return tuple(results)
 
 
 def _macros(setting: object) -> str:

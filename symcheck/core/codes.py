@@ -7,6 +7,7 @@ class Code(StrEnum):
     FALSE_STEP = "false-step"
     DOES_NOT_FOLLOW = "does-not-follow"
     THEOREM_MISMATCH = "theorem-mismatch"
+    MISSTATED_RESULT = "misstated-result"
     SHAPE_MISMATCH = "shape-mismatch"
     NON_SQUARE_INVERSE = "non-square-inverse"
     UNBOUND_INDEX = "unbound-index"

@@ -46,6 +46,8 @@ class _Blame:
         for at in chain:
             beside = [self.answers[x] for x in (at - 1, at + 1) if x in chain]
             verdict = self._verdict(at, held, any(x and x.verdict.holds for x in beside))
+            if not (self.steps[at].step.continues and at - 1 in self._suspect):
+                verdict = _beside_standard(verdict, self.answers[at])
             self.verdicts.append(verdict)
             if verdict.code in _AGAINST_THE_ROW:
                 self._suspect.add(at)
@@ -61,7 +63,7 @@ class _Blame:
             return stated
         if answer.verdict.is_internal_error:
             return answer.verdict
-        is_of_shapes = planned.question.purpose is Purpose.SHAPES
+        is_of_shapes = planned.question.purpose in (Purpose.SHAPES, Purpose.STATES)
         if is_of_shapes and answer.failure is None:
             return stated
         if answer.verdict.holds:
@@ -123,7 +125,18 @@ _AGAINST_THE_ROW = {
     "changed-definition",
     "shape-mismatch",
     "unbound-index",
+    "misstated-result",
 }
+
+
+def _beside_standard(verdict: Verdict, answer: Answer | None) -> Verdict:
+    """A slip in a standard result has its own evidence, which the dictionary has weighed."""
+    found = answer.standard if answer else None
+    if found is None or verdict.holds:
+        return verdict
+    if found.is_error and not verdict.is_error:
+        return found
+    return replace(verdict, notes=(*verdict.notes, found.message))
 
 
 def _is_claim(planned: PlannedStep, answer: Answer) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from symcheck.claims.dictionary.entries import Result
 from symcheck.core.results import Step, Trouble
 from symcheck.core.verdict import Verdict
 from symcheck.latex import tree as t
@@ -19,6 +20,7 @@ from symcheck.notes.context.lifetimes import Lifetimes, is_elsewhere, is_near
 from symcheck.notes.context.plans import Origin, Plan, PlannedStep
 from symcheck.notes.context.premises import Premise, Sort
 from symcheck.notes.context.record_facts import Row, annotations, record_chain, set_to_zero
+from symcheck.notes.context.standard import own_results, with_standard
 from symcheck.notes.context.usage import ranges_in, uses_in
 from symcheck.notes.context.workings import workings
 from symcheck.notes.options import NoteOptions
@@ -66,12 +68,15 @@ class _Reader:
         self.troubles: list[tuple[int, Trouble]] = []
         self._workings = workings(entries, document.parts)
         self._first_steps: dict[Entry, int] = {}
+        self.own: tuple[Result, ...] = ()
         self._unseen: dict[Scope, list[t.Tree]] = {}
         for entry in entries:
             self._unseen.setdefault(entry.place.within(EXAMPLES), []).extend(entry.trees)
 
     def assume(self, options: NoteOptions) -> None:
         formulas = self.document.formulas
+        self.own, troubles = own_results(options.results)
+        self.troubles += [(0, trouble) for trouble in troubles]
         for text in options.givens:
             try:
                 macros = formulas[-1].macros if formulas else definitions(options.macros)
@@ -180,6 +185,8 @@ class _Reader:
                     passed = source(asked.question.link.sides[0])
                     planned = self._of_link(link, given(""))
                     planned = replace(self._with(planned, asked, entry), passes_over=passed)
+            if is_judged or link.sign.text == ":=":
+                planned = with_standard(planned, link, self.store, self.document.parts, self.own)
             self.steps.append(planned)
         record_chain(rows, self.store, self.lifetimes)
 

@@ -5,12 +5,23 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from symcheck.claims.dictionary.entries import Result
 from symcheck.latex import tree as t
 from symcheck.latex.macros import Macros
 from symcheck.latex.tree import Tree
 from symcheck.notes.context.candidates import Candidates
 from symcheck.notes.context.premises import canonical
 from symcheck.notes.steps.links import Purpose
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What bears on comparing a step with the standard results."""
+
+    named: tuple[str, ...] = ()  # those that the words before it name
+    own: tuple[Result, ...] = ()  # the project's
+    is_formula: bool = False  # it may give a density or a divergence its usual formula
+    bounds: tuple[Tree, ...] = ()  # what is then declared of its names
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,7 @@ class Question:
     alternatives: tuple[t.Chain, ...] = ()  # to its link, in a line that solves an equation
     is_task: bool = False  # words ask for all the solutions
     macros: Macros = field(default_factory=dict, compare=False, repr=False)
+    standard: Standard = Standard()
 
     @cached_property
     def digest(self) -> str:
@@ -44,6 +56,7 @@ class Question:
             [[premise.key for premise in group] for group in groups],
             [side.span for side in self.link.sides] * bool(self.text),
             (self.purpose.name + "!" * self.is_task, self.editable, self.text),
+            *[self.standard] * (self.standard != Standard()),
         )
         return blake2b(repr(content).encode(errors="replace"), digest_size=16).hexdigest()
 

@@ -61,3 +61,4 @@ class Answer:
     passes_over: str = ""  # LaTeX of the row before its left side, if that was compared instead
     guesses: tuple[str, ...] = ()  # how it was read, where nothing said
     failure: Failure | None = None
+    standard: Verdict | None = None  # that it is a standard result, or a slip in one

@@ -18,6 +18,7 @@ from symcheck.notes.solve.premise_search import Outcome, Search
 from symcheck.notes.solve.proofs import explained, nothing_to_check, tightened
 from symcheck.notes.solve.rounding import as_rounded
 from symcheck.notes.solve.solutions import of_working
+from symcheck.notes.solve.standard import beside_standard, helped
 from symcheck.notes.solve.trials import Trial, shapes_only
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import Purpose, equation, link_of
@@ -28,12 +29,14 @@ _UNSURE = (Doubt.ROLE, Doubt.RANDOM, Doubt.REACH)
 
 
 def solve(question: Question) -> Answer:
-    answer = guarded(lambda: _answer(question))
+    answer = guarded(lambda: beside_standard(question, _answer(question)))
     return Answer(answer) if isinstance(answer, Verdict) else answer
 
 
 def _answer(question: Question) -> Answer:
     search = Search(question.first, question.conditions)
+    if question.purpose is Purpose.STATES:
+        return Answer(Verdict(Kind.GIVEN, ""))
     if question.purpose is Purpose.SHAPES:
         return _of_shapes(question, search)
     if question.purpose is Purpose.SOLVES:
@@ -42,6 +45,7 @@ def _answer(question: Question) -> Answer:
     if not outcome.holds and (rounded := as_rounded(question.link)):
         other = _established(replace(question, link=rounded), search)
         outcome, version = other if other[0].holds else (outcome, version)
+    outcome = helped(question, outcome)
     if outcome.holds:
         return _of_proof(outcome, version, search)
     if question.before and (answer := _passing_over(question, question.before, outcome, search)):

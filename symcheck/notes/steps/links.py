@@ -30,6 +30,7 @@ class Purpose(Enum):
     STANDS = auto()  # nothing says whether it is claimed
     CONDITION = auto()  # it is supposed, imposed or to be solved
     SHAPES = auto()  # it claims nothing, but its shapes must fit
+    STATES = auto()  # it claims nothing, but may be meant as a standard result
 
 
 @dataclass(frozen=True, eq=False)
