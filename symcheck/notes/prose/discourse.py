@@ -20,6 +20,7 @@ from symcheck.notes.prose.patterns import Phrases, compiled
 _BEFORE = Phrases([(words, cue) for each in LANGUAGES for cue, words in each.before.items()])
 _AFTER = Phrases([(words, cue) for each in LANGUAGES for cue, words in each.after.items()])
 _FORMULA = re.compile(FORMULA)
+_AFTER_A_CLAUSE = re.compile(rf"(?:{FORMULA}).*,\s*{DISPLAY}$")
 _LONGEST_AFTERTHOUGHT = 80
 # "And" is one letter in several languages.
 _JOINER = rf"[ ,;]*(?:(?:{LETTER}|{'|'.join(each.conjunction for each in LANGUAGES)})[ ,]*)?"
@@ -58,6 +59,8 @@ def cues_in(lead: str, phrases: Phrases[Cue] = _BEFORE) -> frozenset[Cue]:
         return frozenset()
     moods = sorted(MOODS & last.keys(), key=lambda mood: (last[mood], mood.value))
     cues = last.keys() - moods[:-1]
+    if Cue.CONDITION in cues and _AFTER_A_CLAUSE.search(lead, -last[Cue.CONDITION][1]):
+        cues.add(Cue.MAIN_CLAUSE)
     if Cue.SET_ZERO in cues:
         cues.discard(Cue.DEFINE)
     if Cue.LIFTED in cues:

@@ -16,6 +16,7 @@ class Cue(Enum):
     WHERE = auto()  # it explains the formula before
     ASSUME = auto()
     CONDITION = auto()
+    MAIN_CLAUSE = auto()  # the condition is another formula, and this is what then holds
     HENCE = auto()
     RECALL = auto()  # a known result is quoted
     SUBSTITUTE = auto()

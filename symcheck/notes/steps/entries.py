@@ -227,7 +227,9 @@ def _attach_limits(entries: list[Entry], parts: Sequence[Part]) -> None:
         entry, after = entries[one], entries[other]
         is_beside = after.part == entry.part and not (after.chain.starts_row or after.is_implied)
         between = parts[entry.part + 1] if after.part == entry.part + 2 else None
-        is_in_one_sentence = isinstance(between, Words) and not _SENTENCE_END.search(between.text)
+        is_in_one_sentence = isinstance(between, Words) and not _SENTENCE_END.search(
+            between.text.rstrip() if after.is_display else between.text
+        )
         if is_beside or (between and Cue.LIMITED in entry.cues):
             entries[one], trailing = _limited(entry, after.chain), other
             if between and is_plain_condition(after.chain):

@@ -66,7 +66,8 @@ class Link:
             return Purpose.CONDITION if is_listed else Purpose.CONTINUES
         if entry.is_goal or (entry.is_derived and not entry.cues & SUPPOSING):
             return Purpose.FOLLOWS
-        return Purpose.CONDITION if entry.cues & SUPPOSING else Purpose.STANDS
+        is_supposed = entry.cues & SUPPOSING and Cue.MAIN_CLAUSE not in entry.cues
+        return Purpose.CONDITION if is_supposed else Purpose.STANDS
 
     @property
     def _ends_a_task(self) -> bool:
