@@ -176,6 +176,7 @@ class Parser(Cursor):
         following = self.peek(ahead + 1)
         is_name = (following.isalpha() and following != WORDS) or following in v.LETTERS
         is_marked = self.peek(ahead + 3) == "," or self.token(ahead).font == v.UPRIGHT
+        is_marked |= self.token(ahead).gap >= Gap.SHOWN
         is_bracketed = following == "(" and is_marked and self.integrating
         return self.peek(ahead) == "d" and (is_name or is_bracketed or following in v.ACCENTS)
 

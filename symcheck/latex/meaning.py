@@ -207,22 +207,22 @@ class Meaning:
 
     def again(self, tree: Tree) -> tuple[Expr, ...]:
         """The sides of another formula, with every name as it is here. Raises `ReadError`."""
-        return _unless_refused(attempt(self._again, tree, tree))[0]
+        drafts, _, settled = _unless_refused(attempt(self._again, tree, tree))
+        return tuple(_unless_refused(attempt(settled, draft, tree)) for draft in drafts)
 
     def link_again(self, link: t.Chain) -> Claim:
         """As `again`, for the claim that a chain of two sides makes."""
-        return _unless_refused(_unless_refused(attempt(self._again, link, link))[1][0])
+        _, links, settled = _unless_refused(attempt(self._again, link, link))
+        return _unless_refused(attempt(_unless_refused(links[0]).map, settled, link))
 
-    def _again(self, tree: Tree) -> tuple[tuple[Expr, ...], list[Claim | ReadError]]:
+    def _again(self, tree: Tree) -> tuple[list[Expr], list[Claim | ReadError], Settled]:
         tree = self._respelt(tree)
         scope = self._scope.fork()
         scope.claimed = [tree]
         drafts = [scope.read(side) for side in sides_of(tree)]
         links = _links(tree, drafts, scope)
         scope.pairs += [(x.left, x.right) for x in links if isinstance(x, Claim)]
-        settled = self._settled.extended(scope, drafts)
-        claims = [x.map(settled) if isinstance(x, Claim) else x for x in links]
-        return tuple(map(settled, drafts)), claims
+        return drafts, links, self._settled.extended(scope, drafts)
 
 
 def _shape_of(name: Variable) -> str:

@@ -35,6 +35,7 @@ class Reading:
     arguments: Mapping[str, tuple[Tree, ...]] = field(default_factory=dict)
     # More formulas, which only show how names are used: called, indexed or transposed.
     context: tuple[Tree, ...] = ()
+    first: Tree | None = None  # in a note, the side that the link's chain starts with
     # What an earlier meaning left open, and is now to be decided the other way.
     otherwise: frozenset["Choice"] = frozenset()
     # Names that an earlier meaning took for numbers, with the shapes that they are now to have.

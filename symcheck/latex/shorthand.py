@@ -7,6 +7,7 @@ from functools import partial
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import letter_of, letters_in, mention, name_of
+from symcheck.latex.series import with_series
 from symcheck.latex.survey import bracket_of, is_argument_list
 from symcheck.latex.tree import Tree
 
@@ -18,6 +19,9 @@ def writing_out(trees: Sequence[Tree], is_note: bool) -> Callable[[Tree], Tree]:
     changes: list[Callable[[Tree], Tree]] = []
     if _has_rates(parts, is_note):
         changes.append(_with_derivatives)
+    if any(isinstance(x, t.Dots) for x in parts):
+        indices = [x for x in "kjil" if not any(x in letters_in(tree) for tree in trees)]
+        changes += [partial(with_series, index=x) for x in indices[:1]]
     pairs = [pair for part in parts if isinstance(part, t.Product) for pair in _applications(part)]
     if pairs and (not is_note or any(isinstance(_unprimed(x), t.Group) for x, _ in pairs)):
         heads = (mention(head) for head, group in pairs if _is_call(head, group))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from symcheck.core.properties import Property
 from symcheck.latex import tree as t
 from symcheck.latex.naming import (
     Mention,
@@ -36,6 +37,8 @@ class Survey:
     primed: set[str] = field(default_factory=set)
     has_primed_brackets: bool = False
     has_prime_transposes: bool = False
+    has_primed_gram: bool = False  # X'X
+    described: set[str] = field(default_factory=set)  # given a property of matrices
     has_transposes: bool = False
     summed: set[str] = field(default_factory=set)
     from_zero: set[str] = field(default_factory=set)  # stems that are summed from index 0
@@ -86,6 +89,8 @@ class Survey:
             self._sum(tree, bound)
         elif isinstance(tree, Described):
             self._subjects(tree.subjects, bound)
+            if tree.property not in (None, Property.INDEPENDENT, Property.IID):
+                self.described.update(x.stem for x in map(mention, tree.subjects) if x)
         elif isinstance(tree, t.Chain) and tree.signs[0].text == r"\in":
             self._subjects(t.items(tree.sides[0]), bound)
             self._sizes(tree.sides[1])
@@ -229,6 +234,7 @@ class Survey:
             elif found.primes == 1 and is_beside and after:
                 self.primed_factors.add(found.stem)
                 self.has_prime_transposes |= _follows_transpose(found, after)
+                self.has_primed_gram |= found.stem.isupper() and after == found.letter
 
     def _ellipsis(self, parts: Iterable[Tree]) -> None:
         """What is numbered beside an ellipsis is a sequence."""

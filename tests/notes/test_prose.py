@@ -146,7 +146,7 @@ def test_words_that_give_no_fact(text):
         ("$A$ is the identity matrix with two rows swapped.", "A: matrix; A: unclear"),
         ("$x$ is an eigenvector of $A$.", "x: vector; x: unclear"),
         ("$m$ is the minimiser of $f$.", "m: unclear"),
-        ("The labels $y$ are one-hot.", "y: unclear"),
+        ("The labels $Y$ are one-hot.", "Y: unclear"),
         ("The labels are one-hot, so $y_k^2 = y_k$.", "y_k: unclear"),
         ("At stationarity, $$v P = v$$", "v: unclear; P: unclear"),
         ("The rows of $P$ sum to one.", "P: unclear"),

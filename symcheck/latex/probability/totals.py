@@ -75,15 +75,13 @@ def _is_alphabet(among: Tree, name: Tree) -> bool:
 def _substituted(tree: t.Integral, inside: Tree, scope: Scope) -> Expr:
     """`d(u(x))` is `u'(x) dx`, and the ends are those of x."""
     letters = [x for x in t.walk(inside) if isinstance(x, t.Name) and x.text in _VARIABLES]
-    if len({x.text for x in letters}) != 1 or (
-        tree.sup is None and not usage(scope).is_probability
-    ):
+    if len({x.text for x in letters}) != 1:
         raise refuse(inside, "the variable of this differential is not clear: write $u'(x) \\, dx$")
     name = letters[0]
     if any(isinstance(x, t.Name) and scope.is_matrix(source(x)) for x in t.walk(inside)):
         raise refuse(inside, "a change of variable is read only between scalars")
     slope: Tree = t.Derivative(inside.span, "d", t.Group(inside.span, "(", inside, ")"), (name,))
-    if tree.sup is None:
+    if tree.sup is None and not usage(scope).has_antiderivatives:
         slope = t.Group(inside.span, "|", slope, "|")
     body = t.Group(tree.body.span, "{", tree.body, "}")
     cdot = t.Sign(inside.span, r"\times")
@@ -92,6 +90,7 @@ def _substituted(tree: t.Integral, inside: Tree, scope: Scope) -> Expr:
 
 def integrated(tree: t.Integral, scope: Scope) -> Expr | None:
     inside = tree.variable.body if isinstance(tree.variable, t.Group) else None
+    inside = tree.variable if isinstance(tree.variable, t.Function | t.Fraction) else inside
     if inside is not None and not isinstance(inside, t.Listing):
         return _substituted(tree, inside, scope)
     is_run = tree.variable is not None and ":" in source(tree.variable)
@@ -103,7 +102,7 @@ def integrated(tree: t.Integral, scope: Scope) -> Expr | None:
         return None
     names = t.items(tree.variable.body if isinstance(tree.variable, t.Group) else tree.variable)
     is_line = tree.sub is not None and source(tree.sub) == r"\mathbb{R}"
-    is_antiderivative = tree.sub is None and not usage(scope).is_probability
+    is_antiderivative = tree.sub is None and usage(scope).has_antiderivatives
     if not all(map(mention, names)) or ((is_line or is_antiderivative) and not is_run):
         return None
     among = None if tree.sub is None or tree.sub == tree.variable else _name_and_set(tree.sub)

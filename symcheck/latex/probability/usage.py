@@ -9,6 +9,7 @@ from symcheck.core.probability.families import FAMILIES
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention, letters_in, mention, name_of
 from symcheck.latex.printer import source
+from symcheck.latex.rules.antiderivatives import shows_antiderivatives
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
@@ -29,6 +30,7 @@ NAMED_HEADS = [
 class Usage:
     trees: Sequence[Tree]
     is_probability: bool = False
+    has_antiderivatives: bool = False  # an integral with no ends is not over all values
     has_tails: bool = False  # the probability of an inequality
     has_divergence: bool = False
     has_gamma: bool = False
@@ -80,10 +82,10 @@ def is_capital(tree: Tree) -> bool:
 
 
 def begin(trees: Sequence[Tree], scope: Scope) -> None:
-    scope.state[Usage] = found = Usage(trees, is_probability=scope.reading.open)
+    scope.state[Usage] = found = Usage(trees)
     everything = [*scope.reading.context, *trees]
     arities: dict[str, set[int]] = {}
-    first = next(iter(scope.reading.context), None)  # in a note, where the link's chain starts
+    first = scope.reading.first
     for tree in everything:
         if isinstance(tree, t.Chain):
             is_cut = first is not None and not isinstance(first, t.Chain) and tree is trees[-1]
@@ -122,6 +124,9 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
             if head.letter.text in ("p", "H"):
                 arities.setdefault(head.name, set()).add(len(arguments_of(group.body)))
     found.is_probability |= any(len(counts) > 1 for counts in arities.values())
+    is_calculus = not scope.reading.open or shows_antiderivatives(trees, scope)
+    found.has_antiderivatives = is_calculus and not found.is_probability
+    found.is_probability |= scope.reading.open
 
 
 def _bayesian_letters(calls: Sequence[tuple[Mention, t.Group]]) -> set[str]:

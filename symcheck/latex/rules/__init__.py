@@ -1,8 +1,12 @@
 """The meaning of ordinary mathematical notation."""
 
+from functools import partial
+
+from symcheck.core.nodes import Relation
 from symcheck.latex import tree as t
 from symcheck.latex.notation import Notation
 from symcheck.latex.rules import (
+    antiderivatives,
     arithmetic,
     calculus,
     conditions,
@@ -11,6 +15,7 @@ from symcheck.latex.rules import (
     matrices,
     moments,
     names,
+    orders,
     products,
     scripts,
     signs,
@@ -24,7 +29,17 @@ STANDARD = Notation(
         **dict.fromkeys(["1", "I", r"\chi", r"\delta"], conditions.indicator),
         **functions.APPLICATIONS,
     },
-    links={"=": lambda *link: calculus.differentiated(*link) or signs.either(*link)},
+    links={
+        "=": lambda *link: (
+            antiderivatives.differentiated(*link)
+            or orders.compared(*link)
+            or orders.with_one_factor(Relation.EQ, *link)
+            or signs.either(*link)
+        ),
+        r"\le": partial(orders.with_one_factor, Relation.LE),
+        r"\ge": partial(orders.with_one_factor, Relation.GE),
+        r"\approx": orders.approximated,
+    },
     trees={
         t.Number: arithmetic.number,
         t.Signed: signs.signed,

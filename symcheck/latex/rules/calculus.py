@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Expr, Variable
-from symcheck.core.scope import free_variables, in_order
-from symcheck.core.statements import Claim
+from symcheck.core.scope import in_order
 from symcheck.latex import tree as t
-from symcheck.latex.drafts import Antiderivative, Dotted, Indexed, shown
+from symcheck.latex.drafts import Antiderivative, Indexed, shown
 from symcheck.latex.naming import letter_of, letters_in, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
@@ -26,7 +25,7 @@ def integral(tree: t.Integral, scope: Scope) -> Expr:
     name = None if tree.variable is None else name_of(tree.variable)
     if tree.variable is None or name is None:
         raise refuse(tree, "an integral needs a differential that names its variable, such as $dx$")
-    if tree.sub is None and tree.sup is None and not scope.reading.open:
+    if tree.sub is None and tree.sup is None:
         by = scope.variable(name)
         return Antiderivative(scope.read(tree.body), by)
     low, high = _ends(tree, scope)
@@ -37,42 +36,6 @@ def integral(tree: t.Integral, scope: Scope) -> Expr:
         raise refuse(tree.variable, "an integral over a vector is not supported")
     with scope.binding(name, Domain.REAL) as variable:
         return n.Integral(scope.read(tree.body), variable, low, high)
-
-
-@t.remembered
-def _has_integral(tree: Tree) -> bool:
-    return isinstance(tree, t.Integral) or any(map(_has_integral, t.children(tree)))
-
-
-def differentiated(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Claim | None:
-    """Antiderivatives are equal up to a constant, so their derivatives are compared."""
-    if not _has_integral(chain):
-        return None
-    found = [x for x in n.walk(n.Plus(left, right)) if isinstance(x, Antiderivative)]
-    if not found:
-        return None
-    by = found[0].by
-    varying = free_variables(left), free_variables(right)
-    if not all(by in names or not scope.bodies.keys().isdisjoint(names) for names in varying):
-        return None  # an integral over everything, with its limits left out
-
-    def slope(side: Expr) -> Expr:
-        if isinstance(side, Antiderivative) and side.by == by:
-            return side.body
-        if not any(part in found for part in n.walk(side)):
-            return n.Derivative(side, by)
-        if isinstance(side, n.Plus | n.Negative):
-            return type(side)(*map(slope, side.args))
-        if isinstance(side, n.Times | Dotted):
-            *constants, last = side.args
-            names = in_order(constants)
-            if by not in names and scope.bodies.keys().isdisjoint(names):
-                return n.Times(*constants, slope(last))
-        return side
-
-    text = f"both sides were differentiated by ${by.name}$, so a constant between them is ignored"
-    scope.guess(Doubt.REACH, by.name, text, chain.span)
-    return Claim(slope(left), n.Relation.EQ, slope(right))
 
 
 def _ends(tree: t.Integral, scope: Scope) -> tuple[Expr, Expr]:

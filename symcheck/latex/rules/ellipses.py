@@ -22,7 +22,7 @@ MOST_OCCURRENCES = 6
 LONGEST_CHECK = 12
 _STARTS = [sympy.Integer(value) for value in range(10)]
 _LARGEST_EXPONENT, _LARGEST_BASE = 64, 10**9
-SMALLEST_ENDLESS_RUN = 3
+_SMALLEST_ENDLESS_RUN = 3
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ def _ends(
     taken = length(first, start, -step)
     near = (*_STARTS, *(n.Plus(start, -step * x) for x in _STARTS))
     skips = first[taken:] and any(fits(first[taken], x) for x in near)
-    fewest = SMALLEST_ENDLESS_RUN - _is_subscript(index, pattern)
+    fewest = _SMALLEST_ENDLESS_RUN - _is_subscript(index, pattern)
     if skips or (not last and (step < 0 or taken < fewest)):
         return None
     behind = length(last, end, step)
@@ -236,10 +236,6 @@ _ARITHMETIC: dict[type, Callable[..., Expr]] = {
     n.Inverse: lambda body: 1 / body,
     n.Power: _power,
 }
-
-
-def are_alike(one: Expr, other: Expr) -> bool:
-    return bool(_plain(one) == _plain(other))
 
 
 @lru_cache(maxsize=4096)

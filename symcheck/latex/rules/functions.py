@@ -15,6 +15,7 @@ from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Standing
+from symcheck.latex.rules import orders
 from symcheck.latex.rules.matrices import column
 from symcheck.latex.rules.moments import unconditional
 from symcheck.latex.rules.pointwise import remainder
@@ -106,6 +107,7 @@ _OPERATORS |= {f"\\{name}": _scalar(name) for name in FUNCTIONS if name not in (
 _INVERSES = {f"\\{x}": f"\\arc{x}" for x in ("sin", "cos", "tan", "sec", "csc")} | {
     f"\\{x}": f"\\ar{x}" for x in ("sinh", "cosh", "tanh", "coth", "sech", "csch")
 }
+_ORDERS = ("O", "o", r"\mathcal{O}", r"\mathrm{O}")
 # On these the superscript -1 is a power. On any other it may be the inverse function.
 _RAISED = {r"\det", r"\tr", r"\diag", r"\Var", r"\Cov"}
 # Letters and words that are these functions before brackets, unless the author says otherwise.
@@ -213,9 +215,11 @@ def order_of(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     is_defined = (found.name, Role.FUNCTION) in scope.defined and found.letter.text not in "Oo"
     if is_defined or scope.is_taken(found.name) or _is_declared(found.name, scope):
         return None
-    if found.letter.text in ("O", "o") and (rest := remainder(head, group, scope)) is not None:
-        return rest
-    raise refuse(head, "an order of magnitude cannot be checked: state a limit or a bound")
+    if found.letter.text in ("O", "o") and not isinstance(group.body, t.Listing | t.Chain):
+        is_plain = found.stem in _ORDERS and found.is_plain
+        size, alone = scope.read(group.body), remainder(head, group, scope)
+        return orders.order(head, size, found.stem == "o", scope, is_plain=is_plain, alone=alone)
+    raise refuse(head, orders.NOT_CHECKED)
 
 
 def _is_declared(name: str, scope: Scope) -> bool:

@@ -123,7 +123,8 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
     if found.upper is not None or found.primes:
         return None
     is_alone = found.sup is None or isinstance(found.sup, t.Number)
-    if stem in survey.in_moments & {"e", "I"} and is_alone and not survey.has_transposes:
+    has_matrices = survey.has_transposes or (stem == "I" and survey.has_prime_transposes)
+    if stem in survey.in_moments & {"e", "I"} and is_alone and not has_matrices:
         return None  # a residual or an indicator
     if stem in _IDENTITIES and not scope.is_taken(stem):
         return _identity(found, scope)

@@ -114,9 +114,7 @@ def remainder(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     for side in claim.sides:
         if sum(x == head for x in t.walk(side)) != 1 or head not in _outside_binders(side):
             return None
-    factor = f"{source(head)}(1)"
-    scope.guess(Doubt.PARTIAL, factor, f"${factor}$ was taken to be the same on each side")
-    return n.Times(scope.variable(factor), scope.read(group.body))
+    return n.Times(scope.variable(f"{source(head)}(1)"), scope.read(group.body))
 
 
 def _outside_binders(tree: Tree) -> Iterator[Tree]:

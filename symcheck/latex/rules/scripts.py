@@ -183,10 +183,10 @@ def _is_binomial(sub: Tree, sup: Tree, tree: Tree, scope: Scope) -> bool:
 def primes_transpose(scope: Scope) -> bool:
     """Whether these formulas write `X'y`, and never `X^T y`."""
     survey = scope.survey
-    if survey.has_transposes:
-        return False
+    if survey.has_transposes:  # a page may write both
+        return survey.has_primed_gram and scope.reading.open
     is_matrix = (scope.is_matrix(x, role) for x in survey.primed_factors for role in Role)
-    if survey.has_prime_transposes or any(is_matrix):
+    if survey.has_prime_transposes or survey.primed & survey.described or any(is_matrix):
         return True
     if not any(x.isupper() for x in survey.primed_factors):
         return False

@@ -11,13 +11,12 @@ from symcheck.latex import tree as t
 from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
-from symcheck.latex.rules import calculus, pointwise
+from symcheck.latex.rules import calculus, extrema, orders, pointwise
 from symcheck.latex.rules.conditions import condition, multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.matrices import zeros
 from symcheck.latex.rules.names import call
 from symcheck.latex.rules.reach import shorter_product, unbound
-from symcheck.latex.rules.series import series
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import SUMS, pair_of, summed_letters
@@ -39,9 +38,17 @@ def terms(tree: t.Terms, scope: Scope) -> Expr:
     try:
         done = [zeros(scope) if x == ZERO else x for x in filled(parts, n.Sum, tree, scope)]
     except ReadError:
-        if (endless := series(tree, scope)) is None:
+        # Terms with no pattern may still be the first of a Taylor series.
+        done = [x for x in parts[:-1] if x is not None]
+        is_open = parts[-1] is None and len(done) == len(parts) - 1 > 1
+        signs = [x.sign.text for x in tree.terms if isinstance(x, t.Signed)]
+        is_open &= signs[-1] == "+" or "-" in signs[:-1]
+        power = orders.last_power(done) if is_open else None
+        if power is None:
             raise
-        return endless
+        text = "the terms that are left out were taken to be of higher order"
+        scope.guess(Doubt.RANGE, r"\dots", text, tree.span)
+        done.append(orders.order(tree, power, True, scope, is_near_zero=True))
     return done[0] if len(done) == 1 else n.Plus(*done)
 
 
@@ -110,6 +117,8 @@ def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
         return listed
     if (inside := pointwise.extreme(tree, scope)) is not None:
         return inside
+    if tree.name.text in extrema.NAMES:
+        return extrema.extremum(tree, scope)
     if tree.name.text not in SUMS:
         raise refuse(tree, f"${tree.name.text}$ over a variable is not supported")
     found = _range(tree, scope)

@@ -24,6 +24,7 @@ from symcheck.notes.steps.symbols import (
     mentions,
     moment_bodies,
     spelling,
+    substituted,
     symbols,
     undecorated,
     variables,
@@ -84,7 +85,8 @@ def gather(
     versions = list(intent.versions)
     trees = [*rows, *(fact.premise.sides[1] for fact in versions)]
     cited = _cited(link, store)
-    definitions = _definitions((x for tree in trees for x in mentions(tree)), store)
+    used = [x for tree in trees for x in (*mentions(tree), *substituted(tree))]
+    definitions = _definitions(used, store)
     calls = store.about(families(link.tree), Sort.DEFINITION)
     unfolded = [*trees, *(fact.premise.sides[1] for fact in definitions)]
     names = frozenset().union(*map(families, unfolded))
@@ -168,10 +170,14 @@ def _pertinent(equations: list[Fact], trees: Sequence[Tree]) -> list[Fact]:
         sides = [spelling(side) for side in premise.sides if variables(side)]
         is_named = premise.sort is Sort.EQUATION and any(len(x) > 2 and x in text for x in sides)
         is_constraint = premise.sort is Sort.EQUATION and premise.stated and not premise.imposed
-        is_constraint &= premise.families <= names
+        is_constraint &= _unprimed(premise.families) <= _unprimed(names) | {"I"}
         if is_named or is_constraint or (moments and moments <= averaged) or fact.entry is None:
             found.append(fact)
     return found[:MOST_EQUATIONS]
+
+
+def _unprimed(names: frozenset[str]) -> set[str]:
+    return {name.rstrip("'") for name in names}
 
 
 def _sources(link: Link, equations: list[Fact], names: frozenset[str]) -> list[Fact]:

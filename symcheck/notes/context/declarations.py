@@ -18,6 +18,7 @@ from symcheck.notes.prose import Cue
 from symcheck.notes.steps.entries import Entry
 from symcheck.notes.steps.links import EQUALS
 from symcheck.notes.steps.symbols import (
+    INDEX,
     Head,
     family,
     head_of,
@@ -46,7 +47,13 @@ def declared_by(entry: Entry, store: FactStore) -> list[Premise]:
     is_unequal = any(sign.text == r"\ne" for sign in entry.chain.signs)
     if tree is None or (is_unequal and not all(map(letter_of, entry.trees))):
         return []
-    return list(_singly(Given(tree, over=quantifiers(entry)), entry.cues, store))
+    trees = [tree]
+    if isinstance(tree, t.Chain) and len(tree.sides) > 2 and len(variables(tree)) > 1:
+        # The first sign of `0 < h < 1/L` bears on a step that has no L.
+        start = replace(tree, sides=tree.sides[:2], signs=tree.signs[:1])
+        trees += [start] * isinstance(tree.sides[0], t.Number)
+    givens = (Given(each, over=quantifiers(entry)) for each in trees)
+    return [premise for given in givens for premise in _singly(given, entry.cues, store)]
 
 
 def quantifiers(entry: Entry) -> tuple[Tree, ...]:
@@ -99,7 +106,11 @@ def definable(tree: Tree | None, store: FactStore) -> Head | None:
 
 
 def _is_circular(head: Head, body: Tree) -> bool:
-    return any(symbol(found) == symbol(head.name) for found in mentions(body))
+    """So is `a_n = a_0 r^n`, which gives a sequence by one of its own members."""
+    own = symbol(head.name)
+    members = (x for x in mentions(body) if isinstance(x.sub, t.Number) and INDEX in own)
+    is_by_member = head.arguments is None and any(x.primed == head.name.primed for x in members)
+    return is_by_member or any(symbol(found) == own for found in mentions(body))
 
 
 def _is_at_a_point(head: Head, body: Tree, cues: Set[Cue]) -> bool:

@@ -19,7 +19,13 @@ from symcheck.notes.context.intent import Intent, intent_of
 from symcheck.notes.context.lifetimes import Lifetimes, is_elsewhere, is_near
 from symcheck.notes.context.plans import Origin, Plan, PlannedStep
 from symcheck.notes.context.premises import Premise, Sort
-from symcheck.notes.context.record_facts import Row, annotations, record_chain, set_to_zero
+from symcheck.notes.context.record_facts import (
+    Row,
+    annotations,
+    is_used_by_its_chain,
+    record_chain,
+    set_to_zero,
+)
 from symcheck.notes.context.standard import own_results, with_standard
 from symcheck.notes.context.usage import ranges_in, uses_in
 from symcheck.notes.context.workings import workings
@@ -188,6 +194,8 @@ class _Reader:
             if is_judged or link.sign.text == ":=":
                 planned = with_standard(planned, link, self.store, self.document.parts, self.own)
             self.steps.append(planned)
+            if len(rows) == 1 and is_used_by_its_chain(rows[0]):
+                record_chain(rows, self.store, self.lifetimes)
         record_chain(rows, self.store, self.lifetimes)
 
     def _linted(self, planned: PlannedStep, link: Link, later: Sequence[Entry]) -> PlannedStep:

@@ -11,7 +11,7 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 from symcheck.notes.context.declarations import definable, premise_of, quantifiers
 from symcheck.notes.context.facts import Fact, FactStore
-from symcheck.notes.context.intent import Intent, logged
+from symcheck.notes.context.intent import STATEMENT, Intent, logged
 from symcheck.notes.context.lifetimes import WORKED_OUT, Lifetimes, is_near
 from symcheck.notes.context.premises import Premise, Remark, Sort
 from symcheck.notes.context.usage import remark
@@ -29,7 +29,10 @@ class Row:
 
     @property
     def is_stated(self) -> bool:
-        return bool(self.intent.settled) or self.link.purpose is Purpose.CONDITION
+        link = self.link
+        is_set_up = not link.entry.is_derived and bool(link.entry.cues & {Cue.WHERE, Cue.DEFINE})
+        is_set_up &= self.intent.otherwise == STATEMENT and link.is_equation
+        return bool(self.intent.settled) or link.purpose is Purpose.CONDITION or is_set_up
 
 
 def record_chain(rows: Sequence[Row], store: FactStore, lifetimes: Lifetimes) -> None:
@@ -46,6 +49,13 @@ def record_chain(rows: Sequence[Row], store: FactStore, lifetimes: Lifetimes) ->
     facts = [fact for run in _runs(rows) for fact in _of_run(run, store)]
     for fact in (*facts, *_of_last_sign(rows, store)):
         lifetimes.begin(fact)
+
+
+def is_used_by_its_chain(first: Row) -> bool:
+    r"""As the definition that opens `S = 1 + x + \dots = 1 + x S` is."""
+    trees = first.link.entry.trees
+    head = head_of(trees[0]) if first.intent.settled and first.link.is_read else None
+    return head is not None and any(symbol(head.name) in variables(x) for x in trees[2:])
 
 
 def _is_one_possibility(link: Link) -> bool:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention, letters_in, mention
+from symcheck.latex.rules.orders import expanded_in
 from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
 from symcheck.notes.context.candidates import MOST_EQUATIONS, Candidates, is_about
@@ -19,6 +20,7 @@ from symcheck.notes.steps.symbols import (
     head_of,
     mentions,
     spelling,
+    substituted,
     symbol,
     symbols,
     variables,
@@ -92,7 +94,7 @@ class Selection:
 
     def allows(self, premise: Premise) -> bool:
         """No premise may fix a name that the link treats as free."""
-        free = self.varying | varied(self.link)
+        free = self.varying | varied(self.link) | self._integrated
         if premise.is_value and premise.defines[-1:] != "(":
             return premise.gives_shape or free.isdisjoint(x.name for x in mentions(premise.tree))
         if premise.sort is Sort.DEFINITION:
@@ -132,7 +134,13 @@ class Selection:
             for name in mentions(body):
                 if name.name not in names:
                     found += self._leading_to(name, names, name.name in bare, ())
+        for name in substituted(self.link) if len(self._integrated) > 1 else ():
+            found += self._leading_to(name, self._integrated - {name.name}, True, ())
         return distinct(found)
+
+    @cached_property
+    def _integrated(self) -> frozenset[str]:
+        return frozenset(x.name for x in substituted(self.link))
 
     @cached_property
     def summed_ties(self) -> list[Premise]:
@@ -149,6 +157,10 @@ class Selection:
     def _bodies(self) -> Iterator[tuple[Tree, frozenset[str]]]:
         if self.varying:
             yield self.link, self.varying
+        if self._integrated:
+            yield self.link, self._integrated
+        if self.known.definitions and (small := expanded_in(self.link)):
+            yield self.link, small
         for part in t.walk(self.link) if self.known.definitions else ():
             if isinstance(part, t.Derivative):
                 yield part.body, varied(part) or families(part.body)

@@ -81,6 +81,7 @@ _EQUALS = r"(?:均?为|是|等于)~"
 _VALUE = r"(<M>|\d+(?:\.\d+)?|零)"
 _IS = r"(?:是为?|为|等于)(?:[^,.:;]{1,40}:|:)?~(?P<value><F>)"
 _OF = r"(?P<subject><M>)~(?:的|中)"
+_DRAWN = "(?P<subject><M>)~(?P<apart>独立同分布,?且?)?(?:均|都)?服从~"
 _ITS = r"(?:^|这里,?|那么|则|而)~(?P<subject><F>)~[是为][^.]{0,50}?[,.]~(?:其|它的)"
 _ROW_AND_COLUMN = r"第~(?P<i><M>)~行,?~第?~(?P<j><M>)~列的?(?:元素)?"
 _ONE_INDEX = r"第~(?P<pair><SHAPE>|<M>)~个?(?:元素|分量)"
@@ -146,6 +147,14 @@ _GRAMMAR = Grammar(
             (f"{_OF}协方差矩阵{_IS}", g.COVARIANCE_OF),
         )
     ),
+    laws=Phrases(
+        (
+            (f"{_DRAWN}(?:[正态高斯泊松均匀二项指数]{{2}}分布)?~(?P<a><M>)(?:~分布)?", g.LAW),
+            (f"{_DRAWN}标准正态分布", g.STANDARD_NORMAL),
+            (f"{_DRAWN}参数为~(?P<a><M>)~的泊松分布", g.POISSON),
+        )
+    ),
+    of_something="的~$",
     unnamed=Phrases((("对于?(?:任意)?方阵(?!~<M>)", (g.SQUARE,)), ("独热|稳态", (g.UNCLEAR,)))),
 )
 

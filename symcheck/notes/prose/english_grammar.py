@@ -134,6 +134,8 @@ _PROPERTIES: tuple[Entry, ...] = (
     (_NOUN, "identity matrix", g.MATRIX, g.IDENTITY),
     (_NOUN, "ones vector, all ones vector, all one vector", g.VECTOR, g.ONES),
     (_NOUN, "unit vector, unit length vector, unit norm vector", g.VECTOR, g.UNIT_VECTOR),
+    (_ADJECTIVE, "one hot, one hot encoded", g.ONE_HOT),
+    (_NOUN, "one hot label, one hot target, one hot encoded label, probability vector", g.ONE_HOT),
     (_ADJECTIVE, "independent, independently distributed", g.INDEPENDENT),
     (
         _ADJECTIVE,
@@ -170,7 +172,7 @@ _CAUTIONS: tuple[Entry, ...] = (
     (
         _ADJECTIVE,
         """triangular, upper triangular, lower triangular, stochastic, nilpotent, toeplitz,
-        binary, one hot, full rank, low rank, sparse, linearly independent, linearly dependent,
+        binary, full rank, low rank, sparse, linearly independent, linearly dependent,
         gaussian, normal, standard normal, normally distributed, normalised, normalized,
         centred, centered, standardised, standardized, bounded, increasing, decreasing, convex,
         concave, small, large, zero, unit, optimal, stationary, unbiased, uniformly, bernoulli,
@@ -207,6 +209,13 @@ _OF = r" of (?:the )?(?:(?:random )?(?:matrix|vector|variable) )?(?P<subject><M>
 _NAMED = r"(?!(?<=<M> and )[^,.]* of <M> and <M>)(?P<value><M>) (?:is|denotes|be) the "
 _PAIR = r"(?P<pair><SHAPE>|<M>|ij)"
 _NO_NAME = r"(?!~<M>)"
+_DRAWN = r"""(?P<subject><M>(?:~,~<M>){0,8}(?:~,?~and <M>)?) (?:is|are|be|follows?|ha(?:s|ve))
+    \s(?:an? )?(?P<apart>(?:iid|i\.i\.d\.?|independent(?: and identically distributed)?
+    |random sample),? )?(?:(?:drawn|sampled|samples?|draws) )?
+    (?:from |distributed as )?(?:an? |the )?"""
+_VARIATE = "(?: distribution| distributed|(?: random)? variables?)?"
+_A, _B = (rf"(?P<{name}><M>|\d+(?:\.\d+)?\b|zero|one)" for name in "ab")
+_IN_BRACKETS = rf"~\({_A}\){_VARIATE}"
 
 GRAMMAR = Grammar(
     letters="[a-z]",
@@ -337,6 +346,32 @@ GRAMMAR = Grammar(
             (rf"{_NAMED}covariance matrix{_OF}(?! given| and)", g.COVARIANCE_OF),
         )
     ),
+    laws=Phrases(
+        (
+            (rf"{_DRAWN}(?P<a><M>){_VARIATE}", g.LAW),
+            (rf"{_DRAWN}standard normal{_VARIATE}", g.STANDARD_NORMAL),
+            *(
+                (rf"{_DRAWN}{name}{_VARIATE} with mean {_A} and {spread} {_B}", law)
+                for name in ("normal", "normally", "gaussian")
+                for spread, law in (
+                    ("variance", g.NORMAL),
+                    ("standard deviation", g.NORMAL_BY_DEVIATION),
+                )
+            ),
+            *(
+                (rf"{_DRAWN}{name}{parameter}", law)
+                for name, words, law in (
+                    ("poisson", "parameter|mean|rate", g.POISSON),
+                    ("bernoulli", "parameter|(?:success )?probability", g.BERNOULLI),
+                    ("exponential(?:ly)?", "rate(?: parameter)?", g.EXPONENTIAL),
+                )
+                for parameter in (_IN_BRACKETS, rf"{_VARIATE} with (?:{words}) {_A}")
+            ),
+            (rf"{_DRAWN}binomial{_VARIATE} with parameters {_A} and {_B}", g.BINOMIAL),
+            (rf"{_DRAWN}uniform(?:ly)?{_VARIATE} (?:on|over) (?:the interval )?{_A}", g.UNIFORM),
+        )
+    ),
+    of_something=r"\b(?:of|between|on|to|in|from|by|than|plus|minus|times) (?:the <W>{0,2})?$",
     unnamed=Phrases(
         (
             (rf"(?:for|are|of) <W>{{0,3}}square matrices{_NO_NAME}", (g.SQUARE,)),

@@ -189,6 +189,11 @@ ONES = _saying(
     r"<s> = \mathbf{1}",
     fits=lambda subject, scene: bool(subject.letter) and VECTOR in scene.sayings,
 )
+ONE_HOT = _saying(
+    "<s>: vector",
+    r"\mathbf{1}^T <s> = 1",
+    fits=lambda subject, _: subject.letter.islower() and not subject.subscripts,
+)
 
 INDEPENDENT = _saying("<all>: independent", fits=_several)
 INDEPENDENT_ENTRIES = _property("independent", _named)
@@ -203,6 +208,16 @@ MEAN = _moment(r"\mathrm{E}[<s>] = <0>")
 VARIANCE = _moment(r"\mathrm{Var}(<s>) = <0>")
 DEVIATION = _moment(r"\mathrm{Var}(<s>) = (<0>)^2")
 COVARIANCE = _moment(r"\mathrm{Cov}(<s>) = <0>")
+
+LAW = _saying(r"<s> \sim <0>")
+NORMAL = _saying(r"<s> \sim \mathcal{N}(<0>, <1>)")
+NORMAL_BY_DEVIATION = _saying(r"<s> \sim \mathcal{N}(<0>, (<1>)^2)")
+STANDARD_NORMAL = _saying(r"<s> \sim \mathcal{N}(0, 1)", fits=lambda x, _: x.is_plain_letter)
+POISSON = _saying(r"<s> \sim \mathrm{Poisson}(<0>)")
+BERNOULLI = _saying(r"<s> \sim \mathrm{Bernoulli}(<0>)")
+BINOMIAL = _saying(r"<s> \sim \mathrm{Binomial}(<0>, <1>)")
+EXPONENTIAL = _saying(r"<s> \sim \mathrm{Exponential}(<0>)")
+UNIFORM = _saying(r"<s> \sim \mathrm{Uniform}(<0>, <1>)")
 
 PROBABILISTIC = frozenset(
     {INDEPENDENT, INDEPENDENT_ENTRIES, INDEPENDENT_OF, IID, UNCORRELATED, ZERO_MEAN}

@@ -8,6 +8,7 @@ from symcheck.latex.printer import source
 from symcheck.notes.prose import givens as g
 from symcheck.notes.prose.clauses import Clause, Said, clauses_in
 from symcheck.notes.prose.languages import GRAMMARS
+from symcheck.notes.prose.laws import laws_in
 from symcheck.notes.prose.passage import DIVIDER, Passage
 from symcheck.notes.prose.patterns import compiled
 from symcheck.notes.prose.sentence import Sentence, Stated
@@ -30,7 +31,7 @@ def _facts(sentence: Sentence) -> list[Stated]:
     if not compiled("<M>|<F>").search(sentence.text):
         return list(_of_next_equation(sentence, ()))
     clauses = [clause for clause in clauses_in(sentence) if not clause.is_empty]
-    valued = list(values_in(sentence))
+    valued = [*values_in(sentence), *laws_in(sentence)]
     # "The constant $Z$ depends on $t$" is constant in something else.
     varying = {clause.subjects[1] for clause in clauses if clause.has(g.VARYING)}
     facts: list[Stated] = []

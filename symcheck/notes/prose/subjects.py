@@ -57,6 +57,12 @@ class Subject:
         return found.letter.text.lstrip("\\") if found and found.sup is None else ""
 
     @property
+    def is_plain_letter(self) -> bool:
+        """Nothing shows that it is a vector."""
+        found = mention(self.tree)
+        return bool(self.letter and found and not found.letter.font and self.space is None)
+
+    @property
     def subscripts(self) -> list[Tree]:
         found = mention(self.tree)
         return (

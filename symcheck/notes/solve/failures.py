@@ -24,7 +24,15 @@ from symcheck.notes.solve.second_meanings import second_meanings
 from symcheck.notes.solve.trials import Trial
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import Purpose, equation
-from symcheck.notes.steps.symbols import INDEX, family, head_of, mentions, variables, varied
+from symcheck.notes.steps.symbols import (
+    INDEX,
+    family,
+    head_of,
+    mentions,
+    substituted,
+    variables,
+    varied,
+)
 
 _FOUND = (Sort.EQUATION, Sort.SOLUTION)
 _PLAIN = t.Chain | t.Name | t.Number | t.Sign | t.Signed | t.Terms | t.Product | t.Fraction
@@ -46,7 +54,7 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
         is_in_numbers=not variables(trial.link),
         is_far=is_far(trial),
         second_meanings=tuple(second_meanings(trial.link, values)),
-        has_constant_side=not all(map(variables, trial.link.sides)),
+        has_constant_side=not all(variables(x) or substituted(x) for x in trial.link.sides),
         has_unknown_functions=has_unknown_functions(trial),
         has_declared_shapes=trial.is_misshapen and has_declared_shapes(trial),
         clashes_across=trial.is_misshapen and clashes_across(trial),

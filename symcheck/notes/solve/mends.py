@@ -23,7 +23,7 @@ from symcheck.notes.solve.rewriting import rewriting
 from symcheck.notes.solve.trials import Trial, plausibly
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import unchecked
-from symcheck.notes.steps.symbols import mentions, spelling, variables
+from symcheck.notes.steps.symbols import mentions, orders_in, spelling, variables
 
 _BUDGETS = {Size.TINY: 40, Size.SMALL: 140, Size.LARGE: 300}
 _MOST_NODES_READ = 12_000
@@ -70,6 +70,8 @@ def mended(
             return unchecked("the edit changes only a font")
         if _scalar_transposes(again.claim) > _scalar_transposes(trial.claim):
             return unchecked("the edit changes no value")
+        if _loosens_an_order(written, edited):
+            return unchecked("a larger order would hide a wrong term")
         confirmed.extend([again] * again.holds)
         return again.verdict
 
@@ -124,6 +126,11 @@ def _is_a_copy(link: t.Chain, side: int, premises: list[t.Tree], restates: bool)
         return alike(*link.sides)
     earlier = (x.sides for x in premises if isinstance(x, t.Chain) and len(x.sides) == 2)
     return any(alike(link.sides[side], sides[side]) for sides in earlier)
+
+
+def _loosens_an_order(before: t.Chain, after: t.Chain) -> bool:
+    """One that is carried on from the left side may itself be the slip."""
+    return not orders_in(before.sides[0]) and orders_in(before) != orders_in(after)
 
 
 def _budget(trial: Trial, largest: Size) -> int:

@@ -13,6 +13,7 @@ from symcheck.core.statements import Claim, Problem
 from symcheck.judge import as_sampled
 from symcheck.latex import tree as t
 from symcheck.latex.printer import source
+from symcheck.latex.rules import orders
 from symcheck.notes.solve.trials import Trial
 from symcheck.notes.steps.symbols import has_chance
 
@@ -32,7 +33,9 @@ def one_sided_names(trial: Trial) -> tuple[set[str], set[str]]:
     trees = [trial.link, *(premise.tree for premise in trial.premises)]
     integrals = (x for tree in trees for x in t.walk(tree) if isinstance(x, t.Integral))
     tied |= {source(x.variable) for x in integrals if x.variable}
-    left, right = (_names(side) for side in problem.goal.parts)
+    sides = _sides(trial, problem)
+    tied |= {problem.goal.parts[0].variable.name} if sides != problem.goal.parts else set()
+    left, right = map(_names, sides)
     lost, gained = (
         {as_used(name, problem.goal.parts) if n.SLOT in name else name for name in names - tied}
         for names in (left - right, right - left)
@@ -43,7 +46,7 @@ def one_sided_names(trial: Trial) -> tuple[set[str], set[str]]:
 def is_arithmetic(trial: Trial) -> bool:
     """Whether nothing but numbers is left of a link once its definitions are put in."""
     problem = _unfolded(trial)
-    return not (problem is None or in_order(problem.goal.parts) or has_chance(trial.link))
+    return not (problem is None or in_order(_sides(trial, problem)) or has_chance(trial.link))
 
 
 def has_unknown_functions(trial: Trial) -> bool:
@@ -51,6 +54,14 @@ def has_unknown_functions(trial: Trial) -> bool:
     problem = _unfolded(trial)
     names = in_order(problem.goal.parts) if problem else trial.meaning.variables
     return has_chance(trial.link) or any(x.random or x.role is Role.FUNCTION for x in names)
+
+
+def _sides(trial: Trial, problem: Problem) -> tuple[n.Expr, ...]:
+    """As they were written, though a link with an order of magnitude is judged as one limit."""
+    left, right = problem.goal.parts
+    is_expansion = isinstance(left, n.Limit) and right == 0 and r"\lim" not in source(trial.link)
+    is_expansion = is_expansion and bool(orders.expanded_in(trial.link))
+    return orders.written_sides(left) if is_expansion else (left, right)
 
 
 def _unfolded(trial: Trial) -> Problem | None:

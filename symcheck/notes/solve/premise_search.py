@@ -32,6 +32,7 @@ class Outcome:
     parts: tuple["Outcome", ...] = ()  # if only where the sides differ was judged
     rewrites: tuple[Premise, ...] = ()  # put in, as text, before it was judged
     written: t.Chain | None = None  # the link before that
+    is_partial: bool = False  # some choice of premises could not be judged
 
     @property
     def holds(self) -> bool:
@@ -62,14 +63,15 @@ class Search:
             return self.establish(link, known.without(outdated), alone)
         if outcome.holds or outcome.trial.is_misshapen:
             return outcome
-        is_understood = outcome.trial.fails  # then what it was judged under need not be put in
+        # Then what it was judged under need not be put in.
+        is_understood = outcome.trial.fails and not outcome.is_partial
         rules = [x for x in known.rules if not (is_understood and x in outcome.trial.premises)]
         changed, used = rewritten(link, list(filter(outcome.selection.allows, rules)))
         if not used:
             return outcome
         self._trials_left = MOST_TRIALS // 4
         other = self._whole_or_in_parts(changed, known.without(used), alone)
-        is_clear = outcome.trial.fails and not outcome.unused
+        is_clear = is_understood and not outcome.unused
         is_more_telling = other.trial.differs and not other.parts and not is_clear
         other = replace(other, rewrites=tuple(used), written=link)
         return other if other.holds or is_more_telling else outcome
@@ -136,7 +138,8 @@ class Search:
             self._try_each(selection.earlier_forms(), selection, tried)
         first = next(iter(tried.values()))
         best = max(tried.values(), key=_telling)
-        return Outcome(first if first.is_misshapen and not best.holds else best, selection)
+        best = first if first.is_misshapen and not best.holds else best
+        return Outcome(best, selection, is_partial=not all(x.differs for x in tried.values()))
 
     def _try_each(
         self,

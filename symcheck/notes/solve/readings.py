@@ -75,6 +75,7 @@ def reading_of(trees: Sequence[Tree], known: Candidates, first: Tree | None) -> 
         arguments=arguments,
         context=tuple(context),
         noncommuting=frozenset(_noncommuting(known)) & names,
+        first=first,
     )
 
 

@@ -4,6 +4,7 @@ This serves left sides that mean nothing to the reader of formulas, such as `\al
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from symcheck.latex import tree as t
 from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
@@ -11,7 +12,7 @@ from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
 from symcheck.notes.context.premises import Premise, Sort
 from symcheck.notes.steps.differences import bare
-from symcheck.notes.steps.symbols import bound_by, spelling, variables
+from symcheck.notes.steps.symbols import bound_by, mentions, spelling, variables
 
 _MOST_RULES = 4
 Values = dict[str, Tree]
@@ -23,7 +24,6 @@ def rewritten(
     """And the premises that were put in. Unless `everywhere`, none that fits both sides."""
     if not premises:
         return link, []
-    is_varied = any(isinstance(part, t.Derivative) for part in t.walk(link))
     bound = frozenset().union(*map(bound_by, t.walk(link)))
     sides = link.sides
     used: list[Premise] = []
@@ -34,11 +34,12 @@ def rewritten(
         rule = _Rule(premise)
         is_identity = premise.sort is Sort.DEFINITION or premise.stated
         is_captured = not is_identity and not bound.isdisjoint(premise.symbols)
-        if not rule.is_worthwhile or is_captured or (is_varied and not premise.defines):
+        if not rule.is_worthwhile or is_captured:
             continue
         changed = tuple(map(rule.applied, sides))
         here, there = map(rule.places, sides)
-        if here != there or (here and everywhere):
+        is_bridge = bool(variables(rule.body) & (variables(sides[0]) ^ variables(sides[1])))
+        if changed != sides and (here != there or everywhere or is_bridge):
             sides, used = changed, [*used, premise]
     return t.Chain(link.span, sides, link.signs), used
 
@@ -64,6 +65,7 @@ class _Rule:
         self.free = _parameters(self.pattern, self.body, premise)
         self.letters = _letters(left) - {name.rstrip("'") for name in self.free}
         self.bound = frozenset().union(*map(bound_by, t.walk(self.body)))
+        self.is_definition = bool(premise.defines)
 
     def _may_be_in(self, tree: Tree) -> bool:
         return self.letters <= _letters(tree)
@@ -100,7 +102,11 @@ class _Rule:
 
     def _within(self, tree: Tree) -> Tree:
         """What a derivative is taken by, and what a probability is of, are names and not values."""
-        if isinstance(tree, t.Listing):
+        if isinstance(tree, t.Group) and tree.opening == r"\langle" and len(t.items(tree.body)) > 1:
+            return replace(tree, body=t.rebuild(tree.body, self.applied))
+        # Two things that are equal at a point need not have the same slope there.
+        is_varied = isinstance(tree, t.Derivative) and not self.is_definition
+        if isinstance(tree, t.Listing) or is_varied:
             return tree
         kept = tree.variables if isinstance(tree, t.Derivative) else ()
         kept += (tree.variable,) if isinstance(tree, t.Integral) and tree.variable else ()
@@ -138,6 +144,8 @@ def _parameters(pattern: Sequence[Tree], body: Tree, premise: Premise) -> set[st
     free = {x for script in scripts for x in letters_in(script) if is_usual_index(x)}
     free -= frozenset().union(*(bound_by(part) for x in pattern for part in t.walk(x)))
     head, last = mention(pattern[0]), pattern[-1]
+    if head and len(pattern) == 1 and any(x.stem == head.stem for x in mentions(body)):
+        return set()  # x_t in terms of x_0 is no rule for x_0
     if premise.defines.endswith("(") and head and isinstance(last, t.Group):
         free |= {x for x in map(letter_of, arguments_of(last.body)) if x}
         label = letter_of(head.sub) if head.sub else None

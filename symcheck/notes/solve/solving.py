@@ -53,6 +53,13 @@ def _answer(question: Question) -> Answer:
     trial = outcome.trial
     if not (trial.differs or trial.is_misshapen) or question.purpose is Purpose.CONDITION:
         return _described(explained([trial], False), outcome, version, [trial])
+    if trial.fails and any(x.doubt is Doubt.PARTIAL for x in trial.meaning.guesses):
+        reason = trial.in_every_reading().verdict  # no mend is worth seeking
+        if not reason.is_error:
+            return replace(
+                _described(reason, outcome, version, [trial]),
+                failure=Failure(excuse=reason.message),
+            )
     failure = failure_of(question, outcome, version is not None, search)
     if trial.verdict.is_error and _may_be_shown(failure):
         trial = _fit_to_show(trial)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.clauses import is_in_law
+from symcheck.latex.cursor import closes, opens
+from symcheck.latex.naming import is_usual_index
 from symcheck.latex.parser import parse
 from symcheck.latex.tokens import PROSE, Gap, ReadError, Token
 from symcheck.notes.scan import Formula
@@ -25,6 +27,7 @@ from symcheck.notes.steps.rows import (
 _JOINING = v.RELATIONS | v.TERM_SIGNS | v.PRODUCT_SIGNS | v.INFIX_SIGNS
 _QUANTIFIERS = (r"\forall", r"\exists")
 _ASIDES = (r"\eqref", r"\because")
+_NAMING_WORDS = ("", "let", "letting", "where", "with", "substitute", "substituting", "setting")
 _REMARK_WORDS = frozenset(
     "by using use apply as from so hence thus because given provided unless whenever note".split()
 )
@@ -110,6 +113,8 @@ def chains_of(formula: Formula, tokens: Sequence[Token]) -> list[Chain]:
                 chains.append(replace(chain, lead=words, starts_row=not in_row))
                 in_row.append(len(chains) - 1)
             lead = []
+        if in_row and (named := _definition_in(aside)):
+            chains.append(replace(_chain(formula, row, named), lead="where", starts_row=False))
         if in_row:
             # The last chain that an arrow leads to, or else the first: the others qualify it.
             main = next((at for at in reversed(in_row) if chains[at].lead in v.ARROWS), in_row[0])
@@ -136,9 +141,27 @@ def _before_aside(row: list[Token]) -> tuple[list[Token], list[Token]]:
             return row[:at], row[at:]
         if is_apart and depth == 1 and is_among(token, ("(", "[")) and has_relation(row[:at]):
             is_remark = any(x.is_prose or x.text in _ASIDES for x in row[at + 1 : at + 3])
+            is_remark |= bool(_definition_in(row[at:]))
             if is_remark and not is_among(content(row[:at])[-1], _JOINING):
                 return row[:at], row[at:]
     return row, []
+
+
+def _definition_in(aside: list[Token]) -> list[Token]:
+    r"""The equation of `(u = x^2)` or `(\text{let } u = x^2)`, which names part of its row."""
+    maths = [x for x in content(aside) if not x.is_prose]
+    words = " ".join(x.text for x in aside if x.is_prose).strip("()[] :.,").lower()
+    while maths and is_among(maths[-1], PUNCTUATION):
+        maths.pop()
+    maths = maths[bool(maths) and is_among(maths[0], ("(", "[")) :]
+    if sum(opens(x.text) - closes(x.text) for x in maths) < 0:
+        maths.pop()
+    outer = [x.text for x, depth in with_depths(maths) if not depth]
+    is_naming = words in _NAMING_WORDS and outer[1:2] == ["="] and "," not in outer
+    is_one = sum(x in v.RELATIONS for x in outer) == 1 and not any(map(closes, outer))
+    has_names = any(x.text.isalpha() or x.text in v.LETTERS for x in maths[2:])
+    is_index = bool(maths) and is_usual_index(maths[0].text) and maths[0].text != "t"
+    return maths if is_naming and is_one and has_names and not is_index else []
 
 
 def _pieces(row: list[Token]) -> Iterator[_Piece]:

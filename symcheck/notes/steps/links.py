@@ -120,8 +120,14 @@ def settled_by_form(link: Link) -> Verdict | None:
         return unchecked(advice) if link.at else given("a statement")
     if t.Dots in kinds:
         return unchecked("steps are left out here: write one of them in place of the dots")
-    if sign == r"\approx" and variables(link.tree.sides[1]):
-        return unchecked("an approximation is checked only if it is a rounded number")
+    if (
+        sign == r"\approx"
+        and (names := variables(link.tree.sides[1]))
+        and names.isdisjoint(variables(link.tree.sides[0]))
+    ):
+        return unchecked(
+            "an approximation is checked only as a rounded number or a Taylor polynomial"
+        )
     if link.is_equation and link.is_update:
         return given("an update")
     return given("a definition") if sign in (":=", "=:") else None
@@ -141,7 +147,9 @@ def is_declaration(entry: Entry) -> bool:
         return False
     if signs <= {*KINDS, r"\perp", r"\ne", r"\succ", r"\succeq"}:
         return True
-    return signs <= set(BOUNDS) and all(map(_is_simple, entry.trees))
+    first, *inner, _ = entry.trees if len(entry.trees) > 1 else entry.trees * 2
+    is_range = isinstance(first, t.Number) and bool(inner) and all(map(mention, inner))
+    return signs <= set(BOUNDS) and (is_range or all(map(_is_simple, entry.trees)))
 
 
 def _is_simple(side: Tree) -> bool:

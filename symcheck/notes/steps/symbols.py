@@ -8,12 +8,15 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import INDEX_LETTERS, Mention, is_transpose, letter_of, mention
 from symcheck.latex.printer import source
-from symcheck.latex.survey import arguments_of, bracket_of, summed_letters
+from symcheck.latex.probability.usage import LAW_LETTERS, NAMED_HEADS, applications
+from symcheck.latex.rules.antiderivatives import indefinite
+from symcheck.latex.survey import Survey, arguments_of, bracket_of, summed_letters
 from symcheck.latex.tree import Tree
 
 INDEX = "#"
@@ -83,7 +86,7 @@ def varied(tree: Tree) -> frozenset[str]:
         if isinstance(part, t.Product):
             for head, after in zip(part.factors, part.factors[1:], strict=False):
                 name, group = mention(head), bracket_of(after)
-                if name and name.primes and group:
+                if name and name.primes and group and not Survey.of([tree]).has_prime_transposes:
                     found.update(x.name for x in mentions(group.body))
     return frozenset(found)
 
@@ -120,7 +123,20 @@ def _operands(tree: Tree) -> Iterable[Tree]:
             )
         case t.Described():
             return tree.subjects
+        case t.Product():
+            pairs = zip(tree.factors, (*tree.factors[1:], None), strict=True)
+            return [x for x, after in pairs if not (after and _is_order(x, after))]
     return t.children(tree)
+
+
+def _is_order(head: Tree, after: Tree) -> bool:
+    return isinstance(head, t.Name) and head.text in ("O", "o") and bracket_of(after) is not None
+
+
+def orders_in(tree: Tree) -> list[Tree]:
+    """The brackets of each `O(h)`."""
+    products = (x.factors for x in t.walk(tree) if isinstance(x, t.Product))
+    return [after for x in products for head, after in pairwise(x) if _is_order(head, after)]
 
 
 def bound_by(tree: Tree) -> frozenset[str]:
@@ -133,6 +149,14 @@ def bound_by(tree: Tree) -> frozenset[str]:
         is_value = whole is not None and not isinstance(tree.sub, t.Chain)
         return frozenset([whole.name] if whole and is_value else summed_letters(tree.sub))
     return frozenset()
+
+
+@t.remembered
+def substituted(link: Tree) -> list[Mention]:
+    """The variables of its integrals with no ends, which a substitution may have defined."""
+    found = [name for x in indefinite(link) if x.variable and (name := mention(x.variable))]
+    laws = (x for x, _ in applications(link) if x.letter.text in (*LAW_LETTERS, *NAMED_HEADS))
+    return [] if not found or any(laws) else found
 
 
 def is_operator(found: Mention) -> bool:
@@ -226,7 +250,7 @@ class Head:
 def head_of(tree: Tree) -> Head | None:
     first, *rest = t.factors(t.unbraced(tree))
     name = mention(first)
-    if name is None or is_operator(name):
+    if name is None or is_operator(name) or (rest and _is_order(first, rest[0])):
         return None
     is_square = isinstance(name.sup, t.Number) and name.sup.text == "2"
     is_inverse = name.sup is not None and spelling(name.sup) == "-1"
