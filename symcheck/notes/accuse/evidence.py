@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from symcheck.core.verdict import Kind
+from symcheck.latex.naming import mention
 from symcheck.notes.context.plans import PlannedStep
 from symcheck.notes.context.premises import Remark
 from symcheck.notes.context.questions import Question
@@ -15,7 +16,7 @@ from symcheck.notes.steps.symbols import family, head_of, variables
 
 LARGE_STEP = 24  # nodes: no step as large comes within one mark of an identity by chance
 _LARGE_SIDE = 12
-_MOST_MARKS = 2
+MOST_MARKS = 2
 _NOT_CLAIMING = {Cue.ABSURD, Cue.MENTIONED}
 
 
@@ -79,9 +80,18 @@ class Suspect:
         found = self.failure.mended
         if found is None or found.is_trivial or found.copies or found.side is None:
             return False
-        is_verified = found.mend.kind is Kind.PROVED or not self.is_inferred
-        is_small = found.keeps_names and found.size <= _MOST_MARKS
+        if found.side == 0 and self.is_inferred:
+            return False
+        is_verified = found.mend.kind is Kind.PROVED or not (found.premises or self.is_inferred)
+        is_small = found.keeps_names and found.size <= MOST_MARKS
         return is_verified and is_small and found.agreeing >= LARGE_STEP
+
+    @property
+    def is_bypassed(self) -> bool:
+        """Whether the rows around it agree. So they would if it alone had been misread."""
+        failure = self.failure
+        is_claimed = self.planned.step.continues or not failure.has_unknown_functions
+        return failure.rejoins and bool(failure.mended or (failure.is_plain and is_claimed))
 
     @property
     def is_sum_in_error(self) -> bool:
@@ -105,7 +115,8 @@ def _claim(suspect: Suspect) -> Finding:
     if question.purpose is Purpose.SOLVES:
         return _has("it is a line in solving an equation")
     if failure.has_declared_shapes:
-        if left == right:
+        is_set_out = planned.is_display or not is_alone or failure.clashes_across
+        if left == right or not is_set_out:
             return _lacks("it may only be mentioned")
         shapes = [x for x in question.candidates.declarations if x.key in suspect.answer.premises]
         is_anew = failure.clashes_across and sum(x.gives_shape for x in shapes) < 2
@@ -120,6 +131,8 @@ def _claim(suspect: Suspect) -> Finding:
         failure.has_constant_side and not (suspect.answer.sources or failure.rejoins)
     ):
         return _lacks("it may be a condition")
+    if is_alone and mention(left) and mention(right):
+        return _lacks("it may say that two names stand for one thing")
     if question.purpose is Purpose.CONTINUES:
         return _has("it works out the side before it")
     is_closed = not (failure.lost or failure.gained)
@@ -157,7 +170,7 @@ def _facts(suspect: Suspect) -> Finding:
     known, found = suspect.question.candidates, failure.mended
     if suspect.question.purpose is Purpose.SOLVES:
         return _has("it rests on the line before it alone")
-    if failure.rejoins and planned.step.continues:
+    if suspect.is_bypassed:
         return _has("the next row is right under the same facts")
     if failure.has_declared_shapes:
         shaping = (x.key for x in (*known.declarations, *known.definitions))
@@ -200,7 +213,7 @@ def _mend(suspect: Suspect) -> Finding:
         return _has("it is plain arithmetic")
     if failure.has_declared_shapes:
         return _has("no values could fit these shapes")
-    if failure.rejoins and (found or suspect.planned.step.continues):
+    if suspect.is_bypassed:
         return _has("the next row is right again")
     if found is None:
         return _lacks("no small edit mends it")
@@ -211,15 +224,13 @@ def _mend(suspect: Suspect) -> Finding:
         return _lacks("the edit only brings in what the other side has")
     if found.copies and not suspect.planned.is_goal and not suspect.question.candidates.cited:
         return _lacks("the edit only makes it repeat an earlier line")
-    is_restored = (
-        failure.loses_a_variable and not found.removes_a_name and found.size <= _MOST_MARKS
-    )
-    is_of_a_name = found.removes_a_name or found.more_names
+    is_restored = failure.loses_a_variable and not found.removes_a_name and found.size <= MOST_MARKS
+    is_of_a_name = found.removes_a_name or not found.keeps_names
     if (failure.lost or failure.gained) and is_of_a_name and not is_restored:
         return _lacks("the edit is of a name to which words may have given a value")
     is_short = found.side_size < _LARGE_SIDE
     accidents = (
-        found.size > _MOST_MARKS + 1 and is_inferred,
+        found.size > MOST_MARKS + 1 and is_inferred,
         is_inferred and (found.side_size < LEAST_SIZE or found.side == 0),
         is_inferred and found.more_names > 0 and is_short,
         is_inferred and found.more_names < 0 and found.agreeing < LARGE_STEP,

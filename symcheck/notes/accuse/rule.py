@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symcheck.core.codes import Code
 from symcheck.core.verdict import Kind, Mend, Verdict
-from symcheck.notes.accuse.evidence import LARGE_STEP, Evidence, Suspect, evidence_of
+from symcheck.notes.accuse.evidence import LARGE_STEP, MOST_MARKS, Evidence, Suspect, evidence_of
 from symcheck.notes.accuse.obstacles import ADVICE, UNEXPLAINED, obstacle
 from symcheck.notes.prose import Cue
 from symcheck.notes.solve.answers import LEAST_SIZE
@@ -41,16 +41,20 @@ def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
         return False
     if failure.second_meanings or suspect.question.link.signs[0].text != "=":
         return False
-    if found and not found.is_trivial:
-        is_swap = found.keeps_arithmetic and failure.lost and failure.gained
-        is_large = found.agreeing >= (LARGE_STEP if not found.keeps_names else 2 * LEAST_SIZE)
-        is_open = (failure.lost or failure.gained) and not found.keeps_names
-        return bool(is_swap and found.side_size > LEAST_SIZE) or (is_large and not is_open)
-    # With no mend to show, all of it must have been understood.
-    is_understood = failure.is_plain and not failure.has_unknown_functions
-    is_closed = not (failure.lost or failure.gained or failure.unused or suspect.is_inferred)
-    is_placed = suspect.is_beside_truth or not suspect.planned.step.continues
-    return is_understood and is_closed and is_placed and failure.longer_side >= LEAST_SIZE
+    if found is None or found.is_trivial:
+        # With no mend to show, all of it must have been understood.
+        is_open = failure.lost or failure.gained or failure.unused or failure.has_unknown_functions
+        is_placed = (
+            suspect.is_beside_truth if suspect.planned.step.continues else failure.is_algebra
+        )
+        is_understood = failure.is_plain and not (is_open or suspect.is_inferred)
+        return is_understood and is_placed and failure.longer_side >= LEAST_SIZE
+    if not evidence.claim.is_there:
+        return found.is_of_an_index and bool(suspect.answer.restates) and not found.copies
+    if failure.lost and failure.gained and found.keeps_arithmetic:
+        return found.side_size > LEAST_SIZE and not found.copies
+    is_large = found.agreeing >= (2 * LEAST_SIZE if found.keeps_names else LARGE_STEP)
+    return is_large and found.size <= MOST_MARKS and not (failure.lost or failure.gained)
 
 
 def _mend(suspect: Suspect) -> Mend | None:

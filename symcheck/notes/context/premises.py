@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 from symcheck.core.properties import Property
 from symcheck.latex import tree as t
-from symcheck.latex.naming import Mention, is_usual_index, letters_in
+from symcheck.latex.naming import Mention, is_usual_index, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
@@ -140,6 +140,9 @@ class Premise:
                 and (most_names > 1 or len(self.symbols) == 1)
             )
         head = head_of(self.sides[0]) if self.defines else None
+        point = mention(self.sides[1]) if head and head.arguments is None else None
+        if head and point and point.sub and head.name.is_plain and point.stem == head.name.stem:
+            return True  # as `x = x_0`
         if head is None or any(variables(found.letter) for found in self.uses):
             return False
         return head.arguments is None or head.name.letter.text in _ANY_FUNCTION

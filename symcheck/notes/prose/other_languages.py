@@ -8,6 +8,7 @@ from symcheck.notes.prose.language import Cue, Language
 FRENCH = Language(
     conjunction="et",
     before={
+        Cue.DENIED: "faux|fausse|erronée?|à tort|incorrecte?",
         Cue.DEFINE: "soit|soient|posons|on pose|notons|on note|défini(?:t|ssons)",
         Cue.WHERE: "(?<!d')où|avec(?=~<F>$)",
         Cue.ASSUME: "supposons|on suppose|considérons|on considère",
@@ -21,6 +22,7 @@ FRENCH = Language(
 ITALIAN = Language(
     conjunction="ed",
     before={
+        Cue.DENIED: "falso|sbagliat[oa]|errat[oa]|erroneamente",
         Cue.DEFINE: "sia(?:no)?|poniamo|ponendo|definiamo",
         Cue.WHERE: "dove|con(?=~<F>$)",
         Cue.ASSUME: "supponiamo|consideriamo",
@@ -34,6 +36,7 @@ ITALIAN = Language(
 PORTUGUESE = Language(
     conjunction="e",
     before={
+        Cue.DENIED: "falso|errad[oa]|incorret[oa]|erroneamente",
         Cue.DEFINE: "sejam?|definimos|definindo|denotamos",
         Cue.WHERE: "onde|com(?=~<F>$)",
         Cue.ASSUME: "suponha(?:mos)?|supondo|considere",
@@ -47,6 +50,7 @@ PORTUGUESE = Language(
 SPANISH = Language(
     conjunction="y",
     before={
+        Cue.DENIED: "falso|erróne[oa]|incorrect[oa]|erróneamente",
         Cue.DEFINE: "(?<!<M> )sean?(?=~<F>)|definimos|definamos",
         Cue.WHERE: "(?<!de )donde|con(?=~<F>$)",
         Cue.ASSUME: "supong(?:a|amos)|consideremos",
@@ -60,6 +64,7 @@ SPANISH = Language(
 RUSSIAN = Language(
     conjunction="и",
     before={
+        Cue.DENIED: "неверно|ошибочно|неправильно",
         Cue.DEFINE: "пусть|положим|обозначим|определим",
         Cue.WHERE: r"(?<![^ ,(])где|здесь",
         Cue.ASSUME: "предположим|допустим|рассмотрим",
@@ -74,6 +79,7 @@ RUSSIAN = Language(
 JAPANESE = Language(
     conjunction="と|および",
     before={
+        Cue.DENIED: "誤った|間違った|誤り",
         Cue.WHERE: "ここで|ただし",
         Cue.HENCE: "よって|したがって|従って|ゆえに|すなわち|つまり",
         Cue.EXAMPLE: "例えば|たとえば",
@@ -88,6 +94,7 @@ JAPANESE = Language(
 KOREAN = Language(
     conjunction="그리고",
     before={
+        Cue.DENIED: "잘못된|틀린",
         Cue.WHERE: "여기서",
         Cue.CONDITION: "만약|만일",
         Cue.HENCE: "따라서|그러므로|그러면",

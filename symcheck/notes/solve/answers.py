@@ -20,6 +20,7 @@ class Mended:
     keeps_arithmetic: bool  # it only swaps, primes, reorders or regroups names
     agreeing: int = 0  # how many nodes the mended step has
     keeps_names: bool = False  # the same letters are written as often, whatever their marks
+    is_of_an_index: bool = False  # it changes nothing but subscripts
     copies: bool = False  # it makes the edited side that of a premise
 
 
@@ -37,6 +38,7 @@ class Failure:
     has_declared_shapes: bool = False  # the note gave all the shapes that clash
     clashes_across: bool = False  # its sides have a shape each, and those differ
     is_plain: bool = False  # it has only letters, numbers and the usual operations
+    is_algebra: bool = False  # nor any subscript, accent or matrix written out
     shorter_side: int = 0  # how many nodes it has
     longer_side: int = 0
     rejoins: bool = False  # the next row is equal to its left side

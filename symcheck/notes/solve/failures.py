@@ -50,7 +50,7 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
         gained=tuple(sorted(gained)),
         loses_a_variable=bool(lost) and not gained and {*map(family, lost)} <= _general(trial),
         unused=tuple(premise.key for premise in outcome.unused),
-        is_arithmetic=trial.fails and not has_equations and is_arithmetic(trial),
+        is_arithmetic=trial.fails and not (has_equations or outcome.parts) and is_arithmetic(trial),
         is_in_numbers=not variables(trial.link),
         is_far=is_far(trial),
         second_meanings=tuple(second_meanings(trial.link, values)),
@@ -59,6 +59,7 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
         has_declared_shapes=trial.is_misshapen and has_declared_shapes(trial),
         clashes_across=trial.is_misshapen and clashes_across(trial),
         is_plain=all(map(_is_plain, t.walk(trial.link))),
+        is_algebra=not any(map(_is_beyond_algebra, t.walk(trial.link))),
         longer_side=max(map(size, question.link.sides)),
         shorter_side=min(map(size, trial.link.sides)),
     )
@@ -96,6 +97,11 @@ def _general(trial: Trial) -> set[str]:
 
 def _is_large(seen: Failure) -> bool:
     return seen.shorter_side >= 2 * LEAST_SIZE
+
+
+def _is_beyond_algebra(part: t.Tree) -> bool:
+    is_indexed = isinstance(part, t.Script) and bool(part.sub or part.primes)
+    return is_indexed or isinstance(part, t.Matrix | t.Accent)
 
 
 def _is_plain(part: t.Tree) -> bool:

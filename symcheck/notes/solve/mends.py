@@ -19,6 +19,7 @@ from symcheck.notes.context.premises import Sort
 from symcheck.notes.context.questions import Question
 from symcheck.notes.solve.answers import Mended
 from symcheck.notes.solve.premise_search import Outcome
+from symcheck.notes.solve.proofs import both_vanish
 from symcheck.notes.solve.rewriting import rewriting
 from symcheck.notes.solve.trials import Trial, plausibly
 from symcheck.notes.steps.differences import alike
@@ -101,12 +102,14 @@ def mended(
         side_size=size(after.sides[1 if side is None else side]),
         premises=tuple(premise.key for premise in confirmed[0].used),
         is_trivial=goes_back
+        or both_vanish(confirmed[0])
         or _brings_the_other_side(before, after, side)
         or _brings_a_name(before, after, hints),
         more_names=_arithmetic(after)[0] - _arithmetic(before)[0],
         removes_a_name=bool(variables(before) - variables(after)),
         keeps_arithmetic=_arithmetic(before) == _arithmetic(after),
         agreeing=size(after),
+        is_of_an_index=_without_indices(before) == _without_indices(after),
         keeps_names=_letters(before) == _letters(after),
         copies=side is not None and _is_a_copy(after, side, hints, restates) and not binds,
     )
@@ -116,8 +119,14 @@ def _fonts(link: t.Chain) -> list[str]:
     return [x.font for x in t.walk(link) if isinstance(x, t.Name)]
 
 
+def _without_indices(tree: t.Tree) -> t.Tree:
+    if isinstance(tree, t.Script):
+        tree = replace(tree, sub=None) if tree.sup or tree.primes else tree.base
+    return t.rebuild(tree, _without_indices)
+
+
 def _letters(link: t.Chain) -> Counter[str]:
-    return Counter(found.letter.text for found in mentions(link) if variables(found.letter))
+    return Counter(found.stem for found in mentions(link) if variables(found.letter))
 
 
 def _is_a_copy(link: t.Chain, side: int, premises: list[t.Tree], restates: bool) -> bool:

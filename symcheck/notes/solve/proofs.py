@@ -48,9 +48,14 @@ def _with_fewest_premises(outcome: Outcome, search: Search) -> Trial:
 
 
 def _vanishes(trial: Trial) -> bool:
-    point = trial.verdict.point
     has_values = any(x.is_value or x.sort is Sort.SOLUTION for x in trial.used if not x.gives_shape)
-    if point is None or not has_values or any(map(is_zero, t.walk(trial.link))):
+    return has_values and not any(map(is_zero, t.walk(trial.link))) and both_vanish(trial)
+
+
+def both_vanish(trial: Trial) -> bool:
+    """At the point where they were seen to agree, though neither is written as 0."""
+    point = trial.verdict.point
+    if point is None or any(map(is_zero, trial.link.sides)):
         return False
     return _is_zero(point.left) and _is_zero(point.right)
 

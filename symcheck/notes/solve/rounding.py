@@ -14,6 +14,7 @@ from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
 from symcheck.notes.solve.regrouping import regrouped
 from symcheck.notes.solve.trials import Trial, attempt
+from symcheck.notes.steps.symbols import variables
 
 _BASES = ("2", "10")
 _LONGEST_EXPONENT = 4  # characters; 1e+1000000000 would take hours to write out
@@ -127,7 +128,7 @@ def _rounded_numbers(
     is_whole = isinstance(result, t.Number) and result.text.isdigit()
     if isinstance(result, t.Number) and is_whole and len(result.text) > 2:
         after += [result] * (exact.denominator != 1)
-    carried = {x.text for x in before} & {x.text for x in after}
+    carried = {x.text for x in before} & {x.text for x in after} if variables(link) else set()
     found = [(x, _last_place(x) / 2) for x in before if x.text not in carried]
     share = _CUT_SHORT if abs(exact) > abs(shown) else Decimal("0.5")
     found += [(x, _last_place(x) * share) for x in after if x.text not in carried]

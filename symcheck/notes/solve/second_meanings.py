@@ -6,7 +6,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
 from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
-from symcheck.notes.steps.symbols import variables
+from symcheck.notes.steps.symbols import mentions, variables
 
 
 def second_meanings(link: t.Chain, premises: Iterable[Tree]) -> list[str]:
@@ -15,8 +15,14 @@ def second_meanings(link: t.Chain, premises: Iterable[Tree]) -> list[str]:
     found = [f"${source(x)}$ may be the number of an equation or an exercise" for x in labels if x]
     if isinstance(_last_parts(link.sides[1])[1], t.Factorial) and not variables(link):
         found.append("the last $!$ may end the sentence")
+    if any(isinstance(x, t.BigOperator) and _is_over_entries(x) for x in t.walk(link)):
+        found.append("a sum with no index may be over the entries of what follows")
     found += [f"${source(x)}$ may be a row, a column or a pair" for x in _tuples(link)]
     return found
+
+
+def _is_over_entries(total: t.BigOperator) -> bool:
+    return total.sub is None and not any(found.sub or found.upper for found in mentions(total.body))
 
 
 def _is_number_in_brackets(tree: Tree) -> bool:
