@@ -10,7 +10,7 @@ from symcheck.core.scope import free_variables, fresh, in_order, rebuild
 from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import is_size, named, shown
-from symcheck.latex.naming import Mention, is_transpose, mention, name_of
+from symcheck.latex.naming import Mention, is_transpose, letters_in, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import names
@@ -26,6 +26,8 @@ _TWO = sympy.Integer(2)
 
 
 def derivative(tree: t.Derivative, scope: Scope) -> Expr:
+    if outer := _with_bar_outside(tree):
+        return scope.read(outer)
     order = _order(tree.order)
     if tree.sign == r"\nabla" and (shorter := _of_first_call(tree, scope)):
         return scope.read(shorter)
@@ -50,6 +52,20 @@ def derivative(tree: t.Derivative, scope: Scope) -> Expr:
             raise refuse(tree, "both parts are defined by a third name: differentiate each by it")
         body = _by(body, variable, scope, is_only=order == 1)
     return _by_convention(body, tree, scope) if order == 1 and not scope.reading.open else body
+
+
+def _with_bar_outside(tree: t.Derivative) -> t.Evaluated | None:
+    """A bar after `d/dx f` is about the slope, unless its place is what varies."""
+    bar = tree.body
+    if not (tree.prefix and isinstance(bar, t.Evaluated) and bar.sub):
+        return None
+    ends = [*t.items(bar.sub), *filter(None, [bar.sup])]
+    values = [end.sides[-1] if isinstance(end, t.Chain) else end for end in ends]
+    places = {name for x in values for name in ([name_of(x)] if name_of(x) else letters_in(x))}
+    varied = {name_of(variable) for variable in tree.variables}
+    assigned = {name_of(end.sides[0]) for end in ends if isinstance(end, t.Chain)}
+    is_inside = varied & places and not varied & assigned
+    return None if is_inside else replace(bar, body=replace(tree, body=bar.body))
 
 
 def _by_convention(slope: Expr, tree: t.Derivative, scope: Scope) -> Expr:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from symcheck.core.verdict import Kind
+from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
 from symcheck.notes.context.plans import PlannedStep
 from symcheck.notes.context.premises import Remark
@@ -80,7 +81,8 @@ class Suspect:
         found = self.failure.mended
         if found is None or found.is_trivial or found.copies or found.side is None:
             return False
-        if found.side == 0 and self.is_inferred:
+        is_renaming = found.removes_a_name and not self.planned.step.continues
+        if is_renaming or (found.side == 0 and self.is_inferred):
             return False
         is_verified = found.mend.kind is Kind.PROVED or not (found.premises or self.is_inferred)
         is_small = found.keeps_names and found.size <= MOST_MARKS
@@ -118,8 +120,9 @@ def _claim(suspect: Suspect) -> Finding:
         is_set_out = planned.is_display or not is_alone or failure.clashes_across
         if left == right or not is_set_out:
             return _lacks("it may only be mentioned")
-        shapes = [x for x in question.candidates.declarations if x.key in suspect.answer.premises]
-        is_anew = failure.clashes_across and sum(x.gives_shape for x in shapes) < 2
+        used = (x for x in question.candidates.declarations if x.key in suspect.answer.premises)
+        arrays = [x for x in used if x.gives_shape and isinstance(x.sides[1], t.Script)]
+        is_anew = failure.clashes_across and len(arrays) < 2
         return _lacks("the name may be used anew") if is_anew else _has("it is an equation")
     is_given_a_value = is_alone and (found := head_of(left)) and found.name.sup is None
     if suspect.is_sum_in_error and not is_given_a_value:

@@ -54,7 +54,8 @@ def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
     if failure.lost and failure.gained and found.keeps_arithmetic:
         return found.side_size > LEAST_SIZE and not found.copies
     is_large = found.agreeing >= (2 * LEAST_SIZE if found.keeps_names else LARGE_STEP)
-    return is_large and found.size <= MOST_MARKS and not (failure.lost or failure.gained)
+    is_of_a_name = failure.lost or failure.gained or found.removes_a_name
+    return is_large and found.size <= MOST_MARKS and not (is_of_a_name or found.copies)
 
 
 def _mend(suspect: Suspect) -> Mend | None:

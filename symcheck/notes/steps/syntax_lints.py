@@ -8,7 +8,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.naming import letters_in, mention
 from symcheck.latex.tree import Tree
 from symcheck.notes.steps.chains import Side
-from symcheck.notes.steps.symbols import Head, mentions
+from symcheck.notes.steps.symbols import Head, family, mentions
 
 _OPENING, _CLOSING = ("(", "["), (")", "]")
 
@@ -34,7 +34,7 @@ def unused_parameter(head: Head, body: Tree, nearby: Sequence[Tree]) -> Verdict 
         return None
     used = {found.primed for found in mentions(body)} | set(letters_in(body))
     parameters = {argument.primed for argument in head.arguments}
-    if parameters <= used:
+    if set(map(family, parameters)) <= set(map(family, used)):
         return None
     marks = set(letters_in(head.name.sub)) if head.name.sub else set()
     others = [x for x in _varied(head, nearby) if x in used and x not in parameters | marks]
