@@ -42,10 +42,6 @@ class Result:
     def forms(self) -> tuple[str, ...]:
         return self.statement, *self.also
 
-    def may_be_stated_with(self, marks: frozenset[str]) -> bool:
-        ignored = _AROUND_A_FORMULA if self.of else frozenset()
-        return any(own ^ marks <= ignored for own in self.marks)
-
     def is_named_in(self, text: str) -> bool:
         return any(word.lower() in text.lower() for word in self.words)
 
@@ -67,3 +63,13 @@ def results_in(table: Mapping[str, object]) -> tuple[Result, ...]:
 def standard_results() -> tuple[Result, ...]:
     paths = sorted((x for x in files(__package__).iterdir() if x.name.endswith(".toml")), key=str)
     return tuple(x for path in paths for x in results_in(tomllib.loads(path.read_text("utf-8"))))
+
+
+@cache
+def results_with(
+    marks: frozenset[str], of: Quantity | None, own: tuple[Result, ...]
+) -> tuple[Result, ...]:
+    """Those that a line with these marks may state: as a whole, or by a formula `of` something."""
+    ignored = _AROUND_A_FORMULA if of else frozenset()
+    results = (x for x in (*standard_results(), *own) if x.of is of)
+    return tuple(x for x in results if any(marks ^ form <= ignored for form in x.marks))

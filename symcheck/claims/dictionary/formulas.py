@@ -5,11 +5,17 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeGuard
 
-from symcheck.claims.dictionary.entries import Quantity, Result, marks_of
+from symcheck.claims.dictionary.entries import (
+    Quantity,
+    Result,
+    marks_of,
+    results_with,
+    standard_results,
+)
 from symcheck.claims.dictionary.heads import Formula, formula_in
 from symcheck.claims.dictionary.judging import tree_of
 from symcheck.claims.dictionary.likeness import LARGE, Likeness
-from symcheck.claims.dictionary.outlines import matches, outline
+from symcheck.claims.dictionary.outlines import SPARE, matches, outline, renamed
 from symcheck.claims.dictionary.wording import finding
 from symcheck.core.probability.families import FAMILIES
 from symcheck.core.verdict import Kind, Mend, Verdict
@@ -21,7 +27,7 @@ from symcheck.mend import Size, Written, find_mend
 from symcheck.mend.building import ONE, bracketed, terms_of
 
 _VALUE = "x"  # the letter that every density of the dictionary is of
-_MOST_LIKENESSES = 12
+_MOST_LIKENESSES = 40
 _DIVERGES = re.compile("does not converge|is infinite")
 _IN_SEVERAL_PLACES = re.compile(r"in \d+ places$")
 
@@ -29,7 +35,7 @@ _IN_SEVERAL_PLACES = re.compile(r"in \d+ places$")
 def judge_formula(
     link: t.Chain,
     written: Written,
-    results: Sequence[Result],
+    own: tuple[Result, ...],
     named: Collection[str],
     bounds: Sequence[Tree] = (),
 ) -> Verdict | None:
@@ -43,11 +49,13 @@ def judge_formula(
     laws = [outline(x.sides[1]).head for x in bounds if _is_law_of(x, formula.value)]
     laws += [FAMILIES[formula.law][0].title] if formula.law else []
     words = " ".join(f"{law} distribution" for law in laws) + f" {formula.of}"
-    named = {*named, *(x.name for x in results if x.is_named_in(words))}
-    alike = [*_likenesses(formula, results)][:_MOST_LIKENESSES]
+    named = {*named, *(x.name for x in standard_results() if x.is_named_in(words))}
+    alike = [*_likenesses(formula, own, False)] or [*_likenesses(formula, own, True)]
+    if len(alike) > _MOST_LIKENESSES:
+        return None
     for likeness in alike:
         if likeness.agrees(_usual(likeness), formula.tree):
-            return Verdict(Kind.GIVEN, f"it is the usual {likeness.result.name}")
+            return Verdict(Kind.GIVEN, f"it has the form of the {likeness.result.name}")
     suspects = [x for x in alike if _is_meant(x, formula, named, (*bounds, *formula.cases))]
     if not suspects or any(_is_another_parameterisation(x, formula) for x in alike):
         return None
@@ -67,16 +75,21 @@ def _is_law_of(stated: Tree, value: Tree | None) -> TypeGuard[t.Chain]:
     return is_law and value is not None and source(stated).lower().startswith(source(value).lower())
 
 
-def _likenesses(formula: Formula, results: Sequence[Result]) -> Iterator[Likeness]:
-    marks = marks_of(source(formula.tree))
-    for result in results:
-        if result.of is formula.of and result.may_be_stated_with(marks):
-            for form in map(tree_of, result.forms):
-                blank = Likeness(result, form, {}, _support(form))
-                for letters in matches(outline(_usual(blank)), outline(formula.tree), {}):
-                    likeness = replace(blank, letters=letters)
-                    if likeness.is_general and _is_of_the_value(likeness, formula):
-                        yield likeness
+def _likenesses(formula: Formula, own: tuple[Result, ...], loosely: bool) -> Iterator[Likeness]:
+    """`loosely`, those of large entries from which it differs in one name, and adds none."""
+    marks, written = marks_of(source(formula.tree)), outline(formula.tree)
+    for result in results_with(marks, formula.of, own):
+        for form in map(tree_of, result.forms):
+            blank = Likeness(result, form, {}, _support(form))
+            usual = outline(_usual(blank))
+            for letters in matches(usual, written, {SPARE: form} if loosely else {}):
+                names = frozenset().union(*(outline(x).names for x in letters.values()))
+                if letters.keys() != usual.names or names != written.names:
+                    continue
+                likeness = replace(blank, letters=letters)
+                is_large = usual.size >= LARGE or not loosely
+                if is_large and likeness.is_general and _is_of_the_value(likeness, formula):
+                    yield likeness
 
 
 def _total(form: t.Chain) -> t.Integral | t.BigOperator | None:
@@ -123,7 +136,7 @@ def _is_meant(
     is_named = likeness.result.name in named and not is_likelihood
     if not (is_named or outline(usual).size >= LARGE):
         return False
-    if not _numbers(formula.tree) <= _numbers(usual) | {"1", "2"}:
+    if not _numbers(formula.tree) <= _numbers(usual) | {"1"}:
         return False
     if value and _total(likeness.form) and r"\mathbf" in source(value):
         return False
@@ -190,5 +203,7 @@ def _mend(link: t.Chain, written: Written, likeness: Likeness, largest: Size) ->
         return likeness.compared(_usual(likeness), formula.tree)
 
     usual = outline(_usual(likeness))
-    mend = find_mend(link, written, passes, confirm, editable=(1,), largest=largest)
+    # Under a root, so that a missing one is sought.
+    hints = [t.Root(link.span, renamed(_usual(likeness), likeness.letters))]
+    mend = find_mend(link, written, passes, confirm, editable=(1,), hints=hints, largest=largest)
     return None if mend is None or _IN_SEVERAL_PLACES.search(mend.description) else mend

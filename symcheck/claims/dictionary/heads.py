@@ -9,7 +9,8 @@ from symcheck.latex.printer import source
 from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
 
-_DENSITIES = frozenset({"p", "P", "Pr", "q", "f", "g", r"\pi", r"\phi", r"\varphi"})
+_FUNCTIONS = frozenset({"f", r"\phi", r"\varphi"})  # which may be of any other kind
+_DENSITIES = frozenset({"p", "P", "Pr", "q", r"\pi", *_FUNCTIONS})
 _UNNORMALISED = (r"\tilde", r"\bar")
 
 
@@ -19,6 +20,7 @@ class Formula:
     tree: Tree
     value: Tree | None = None  # that a density is of; a likelihood does not say
     law: str = ""  # the word on its left side, which may be that for a law
+    is_sure: bool = True  # its left side alone says what it is
     cases: tuple[Tree, ...] = ()  # where it holds, if it is 0 elsewhere
 
 
@@ -37,13 +39,15 @@ def formula_in(link: t.Chain) -> Formula | None:
         return None
     letter = name.letter.text
     if letter == "L" and name.stem in ("L", r"\mathcal{L}"):
-        is_product = isinstance(right, t.BigOperator) and right.name.text == r"\prod"
-        return Formula(Quantity.DENSITY, getattr(right, "body", right) if is_product else right)
+        if isinstance(right, t.BigOperator) and right.name.text == r"\prod":
+            return Formula(Quantity.DENSITY, right.body)
+        return None
     is_law = letter == "N" or (len(letter) > 2 and letter.isalpha())
     value = _value(rest[0].body, is_law)
     if value is None or not (is_law or letter in _DENSITIES) or name.stem.startswith(_UNNORMALISED):
         return None
-    found = Formula(Quantity.DENSITY, right, value, letter * is_law)
+    is_sure = letter not in _FUNCTIONS or (name.sub is not None and source(name.sub).isupper())
+    found = Formula(Quantity.DENSITY, right, value, letter * is_law, is_sure)
     match right:
         case t.Cases(values=(tree, t.Number(text="0")), conditions=(where, _)):
             return replace(found, tree=tree, cases=(where,))

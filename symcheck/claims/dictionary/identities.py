@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from symcheck.claims.dictionary.entries import Result, marks_of
+from symcheck.claims.dictionary.entries import Result, marks_of, results_with
 from symcheck.claims.dictionary.judging import conditions_of, tree_of
 from symcheck.claims.dictionary.likeness import LARGE, Likeness
-from symcheck.claims.dictionary.outlines import NAME, Letters, Outline, matches, outline
+from symcheck.claims.dictionary.outlines import Letters, matches, outline
 from symcheck.claims.dictionary.wording import finding
 from symcheck.core.verdict import Mend, Verdict
 from symcheck.latex import tree as t
@@ -21,7 +21,7 @@ def misstated(
     link: t.Chain,
     refuted: Verdict,
     mend: Mend,
-    results: Sequence[Result],
+    own: tuple[Result, ...],
     named: Collection[str],
     laws: Sequence[Tree] = (),
 ) -> Verdict | None:
@@ -30,26 +30,22 @@ def misstated(
         mended = tree_of(mend.latex)
     except ReadError:
         return None
-    if _names(outline(mended)) != _names(outline(link)):
+    if outline(mended).names != outline(link).names:
         return None  # words may have said that the two names are one
-    for likeness in _stated(mended, results, laws):
+    for likeness in _stated(mended, own, laws):
         is_named = likeness.result.name in named or bool(_laws_of(likeness.result))
         size = sum(outline(side).size for side in likeness.form.sides)
         # An inequality that fails is as likely to be a condition.
         is_enough = is_named if link.signs[0].text != "=" else size >= (LARGE, _NAMED)[is_named]
-        if is_enough and not any(_stated(link, results, laws)):
+        if is_enough and not any(_stated(link, own, laws)):
             return finding(refuted, likeness.result, mend)
     return None
 
 
-def _names(part: Outline) -> set[str]:
-    return {source(part.tree)} if part.head == NAME else set().union(*map(_names, part.parts))
-
-
-def _stated(link: t.Chain, results: Sequence[Result], laws: Sequence[Tree]) -> Iterator[Likeness]:
+def _stated(link: t.Chain, own: tuple[Result, ...], laws: Sequence[Tree]) -> Iterator[Likeness]:
     """The entries that it is, in other letters or the other way round."""
     marks, sign = marks_of(source(link)), link.signs[0].text
-    for result in (x for x in results if x.may_be_stated_with(marks)):
+    for result in results_with(marks, None, own):
         for form in map(tree_of, result.forms):
             for sides, turned in ((link.sides, sign), (link.sides[::-1], _TURNED.get(sign, sign))):
                 if turned != form.signs[0].text:

@@ -20,6 +20,7 @@ from symcheck.mend.building import unbracketed
 Letters = Mapping[str, Tree]  # what stands in place of each letter of an entry
 
 NAME, SUM, PRODUCT, _NUMBER, _PI = "name", "+", "*", "1", r"\pi"
+SPARE = ""
 _OPERATORS = frozenset({"E", "H", "h", "P", "Pr", r"\Gamma", r"\psi"})
 _SYNONYMS = {r"\ln": r"\log", r"\det": "|", "Pr": "P", "h": "H"}
 _SIZES = {SUM: 0, PRODUCT: 0, _NUMBER: 0, r"\Var": 2, r"\Cov": 2, _PI: 3}
@@ -37,6 +38,11 @@ class Outline:
     def size(self) -> int:
         """How much would have to agree by chance."""
         return _SIZES.get(self.head, 1) + sum(part.size for part in self.parts)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        own = frozenset([source(self.tree)] * (self.head == NAME))
+        return own.union(*(part.names for part in self.parts))
 
 
 @t.remembered
@@ -129,18 +135,33 @@ def _joined(head: str, tree: Tree, parts: Sequence[Outline]) -> Outline:
 
 
 def matches(entry: Outline, written: Outline, known: Letters) -> Iterator[Letters]:
-    """Each way in which what is written has the entry's outline."""
+    """Each way in which what is written has the entry's outline.
+
+    While `SPARE` is among the letters, one name may be another, or be missing from a product.
+    """
     if entry.head == NAME:
         letter = source(entry.tree)
         if written.head not in (_NUMBER, _PI):
             bound = known.get(letter, written.tree)
-            yield from [{**known, letter: bound}] * (source(bound) == source(written.tree))
+            if source(bound) == source(written.tree):
+                yield {**known, letter: bound}
+            elif SPARE in known and written.head == NAME:
+                yield from (_spent(known), {**_spent(known), letter: written.tree})
+    elif entry.head == written.head == PRODUCT and len(entry.parts) == len(written.parts) + 1:
+        for at, part in enumerate(entry.parts if SPARE in known else ()):
+            if part.head == NAME:
+                fewer = replace(entry, parts=(*entry.parts[:at], *entry.parts[at + 1 :]))
+                yield from matches(fewer, written, _spent(known))
     elif entry.head == written.head and len(entry.parts) == len(written.parts):
         if entry.head not in (SUM, PRODUCT):
             yield from _paired(entry.parts, written.parts, known, in_order=True)
         elif len(entry.parts) <= _MOST_PARTS:
             largest_first = sorted(entry.parts, key=lambda x: -x.size)
             yield from _paired(largest_first, written.parts, known, in_order=False)
+
+
+def _spent(known: Letters) -> Letters:
+    return {letter: tree for letter, tree in known.items() if letter != SPARE}
 
 
 def _paired(

@@ -8,14 +8,23 @@ from symcheck.core.codes import Code
 from symcheck.core.results import Trouble
 from symcheck.core.verdict import Mend, Value, Verdict
 
-_MISSING = re.compile(r"with (an? .*) here")
+# From the words for a mend to those for the slip.
+_SLIPS = {
+    r"with (an? .*) here": r"\1 is missing",
+    r"with \$[-+]\$ here": "a sign is wrong",
+    r"with \$(\\[lg]e|[<>])\$ here": "the inequality is the wrong way round",
+    r"with (\$.*\$) for (\$.*\$)": r"\2 should be \1",
+    r"with (the power .*) here": r"\1 is missing",
+    r"without (.*)": r"\1 does not belong",
+    r"(.*)": r"it would be, \1",
+}
 
 
 def finding(refuted: Verdict, result: Result, mend: Mend) -> Verdict:
     """The note does not pin the mend down, as another parameterisation may be meant."""
-    missing = _MISSING.fullmatch(mend.description)
-    how = f"{missing[1]} is missing" if missing else f"that is written {mend.description}"
-    message = f"not the usual {result.name}: {how.removesuffix(' here')}"
+    found = ((re.fullmatch(words, mend.description), slip) for words, slip in _SLIPS.items())
+    how = next(match.expand(slip) for match, slip in found if match)
+    message = f"not the usual {result.name}: {how}"
     code, mend = Code.MISSTATED_RESULT, replace(mend, unique=False)
     return replace(refuted, message=message, code=code, mend=mend)
 

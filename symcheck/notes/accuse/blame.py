@@ -8,6 +8,7 @@ from symcheck.notes.accuse.evidence import Suspect
 from symcheck.notes.accuse.rule import verdict_on
 from symcheck.notes.context.intent import STATEMENT
 from symcheck.notes.context.plans import Origin, PlannedStep
+from symcheck.notes.prose import Cue
 from symcheck.notes.solve.answers import Answer
 from symcheck.notes.steps.links import Purpose, given, unchecked
 
@@ -46,7 +47,8 @@ class _Blame:
         for at in chain:
             beside = [self.answers[x] for x in (at - 1, at + 1) if x in chain]
             verdict = self._verdict(at, held, any(x and x.verdict.holds for x in beside))
-            if not (self.steps[at].step.continues and at - 1 in self._suspect):
+            is_after_a_slip = self.steps[at].step.continues and at - 1 in self._suspect
+            if not (is_after_a_slip or Cue.LOOSELY in self.steps[at].cues):
                 verdict = _beside_standard(verdict, self.answers[at])
             self.verdicts.append(verdict)
             if verdict.code in _AGAINST_THE_ROW:

@@ -1,10 +1,11 @@
 """What a question needs in order to be compared with the standard results."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from symcheck.claims.dictionary.entries import Result, marks_of, standard_results
+from symcheck.claims.dictionary.entries import Result, marks_of, results_with
 from symcheck.claims.dictionary.heads import formula_in
 from symcheck.claims.dictionary.wording import trouble_with
 from symcheck.core.results import Trouble
@@ -22,6 +23,10 @@ from symcheck.notes.steps.symbols import families
 from symcheck.supervision import guarded
 
 _NOT_STATED = {Cue.DENIED, Cue.LOOSELY, Cue.APPROXIMATE}
+# In the sentence that leads to the formula.
+_OF_A_DENSITY = re.compile(
+    r"(?i)(density|p\.?[dm]\.?f\.?|mass function|distribution|dichte|verteilung|密度|分布)[^.。]*$"
+)
 _PARTS_BEFORE = 8
 _LETTERS_BEFORE = 400
 
@@ -57,18 +62,14 @@ def with_standard(
     if not (formula or question):
         return planned
     marks = marks_of(source(formula.tree if formula else link.tree))
-    results = [
-        x
-        for x in (*standard_results(), *own)
-        if x.may_be_stated_with(marks) and x.of is (formula and formula.of)
-    ]
-    is_formula = bool(formula and results)
+    results = results_with(marks, formula.of if formula else None, own)
+    words = _words_before(link.entry.part, parts) if results else ""
+    is_formula = bool(formula and results and (formula.is_sure or _OF_A_DENSITY.search(words)))
     if is_formula and not (question and question.text):
         planned = _with_its_text(planned, link)
     if planned.question is None or not (results or own):
         return planned
     declared = [x.premise for x in store.about(families(link.tree), Sort.DECLARATION)][:4]
-    words = _words_before(link.entry.part, parts)
     named = tuple(x.name for x in results if x.is_named_in(words))
     bounds = (*(x.tree for x in link.entry.over if x.tree), *(x.tree for x in declared))
     standard = Standard(named, own, is_formula, bounds * is_formula)

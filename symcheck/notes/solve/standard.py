@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from symcheck.claims.dictionary.entries import standard_results
 from symcheck.claims.dictionary.formulas import judge_formula
 from symcheck.claims.dictionary.identities import misstated
 from symcheck.claims.dictionary.using import with_results
@@ -26,17 +25,16 @@ def helped(question: Question, outcome: Outcome) -> Outcome:
 def beside_standard(question: Question, answer: Answer) -> Answer:
     """The answer, with what the dictionary says of a line that does not hold."""
     standard, failure, link = question.standard, answer.failure, question.link
-    results = (*standard_results(), *standard.own)
     if answer.verdict.holds or (answer.restates and not standard.is_formula):
         return answer
     if standard.is_formula:
         written = Written(question.text, question.macros)
-        found = judge_formula(link, written, results, standard.named, standard.bounds)
+        found = judge_formula(link, written, standard.own, standard.named, standard.bounds)
         return replace(answer, standard=found)
     if answer.verdict.kind is not Kind.REFUTED or failure is None or failure.mended is None:
         return answer
     if failure.excuse or failure.assumption or failure.unused or failure.second_meanings:
         return answer
     laws = [x.tree for x in question.candidates.declarations if x.sign == r"\sim"]
-    found = misstated(link, answer.verdict, failure.mended.mend, results, standard.named, laws)
+    found = misstated(link, answer.verdict, failure.mended.mend, standard.own, standard.named, laws)
     return replace(answer, standard=found)
