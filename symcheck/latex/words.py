@@ -56,7 +56,8 @@ class Typing:
         return set(word) <= set("".join(others))
 
     def has_several(self, words: frozenset[str]) -> bool:
-        return len(words & self._short_runs) > 1
+        """Or one and no other name, as in the given `TP = 5`."""
+        return len(words & self._short_runs) > 1 or self._short_runs <= words
 
     @cached_property
     def _short_runs(self) -> set[str]:
