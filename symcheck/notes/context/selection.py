@@ -11,7 +11,7 @@ from symcheck.latex.tree import Tree
 from symcheck.notes.context.candidates import MOST_EQUATIONS, Candidates, is_about
 from symcheck.notes.context.conventions import conventions, hats
 from symcheck.notes.context.densities import formulas
-from symcheck.notes.context.premises import Premise, Sort, distinct
+from symcheck.notes.context.premises import Premise, Remark, Sort, distinct
 from symcheck.notes.steps.symbols import (
     bound_by,
     families,
@@ -95,6 +95,9 @@ class Selection:
     def allows(self, premise: Premise) -> bool:
         """No premise may fix a name that the link treats as free."""
         free = self.varying | varied(self.link) | self._integrated
+        is_random = self.known.has_remark(premise.defines, Remark.AVERAGED)
+        if is_random and premise.is_value and has_chance(self.link):
+            return False  # as the `X = 1` that names an outcome
         if premise.is_value and premise.defines[-1:] != "(":
             return premise.gives_shape or free.isdisjoint(x.name for x in mentions(premise.tree))
         if premise.sort is Sort.DEFINITION:

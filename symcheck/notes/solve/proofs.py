@@ -12,8 +12,8 @@ from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.notes.context.premises import Sort
 from symcheck.notes.solve.premise_search import Outcome, Search
-from symcheck.notes.solve.trials import Trial, plausibly
-from symcheck.notes.steps.links import given, is_zero, unchecked
+from symcheck.notes.solve.trials import Trial, attempt, plausibly
+from symcheck.notes.steps.links import equation, given, is_zero, unchecked
 from symcheck.notes.steps.symbols import head_of
 
 _MOST_DROPPED = 6
@@ -48,16 +48,32 @@ def _with_fewest_premises(outcome: Outcome, search: Search) -> Trial:
 
 
 def _vanishes(trial: Trial) -> bool:
-    has_values = any(x.is_value or x.sort is Sort.SOLUTION for x in trial.used if not x.gives_shape)
-    return has_values and not any(map(is_zero, t.walk(trial.link))) and both_vanish(trial)
+    """By the facts alone: no side has a 0 in it, or cancels as it is written."""
+    parts = list(t.walk(trial.link))
+    if all(x.sort is Sort.DECLARATION for x in trial.used) or any(map(is_zero, parts)):
+        return False
+    if not both_vanish(trial):
+        return False
+    if any(isinstance(part, t.Derivative) for part in parts):
+        return True
+    alone = (equation(side, _doubled(side)) for side in trial.link.sides)
+    return not any(attempt(link, (), trial.reading, plausibly).holds for link in alone)
 
 
 def both_vanish(trial: Trial) -> bool:
-    """At the point where they were seen to agree, though neither is written as 0."""
-    point = trial.verdict.point
-    if point is None or any(map(is_zero, trial.link.sides)):
+    """Everywhere, though neither side is written as 0."""
+    point, (left, right) = trial.verdict.point, trial.link.sides
+    if point is None or is_zero(left) or is_zero(right):
         return False
-    return _is_zero(point.left) and _is_zero(point.right)
+    is_likely = _is_zero(point.left) and _is_zero(point.right)
+    return is_likely and trial.with_link(equation(left, _doubled(right)), plausibly).holds
+
+
+def _doubled(side: t.Tree) -> t.Tree:
+    span = side.span
+    return t.product(
+        (t.Number(span, "2"), t.Group(span, "(", side, ")")), (t.Sign(span, r"\cdot"),)
+    )
 
 
 def _is_zero(value: Value | None) -> bool:
