@@ -175,7 +175,7 @@ def _facts(suspect: Suspect) -> Finding:
         return _has("it rests on the line before it alone")
     if suspect.is_bypassed:
         return _has("the next row is right under the same facts")
-    if failure.has_declared_shapes:
+    if failure.has_declared_shapes and not suspect.is_near_miss:
         shaping = (x.key for x in (*known.declarations, *known.definitions))
         origins = (planned.origins[key] for key in shaping if key in answer.premises)
         is_apart = any(x.is_elsewhere for x in origins)

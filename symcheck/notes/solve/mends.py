@@ -24,7 +24,7 @@ from symcheck.notes.solve.rewriting import rewriting
 from symcheck.notes.solve.trials import Trial, plausibly
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import unchecked
-from symcheck.notes.steps.symbols import mentions, orders_in, spelling, variables
+from symcheck.notes.steps.symbols import head_of, mentions, orders_in, spelling, variables
 
 _BUDGETS = {Size.TINY: 40, Size.SMALL: 140, Size.LARGE: 300}
 _MOST_NODES_READ = 12_000
@@ -108,7 +108,7 @@ def mended(
         more_names=_arithmetic(after)[0] - _arithmetic(before)[0],
         removes_a_name=bool(variables(before) - variables(after)),
         keeps_arithmetic=_arithmetic(before) == _arithmetic(after),
-        agreeing=size(after),
+        agreeing=size(after) + _size_put_in(confirmed[0]),
         is_of_an_index=_without_indices(before) == _without_indices(after),
         keeps_names=_letters(before) == _letters(after),
         copies=side is not None and _is_a_copy(after, side, hints, restates) and not binds,
@@ -117,6 +117,13 @@ def mended(
 
 def _fonts(link: t.Chain) -> list[str]:
     return [x.font for x in t.walk(link) if isinstance(x, t.Name)]
+
+
+def _size_put_in(trial: Trial) -> int:
+    """Of the definition of what the left side differentiates."""
+    slopes = (x for x in t.walk(trial.link.sides[0]) if isinstance(x, t.Derivative))
+    names = {head.key for x in slopes if (head := head_of(x.body))}
+    return sum(size(x.sides[1]) for x in trial.used if x.defines in names)
 
 
 def _without_indices(tree: t.Tree) -> t.Tree:
