@@ -70,10 +70,16 @@ class Suspect:
     is_built_on: bool  # a later equation is worked out from it
 
     @property
+    def sources(self) -> list[str]:
+        """The earlier equations that it was tried under, less those that its mend does without."""
+        found = self.failure.mended
+        return [key for key in self.answer.sources if found is None or key in found.premises]
+
+    @property
     def is_inferred(self) -> bool:
         """Whether it fails as a consequence of earlier lines, and not by itself."""
         is_alone = not self.planned.step.continues
-        return is_alone and bool(self.answer.sources or self.answer.restates)
+        return is_alone and bool(self.sources or self.answer.restates)
 
     @property
     def is_near_miss(self) -> bool:
@@ -130,9 +136,7 @@ def _claim(suspect: Suspect) -> Finding:
     if suspect.is_near_miss and not (suspect.is_inferred and question.purpose is Purpose.STANDS):
         return _has("it is one small edit from an identity too large to be so by chance")
     is_a_bound = is_alone and question.link.signs[0].text in BOUNDS
-    if is_a_bound or (
-        failure.has_constant_side and not (suspect.answer.sources or failure.rejoins)
-    ):
+    if is_a_bound or (failure.has_constant_side and not (suspect.sources or failure.rejoins)):
         return _lacks("it may be a condition")
     if is_alone and mention(left) and mention(right):
         return _lacks("it may say that two names stand for one thing")

@@ -75,7 +75,7 @@ def _error(verdict: Verdict, suspect: Suspect) -> Verdict:
     if answer.restates and suspect.planned.is_goal:
         message = f"the statement differs from where its proof ends, at {answer.restates}"
         return replace(verdict, code=Code.THEOREM_MISMATCH, message=message)
-    if sources := [answer.restates] if answer.restates else answer.sources[::-1]:
+    if sources := [answer.restates] if answer.restates else suspect.sources[::-1]:
         message = f"this does not follow from {' and '.join(sources)}"
         return replace(verdict, code=Code.DOES_NOT_FOLLOW, message=message)
     return verdict
