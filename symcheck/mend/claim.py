@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from symcheck.core.errors import IllFormed, OutOfBudget, Unsupported
 from symcheck.core.nodes import Role
-from symcheck.core.probability.terms import OWN_NODES, holds_any
+from symcheck.core.probability.terms import OWN_NODES, holds_any, within
 from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Fact, Problem
 from symcheck.core.verdict import Mend
@@ -18,7 +18,7 @@ from symcheck.mend.writing import Written
 from symcheck.numeric import Screen
 
 MOST_SCREENS = 12
-MOST_TRANSLATIONS = 120
+WORK_OF_A_TRANSLATION, WORK_OF_A_TRANSLATED_NODE = 1000, 20
 MOST_WORK = 3_000_000
 
 
@@ -29,7 +29,6 @@ class Screens:
         self._work = work
         self._facts = tuple(facts)
         self._screens: list[tuple[set[tuple[str, Role]], tuple[Fact, ...], Screen]] = []
-        self._translations = 0
 
     def passes(self, claim: Claim) -> bool:
         """Raises `IllFormed`, or `Unsupported` if it cannot tell."""
@@ -39,10 +38,9 @@ class Screens:
         problem = Problem(claim, self._facts)
         # What a probability is turned into depends on the whole claim, and so do its facts.
         if holds_any(problem.parts, *OWN_NODES):
-            self._translations += 1
-            if self._translations > MOST_TRANSLATIONS:
-                raise OutOfBudget("too many claims about probability")
+            self._work -= WORK_OF_A_TRANSLATION
             problem = as_sampled(claim, self._facts)
+            self._work -= WORK_OF_A_TRANSLATED_NODE * len([*within(problem.parts)])
         names = _names(Problem(problem.goal))
         for known, facts, screen in self._screens:
             if names <= known and facts == problem.facts:

@@ -66,7 +66,7 @@ class Atom(int):
 
 
 def ratio(top: Number, bottom: Number) -> Number:
-    return whole(Fraction(top) / bottom) if bottom not in (1, -1) else top * bottom
+    return whole(Fraction(top, bottom)) if bottom not in (1, -1) else top * bottom
 
 
 def whole(number: Number) -> Number:
@@ -116,7 +116,7 @@ class Poly:
     @property
     def atoms(self) -> list[Atom]:
         """The factors of its terms; not what is nested in them."""
-        return list(dict.fromkeys(atom for monomial in self.terms for atom, _ in monomial))
+        return list({atom: None for monomial in self.terms for atom, _ in monomial})
 
     @property
     def offset(self) -> Number:

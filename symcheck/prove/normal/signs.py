@@ -102,6 +102,7 @@ class Signs:
         self._known: list[Known] = []
         self._learnt: set[Known] = set()
         self._answers: dict[Poly, int] = {}
+        self._instantiated: dict[tuple[Known, tuple[Poly, ...]], Known] = {}
         self._asking: set[Poly] = set()
         algebra.sign = self.of
 
@@ -126,6 +127,7 @@ class Signs:
                     factor = factor.atom.args[0]
                 self._known.append(known._replace(poly=factor, signs=NONZERO))
         self._answers.clear()
+        self._instantiated.clear()
 
     def of(self, poly: Poly) -> int:
         if (value := poly.value) is not None:
@@ -239,6 +241,7 @@ class Signs:
         """Non-negative multiples of the bounds that contain the term, with their signs."""
         monomial, coefficient = term
         powers = dict(monomial)
+        self._algebra.spend(sum(len(known.poly) for known in bounds) // 4)
         for known in bounds:
             for own, scale in known.poly:
                 if bool(own) != bool(monomial) or any(powers.get(a, 0) / e < 1 for a, e in own):
@@ -268,21 +271,26 @@ class Signs:
                 yield known
 
     def _relevant(self, poly: Poly) -> Iterator[Known]:
+        candidates: list[Poly] | None = None
         for known in self._known:
             if not known.variables:
                 if not known.poly.free.isdisjoint(poly.free):
                     yield known
             elif known.poly.free.difference(known.variables) <= poly.free:
-                yield from self._instances(known, poly)
+                candidates = subscripts(poly) if candidates is None else candidates
+                yield from self._instances(known, candidates)
 
-    def _instances(self, known: Known, poly: Poly) -> Iterator[Known]:
+    def _instances(self, known: Known, candidates: list[Poly]) -> Iterator[Known]:
         present = [variable for variable in known.variables if variable in known.poly.free]
         absent = [variable for variable in known.variables if variable not in present]
         lows = {variable: some_value(variable) for variable in absent}
-        candidates = subscripts(poly)
         if len(candidates) ** len(present) > MOST_INSTANCES:
             return
         for choice in combinations(candidates, repeat=len(present)):
-            values = lows | dict(zip(present, choice, strict=True))
-            if fits(self._algebra, values):
-                yield known._replace(poly=substitute(known.poly, values), variables=())
+            if (known, choice) not in self._instantiated:
+                values = lows | dict(zip(present, choice, strict=True))
+                if not fits(self._algebra, values):
+                    continue
+                instance = known._replace(poly=substitute(known.poly, values), variables=())
+                self._instantiated[known, choice] = instance
+            yield self._instantiated[known, choice]
