@@ -10,7 +10,7 @@ from symcheck.core.nodes import Domain, Expr, Relation, Role, Variable
 from symcheck.core.scope import free_variables, varied
 from symcheck.core.statements import Claim, Definition, Fact, Problem, Statement
 from symcheck.numeric.sample.chance import is_independence
-from symcheck.numeric.sample.model import names_in, nodes_of
+from symcheck.numeric.sample.model import names_in
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,6 @@ def _may_unfold(
         name in free_variables(node.body)
         and (varied(node) if isinstance(node, n.Derivative) else node.variable) in names
         for part in parts
-        for node in nodes_of(part)
+        for node in n.walk(part)
         if isinstance(node, n.Derivative | n.Binder)
     )

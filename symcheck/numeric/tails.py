@@ -17,7 +17,7 @@ from symcheck.numeric.evaluate.degree import degree
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.scalars import ONE, ZERO, Scalar, real, real_part
 from symcheck.numeric.evaluate.steps import infinity_in
-from symcheck.numeric.sample.model import is_endless, names_in, nodes_of
+from symcheck.numeric.sample.model import is_endless, names_in
 from symcheck.numeric.sample.world import World
 
 DISTANCES = sorted({0, *(3**k // 2**k for k in range(24)), *(10**k for k in range(5, 31, 5))})
@@ -30,7 +30,7 @@ def is_cut_short(worlds: Sequence[World]) -> bool:
     """Whether the goal has a case or a floor that none of these points can have shown."""
     goal = worlds[0].model.goal
     outside = names_in(goal.parts)
-    for node in filter(is_endless, (x for part in goal.parts for x in nodes_of(part))):
+    for node in filter(is_endless, (x for part in goal.parts for x in n.walk(part))):
         known = outside | {node.variable}
         for step in _steps(node):
             if not free_variables(step) <= known or not _repeats_soon(step, node, worlds[0]):
@@ -44,7 +44,7 @@ def is_cut_short(worlds: Sequence[World]) -> bool:
 
 
 def _steps(node: n.Ranged) -> Iterator[Expr]:
-    for part in nodes_of(node.body):
+    for part in n.walk(node.body):
         is_step = isinstance(part, n.Apply) and part.function in ("floor", "ceiling")
         if is_step and node.variable in free_variables(part):
             yield part.arguments[0]

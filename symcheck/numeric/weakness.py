@@ -18,7 +18,7 @@ from symcheck.numeric.evaluate.degree import degree
 from symcheck.numeric.evaluate.failures import NoValue
 from symcheck.numeric.evaluate.steps import MOMENTS, SIGNS, infinity_in
 from symcheck.numeric.margins import shrinks
-from symcheck.numeric.sample.model import Model, is_endless, names_in, nodes_of
+from symcheck.numeric.sample.model import Model, is_endless, names_in
 from symcheck.numeric.sample.world import Slot
 from symcheck.numeric.search import Finding, Search, compared
 from symcheck.numeric.show import place_of
@@ -54,7 +54,7 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
     model, goal = search.model, search.model.goal
     if is_cut_short([finding.world for finding in agreed]):
         yield "a floor or a case acts only where the terms are too small to show it"
-    nodes = [node for part in goal.parts for node in nodes_of(part)]
+    nodes = [node for part in goal.parts for node in n.walk(part)]
     if any(_is_always_flat(node, agreed) for node in nodes):
         yield "an exponential is too near its limit there for the difference to show"
     if any(map(infinity_in, goal.parts)) and any(map(_mixes_growths, nodes)):
@@ -72,7 +72,7 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
         yield f"{cause} only at special values"
     if len(agreed) < FEWEST_POINTS:
         yield f"only {len(agreed)} could be found"
-    ranges = [x for part in goal.parts for x in nodes_of(part) if isinstance(x, n.Sum | n.Product)]
+    ranges = [x for part in goal.parts for x in n.walk(part) if isinstance(x, n.Sum | n.Product)]
     if any(_is_always_empty(node, agreed) for node in ranges):
         yield "a sum or product had no terms at any of them"
     yield from _of_form(model)
@@ -134,9 +134,9 @@ def _is_always_flat(node: n.Expr, agreed: Sequence[Finding]) -> bool:
 
 def _mixes_growths(node: n.Expr) -> bool:
     """A limit in which a logarithm is raised to a power, or a power is a root."""
-    if not isinstance(node, n.Limit) or not any(_applies(x, "log") for x in nodes_of(node.body)):
+    if not isinstance(node, n.Limit) or not any(_applies(x, "log") for x in n.walk(node.body)):
         return False
-    powers = (x for x in nodes_of(node.body) if isinstance(x, n.Power))
+    powers = (x for x in n.walk(node.body) if isinstance(x, n.Power))
     return any(_applies(x.base, "log") or not x.exponent.is_Integer for x in powers)
 
 
@@ -156,7 +156,7 @@ def _periodic_unknowns(model: Model) -> Iterator[n.Variable]:
         return n.ZERO if is_periodic(node) else rebuild(node, plain)
 
     parts = [part for equation in model.equations for part in equation.parts]
-    inside = names_in(x for part in parts for x in nodes_of(part) if is_periodic(x))
+    inside = names_in(x for part in parts for x in n.walk(part) if is_periodic(x))
     if inside:
         found = (inside & names_in(map(plain, model.goal.parts))) - names_in(map(plain, parts))
         for name in filter(found.__contains__, model.values):
@@ -165,7 +165,7 @@ def _periodic_unknowns(model: Model) -> Iterator[n.Variable]:
 
 
 def _of_form(model: Model) -> Iterator[str]:
-    for node in (node for part in model.goal.parts for node in nodes_of(part)):
+    for node in (node for part in model.goal.parts for node in n.walk(part)):
         is_step = isinstance(node, n.Apply) and node.function in ("floor", "ceiling")
         if is_step and free_variables(node):
             yield "a floor or ceiling can hide a difference that shows only at rare values"
@@ -190,7 +190,7 @@ def _wholes(node: n.Expr, model: Model) -> set[n.Variable]:
 
 
 def _of_inequality(model: Model) -> Iterator[str]:
-    nodes = [node for part in model.goal.parts for node in nodes_of(part)]
+    nodes = [node for part in model.goal.parts for node in n.walk(part)]
     phases = {
         x.arguments[0] for x in nodes if isinstance(x, n.Apply) and x.function in ("sin", "cos")
     }
@@ -207,7 +207,7 @@ def _of_inequality(model: Model) -> Iterator[str]:
     if has_unknowns and any(x.is_Integer and abs(x) >= GENEROUS_BOUND for x in nodes):
         yield "the functions and sequences that were sampled may be too even to pass its bound"
     slopes = (node for node in nodes if isinstance(node, n.Derivative))
-    if any(isinstance(part, n.Call) for slope in slopes for part in nodes_of(slope)):
+    if any(isinstance(part, n.Call) for slope in slopes for part in n.walk(slope)):
         yield "the functions that were sampled have only gentle slopes"
 
 
@@ -216,7 +216,7 @@ def _depends_on_tails(node: n.Expr) -> bool:
     is_limit = isinstance(node, n.Limit) and infinity_in(node.target) is not None
     if not is_limit and not is_endless(node):
         return False
-    inside = nodes_of(node.body)
+    inside = n.walk(node.body)
     uses = [
         x for x in inside if isinstance(x, n.Member | n.Call) and node.variable in free_variables(x)
     ]

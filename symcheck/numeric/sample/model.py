@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from symcheck.core import nodes as n
 from symcheck.core.conditions import conditions, is_finite, literal
@@ -34,7 +34,7 @@ class Model:
         self.solved = [r for r in needed if not r.fact.derived]
         self.derived = [r for r in needed if r.fact.derived]
         self.parts = [*goal.parts, *(part for r in self.solved for part in r.parts)]
-        self.nodes = list(dict.fromkeys(node for part in self.parts for node in nodes_of(part)))
+        self.nodes = list(dict.fromkeys(node for part in self.parts for node in n.walk(part)))
         ranged = {span.variable for fact in facts for span in fact.over} - names_in(goal.parts)
         mentioned = in_order([*self.parts, *also, *(p for f in facts for p in f.statement.parts)])
         self.variables = mentioned
@@ -114,7 +114,7 @@ class Model:
     @cached_property
     def has_cases(self) -> bool:
         """Whether the goal may follow one formula in one region, and another elsewhere."""
-        nodes = [node for part in self.goal.parts for node in nodes_of(part)]
+        nodes = [node for part in self.goal.parts for node in n.walk(part)]
         return any(map(_has_cases, nodes))
 
     @cached_property
@@ -123,7 +123,7 @@ class Model:
         return frozenset(
             part.args[0]
             for node in filter(is_endless, self.nodes)
-            for part in nodes_of(node.body)
+            for part in n.walk(node.body)
             if isinstance(part, n.Member | n.Call) and node.variable in free_variables(part)
         )
 
@@ -171,11 +171,6 @@ def names_in(parts: Iterable[Expr]) -> frozenset[Variable]:
     return frozenset().union(*map(free_variables, parts))
 
 
-@lru_cache(maxsize=5000)
-def nodes_of(part: Expr) -> tuple[Expr, ...]:
-    return tuple(n.walk(part))
-
-
 def _under_roots(nodes: Iterable[Expr]) -> Iterator[Expr]:
     for node in nodes:
         exponent = literal(node.exponent) if isinstance(node, n.Power) else None
@@ -190,7 +185,7 @@ def _needs_outcomes(goal: Statement, facts: Sequence[Fact]) -> bool:
     if properties[0] is Property.INDEPENDENT or Property.IID in properties:
         return True
     parts = (part for statement in statements for part in statement.parts)
-    return any(isinstance(node, MOMENTS) for part in parts for node in nodes_of(part))
+    return any(isinstance(node, MOMENTS) for part in parts for node in n.walk(part))
 
 
 def _has_cases(node: Expr) -> bool:
