@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 from symcheck import numeric
 from symcheck.core.conditions import conditions
-from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.errors import IllFormed, OutOfBudget, Unsupported
 from symcheck.core.nodes import Binder, Relation, Variable, walk
 from symcheck.core.plainness import plainest
 from symcheck.core.prepare import adopted, prepared
@@ -20,13 +20,14 @@ from symcheck.prove import Effort, Proof, Prover
 from symcheck.prove.probability import translated
 
 Sample = numeric.Agreement | numeric.Counterexample | numeric.NoPoint | Unsupported
+_ORDERS = (Relation.LT, Relation.LE, Relation.GT, Relation.GE)
 
 
 def judge(goal: Statement, facts: Iterable[Fact] = (), *, rough: bool = False) -> Verdict:
     """Whether the goal holds wherever it is defined and the facts hold.
 
     A `rough` refutation is quick, and not fit to show: its point is not shrunk, and the prover
-    was not asked whether it disagrees.
+    was not asked whether it disagrees. What points cannot decide is sampled only briefly.
     """
     try:
         return _in_every_variant(goal, tuple(facts), rough)
@@ -69,6 +70,11 @@ class _Proving:
 
     def prove(self, effort: Effort) -> Proof | None:
         return self._prover.prove(effort) if self._prover else None
+
+    def quickly(self) -> Proof | None:
+        """The hunt for a counterexample to an inequality is long, so it is worth more to avoid."""
+        is_order = getattr(self._goal, "relation", None) in _ORDERS
+        return self.prove(Effort.PLAIN) or self.prove(Effort.BOUNDS if is_order else Effort.QUICK)
 
     def conditions_of(self, proof: Proof) -> tuple[str, ...]:
         """In the author's terms, never in those of the translation's tables and copies."""
@@ -113,16 +119,23 @@ def _in_every_variant(goal: Statement, facts: tuple[Fact, ...], rough: bool) -> 
 
 def _judge(problem: Problem, prover: _Proving, rough: bool) -> Verdict:
     # A failing search spends its whole budget, so each harder one waits for a harder test.
-    proof = None
-    sample = _sample(problem, thorough=False, rough=rough)
-    if isinstance(sample, numeric.Agreement):
-        proof = prover.prove(Effort.PLAIN) or prover.prove(Effort.QUICK)
-    if proof is None and isinstance(sample, numeric.Agreement | numeric.NoPoint):
-        sample = _sample(problem, thorough=True, rough=rough)
+    proof, caveat = None, problem.gloss.caveat
+    sampled = partial(_sample, problem.goal, problem.facts, not rough)
+    # Where neither a failure nor agreement would count, a dear point is only for a proof.
+    briefly = rough and bool(caveat and problem.gloss.weakness)
+    sample = sampled(briefly=briefly)
+    if briefly and caveat and isinstance(sample, numeric.NoPoint | OutOfBudget):
+        if (proof := prover.quickly()) is None:
+            return Verdict(Kind.UNCHECKED, caveat)
+        sample = sampled()
+    elif isinstance(sample, numeric.Agreement):
+        proof = prover.quickly()
+    is_only_tested = proof is None and isinstance(sample, numeric.Agreement)
+    if is_only_tested or isinstance(sample, numeric.NoPoint):
+        sample = sampled(thorough=True)
     if isinstance(sample, numeric.Counterexample):
         if rough or prover.prove(Effort.PLAIN) is None:
             return _refuted(problem, sample.point)
-        caveat = problem.gloss.caveat
         return Verdict(Kind.UNCHECKED, caveat) if caveat else _disagreement(sample.point)
     # A proof of a translation needs the evaluator's word that the translation is right.
     assumed = any(not isinstance(fact.statement, Definition) for fact in problem.facts)
@@ -138,11 +151,18 @@ def _judge(problem: Problem, prover: _Proving, rough: bool) -> Verdict:
     return Verdict(Kind.UNCHECKED, str(sample))
 
 
-def _sample(problem: Problem, thorough: bool, rough: bool) -> Sample:
+@lru_cache(maxsize=256)  # different choices of premises often come to the same problem
+def _sample(
+    goal: Statement,
+    facts: tuple[Fact, ...],
+    shrink: bool,
+    thorough: bool = False,
+    briefly: bool = False,
+) -> Sample:
     try:
-        return numeric.spot_check(problem, thorough, shrink=not rough)
+        return numeric.spot_check(Problem(goal, facts), thorough, shrink, briefly)
     except Unsupported as error:
-        return error
+        return error.with_traceback(None)
 
 
 def _proved(proof: Proof, prover: _Proving, witness: Point | None) -> Verdict:

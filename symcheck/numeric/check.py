@@ -39,9 +39,11 @@ class Effort:
     easy_work: int
     plans: int
     work: int
+    each: int = 2_000_000  # the most for one point, if less than its kind may take
 
 
 WITNESS = Effort(points=1, fewest=1, easy_work=0, plans=24, work=60_000)
+GLANCE = replace(WITNESS, work=6000, each=12_000)
 BEFORE_A_HUNT = replace(WITNESS, work=20_000)
 LAST_HOPE = Effort(points=30, fewest=8, easy_work=10_000, plans=28, work=30_000)
 EQUATION = Effort(points=28, fewest=5, easy_work=20_000, plans=70, work=200_000)
@@ -54,22 +56,26 @@ WORK_OF_A_POINT = 10_000  # at least; more where the witness took more
 WORK_TO_CONFIRM = 50_000
 
 
-def spot_check(problem: Problem, thorough: bool, shrink: bool = True) -> Result:
+def spot_check(
+    problem: Problem, thorough: bool, shrink: bool = True, briefly: bool = False
+) -> Result:
     """Raises `Unsupported` if the problem cannot be evaluated.
 
     Without `shrink`, a counterexample shows only its two sides.
+    `briefly` gives up soon on a witness.
     """
+    first = BEFORE_A_HUNT if thorough else GLANCE if briefly else WITNESS
     with ctx.workprec(PRECISION):
         parts = arranged(problem)
         if reason := next(filter(None, map(_contradiction, parts.apart)), None):
             return NoPoint(reason)
         search = Search(Model(parts.goal, parts.facts, parts.defined.values()))
-        result = _checked(search, parts, thorough, shrink)
+        result = _checked(search, parts, first, thorough, shrink)
         if isinstance(result, NoPoint) and search.unconfirmed:
             # What was derived from facts that are not here has to be solved for after all.
             stated = [replace(fact, derived=False) for fact in parts.facts]
             search = Search(Model(parts.goal, stated, parts.defined.values()))
-            return _checked(search, parts, thorough, shrink)
+            return _checked(search, parts, first, thorough, shrink)
         return result
 
 
@@ -81,10 +87,12 @@ def _contradiction(facts: tuple[Fact, ...]) -> str | None:
     return None if any(witnesses(search)) else _no_point(search).reason
 
 
-def _checked(search: Search, parts: Arranged, thorough: bool, shrink: bool) -> Result:
+def _checked(
+    search: Search, parts: Arranged, first: Effort, thorough: bool, shrink: bool
+) -> Result:
     model = search.model
     agreed: list[Finding] = []
-    for finding in _findings(search, thorough, agreed):
+    for finding in _findings(search, first, thorough, agreed):
         if model.is_inexact and model.is_closed and (thorough or not finding.holds):
             finding = search.second_opinion(finding) or finding
         if not finding.holds and not _is_sure(finding, search):
@@ -106,9 +114,11 @@ def _checked(search: Search, parts: Arranged, thorough: bool, shrink: bool) -> R
     return Agreement(point_of(witness, {}), sampling_of(agreed), weakness)
 
 
-def _findings(search: Search, thorough: bool, agreed: list[Finding]) -> Iterator[Finding]:
+def _findings(
+    search: Search, first: Effort, thorough: bool, agreed: list[Finding]
+) -> Iterator[Finding]:
     model = search.model
-    yield from witnesses(search, BEFORE_A_HUNT if thorough else WITNESS)
+    yield from witnesses(search, first)
     if not thorough or model.is_closed:
         return
     is_order = getattr(model.goal, "relation", None) in SIGNS
@@ -129,7 +139,8 @@ def _findings(search: Search, thorough: bool, agreed: list[Finding]) -> Iterator
 def witnesses(search: Search, effort: Effort = WITNESS) -> Iterator[Finding]:
     model = search.model
     effort = replace(effort, plans=1) if model.is_closed else effort
-    return _within(effort, search, plans.ordinary(model, search.random), _most_for_a_point(model))
+    allowance = min(effort.each, _most_for_a_point(model))
+    return _within(effort, search, plans.ordinary(model, search.random), allowance)
 
 
 def _most_for_a_point(model: Model) -> int:

@@ -21,6 +21,7 @@ class Effort(Enum):
 
     PLAIN = 4_000, 1
     QUICK = 8_000, 2
+    BOUNDS = 12_000, 3  # the third round is the first that combines inequalities
     FULL = 70_000, 5
 
 

@@ -8,7 +8,7 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import Chance, Expr, Law, Outcome, Relation
 from symcheck.core.probability import terms
 from symcheck.core.probability.terms import Quantity, quantity
-from symcheck.core.statements import Claim, Fact, Has, Property
+from symcheck.core.statements import Claim, Fact
 from symcheck.numeric.probability.parts import factors
 
 
@@ -58,11 +58,6 @@ def factorisation_in(fact: Fact) -> Factorisation | None:
 
 def _quantities(parts: Iterable[Outcome]) -> tuple[Quantity, ...]:
     return tuple(map(quantity, parts))
-
-
-def is_independence(fact: Fact) -> bool:
-    stated = fact.statement
-    return isinstance(stated, Has) and stated.property in (Property.INDEPENDENT, Property.IID)
 
 
 def as_factorisation(fact: Fact, present: Sequence[Outcome]) -> Factorisation | None:

@@ -11,9 +11,9 @@ from symcheck.core.shapes import shape
 from symcheck.core.statements import Claim, Definition, Fact, Problem, Statement
 from symcheck.numeric.probability.densities import degree
 from symcheck.numeric.probability.formulas import Formula
-from symcheck.numeric.probability.independence import is_independence
 from symcheck.numeric.probability.parts import averaged_in, body_of, moving_in, outcomes_in
 from symcheck.numeric.probability.supports import name_of
+from symcheck.numeric.sample.chance import is_independence
 
 
 def has_terms(goal: Statement | Definition) -> bool:

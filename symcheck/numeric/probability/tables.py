@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
+from math import prod
 
 from symcheck.core import nodes as n
 from symcheck.core.conditions import literal
@@ -22,6 +23,7 @@ from symcheck.numeric.probability.alphabets import Alphabets
 from symcheck.numeric.probability.parts import at, factors, only_where, shown
 from symcheck.numeric.probability.supports import Around
 
+MOST_INSTANCES = 32  # of one fact; no point could be found that meets more
 _UNORDERED = (Relation.EQ, Relation.NE)
 
 
@@ -37,6 +39,9 @@ class Tables:
             [(old, *each) for each in self._alphabets[own].each(self._index(-at))]
             for at, (old, own) in enumerate(general.items(), 1)
         ]
+        if prod(map(len, choices)) > MOST_INSTANCES:
+            self._ledger.set_aside(fact)
+            return
         for choice in product(*choices):
             slots = {Variable(f"?{at}", *shape(x[0])): x for at, x in enumerate(choice)}
             statement = fact.statement

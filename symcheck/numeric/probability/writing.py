@@ -25,6 +25,7 @@ from symcheck.numeric.probability.parts import MEANS, averaged_in, is_general, o
 from symcheck.numeric.probability.ranges import Ranges, on_the_line
 from symcheck.numeric.probability.supports import name_of, stated_supports
 from symcheck.numeric.probability.tables import Tables
+from symcheck.numeric.sample.chance import is_independence
 
 _STRICT = (Relation.LT, Relation.GT, Relation.NE)
 _ORDERED = ("abs", "sign", "max", "min", "floor", "ceiling")
@@ -143,7 +144,7 @@ class _Writing:
             if isinstance(fact.statement, Has) and fact.statement.property is Property.IID
         }
         for fact in self.facts:
-            if not independence.is_independence(fact):
+            if not is_independence(fact):
                 each = independence.factorisation_in(fact)
                 kept += [fact] * (
                     each is None and not (fact.derived and moments.has_terms(fact.statement))
@@ -249,7 +250,7 @@ class _Writing:
         for each in factorisations:
             if joint.network(each.law).obeys(each):
                 ledger.used.append(each.fact)
-            elif independence.is_independence(each.fact) or not has_tables:
+            elif is_independence(each.fact) or not has_tables:
                 ledger.set_aside(each.fact)
             else:
                 facts.append(each.fact)
@@ -329,10 +330,10 @@ def _bearing(facts: Sequence[Fact], names: set[str]) -> list[Fact]:
 
     def about(fact: Fact) -> set[str]:
         parts = fact.statement.parts
-        subjects = parts if independence.is_independence(fact) else ()
+        subjects = parts if is_independence(fact) else ()
         return {*map(name_of, [*outcomes_in(*parts), *averaged_in(*parts), *subjects])}
 
-    linking = [about(fact) for fact in facts if not independence.is_independence(fact)]
+    linking = [about(fact) for fact in facts if not is_independence(fact)]
     while more := [own for own in linking if own & names and not own <= names]:
         names = names.union(*more)
     return [fact for fact in facts if not about(fact) or about(fact) & names]
