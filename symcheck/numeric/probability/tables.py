@@ -23,7 +23,7 @@ from symcheck.numeric.probability.alphabets import Alphabets
 from symcheck.numeric.probability.parts import at, factors, only_where, shown
 from symcheck.numeric.probability.supports import Around
 
-MOST_INSTANCES = 32  # of one fact; no point could be found that meets more
+MOST_FOR_FACTS = 1000  # nodes, in all their instances; a point that meets more is beyond the budget
 _UNORDERED = (Relation.EQ, Relation.NE)
 
 
@@ -32,6 +32,7 @@ class Tables:
         self._alphabets, self._domain, self._ledger = alphabets, domain, ledger
         self._over: tuple[Range, ...] = ()
         self._done: dict[tuple[Expr, Around, tuple[Range, ...]], Expr] = {}
+        self._room_for_facts = MOST_FOR_FACTS
 
     def fact(self, fact: Fact, general: Mapping[Expr, Quantity]) -> Iterator[Fact]:
         """The fact at every value of each quantity, in place of the value that stands for all."""
@@ -39,9 +40,11 @@ class Tables:
             [(old, *each) for each in self._alphabets[own].each(self._index(-at))]
             for at, (old, own) in enumerate(general.items(), 1)
         ]
-        if prod(map(len, choices)) > MOST_INSTANCES:
+        size = prod(map(len, choices)) * len([*terms.within(fact.statement.parts)])
+        if general and size > self._room_for_facts:
             self._ledger.set_aside(fact)
             return
+        self._room_for_facts -= size if general else 0
         for choice in product(*choices):
             slots = {Variable(f"?{at}", *shape(x[0])): x for at, x in enumerate(choice)}
             statement = fact.statement
