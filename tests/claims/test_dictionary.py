@@ -57,12 +57,12 @@ def usable(claim, *givens):
     ids=["all shown", "may be negative", "any level", "random level", "defined as random"],
 )
 def test_conditions_are_shown_and_never_assumed(givens, is_usable):
-    assert ("the Markov inequality" in usable(r"P(X \ge c) \le 2", *givens)) == is_usable
+    assert ("the Markov inequality" in usable(r"P(X \ge c) \le E[X]", *givens)) == is_usable
 
 
 @pytest.mark.parametrize(("positive", "is_usable"), [("x_i > 0", True), ("x_1 > 0", False)])
 def test_a_condition_on_a_sequence_is_shown_of_every_member(positive, is_usable):
-    claim = r"\sum_{i=1}^n w_i \log x_i \le 9"
+    claim = r"\sum_{i=1}^n w_i \log x_i \le 1 + \log(\sum_{i=1}^n w_i x_i)"
     found = usable(claim, "w_i > 0", r"\sum_{i=1}^n w_i = 1", positive)
     assert ("the Jensen inequality for weighted sums" in found) == is_usable
 

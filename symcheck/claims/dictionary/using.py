@@ -50,7 +50,7 @@ def usable_in(problem: Problem, own: Sequence[Result] = ()) -> dict[Fact, _Suppo
     if any(x is S.ImaginaryUnit or getattr(x, "domain", None) is Domain.COMPLEX for x in nodes):
         return {}
     written, usable = problem.goal.map(plain), {}
-    for instance, over in _likeliest(written, (*own, *standard_results())):
+    for instance, over in _likeliest(written, problem.facts, (*own, *standard_results())):
         if (shown := _shown(instance.needs(written), problem, over)) is not None:
             label = f"the {instance.result.name}"
             usable[Fact(instance.claim, label, over, derived=True)] = instance.result, shown
@@ -110,22 +110,21 @@ def _shown(needs: Iterable[Fact], problem: Problem, over: _Over) -> list[Verdict
     return verdicts
 
 
-def _likeliest(goal: Claim, results: Sequence[Result]) -> list[tuple[Instance, _Over]]:
-    """Those first that have the most of the step's terms, and the fewest others."""
+def _likeliest(
+    goal: Claim, facts: Sequence[Fact], results: Sequence[Result]
+) -> list[tuple[Instance, _Over]]:
+    """Those first that have the most terms of the step and its facts, and the fewest others."""
     marks = marks_of(" ".join(map(latex, goal.parts))) - {"<"}
-    places = [*_places(n.Plus(*goal.parts), (), goal)]
+    stated = {x for fact in facts for part in fact.statement.parts for x in terms(plain(part))}
     found: dict[object, tuple[int, Instance, _Over]] = {}
-    for result in results:
-        if not _may_serve(result, marks, _is_order(goal)):
-            continue
-        for place, over in places:
+    for place, over in _places(n.Plus(*goal.parts), (), goal):
+        for result in (x for x in results if _may_serve(x, marks, _is_order(goal))):
             for instance in _instances(result, place):
                 own = frozenset(terms(n.Plus(*instance.claim.parts)))
-                key = instance.rule, own, frozenset(instance.values.values())
-                lacking = len(own - {*terms(place)})
-                if (_is_order(instance.claim) or not lacking) and not instance.has_powers_beyond(
-                    goal
-                ):
+                lacking = len(own - {*terms(place)} - stated)
+                is_near = 2 * lacking < len(own) if _is_order(instance.claim) else not lacking
+                if is_near and not instance.has_powers_beyond(goal):
+                    key = instance.rule, own, frozenset(instance.values.values())
                     found.setdefault(key, (2 * lacking - len(own), instance, over))
     return [(x, over) for _, x, over in sorted(found.values(), key=lambda x: x[0])][:MOST_INSTANCES]
 
