@@ -16,7 +16,7 @@ from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules.conditions import condition, multiplied
 from symcheck.latex.rules.ellipses import filled
-from symcheck.latex.rules.matrices import table, zeros
+from symcheck.latex.rules.matrices import column, table, zeros
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.hints import is_capital
 
@@ -136,11 +136,13 @@ def _unmarked_norm(body: Expr, scope: Scope) -> Expr:
 def _angled(tree: t.Group, scope: Scope) -> Expr:
     if not isinstance(tree.body, t.Listing):
         return n.Expectation(scope.read(tree.body))
+    items = t.items(tree.body)
+    cells = [x.body if isinstance(x, t.Signed) else x for x in items]
+    numbers = [x.text for x in cells if isinstance(x, t.Number) and not x.font]
+    if len(items) > 2 or set(numbers) - {"0", "1"} or len(numbers) == 2:
+        return column(items, tree, scope)  # as calculus books write a vector
     if len(tree.body.items) != 2:
         raise refuse(tree, "an inner product has two arguments")
-    numbers = [x.text for x in tree.body.items if isinstance(x, t.Number) and not x.font]
-    if set(numbers) - {"0", "1"} or len(numbers) == 2:
-        raise refuse(tree, "this may be a vector: write it as a matrix")
     left, right = map(scope.read, tree.body.items)
     scope.alike(left, right)
     return scope.later(_inner_product, n.Transpose(left), right)

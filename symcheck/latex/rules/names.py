@@ -242,6 +242,23 @@ def _numbers_a_function(found: Mention, sub: Tree, scope: Scope) -> bool:
     )
 
 
+def entry_of_call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr | None:
+    r"""Beside `\mathbf{f}(x)`, `f_i(x)` is one of its entries."""
+    bold = replace(found.letter, font=v.BOLD)
+    whole, survey = source(bold), scope.survey
+    is_plain = found.stem == found.letter.text and found.upper is None and not found.primes
+    if found.sub is None or not is_plain or whole not in survey.called or whole in survey.bare:
+        return None
+    keys = (found.name, lowered(found.stem, SLOT))
+    if any(scope.is_taken(key, Role.FUNCTION) for key in keys) or whole in survey.subscripted:
+        return None
+    if _counts_from_zero(found.stem, scope) or not _may_number_entries(found.sub, scope):
+        return None
+    index = scope.read(found.sub)
+    scope.count(index)
+    return n.Entry(call(Mention(whole, bold), arguments, scope), index)
+
+
 def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
     stem, above = found.primed, []
     if found.upper is not None and _is_label(found.upper, scope):

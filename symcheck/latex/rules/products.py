@@ -69,6 +69,9 @@ def product(tree: t.Product, scope: Scope) -> Expr:
         scope.guess(Doubt.PARTIAL, source(tree), "$i$, $j$ and $k$ were not read as unit vectors")
     if len(dots) == 1 and None not in done:
         cut, kind = dots[0]
+        if len(done) == 2 and all(map(_is_tuple, tree.factors)):
+            value = kind(*map(n.Transpose, done))
+            return value if kind is Dotted else n.Transpose(value)
         return kind(_whole(done[:cut], tree, scope), _whole(done[cut:], tree, scope))
     return _whole(done, tree, scope)
 
@@ -82,6 +85,10 @@ def _divisor(tree: Tree, whole: Expr, scope: Scope) -> list[Expr]:
     if scope.keeps_usual(Choice(Standing.REMOTE, usual, rival, "add brackets")):
         return [whole]
     return [scope.read(first), scope.read(t.product(tuple(rest)))]
+
+
+def _is_tuple(tree: Tree) -> bool:
+    return isinstance(tree, t.Group) and tree.opening == "(" and len(t.items(tree.body)) > 1
 
 
 def _is_ones(tree: t.Product, at: int, scope: Scope) -> bool:
@@ -191,6 +198,8 @@ def _applied(head: Tree, group: t.Group, following: Tree, scope: Scope) -> Expr 
         call = derivatives.primed_call(found, arguments, head, scope)
     elif found.sup is not None and source(found.sup) == "-1" and not _is_matrix_valued(found):
         return inverse_call(found, arguments, scope)
+    elif (entry := names.entry_of_call(found, arguments, scope)) is not None:
+        call = entry
     else:
         call = cancelled(names.call(found, arguments, scope), scope)
     if found.sup and (source(found.sup) in _ROMAN_ORDERS or _is_iterated(found.name, scope)):

@@ -318,6 +318,21 @@ def _unstated_index(tree: t.BigOperator, scope: Scope) -> str:
     return free[0]
 
 
+def _own_end(letter: str, tree: Tree) -> Tree | None:
+    r"""The n of a term with `\binom{n}{k}`, and infinity for one that is divided by `k!` alone."""
+    if not isinstance(tree, t.BigOperator) or tree.name.text != r"\sum":
+        return None
+    parts = list(t.walk(tree.body))
+    tops = {x.top for x in parts if isinstance(x, t.Binomial) and letter_of(x.bottom) == letter}
+    if tops:
+        top, *others = tops
+        return None if others or letter in letters_in(top) else top
+    below = (y for x in parts if isinstance(x, t.Fraction) for y in t.factors(x.denominator))
+    factorials = [x for x in parts if isinstance(x, t.Factorial) and letter in letters_in(x)]
+    is_alone = len(factorials) == 1 and letter_of(factorials[0].body) == letter
+    return t.Name(tree.span, r"\infty") if is_alone and factorials[0] in below else None
+
+
 def _ends(
     letter: str, low: Tree | None, high: Tree | None, tree: Tree, scope: Scope
 ) -> tuple[Expr, Expr]:
@@ -326,6 +341,10 @@ def _ends(
     if high is not None:
         return ONE if low is None else scope.read(low), scope.read(high)
     plain = letter.rstrip("'")
+    if own := _own_end(letter, tree):
+        text = f"${letter}$ was taken to run over all the values that its terms have"
+        scope.guess(Doubt.RANGE, letter, text, tree.span)
+        return ZERO if low is None else scope.read(low), scope.read(own)
     known = (x.get(y) for y in (letter, plain) for x in (scope.survey.ranges, scope.reading.ranges))
     usual = next(filter(None, known), None)
     if usual is None:

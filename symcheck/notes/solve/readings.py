@@ -110,12 +110,15 @@ def _random_keys(trees: Sequence[Tree], random: set[str], known: Candidates) -> 
         if premise.defines[-1] != "(" and (families(body) - enclosed) & (random | made):
             made.add(family(premise.defines))
     names = random | (made & frozenset().union(*map(families, bodies)))
+    every = [found for tree in trees for found in mentions(tree)]
+    indexed = {x.primed for x in every if INDEX in symbol(x) and x.upper is None}
     return [
         (found.primed, Role.SEQUENCE)
-        if INDEX in symbol(found) and found.upper is None
+        if found.primed in indexed
+        and found.upper is None
+        and (INDEX in symbol(found) or isinstance(found.sub, t.Number))
         else (found.name, Role.VALUE)
-        for tree in trees
-        for found in mentions(tree)
+        for found in every
         if family(found.primed) in names
     ]
 
