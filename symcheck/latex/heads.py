@@ -213,7 +213,8 @@ def _indices(found: Mention, body: Tree, scope: Scope) -> tuple[str, ...] | None
         parts = [letter_of(part) or "" for part in split(found.sub, pair=False)]
         stated = index_letters(found.sub, scope)
         is_sequence = found.primed in scope.survey.arities or scope.is_matrix(found.primed)
-        varies = len(scope.survey.subscripted[found.primed]) > 1 and not scope.reading.open
+        varies = len(scope.survey.subscripted[found.primed]) > 1
+        varies &= not scope.reading.open or parts == ["n"]
         is_general = all(parts) and set(parts) <= set(letters_in(body))
         if stated and set(stated) >= set(parts) - {""} and (all(parts) or not is_sequence):
             letters += stated

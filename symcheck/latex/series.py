@@ -7,7 +7,7 @@ In `c_1 x^{n-1} + c_2 x^{n-2} + \dots + c_n` each place moves by a step of its o
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, pairwise, product, takewhile
 from zlib import crc32
 
@@ -94,7 +94,7 @@ def _run_in(tree: Tree) -> _Run | None:
 
 
 def _runs(before: Sequence[Tree], after: Sequence[Tree]) -> Iterator[_Run]:
-    for pattern in _patterns(before[0], not after) if before else ():
+    for pattern in _patterns(_with_first_powers(before), not after) if before else ():
         taken = pattern.fitted(before, 0, -1)
         if not after:
             yield _Run(pattern, taken, 0, {"": 1 - taken}, None)
@@ -105,6 +105,18 @@ def _runs(before: Sequence[Tree], after: Sequence[Tree]) -> Iterator[_Run]:
         for start in _offsets(pattern, before[0], -1):
             taken, behind = pattern.fitted(before, _number(start), -1), pattern.fitted(after, 0, 1)
             yield _Run(pattern, taken, behind, _plus(start, {"": 1 - taken}), {"": behind - 1})
+
+
+def _with_first_powers(before: Sequence[Tree]) -> Tree:
+    r"""The last term of `a_0 + b a_1 + \dots`, with the exponent of its b written."""
+    model, body = before[0], _unsigned(before[0])
+    if len(before) != 2 or not isinstance(body, t.Product):
+        return model
+    new = [x for x in body.factors if letter_of(x) and x not in t.walk(before[1])]
+    raised = t.rebuild(
+        body, lambda x: t.Script(x.span, x, None, t.Number(x.span, "1")) if [x] == new else x
+    )
+    return replace(model, body=raised) if isinstance(model, t.Signed) else raised
 
 
 def _patterns(model: Tree, may_alternate: bool) -> Iterator[_Pattern]:
@@ -130,7 +142,7 @@ def _is_shown(run: _Run, sign: str, before: Sequence[Tree], after: Sequence[Tree
     pattern = run.pattern
     if sign != _sign(pattern.model) and not pattern.alternates:
         return False
-    kinds = ("_", "^") if after else ("_",)
+    kinds = ("_", "^") if after or any(x.kind == "_" for x, _ in pattern.moving) else ("_",)
     counts_on = all(x.kind in kinds and step == 1 for x, step in pattern.moving)
     if run.before + run.after < (2 if counts_on and not pattern.alternates else 3):
         return False

@@ -75,7 +75,11 @@ NOTATION = Notation(
         r"\mid": statements.conditional,
         "=": statements.event,
     },
-    links={r"\propto": relations.proportional, r"\sim": statements.follows},
+    links={
+        "=": relations.attained,
+        r"\propto": relations.proportional,
+        r"\sim": statements.follows,
+    },
     owns=_owns,
     begin=usage.begin,
     end=_end,

@@ -26,8 +26,6 @@ def extremum(tree: t.BigOperator, scope: Scope) -> Expr:
     is_varied = any(isinstance(x, t.Derivative | t.Evaluated) for x in parts)
     if over is None or subject is None or name is None or tree.sup or is_varied:
         raise refuse(tree, f"${tree.name.text}$ over a variable is not supported here")
-    if any(_runs_on(x, tree, subject) for x in parts if isinstance(x, t.Terms)):
-        raise refuse(tree, f"it is not clear how far ${tree.name.text}$ reaches: add brackets")
     slots: list[Tree] = []
     kept: list[Tree] = []
     form = source(_with_slots(tree, subject, slots, kept))
@@ -42,18 +40,6 @@ def extremum(tree: t.BigOperator, scope: Scope) -> Expr:
     scope.guess(Doubt.PARTIAL, tree.name.text, f"the value of a ${tree.name.text}$ is not known")
     function = scope.variable(form, Role.FUNCTION)
     return n.Call(function, *map(scope.read, slots)) if slots else scope.variable(form)
-
-
-def _runs_on(terms: t.Terms, tree: Tree, subject: Tree) -> bool:
-    """Whether a term after it has its variable too."""
-    at = next((at for at, term in enumerate(terms.terms) if tree in t.walk(term)), None)
-    return at is not None and any(_is_free(subject, term) for term in terms.terms[at + 1 :])
-
-
-def _is_free(subject: Tree, tree: Tree) -> bool:
-    if isinstance(tree, t.BigOperator) and tree.sub and subject in t.walk(tree.sub):
-        return False
-    return tree == subject or any(_is_free(subject, part) for part in t.children(tree))
 
 
 def _bases(tree: Tree) -> list[Tree]:

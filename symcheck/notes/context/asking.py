@@ -30,8 +30,7 @@ class Asked:
 def ask_about(link: Link, intent: Intent, is_left_new: bool, store: FactStore) -> Asked | None:
     """`is_left_new` says that no earlier step is about its left side."""
     before, after = _row_beside(link, -1), _row_beside(link, 1)
-    if link.left.tree is None and before and link.right.tree:
-        # A row that cannot be read is passed over.
+    if link.passes_over and before and link.right.tree:
         passing = replace(link, left=link.entry.chain.sides[link.at - 1])
         asked = ask_about(passing, intent, False, store)
         return asked and replace(asked, question=replace(asked.question, before=None))

@@ -14,7 +14,7 @@ from symcheck.notes.context.lifetimes import WORKED_OUT, is_near
 from symcheck.notes.context.premises import Premise, Remark, Sort, defining_keys
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.entries import cited_in
-from symcheck.notes.steps.links import Link, Purpose
+from symcheck.notes.steps.links import BOUNDS, Link, Purpose
 from symcheck.notes.steps.symbols import (
     INDEX,
     families,
@@ -53,6 +53,7 @@ class Candidates:
     densities: tuple[Premise, ...] = ()
     rules: tuple[Premise, ...] = ()  # what may be put in as text
     versions: tuple[Premise, ...] = ()  # earlier values of its left side
+    bounds: tuple[Premise, ...] = ()  # inequalities that were quoted or worked out
     by_age: tuple[Premise, ...] = ()  # all of those
 
     def meanings(self, found: Mention) -> list[Premise]:
@@ -103,9 +104,10 @@ def gather(
     definitions = store.in_order({*definitions, *more})
     known = [*trees, *(fact.premise.tree for fact in (*definitions, *others))]
     declarations = _declarations(frozenset().union(*map(symbols, known)), store)
+    bounds = _bounds(link, store) if link.sign.text in BOUNDS and is_open else []
     remarks = _remarks(known, store)
     groups = [definitions, declarations, remarks, cited, sources, pertinent, densities, rules]
-    groups += [versions]
+    groups += [versions, bounds]
     groups.append(
         store.in_order({x for group in groups for x in group if x not in remarks or x.steps})
     )
@@ -224,11 +226,28 @@ def _declarations(names: frozenset[str], store: FactStore) -> list[Fact]:
         premise = fact.premise
         subject = spelling(premise.sides[0]) if premise.gives_shape else premise.subjects
         key = subject, _kind(premise)
-        if key in nearest or premise.sign == r"\propto" or not is_about(premise, names):
+        is_general = premise.stated and premise.sign != r"\propto"
+        if key in nearest or not is_general or not is_about(premise, names):
             continue
         if not (premise.gives_shape and _has_size_one(premise, store)):
             nearest[key] = fact
     return list(nearest.values())[:MOST_DECLARATIONS]
+
+
+def _bounds(link: Link, store: FactStore) -> list[Fact]:
+    """Those with no name that the link lacks, but for the link itself."""
+    names = families(link.tree)
+    return [
+        fact
+        for fact in store.about(names, Sort.DECLARATION)
+        if _has_sum(fact.premise.tree) == _has_sum(link.tree)
+        if not fact.premise.stated and fact.premise.families <= names
+        if not all(map(alike, fact.premise.sides, link.tree.sides))
+    ][:_MOST_SOURCES]
+
+
+def _has_sum(tree: Tree) -> bool:
+    return any(isinstance(part, t.BigOperator) for part in t.walk(tree))
 
 
 def _has_size_one(shape: Premise, store: FactStore) -> bool:

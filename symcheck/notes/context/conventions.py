@@ -25,6 +25,7 @@ from symcheck.notes.steps.symbols import (
 )
 
 _SCALES = (r"\sigma", r"\tau", "s")
+_BASES = ("u", "v", "q")
 _COVARIANCES = (r"\Sigma",)
 _LOGISTIC = (r"\frac{1}{1 + \exp(-u)}", "the logistic function")
 _FUNCTIONS = {
@@ -70,6 +71,8 @@ def _entries(found: Mention, around: Surroundings) -> Meanings:
         yield f"{found.stem}_{{i j}} = {matrix}_{{i j}}", f"the entries of ${matrix}$"
     elif indices == 1 and _counts_columns(found, matrix, around):
         yield f"{found.stem}_j = {matrix}_{{:, j}}", f"the columns of ${matrix}$"
+        if around.sizes_of(matrix) is None:
+            yield f"{matrix}: matrix", f"${matrix}$ has columns"
     elif indices == 1 and (
         around.known.has_remark(capital, Remark.TRANSPOSED) or _is_a_vector(found, around)
     ):
@@ -81,12 +84,15 @@ def _counts_columns(found: Mention, matrix: str, around: Surroundings) -> bool:
     sizes, count = around.sizes_of(matrix), around.count_of(source(subscripts(found)[0]))
     if sizes and sizes[0] != sizes[1] and count in sizes:
         return count == sizes[1]
+    if found.letter.text in _BASES and _is_a_vector(found, around):
+        return True
     name = spelling(t.Name(found.letter.span, matrix))
     return f"{name}{name}^T" in around.spelt and f"{name}^T{name}" not in around.spelt
 
 
 def _is_a_vector(found: Mention, around: Surroundings) -> bool:
-    same = (x for x in around.names if x.stem == found.stem and x.sub is not None)
+    stems = _BASES if found.stem in _BASES else (found.stem,)  # as in u_j v_j^T
+    same = (x for x in around.names if x.stem in stems and x.sub is not None)
     return any(x.sup is not None and is_transpose(x.sup) for x in same)
 
 

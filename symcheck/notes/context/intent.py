@@ -179,7 +179,7 @@ def _is_new(side: Tree, link: Link, store: FactStore) -> bool:
         return not store.definitions(head.key)
     if store.meanings(name) or not variables(name.letter) or name.primes:
         return False
-    if name.stem.startswith(r"\bar") or INDEX in own:
+    if name.stem.startswith(r"\bar") or INDEX in own or isinstance(name.sub, t.Terms):
         return False
     if head.arguments is not None and name.letter.text in _KNOWN_TO_ALL:
         return False

@@ -159,7 +159,7 @@ def _is_notation(premise: Premise) -> bool:
         is_capital = any(name.lstrip("\\")[0].isupper() for name in premise.families)
         return premise.remark in _FLOWING_ON or (premise.remark is Remark.TRANSPOSED and is_capital)
     if premise.sort is Sort.DECLARATION:
-        return not premise.is_of_chance
+        return premise.stated and not premise.is_of_chance
     return premise.sort is Sort.DEFINITION
 
 

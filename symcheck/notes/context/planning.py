@@ -183,11 +183,11 @@ class _Reader:
             elif intent.settled:
                 planned = self._with(planned, ask_for_shapes(link, self.store), entry)
                 planned = self._linted(planned, link, later)
-            elif is_judged or not link.is_read:
+            elif is_judged or not link.is_read or link.passes_over:
                 is_left_new = bool(link.at) and bool(rows[-2].intent.settled)
                 asked = ask_about(link, intent, is_left_new, self.store)
                 planned = self._with(planned, asked, entry)
-                if asked and not link.is_read:
+                if asked and link.passes_over:
                     passed = source(asked.question.link.sides[0])
                     planned = self._of_link(link, given(""))
                     planned = replace(self._with(planned, asked, entry), passes_over=passed)

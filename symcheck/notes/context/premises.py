@@ -159,7 +159,10 @@ class Premise:
         names = (found.letter for found in mentions(self.tree))
         is_array = any(x.font or x.text.lstrip("\\")[0].isupper() for x in names)
         is_array |= any(isinstance(part, t.Matrix) for part in t.walk(self.tree))
-        return (self.defines, self.defines + WHOLE)[: 1 + is_array] if self.defines else ()
+        keys = (self.defines, self.defines + WHOLE)[: 1 + is_array] if self.defines else ()
+        # `a_n = 2^n` is about every n, though n is no index elsewhere.
+        is_general = "_{n}" in self.defines and "n" in letters_in(self.sides[1])
+        return keys + (self.defines.replace("_{n}", f"_{{{INDEX}}}"),) * is_general
 
     @cached_property
     def uses(self) -> tuple[Mention, ...]:

@@ -20,6 +20,8 @@ from symcheck.notes.steps.entries import Entry
 from symcheck.notes.steps.links import BOUNDS, EQUALS, KINDS, Link, Purpose, equation, link_of
 from symcheck.notes.steps.symbols import families, head_of, is_derivative, symbol, variables
 
+_ORDERS = (("<", r"\le"), (">", r"\ge"))
+
 
 @dataclass(frozen=True)
 class Row:
@@ -47,7 +49,7 @@ def record_chain(rows: Sequence[Row], store: FactStore, lifetimes: Lifetimes) ->
     if head and head.arguments and first.intent.settled and entry.is_display:
         lifetimes.end_solutions(map(symbol, head.arguments))
     facts = [fact for run in _runs(rows) for fact in _of_run(run, store)]
-    for fact in (*facts, *_of_last_sign(rows, store)):
+    for fact in (*facts, *_of_last_sign(rows, store), *_of_bounds(rows)):
         lifetimes.begin(fact)
 
 
@@ -172,6 +174,20 @@ def _of_last_sign(rows: Sequence[Row], store: FactStore) -> Iterator[Fact]:
     if is_stated and (row.link.at == 0 or head_of(subject)):
         tree = link_of(subject, sign, row.link.tree.sides[1])
         yield Fact(Premise(tree, Sort.DECLARATION, stated=True), row.link.entry, (row.step,))
+
+
+def _of_bounds(rows: Sequence[Row]) -> Iterator[Fact]:
+    """What a chain of inequalities comes to, for a later one that rests on it."""
+    first, last = rows[0].link, rows[-1].link
+    signs = {row.link.sign.text for row in rows}.difference(EQUALS)
+    order = next((x for x in _ORDERS if signs and signs <= set(x)), None)
+    if order is None or (rows[0].is_stated and not first.is_equation) or first.entry.over:
+        return
+    if first.left.tree and last.right.tree and _is_value(last.right.tree):
+        sign = t.Sign(last.right.tree.span, order[0] if order[0] in signs else order[1])
+        tree = link_of(first.left.tree, sign, last.right.tree)
+        premise = Premise(tree, Sort.DECLARATION, particular=True)
+        yield Fact(premise, first.entry, tuple(row.step for row in rows))
 
 
 def _runs(rows: Sequence[Row]) -> Iterator[list[Row]]:

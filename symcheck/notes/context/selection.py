@@ -54,9 +54,12 @@ class Selection:
             yield self.completed(self._leading_from(self.sources[:1]))
         if self.densities:
             yield self.declared([*self.needed, *self.densities])
+        bounds = list(self.known.bounds)
+        if bounds:
+            yield self.completed([*self.needed, *bounds])
         yield self.completed(self._with_definitions([*self.needed, *self.densities]))
         equations = distinct([*self.cited, *self.pertinent, *self.sources])[:MOST_EQUATIONS]
-        yield self.completed(self._with_definitions([*self.needed, *equations]))
+        yield self.completed(self._with_definitions([*self.needed, *equations, *bounds]))
 
     def fallbacks(self) -> Iterator[list[Premise]]:
         """For when all together could not be judged."""

@@ -213,6 +213,8 @@ _DRAWN = r"""(?P<subject><M>(?:~,~<M>){0,8}(?:~,?~and <M>)?) (?:is|are|be|follow
     \s(?:an? )?(?P<apart>(?:iid|i\.i\.d\.?|independent(?: and identically distributed)?
     |random sample),? )?(?:(?:drawn|sampled|samples?|draws) )?
     (?:from |distributed as )?(?:an? |the )?"""
+_IS_ONE = "(?P<subject><M>) (?:is|be) (?:an|the)"
+_BELONGING = "(?:with|for|corresponding to|associated with)(?: the)?(?: corresponding| associated)?"
 _VARIATE = "(?: distribution| distributed|(?: random)? variables?)?"
 _A, _B = (rf"(?P<{name}><M>|\d+(?:\.\d+)?\b|zero|one)" for name in "ab")
 _IN_BRACKETS = rf"~\({_A}\){_VARIATE}"
@@ -367,6 +369,8 @@ GRAMMAR = Grammar(
                 )
                 for parameter in (_IN_BRACKETS, rf"{_VARIATE} with (?:{words}) {_A}")
             ),
+            (rf"{_IS_ONE} eigenvector of {_A},? {_BELONGING} eigenvalue {_B}", g.EIGENVECTOR),
+            (rf"{_IS_ONE} eigenvalue of {_A},? {_BELONGING} eigenvector {_B}", g.EIGENVALUE),
             (rf"{_DRAWN}binomial{_VARIATE} with parameters {_A} and {_B}", g.BINOMIAL),
             (rf"{_DRAWN}uniform(?:ly)?{_VARIATE} (?:on|over) (?:the interval )?{_A}", g.UNIFORM),
         )

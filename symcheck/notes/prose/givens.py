@@ -217,6 +217,8 @@ POISSON = _saying(r"<s> \sim \mathrm{Poisson}(<0>)")
 BERNOULLI = _saying(r"<s> \sim \mathrm{Bernoulli}(<0>)")
 BINOMIAL = _saying(r"<s> \sim \mathrm{Binomial}(<0>, <1>)")
 EXPONENTIAL = _saying(r"<s> \sim \mathrm{Exponential}(<0>)")
+EIGENVECTOR = _saying("<0> <s> = <1> <s>")
+EIGENVALUE = _saying("<0> <1> = <s> <1>")
 UNIFORM = _saying(r"<s> \sim \mathrm{Uniform}(<0>, <1>)")
 
 PROBABILISTIC = frozenset(

@@ -75,7 +75,8 @@ class Subject:
     def is_sequence(self) -> bool:
         found = mention(self.tree)
         scripts = [script for script in (found.sub, found.upper) if script] if found else []
-        return any(is_usual_index(letter) for script in scripts for letter in letters_in(script))
+        letters = [letter for script in scripts for letter in letters_in(script)]
+        return letters == ["n"] or any(map(is_usual_index, letters))
 
 
 def parsed(maths: str, macros: Macros) -> Tree | None:

@@ -15,7 +15,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.printer import source
 from symcheck.latex.rules import orders
 from symcheck.notes.solve.trials import Trial
-from symcheck.notes.steps.symbols import has_chance
+from symcheck.notes.steps.symbols import families, has_chance
 
 
 def one_sided_names(trial: Trial) -> tuple[set[str], set[str]]:
@@ -33,6 +33,9 @@ def one_sided_names(trial: Trial) -> tuple[set[str], set[str]]:
     trees = [trial.link, *(premise.tree for premise in trial.premises)]
     integrals = (x for tree in trees for x in t.walk(tree) if isinstance(x, t.Integral))
     tied |= {source(x.variable) for x in integrals if x.variable}
+    if problem.goal.parts[1] == 0 and r"\arg" in source(trial.link.sides[0]):
+        objective, point = map(families, trial.link.sides)  # it was judged by its slope
+        return set(), {*point} - objective - tied
     sides = _sides(trial, problem)
     tied |= {problem.goal.parts[0].variable.name} if sides != problem.goal.parts else set()
     left, right = map(_names, sides)

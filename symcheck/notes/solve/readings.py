@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from symcheck.core.nodes import ONE, Role, Variable
 from symcheck.latex import tree as t
-from symcheck.latex.naming import key_of, mention, name_of
+from symcheck.latex.naming import key_of, letter_of, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import UNKNOWN, WIDE, Given, Key, Reading
 from symcheck.latex.tree import Tree
@@ -15,6 +15,7 @@ from symcheck.notes.context.premises import Premise, Remark
 from symcheck.notes.steps.links import equation
 from symcheck.notes.steps.symbols import (
     INDEX,
+    bound_by,
     families,
     family,
     head_of,
@@ -111,12 +112,18 @@ def _random_keys(trees: Sequence[Tree], random: set[str], known: Candidates) -> 
             made.add(family(premise.defines))
     names = random | (made & frozenset().union(*map(families, bodies)))
     every = [found for tree in trees for found in mentions(tree)]
-    indexed = {x.primed for x in every if INDEX in symbol(x) and x.upper is None}
+    parts = [part for tree in trees for part in t.walk(tree)]
+    summed = frozenset().union(*map(bound_by, parts))
+    has_dots = any(isinstance(part, t.Dots) for part in parts)
+    members = [x for x in every if x.sub is not None and x.upper is None]
+    indexed = {
+        x.primed
+        for x in members
+        if has_dots or INDEX in symbol(x) or summed & {letter_of(x.sub or x.letter)}
+    }
     return [
         (found.primed, Role.SEQUENCE)
-        if found.primed in indexed
-        and found.upper is None
-        and (INDEX in symbol(found) or isinstance(found.sub, t.Number))
+        if found in members and found.primed in indexed
         else (found.name, Role.VALUE)
         for found in every
         if family(found.primed) in names

@@ -1,5 +1,6 @@
 """One relation sign with its two sides, and what its form and the words say that it is for."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -51,6 +52,16 @@ class Link:
     @property
     def is_read(self) -> bool:
         return self.left.tree is not None and self.right.tree is not None
+
+    @property
+    def passes_over(self) -> bool:
+        """Its left side cannot be read or is left out, so the one before that is compared."""
+        if not (isinstance(self.left.tree, t.Dots) and self.at and self.is_equation):
+            return self.left.tree is None
+        # In `x_1 = \dots = x_n` the dots stand for more names, and not for working.
+        ends = self.entry.chain.sides[self.at - 1].tree, self.right.tree
+        one, other = (re.sub(r"\w", "", spelling(x)) if x else "" for x in ends)
+        return one != other
 
     @property
     def is_equation(self) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from symcheck.notes.prose import Cue
 from symcheck.notes.scan import Division
 from symcheck.notes.steps.entries import Entry
-from symcheck.notes.steps.links import is_declaration
+from symcheck.notes.steps.links import EQUALS, is_declaration
 from symcheck.notes.steps.scopes import ARGUMENTS, BLOCKS, EXAMPLES, Scope
-from symcheck.notes.steps.symbols import head_of, spelling
+from symcheck.notes.steps.symbols import families, head_of, spelling, symbol, variables
 
+_INTRODUCING = {Cue.DEFINE, Cue.RECALL}
 _HYPOTHESES = {Cue.DEFINE, Cue.WHERE, Cue.ASSUME, Cue.CONDITION}
 
 
@@ -24,7 +25,12 @@ def _with_explanations_first(entries: Sequence[Entry]) -> list[Entry]:
     for entry in entries:
         is_near = bool(waiting) and _is_just_after(entry, waiting[-1])
         is_beside = is_near and entry.part == waiting[-1].part and Cue.CONDITION in entry.cues
-        if is_near and (Cue.WHERE in entry.cues or is_beside) and _explains(entry, waiting[-1]):
+        is_where = Cue.WHERE in entry.cues or is_beside
+        if (
+            is_near
+            and (is_where or _names_a_part(entry, waiting))
+            and _explains(entry, waiting[-1])
+        ):
             ordered += [*words, entry]
             words = []
         elif is_near and not entry.chain.signs:
@@ -35,6 +41,21 @@ def _with_explanations_first(entries: Sequence[Entry]) -> list[Entry]:
             ordered += [*waiting, *words]
             waiting, words = ([], [entry]) if is_declaration(entry) else ([entry], [])
     return [*ordered, *waiting, *words]
+
+
+def _names_a_part(entry: Entry, chains: Sequence[Entry]) -> bool:
+    """Whether it defines a name that a later row of the formula before it brought in."""
+    if not (entry.cues & _INTRODUCING and len(entry.trees) > 1) or entry.is_derived:
+        return False
+    head, body = head_of(entry.trees[0]), entry.trees[1]
+    if head is None or entry.chain.signs[0].text not in EQUALS or not variables(body):
+        return False
+    name = symbol(head.name)
+    for trees in (x.trees for x in chains if len(x.trees) > 2):
+        at = next((at for at, tree in enumerate(trees) if name in variables(tree)), 0)
+        if at > 1 and families(body) & families(trees[at - 1]):
+            return True
+    return False
 
 
 def _is_just_after(entry: Entry, last: Entry) -> bool:

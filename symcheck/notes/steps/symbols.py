@@ -87,7 +87,8 @@ def varied(tree: Tree) -> frozenset[str]:
             for head, after in zip(part.factors, part.factors[1:], strict=False):
                 name, group = mention(head), bracket_of(after)
                 if name and name.primes and group and not Survey.of([tree]).has_prime_transposes:
-                    found.update(x.name for x in mentions(group.body))
+                    points = (x for x in mentions(group.body) if not isinstance(x.sub, t.Number))
+                    found.update(x.name for x in points)
     return frozenset(found)
 
 
