@@ -218,7 +218,7 @@ class Selection:
                 for side, other in (sides, sides[::-1])
                 for name, found in side.items()
                 if name not in other and (premise := self._meaning(found))
-                if self._may_put_in(premise, chosen)
+                if self._may_put_in(premise, chosen) and not _is_entry(found, other.values())
             ]
             if not options:
                 break
@@ -278,6 +278,13 @@ class Selection:
                 ),
             ]
         )
+
+
+def _is_entry(found: Mention, others: Iterable[Mention]) -> bool:
+    r"""As `y_i` is of `\mathbf{y}`."""
+    wholes = (x for x in others if x.letter.font and x.sub is None)
+    is_plain = found.sub is not None and not found.letter.font
+    return is_plain and any(family(x.primed) == found.primed for x in wholes)
 
 
 def _is_circle(one: Premise, other: Premise) -> bool:

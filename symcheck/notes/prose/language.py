@@ -79,7 +79,7 @@ class Grammar:
     random: str  # in a description of something that has a mean and a variance
     values: Phrases[Saying]  # the value of something: groups `subject`, `value` and any indices
     unnamed: Phrases[tuple[Saying, ...]]  # said of the names in the next equation
-    # Groups `subject`, the parameters `a` and `b`, and `apart` for words such as "i.i.d.".
+    # Laws and eigenvectors. Groups `subject`, the parameters `a` and `b`, and `apart` for "i.i.d.".
     laws: Phrases[Saying] = field(default_factory=lambda: Phrases(()))
     of_something: str = "(?!)"  # "the logarithm of": the law is not that of the subject
 
