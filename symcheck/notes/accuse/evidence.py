@@ -71,9 +71,10 @@ class Suspect:
 
     @property
     def sources(self) -> list[str]:
-        """The earlier equations that it was tried under, less those that its mend does without."""
+        """The earlier equations that it was tried under, unless its mend needs no fact."""
         found = self.failure.mended
-        return [key for key in self.answer.sources if found is None or key in found.premises]
+        is_free = found is not None and not found.premises
+        return [] if is_free else list(self.answer.sources)
 
     @property
     def is_inferred(self) -> bool:

@@ -37,7 +37,7 @@ def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
     failure, found = suspect.failure, suspect.failure.mended
     if failure.has_declared_shapes:
         return evidence.facts.is_there and not failure.clashes_across
-    if Cue.LOOSELY in suspect.planned.cues:
+    if suspect.planned.cues & {Cue.LOOSELY, Cue.APPROXIMATE}:
         return False
     if failure.second_meanings or suspect.question.link.signs[0].text != "=":
         return False

@@ -1,6 +1,6 @@
 """Equations and inequalities in one unknown that are solved line by line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -14,6 +14,7 @@ from symcheck.notes.steps.links import links_of
 from symcheck.notes.steps.scopes import BLOCKS
 from symcheck.notes.steps.symbols import mentions, variables
 
+_NEARBY = 4  # entries
 _BOUNDS = ("<", ">", r"\le", r"\ge")
 _PLAIN = t.Chain | t.Name | t.Number | t.Sign | t.Signed | t.Terms | t.Product | t.Fraction
 _PLAIN |= t.Group | t.Script | t.Root | t.Function
@@ -27,22 +28,46 @@ Line = tuple[Entry, ...]  # its alternatives, as in "x = 1 or x = 2"
 class Worked:
     before: Line
     line: Line
-    is_task: bool  # words ask for the solutions, so none may be lost
+    is_task: bool  # words ask for the solutions, and these lines are to give them all
 
 
 def workings(entries: Sequence[Entry], parts: Sequence[Part]) -> dict[Entry, Worked]:
     """For every line but the first of each run that starts unsolved and ends solved."""
     found: dict[Entry, Worked] = {}
+    places = {entry: at for at, entry in enumerate(entries)}
     for run in filter(None, _runs(entries, parts)):
         end = next((at for at, line in enumerate(run) if all(map(_is_solved, line))), 0)
         is_task = Cue.TASK in run[0][0].cues
+        is_whole = (
+            is_task and not run[end + 1 :] and not _goes_on_later(run[-1][-1], entries, places)
+        )
         # Rows that only stand one under another may be a system, unless the last solves them.
         is_stacked = [_is_next_row(one[-1], other[0]) for one, other in pairwise(run[: end + 1])]
         if is_stacked and not (is_task or is_stacked[-1]) and any(is_stacked):
             continue
         for before, line in pairwise(run[: end + 1]):
-            found |= dict.fromkeys(line, Worked(before, line, is_task))
+            found |= dict.fromkeys(
+                line, Worked(before, line, is_whole and _has_no_domain(run[0][0]))
+            )
     return found
+
+
+def _goes_on_later(last: Entry, entries: Sequence[Entry], places: Mapping[Entry, int]) -> bool:
+    """With another case of the same unknown."""
+    later = entries[places[last] + 1 : places[last] + _NEARBY]
+    same = (x for x in later if _is_in_one_item(last, x) and Cue.TASK not in x.cues)
+    return any(entry.chain.signs and _unknown(entry) == _unknown(last) for entry in same)
+
+
+def _has_no_domain(task: Entry) -> bool:
+    """A root, a logarithm or a divisor may rule a solution out."""
+    parts = (x for side in task.trees for x in t.walk(side))
+    limiting = (
+        x.denominator if isinstance(x, t.Fraction) else x
+        for x in parts
+        if isinstance(x, t.Fraction | t.Root | t.Function)
+    )
+    return not any(map(variables, limiting))
 
 
 def _runs(entries: Sequence[Entry], parts: Sequence[Part]) -> Iterator[list[Line]]:

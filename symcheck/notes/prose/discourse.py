@@ -39,6 +39,8 @@ _LASTING = frozenset({Cue.GOAL, Cue.EXAMPLE})
 _OF_OWN_FORMULAS = (MOODS | {Cue.TASK}) - {Cue.HENCE}
 # What a sentence with no formula says of the next formula.
 _AWAITING = frozenset({Cue.LIFTED, Cue.NEW_CASE, Cue.LOOSELY})
+# What a sentence says of all the items of a list after it.
+_OF_ITEMS = frozenset({Cue.TASK, Cue.MENTIONED})
 # What words after a formula say only if they are in its sentence.
 _UNBROKEN = frozenset({Cue.LIMITED, Cue.PARTICULAR, Cue.EITHER})
 
@@ -79,7 +81,7 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Cue], tuple[str
     """For each formula: the number of its part, its cues, and the labels cited before it."""
     text = passage.text
     phrases, afterthoughts = _BEFORE.within(text), _AFTER.within(text)
-    handed_on = phrases.meaning({*_AWAITING, Cue.TASK})
+    handed_on = phrases.meaning({*_AWAITING, *_OF_ITEMS})
     listing: frozenset[Cue] = frozenset()  # the cues that a sentence hands to the items after it
     awaiting: frozenset[Cue] = frozenset()
     before = (0, 0)
@@ -94,10 +96,17 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Cue], tuple[str
         in_ring = {Cue.LOOSELY for x in formulas if _is_finite_ring(passage, x.start())}
         opened: frozenset[Cue] = frozenset()  # a case has only one first formula
         own_phrases = phrases.within(text[start:end]) if len(formulas) > 1 else phrases
+        # As in "With $a = 1$, $$...$$", which explains what follows and not what came before.
+        leads_on = bool(
+            formulas and _AFTER_A_CLAUSE.search(text, start, text.find(DISPLAY, start, end) + 1)
+        )
+        leads_on = leads_on and Cue.WHERE in cues_in(text[start : formulas[0].end()], own_phrases)
         for formula in formulas:
             cues = cues_in(text[since : formula.end()], own_phrases)
             if since < before[1] <= formula.start() and _FORMULA.search(text, *before):
                 cues -= _OF_OWN_FORMULAS
+            if Cue.WHERE in cues and since == start and leads_on:
+                cues = cues - {Cue.WHERE} | ({Cue.DEFINE} if formula.group() != DISPLAY else set())
             if is_item and since == start and not cues & MOODS:
                 cues |= carried
             elif since > start:
@@ -121,7 +130,7 @@ def discourse(passage: Passage) -> Iterator[tuple[int, frozenset[Cue], tuple[str
         else:
             own = frozenset() if formulas else cues_in(words, handed_on)
         if not is_item and text[start:end].strip(f" {ITEM}"):
-            listing = own & ({*MOODS, Cue.TASK} if words.endswith(":") else {Cue.TASK})
+            listing = own & ({*MOODS, *_OF_ITEMS} if words.endswith(":") else _OF_ITEMS)
         if not formulas:
             awaiting = awaiting - {Cue.LOOSELY} | own & _AWAITING
         before = (start, end)

@@ -19,7 +19,7 @@ ENGLISH = Language(
         Cue.DEFINE: r"""let(?!'s| us| me)|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|put
             |(?<!can )(?<!may )(?<!re-)writ(?:e|ing)(?= <F>|~:?~<F>)|introduc(?:e|ing)|call
             |(?<!data )(?<!the )(?<!\ba )set(?:ting)?(?=~<F>)|abbreviat(?:e|ing)""",
-        Cue.WHERE: r"where|in which|here|with(?=~(?:<F>(?:,|,? and) )*<F>$)",
+        Cue.WHERE: r"where|in which|here|(?<!now )(?<!time )with(?=~(?:<F>(?:,|,? and) )*<F>$)",
         Cue.ASSUME: r"""assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|consider|fix|model(?:led)? as
             |^given|given that|take(?=~<F>)|choos(?:e|ing)|hypothesis""",
         Cue.CONDITION: r"""iff?|when(?:ever)?|unless|provided|subject to|such that|s\.t|in case
@@ -86,7 +86,7 @@ ENGLISH = Language(
             |another (?:example|case)|(?:second|third|final|further|next) example
             |^similarly,? (?:for|if|when|with)|^likewise,? (?:for|if|when|with)
             |^on the other hand,? (?:for|if|when|with)|^conversely,? (?:if|suppose|let)
-            |^this time
+            |^this time|now,? with
             |^what if|^what about""",
         Cue.EITHER: r"<F>,? or(?=~<F>$)",
         Cue.LOOSELY: rf"""ignor(?:es?|ing|ed) {_SMALL_PART}|neglect(?:s|ing|ed)? {_SMALL_PART}
@@ -99,11 +99,14 @@ ENGLISH = Language(
             |boolean (?:algebra|arithmetic)|modul(?:o|ar arithmetic)|mod(?=~(?:<M>|\d))
             |in binary(?! [a-z]{{7}})|binary (?:arithmetic|addition|notation|numbers)|in octal
             |hexadecimal|in base[ -](?:\d+|<M>|two)|two's complement|finite field|characteristic 2
+            |xor|nim[ -]sums?|(?:single|double) precision|up to (?:scale|scaling|sign)
             |floating[ -]point arithmetic|integer division|tropical|max-plus|min-plus
             |broadcast\w*|add(?:s|ed|ing)? .{{0,30}}?{_EACH_ROW}
             |subtract(?:s|ed|ing)? .{{0,30}}?{_EACH_ROW}|concatenat\w*
             |vectors are (?:rows|row vectors)|abus(?:e of|ing) notation""",
-        Cue.MENTIONED: r"""equality(?: holds)? (?:if and only if|iff?|(?:only )?when)(?=~<F>$)
+        Cue.MENTIONED: r"""true or false|which of (?:the following|these)|multiple[ -]choice
+            |(?:find|spot|where is) the (?:mistake|error|bug|flaw)s?|what is wrong
+            |equality(?: holds)? (?:if and only if|iff?|(?:only )?when)(?=~<F>$)
             |unless(?=~<F>$)|test(?:ing|s)? whether(?=~<F>$)|would (?:have|get|obtain)(?=~<F>$)""",
         Cue.OTHERWISE: r"""otherwise|for general|in (?:the )?general|under the alternative
             |in the (?:other|opposite|remaining) case|if not""",

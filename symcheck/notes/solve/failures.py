@@ -11,6 +11,7 @@ from symcheck.notes.context.questions import Question
 from symcheck.notes.solve import tacit_assumptions as tacit
 from symcheck.notes.solve.answers import LEAST_SIZE, Failure
 from symcheck.notes.solve.clashes import clashes_across, has_declared_shapes
+from symcheck.notes.solve.excuses import excuse
 from symcheck.notes.solve.mends import mended
 from symcheck.notes.solve.missing_definitions import missing_definitions
 from symcheck.notes.solve.one_sided_names import (
@@ -18,8 +19,8 @@ from symcheck.notes.solve.one_sided_names import (
     is_arithmetic,
     one_sided_names,
 )
-from symcheck.notes.solve.premise_search import Outcome, Search
-from symcheck.notes.solve.rounding import excuse, is_far
+from symcheck.notes.solve.premise_search import FEW_TRIALS, Outcome, Search
+from symcheck.notes.solve.rounding import is_far
 from symcheck.notes.solve.second_meanings import second_meanings
 from symcheck.notes.solve.trials import Trial
 from symcheck.notes.steps.differences import alike
@@ -53,7 +54,7 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
         is_arithmetic=trial.fails and not (has_equations or outcome.parts) and is_arithmetic(trial),
         is_in_numbers=not variables(trial.link),
         is_far=is_far(trial),
-        second_meanings=tuple(second_meanings(trial.link, values)),
+        second_meanings=tuple(second_meanings(trial.link, values, question.text)),
         has_constant_side=not all(variables(x) or substituted(x) for x in trial.link.sides),
         has_unknown_functions=has_unknown_functions(trial),
         has_declared_shapes=trial.is_misshapen and has_declared_shapes(trial),
@@ -134,7 +135,7 @@ def _rejoins(question: Question, outcome: Outcome, search: Search) -> bool:
     start = question.link.sides[0] if outcome.parts else whole.sides[0]
     if after is None or alike(start, after):
         return False
-    return search.establish(equation(start, after), outcome.selection.known).holds
+    return search.establish(equation(start, after), outcome.selection.known, most=FEW_TRIALS).holds
 
 
 def _usual(seen: Failure, outcome: Outcome) -> list[tacit.Kind]:

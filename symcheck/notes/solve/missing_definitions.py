@@ -19,7 +19,10 @@ def missing_definitions(trial: Trial, one_sided: Set[str]) -> tuple[str, ...]:
     names = set(map(family, one_sided))
     parts = within(Difference(trial.link.sides[0], trial.link.sides[1]))
     found = list(dict.fromkeys(x for part in parts for x in _definitions(part, names)))
-    if not 0 < len(found) <= _MOST:
+    is_a_word = any(
+        all(isinstance(x, t.Name) for x in t.factors(side)) for side in trial.link.sides
+    )
+    if is_a_word or not 0 < len(found) <= _MOST:
         return ()
     premises = [*trial.premises, *found]
     tried = (attempt(trial.link, premises, trial.reading, how) for how in (plausibly, roughly))

@@ -19,6 +19,7 @@ from symcheck.notes.steps.links import equation, is_zero
 from symcheck.notes.steps.symbols import families, has_chance, mentions
 
 MOST_TRIALS = 12  # for one link, its parts included
+FEW_TRIALS = 4  # for a link that skips a row
 MOST_PARTS = 4
 _SIZES = frozenset("mnNdpK")
 
@@ -52,8 +53,10 @@ class Search:
         self._conditions = [Premise(tree, Sort.DECLARATION) for tree in conditions]
         self._trials_left = 0
 
-    def establish(self, link: t.Chain, known: Candidates, alone: bool = False) -> Outcome:
-        self._trials_left = MOST_TRIALS
+    def establish(
+        self, link: t.Chain, known: Candidates, alone: bool = False, most: int = MOST_TRIALS
+    ) -> Outcome:
+        self._trials_left = most
         # The engines keep a sum's index apart from the same letter in a definition.
         tied, ties = rewritten(link, Selection(link, known, alone).summed_ties, everywhere=True)
         outcome = self._whole_or_in_parts(tied, known.without(ties), alone)
@@ -132,7 +135,7 @@ class Search:
         tried: dict[frozenset[Premise], Trial] = {}
         last = self._try_each(selection.first_choices(), selection, tried)
         # What fails under all the premises fails under fewer.
-        if not (last.holds or last.fails or last.claim is None):
+        if not (last.holds or last.differs or last.claim is None):
             last = self._try_each(selection.fallbacks(), selection, tried)
         if not last.holds and last.claim is not None:
             self._try_each(selection.earlier_forms(), selection, tried)

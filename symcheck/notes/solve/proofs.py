@@ -1,5 +1,6 @@
 """A proof must have been able to fail, and lists only the facts that it needs."""
 
+import re
 from dataclasses import replace
 
 from symcheck.core import nodes as n
@@ -8,15 +9,19 @@ from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.statements import Has, Problem
 from symcheck.core.verdict import Kind, Value, Verdict
 from symcheck.latex import tree as t
+from symcheck.latex.naming import mention
+from symcheck.latex.parser import parse
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
+from symcheck.latex.tidy import tokenize
 from symcheck.notes.context.premises import Sort
 from symcheck.notes.solve.premise_search import Outcome, Search
 from symcheck.notes.solve.trials import Trial, attempt, plausibly
 from symcheck.notes.steps.links import equation, given, is_zero, unchecked
-from symcheck.notes.steps.symbols import head_of
+from symcheck.notes.steps.symbols import families, head_of
 
 _MOST_DROPPED = 6
+_RATIONAL = re.compile(r"-?\d+(?:/\d+)?")
 
 
 def tightened(outcome: Outcome, search: Search) -> Trial:
@@ -26,6 +31,19 @@ def tightened(outcome: Outcome, search: Search) -> Trial:
         message = "the facts in force make both sides 0, so a wrong step would pass as well"
         return replace(trial, verdict=unchecked(message))
     return trial
+
+
+def is_fixed_formula(trial: Trial) -> bool:
+    """Whether its right side is a formula in other names, to which the facts leave one value."""
+    (left, right), point = trial.link.sides, trial.verdict.point
+    if not any(x.is_value or x.sort in (Sort.EQUATION, Sort.SOLUTION) for x in trial.used):
+        return False
+    is_formula = bool(families(right)) and families(left).isdisjoint(families(right))
+    if not (is_formula and point and point.right and len(point.right) == len(point.right[0]) == 1):
+        return False
+    if not (found := _RATIONAL.fullmatch(point.right[0][0])) or mention(right):
+        return False
+    return trial.with_link(equation(left, parse(tokenize(found[0], {})))).holds
 
 
 def _with_fewest_premises(outcome: Outcome, search: Search) -> Trial:

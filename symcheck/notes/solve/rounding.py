@@ -1,26 +1,23 @@
-"""Ways in which people write "=" for what is not quite equal, and mean no slip by it."""
+"""Numbers that are right to the digits shown."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from math import log10
 
-from symcheck.core import nodes as n
-from symcheck.core.scope import free_variables, in_order, varied
 from symcheck.core.verdict import Assignment
 from symcheck.latex import tree as t
-from symcheck.latex import vocabulary as v
 from symcheck.latex.printer import source
 from symcheck.latex.tree import Tree
-from symcheck.notes.solve.regrouping import regrouped
-from symcheck.notes.solve.trials import Trial, attempt
+from symcheck.notes.solve.trials import Trial
 from symcheck.notes.steps.symbols import variables
 
-_BASES = ("2", "10")
 _LONGEST_EXPONENT = 4  # characters; 1e+1000000000 would take hours to write out
 _MOST_ROUNDED = 40
 _CUT_SHORT = Decimal("0.999")  # of the last place
 _ROUGHLY = Fraction(1, 20)  # how far off an approximation may be, whatever its digits
+_MOST_EXACT = 1000  # a larger whole number may be rounded to the zeros that end it
 _FAR = Fraction(5)
 _ROUNDED = "the sides agree only to the digits shown, so it was taken to be rounded"
 
@@ -37,35 +34,7 @@ def as_rounded(link: t.Chain) -> t.Chain | None:
     return None
 
 
-def excuse(trial: Trial) -> str | None:
-    """Why a link whose sides differ is still no error."""
-    others = [trial.with_link(link) for link in regrouped(trial.link)]
-    if other := next((x for x in others if x.holds), None):
-        return f"it holds only if it is read as ${source(other.link)}$: add those brackets"
-    rounded = next(filter(None, map(_rounding, [trial, *others])), None)
-    return rounded or _other_base(trial) or _bold_as_plain(trial) or _derivative_by_the_whole(trial)
-
-
-def _bold_as_plain(trial: Trial) -> str | None:
-    trees = [trial.link, *(premise.tree for premise in trial.premises)]
-    letters = {(x.text, x.font) for tree in trees for x in t.walk(tree) if isinstance(x, t.Name)}
-    both = sorted(text for text, font in letters if font == v.BOLD and (text, "") in letters)
-    if both and attempt(trial.link, trial.premises, replace(trial.reading, bold=False)).holds:
-        return f"holds if ${both[0]}$ is the same in bold as it is plain: write it one way"
-    return None
-
-
-def _derivative_by_the_whole(trial: Trial) -> str | None:
-    """By `x`, of what has only `x_i`, where those were not read as its entries."""
-    for node in n.walk(n.Plus(*trial.claim.parts)) if trial.claim else ():
-        if isinstance(node, n.Derivative):
-            whole, inside = varied(node), free_variables(node.body)
-            if whole not in inside and any(x.name == whole.name for x in inside):
-                return f"it is not known how ${whole.name}$ is made of its parts: declare its shape"
-    return None
-
-
-def _rounding(trial: Trial) -> str | None:
+def rounding(trial: Trial) -> str | None:
     """To first order, each number that may be rounded moves the sides apart by its last place."""
     sides = _values(trial)
     if sides is None or trial.link.signs[0].text not in ("=", r"\approx"):
@@ -93,6 +62,13 @@ def is_far(trial: Trial) -> bool:
     return any(a * b <= 0 or not 1 / _FAR < a / b < _FAR for a, b in sides if a != b)
 
 
+def power_of_ten_apart(trial: Trial) -> int:
+    """The nearest one, by which the left side is larger."""
+    (left, right), *_ = _values(trial) or [(Fraction(0), Fraction(0))]
+    ratio = left / right if left * right > 0 else Fraction(1)
+    return round(log10(ratio.numerator) - log10(ratio.denominator))
+
+
 def _names(trial: Trial) -> tuple[Assignment, ...]:
     return trial.verdict.point.values if trial.verdict.point else ()
 
@@ -109,12 +85,8 @@ def _values(trial: Trial) -> list[tuple[Fraction, Fraction]] | None:
         len(x.partition("e")[2]) > _LONGEST_EXPONENT for x in left + right
     ):
         return None
-    before, after = map(source, trial.link.sides)
-    scale = 100 if r"\%" in after and "100" in before else 1
     try:
-        return [
-            (Fraction(a), Fraction(b) * scale) for a, b in zip(left, right, strict=True)
-        ] or None
+        return [(Fraction(a), Fraction(b)) for a, b in zip(left, right, strict=True)] or None
     except ValueError:
         return None
 
@@ -125,14 +97,23 @@ def _rounded_numbers(
     """Each with how far off it may be. A result may have been cut short, and not rounded."""
     before, after = ([*_inexact(side)] for side in link.sides)
     result = link.sides[1].body if isinstance(link.sides[1], t.Signed) else link.sides[1]
-    is_whole = isinstance(result, t.Number) and result.text.isdigit()
-    if isinstance(result, t.Number) and is_whole and len(result.text) > 2:
-        after += [result] * (exact.denominator != 1)
     carried = {x.text for x in before} & {x.text for x in after} if variables(link) else set()
     found = [(x, _last_place(x) / 2) for x in before if x.text not in carried]
     share = _CUT_SHORT if abs(exact) > abs(shown) else Decimal("0.5")
     found += [(x, _last_place(x) * share) for x in after if x.text not in carried]
+    if isinstance(result, t.Number) and result.text.isdigit() and not variables(link):
+        digits = result.text.rstrip("0")
+        if len(digits) > 1 and digits != result.text and abs(exact) > _MOST_EXACT:
+            found.append((result, Decimal(10) ** (len(result.text) - len(digits)) / 2))
+        elif (
+            exact.denominator != 1 and int(result.text) > 2 and _is_arithmetic(link.sides[0])
+        ):  # up or down, as for a count
+            found.append((result, _CUT_SHORT))
     return found[:_MOST_ROUNDED]
+
+
+def _is_arithmetic(side: Tree) -> bool:
+    return not any(isinstance(x, t.Integral | t.BigOperator | t.Derivative) for x in t.walk(side))
 
 
 def _inexact(side: Tree) -> Iterator[t.Number]:
@@ -156,21 +137,3 @@ def _with_value(link: t.Chain, number: t.Number, value: Decimal) -> t.Chain:
         return replace(number, text=f"{value:f}") if tree is number else t.rebuild(tree, changed)
 
     return replace(link, sides=tuple(map(changed, link.sides)))
-
-
-def _other_base(trial: Trial) -> str | None:
-    if trial.claim is None or in_order(trial.claim.parts):
-        return None
-    for base in _BASES:
-        link = _to_base(trial.link, base)
-        assert isinstance(link, t.Chain)
-        if link != trial.link and trial.with_link(link).holds:
-            return rf"holds if the logarithms are to base {base}: write $\log_{{{base}}}$"
-    return None
-
-
-def _to_base(tree: Tree, base: str) -> Tree:
-    tree = t.rebuild(tree, lambda part: _to_base(part, base))
-    if isinstance(tree, t.Function) and tree.name.text == r"\log" and tree.sub is None:
-        return replace(tree, sub=t.Number(tree.name.span, base))
-    return tree

@@ -1,24 +1,90 @@
 """Notation that was read one way, and that authors often mean in another."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from symcheck.latex import tree as t
-from symcheck.latex.naming import mention
+from symcheck.latex.naming import is_usual_index, letters_in, mention
 from symcheck.latex.printer import source
+from symcheck.latex.survey import bracket_of
 from symcheck.latex.tree import Tree
 from symcheck.notes.steps.symbols import mentions, variables
 
+_STAR = re.compile(r"(?<![\^_{a-z\\])\*|\\ast\b")
+_OF_ANGLES = re.compile(r"\\(?:arc)?(?:sin|cos|tan|cot|sec|csc)")
 
-def second_meanings(link: t.Chain, premises: Iterable[Tree]) -> list[str]:
-    """`premises` are the right sides of those that it was judged under."""
+
+def second_meanings(link: t.Chain, premises: Iterable[Tree], text: str) -> Iterator[str]:
+    """`premises` are the right sides of those that it was judged under; `text` is as typed."""
+    parts = list(t.walk(link))
     labels = [_first_number(link.sides[0]), *map(_last_number, (*link.sides, *premises))]
-    found = [f"${source(x)}$ may be the number of an equation or an exercise" for x in labels if x]
-    if isinstance(_last_parts(link.sides[1])[1], t.Factorial) and not variables(link):
-        found.append("the last $!$ may end the sentence")
-    if any(isinstance(x, t.BigOperator) and _is_over_entries(x) for x in t.walk(link)):
-        found.append("a sum with no index may be over the entries of what follows")
-    found += [f"${source(x)}$ may be a row, a column or a pair" for x in _tuples(link)]
-    return found
+    for label in filter(None, labels):
+        yield f"${source(label)}$ may be the number of an equation or an exercise"
+    if any(isinstance(x, t.BigOperator) and _is_over_entries(x) for x in parts):
+        yield "a sum with no index may be over the entries of what follows"
+    if _repeats_an_index(link):
+        yield "an index that is repeated may be summed over"
+    if _STAR.search(text) and (_has_call(parts) or any(isinstance(x, t.Matrix) for x in parts)):
+        yield "$*$ may be a convolution, or a product entry by entry"
+    for pair in _tuples(link):
+        yield f"${source(pair)}$ may be a row, a column or a pair"
+    if not variables(link):
+        yield from _of_numbers(link, parts)
+
+
+def _of_numbers(link: t.Chain, parts: list[Tree]) -> Iterator[str]:
+    numbers = [x.text for x in parts if isinstance(x, t.Number)]
+    names = [x.text for x in parts if isinstance(x, t.Name)]
+    before, last = _last_parts(link.sides[1])
+    if isinstance(last, t.Factorial):
+        yield "the last $!$ may end the sentence"
+    if isinstance(before, t.Product) and isinstance(last, t.Group) and last.opening == "[":
+        yield f"${source(last)}$ may be a modulus"
+    if {*numbers} <= {"0", "1"} and not names and len(numbers) > 2:
+        yield "the numbers may be bits"
+    if _is_in_brackets(link.sides[1]):
+        yield "the brackets around its result may mean more than grouping"
+    if 0 < source(link).count(r"\%") < len(numbers) and any(isinstance(x, t.Terms) for x in parts):
+        yield "more of its numbers may be percentages"
+    is_calculus = any(isinstance(x, t.Integral | t.BigOperator | t.Derivative) for x in parts)
+    if any(map(_OF_ANGLES.fullmatch, names)) and not (r"\pi" in names or is_calculus):
+        yield "the angles may be in degrees"
+    for product in (x for x in parts if isinstance(x, t.Product)):
+        for one, sign, other in zip(
+            product.factors, product.signs, product.factors[1:], strict=False
+        ):
+            if isinstance(one, t.Number) and isinstance(other, t.Fraction) and not sign.text:
+                is_proper = all(isinstance(x, t.Number) for x in t.children(other))
+                yield from [
+                    f"${source(t.product((one, other)))}$ may be a mixed number"
+                ] * is_proper
+        if any(sign.text == "/" for sign in product.signs[:-1]):
+            yield "all that follows the $/$ may be its divisor"
+
+
+def _is_in_brackets(side: Tree) -> bool:
+    return isinstance(side, t.Group) and side.opening == "(" and not isinstance(side.body, t.Matrix)
+
+
+def _has_call(parts: list[Tree]) -> bool:
+    products = (x.factors for x in parts if isinstance(x, t.Product))
+    return any(mention(a) and bracket_of(b) for factors in products for a, b in pairwise(factors))
+
+
+def _repeats_an_index(link: t.Chain) -> bool:
+    """In a term of a step with no sum, and on that side alone."""
+    if any(isinstance(part, t.BigOperator) for part in t.walk(link)):
+        return False
+    left, right = (
+        Counter(x for found in mentions(side) if found.sub for x in letters_in(found.sub))
+        for side in link.sides
+    )
+    return any(
+        is_usual_index(x) and count > 1 and not (left[x] and right[x])
+        for x, count in (left + right).items()
+    )
 
 
 def _is_over_entries(total: t.BigOperator) -> bool:

@@ -57,8 +57,8 @@ def _follows(link: t.Chain, premise: Premise) -> Trial:
 def _lost(question: Question, forward: Trial, back: list[Trial]) -> Verdict:
     """An author may well want one root only, unless the task is to find them all."""
     message = f"{question.candidates.sources[0].key} has a solution that this line leaves out"
-    is_periodic = any(isinstance(x, t.Function) for x in t.walk(forward.premises[0].tree))
-    is_sure = all(trial.holds for trial in back) and not (question.alternatives or is_periodic)
+    is_bound = question.link.signs[0].text != "="  # its unknown may be a whole number
+    is_sure = all(trial.holds for trial in back) and not (question.alternatives or is_bound)
     if not (question.is_task and is_sure):
         return unchecked(message)
     return replace(forward.verdict, kind=Kind.DOUBTFUL, code=Code.LOST_SOLUTION, message=message)

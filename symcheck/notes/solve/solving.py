@@ -14,14 +14,14 @@ from symcheck.notes.context.selection import Selection
 from symcheck.notes.solve.answers import Answer, Failure
 from symcheck.notes.solve.clashes import clashes_across, has_declared_shapes
 from symcheck.notes.solve.failures import failure_of
-from symcheck.notes.solve.premise_search import Outcome, Search
-from symcheck.notes.solve.proofs import explained, nothing_to_check, tightened
+from symcheck.notes.solve.premise_search import FEW_TRIALS, Outcome, Search
+from symcheck.notes.solve.proofs import explained, is_fixed_formula, nothing_to_check, tightened
 from symcheck.notes.solve.rounding import as_rounded
 from symcheck.notes.solve.solutions import of_working
 from symcheck.notes.solve.standard import beside_standard, helped
 from symcheck.notes.solve.trials import Trial, shapes_only
 from symcheck.notes.steps.differences import alike
-from symcheck.notes.steps.links import Purpose, equation, link_of
+from symcheck.notes.steps.links import Purpose, equation, link_of, unchecked
 from symcheck.notes.steps.symbols import families
 from symcheck.supervision import guarded
 
@@ -47,7 +47,9 @@ def _answer(question: Question) -> Answer:
         outcome, version = other if other[0].holds else (outcome, version)
     outcome = helped(question, outcome)
     if outcome.holds:
-        return _of_proof(outcome, version, search)
+        return _of_proof(
+            outcome, version, search, is_whole_chain=not (question.first or question.after)
+        )
     if question.before and (answer := _passing_over(question, question.before, outcome, search)):
         return answer
     trial = outcome.trial
@@ -87,10 +89,16 @@ def _established(question: Question, search: Search) -> tuple[Outcome, Premise |
     return restated if restated and is_told and not outcome.holds else (outcome, None)
 
 
-def _of_proof(outcome: Outcome, version: Premise | None, search: Search) -> Answer:
+def _of_proof(
+    outcome: Outcome, version: Premise | None, search: Search, is_whole_chain: bool = False
+) -> Answer:
     trials = [tightened(part, search) for part in outcome.parts or [outcome]]
     is_whole = outcome.selection.alone and not (outcome.parts or outcome.rewrites or version)
     verdict = (is_whole and nothing_to_check(trials[0])) or explained(trials, bool(outcome.parts))
+    if verdict.holds and is_whole_chain and not outcome.parts and is_fixed_formula(trials[0]):
+        verdict = unchecked(
+            "the facts in force fix its names, so a wrong formula could pass as well"
+        )
     return _described(verdict, outcome, version, trials)
 
 
@@ -106,7 +114,7 @@ def _passing_over(
         or not (outcome.trial.claim is None or is_foreign)
     ):
         return None
-    outcome = search.establish(equation(before, right), question.candidates)
+    outcome = search.establish(equation(before, right), question.candidates, most=FEW_TRIALS)
     answer = _of_proof(outcome, None, search) if outcome.holds else None
     return replace(answer, passes_over=source(before)) if answer and answer.verdict.holds else None
 
