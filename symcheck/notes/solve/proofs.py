@@ -9,7 +9,7 @@ from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.statements import Has, Problem
 from symcheck.core.verdict import Kind, Value, Verdict
 from symcheck.latex import tree as t
-from symcheck.latex.naming import mention
+from symcheck.latex.naming import name_of
 from symcheck.latex.parser import parse
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
@@ -41,7 +41,7 @@ def is_fixed_formula(trial: Trial) -> bool:
     is_formula = bool(families(right)) and families(left).isdisjoint(families(right))
     if not (is_formula and point and point.right and len(point.right) == len(point.right[0]) == 1):
         return False
-    if not (found := _RATIONAL.fullmatch(point.right[0][0])) or mention(right):
+    if not (found := _RATIONAL.fullmatch(point.right[0][0])) or name_of(right) in families(right):
         return False
     return trial.with_link(equation(left, parse(tokenize(found[0], {})))).holds
 
