@@ -242,7 +242,7 @@ def _mend(suspect: Suspect) -> Finding:
         is_inferred and (found.side_size < LEAST_SIZE or found.side == 0),
         is_inferred and found.more_names > 0 and is_short,
         is_inferred and found.more_names < 0 and found.agreeing < LARGE_STEP,
-        failure.has_unknown_functions and found.agreeing < 2 * LEAST_SIZE,
+        failure.has_unknown_functions and failure.longer_side <= LEAST_SIZE,
         found.keeps_arithmetic and not found.mend.unique and is_short,
         found.mend.kind is not Kind.PROVED and (failure.has_unknown_functions or is_inferred),
     )
