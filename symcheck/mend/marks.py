@@ -45,7 +45,9 @@ def sign_of_term(site: Site, material: Material) -> Options:
 def _takes_sign(site: Site) -> bool:
     """Not where the sign could as well stand further out, nor on the `x` of `f(x)`."""
     if isinstance(site.parent, t.Group):
-        return not is_name(site.node)
+        outer = site.above.parent if site.above else None
+        is_exponent = isinstance(outer, t.Function) and outer.name.text == r"\exp"
+        return is_exponent or not is_name(site.node)
     return not isinstance(site.parent, _UNSIGNED_PARTS)
 
 
@@ -202,6 +204,9 @@ def name(site: Site, material: Material) -> Options:
 
 def off_by_one(site: Site, material: Material) -> Options:
     node = site.node
+    is_exponent = site.zone is Zone.EXPONENT and node is getattr(site.parent, "sup", None)
+    if is_exponent and isinstance(node, t.Script | t.Fraction | t.Product):
+        yield from (instead(b.sum_of([node, b.signed(s, b.ONE)]), node) for s in "-+")
     if not isinstance(node, t.Name) or not is_name(node) or isinstance(site.parent, t.Chain):
         return
     is_count = node in material.limits or node in material.indices

@@ -66,7 +66,8 @@ def judge_formula(
                 note = "the left side is taken to have its usual value"
                 verdict = replace(verdict, notes=(note,))
                 is_wrong = verdict.kind is Kind.REFUTED and not _may_add_up(likeness, formula)
-                return finding(verdict, likeness.result, mend) if is_wrong else None
+                meant = f"the usual {likeness.result.name}"
+                return finding(verdict, meant, mend) if is_wrong else None
     return None
 
 

@@ -38,7 +38,7 @@ def misstated(
         # An inequality that fails is as likely to be a condition.
         is_enough = is_named if link.signs[0].text != "=" else size >= (LARGE, _NAMED)[is_named]
         if is_enough and not any(_stated(link, own, laws)):
-            return finding(refuted, likeness.result, mend)
+            return finding(refuted, f"the usual {likeness.result.name}", mend)
     return None
 
 

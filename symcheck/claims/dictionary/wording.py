@@ -20,11 +20,11 @@ _SLIPS = {
 }
 
 
-def finding(refuted: Verdict, result: Result, mend: Mend) -> Verdict:
+def finding(refuted: Verdict, meant: str, mend: Mend) -> Verdict:
     """The note does not pin the mend down, as another parameterisation may be meant."""
     found = ((re.fullmatch(words, mend.description), slip) for words, slip in _SLIPS.items())
     how = next(match.expand(slip) for match, slip in found if match)
-    message = f"not the usual {result.name}: {how}"
+    message = f"not {meant}: {how}"
     code, mend = Code.MISSTATED_RESULT, replace(mend, unique=False)
     return replace(refuted, message=message, code=code, mend=mend)
 

@@ -47,7 +47,9 @@ class _Blame:
         for at in chain:
             beside = [self.answers[x] for x in (at - 1, at + 1) if x in chain]
             verdict = self._verdict(at, held, any(x and x.verdict.holds for x in beside))
-            is_after_a_slip = self.steps[at].step.continues and at - 1 in self._suspect
+            question = self.steps[at].question
+            goes_on = self.steps[at].step.continues or (question and question.standard.density)
+            is_after_a_slip = goes_on and at - 1 in self._suspect
             if not (is_after_a_slip or Cue.LOOSELY in self.steps[at].cues):
                 verdict = _beside_standard(verdict, self.answers[at])
             self.verdicts.append(verdict)

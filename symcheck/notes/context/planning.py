@@ -26,7 +26,7 @@ from symcheck.notes.context.record_facts import (
     record_chain,
     set_to_zero,
 )
-from symcheck.notes.context.standard import own_results, with_standard
+from symcheck.notes.context.standard import own_results, with_density, with_standard
 from symcheck.notes.context.usage import ranges_in, uses_in
 from symcheck.notes.context.workings import workings
 from symcheck.notes.options import NoteOptions
@@ -106,6 +106,7 @@ class _Reader:
         elif is_declaration(entry) and entry not in self._workings:
             self._begin(declared_by(entry, self.store), entry, (len(self.steps),))
             self.add_whole(entry, given("declared"))
+            self.steps.append(with_density(self.steps.pop(), entry, self.steps))
         elif links := links_of(entry):
             self._read_chain(links, later)
         else:

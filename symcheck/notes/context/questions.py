@@ -22,6 +22,7 @@ class Standard:
     own: tuple[Result, ...] = ()  # the project's
     is_formula: bool = False  # it may give a density or a divergence its usual formula
     bounds: tuple[Tree, ...] = ()  # what is then declared of its names
+    density: str = ""  # LaTeX of what was just worked out, if the step names a law
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from symcheck.notes.context.plans import PlannedStep
 from symcheck.notes.context.premises import Sort
 from symcheck.notes.context.questions import Question, Standard, shifted
 from symcheck.notes.prose import Cue
-from symcheck.notes.steps.links import Link, Purpose
+from symcheck.notes.steps.entries import Entry
+from symcheck.notes.steps.links import Link, Purpose, links_of
 from symcheck.notes.steps.symbols import families
 from symcheck.supervision import guarded
 
@@ -73,6 +74,21 @@ def with_standard(
     named = tuple(x.name for x in results if x.is_named_in(words))
     bounds = (*(x.tree for x in link.entry.over if x.tree), *(x.tree for x in declared))
     standard = Standard(named, own, is_formula, bounds * is_formula)
+    return replace(planned, question=replace(planned.question, standard=standard))
+
+
+def with_density(planned: PlannedStep, entry: Entry, before: Sequence[PlannedStep]) -> PlannedStep:
+    r"""A `\sim` that is concluded from the chain before it is compared with where that ended."""
+    links, last = links_of(entry), before[-1].step if before else None
+    if len(links) != 1 or links[0].sign.text != r"\sim" or not entry.is_derived or last is None:
+        return planned
+    start = next(at for at in reversed(range(len(before))) if not before[at].step.continues)
+    signs = {x.step.relation for x in before[start:]}
+    if r"\propto" not in signs or not signs <= {"=", r"\propto"} or entry.cues & _NOT_STATED:
+        return planned
+    planned = _with_its_text(planned, links[0])
+    assert planned.question is not None
+    standard = Standard(density=f"{before[start].step.left} = {last.right}")
     return replace(planned, question=replace(planned.question, standard=standard))
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from symcheck.claims.dictionary.formulas import judge_formula
 from symcheck.claims.dictionary.identities import misstated
+from symcheck.claims.dictionary.kernels import judge_law
 from symcheck.claims.dictionary.using import with_results
 from symcheck.core.verdict import Kind
 from symcheck.mend import Written
@@ -27,8 +28,10 @@ def beside_standard(question: Question, answer: Answer) -> Answer:
     standard, failure, link = question.standard, answer.failure, question.link
     if answer.verdict.holds or (answer.restates and not standard.is_formula):
         return answer
+    written = Written(question.text, question.macros)
+    if standard.density:
+        return replace(answer, standard=judge_law(link, written, standard.density))
     if standard.is_formula:
-        written = Written(question.text, question.macros)
         found = judge_formula(link, written, standard.own, standard.named, standard.bounds)
         return replace(answer, standard=found)
     if answer.verdict.kind is not Kind.REFUTED or failure is None or failure.mended is None:
