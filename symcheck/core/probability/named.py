@@ -77,9 +77,11 @@ def _usual(family: Family, written: Expr, ledger: Ledger) -> Expr:
     name = written.args[0] if isinstance(written, n.Member | n.Entry) else written
     spelt = terms.letter(name.name) if isinstance(name, Variable) else ""
     meanings = [families.Variant(family.last, family.parameters[-1]), *family.variants]
-    meanings.sort(key=lambda variant: spelt not in variant.letters)
+    # After the meaning that its letter announces comes each other, the same for all the laws.
+    announced = [variant for variant in meanings if spelt in variant.letters]
+    meanings = [(announced or meanings)[0], *meanings[1:], *meanings[: len(announced)]]
     ledger.variants = max(ledger.variants, len(meanings))
-    chosen = meanings[min(ledger.variant, len(meanings) - 1)]
+    chosen = meanings[ledger.variant if ledger.variant < len(meanings) else 0]
     ledger.notes.append(
         f"${latex(written)}$ was read as the {chosen.meaning} of the {family.title} distribution"
     )

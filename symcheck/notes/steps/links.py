@@ -160,6 +160,9 @@ def is_declaration(entry: Entry) -> bool:
         return True
     first, *inner, _ = entry.trees if len(entry.trees) > 1 else entry.trees * 2
     is_range = isinstance(first, t.Number) and bool(inner) and all(map(mention, inner))
+    names = [variables(side) for side in entry.trees]
+    if len(names) == 2 and names[0] == names[1] and len(names[0]) > 1:
+        return False  # as the triangle inequality, which can be judged
     return signs <= set(BOUNDS) and (is_range or all(map(_is_simple, entry.trees)))
 
 

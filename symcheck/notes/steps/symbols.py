@@ -14,8 +14,6 @@ from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import INDEX_LETTERS, Mention, is_transpose, letter_of, mention
 from symcheck.latex.printer import source
-from symcheck.latex.probability.usage import LAW_LETTERS, NAMED_HEADS, applications
-from symcheck.latex.rules.antiderivatives import indefinite
 from symcheck.latex.survey import Survey, arguments_of, bracket_of, summed_letters
 from symcheck.latex.tree import Tree
 
@@ -23,6 +21,7 @@ INDEX = "#"
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|mathrm|vec)\{([^{}]*)\}")
 _MOMENT_LETTERS = ("E", "V")
 _CHANCE_LETTERS = frozenset({"E", "V", "p", "q", "P", "Pr", "f", "F", "H", "h", "I", "KL"})
+_LAW_LETTERS = ("p", "q", "P", "Q", "Pr", "N")
 _MOMENT_FUNCTIONS = (r"\Var", r"\Cov", r"\Corr")
 _CONSTANTS = frozenset({"i", "j", r"\mathrm{e}", r"\pi", "I", r"\mathbf{I}", r"\mathrm{I}"})
 
@@ -155,9 +154,10 @@ def bound_by(tree: Tree) -> frozenset[str]:
 @t.remembered
 def substituted(link: Tree) -> list[Mention]:
     """The variables of its integrals with no ends, which a substitution may have defined."""
-    found = [name for x in indefinite(link) if x.variable and (name := mention(x.variable))]
-    laws = (x for x, _ in applications(link) if x.letter.text in (*LAW_LETTERS, *NAMED_HEADS))
-    return [] if not found or any(laws) else found
+    integrals = (x for x in t.walk(link) if isinstance(x, t.Integral) and not (x.sub or x.sup))
+    found = [name for x in integrals if x.variable and (name := mention(x.variable))]
+    is_of_a_law = found and any(x.letter.text in _LAW_LETTERS for x in mentions(link))
+    return [] if is_of_a_law else found
 
 
 def is_operator(found: Mention) -> bool:
