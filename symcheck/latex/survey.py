@@ -64,8 +64,10 @@ class Survey:
     def has_differentials(self) -> bool:
         r"""As in `dy = 2x \, dx`, and not in `ax + by = cx + dy`."""
         is_always = self.d_count == len(self.d_before) > 1
-        is_usual = not set("xyztu").isdisjoint(self.d_before) or self.d_before.count("X") > 1
-        return is_always and (self.has_upright_d or (is_usual and "c" not in self.letters))
+        is_usual = not set("xyztu").isdisjoint(self.d_before)
+        is_usual |= any(self.d_before.count(x) > 1 for x in "XBW")
+        is_coefficient = "c" in self.letters and "c" not in self.d_before
+        return is_always and (self.has_upright_d or (is_usual and not is_coefficient))
 
     @property
     def tangled(self) -> set[str]:

@@ -10,7 +10,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.drafts import Antiderivative, Dotted
 from symcheck.latex.naming import letter_of, letters_in, name_of
 from symcheck.latex.reading import Doubt
-from symcheck.latex.scope import Scope
+from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
 
 _CONSTANT = re.compile(r"[CcK]'*(_\d)?")
@@ -66,6 +66,9 @@ def differentiated(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Cla
     if not found and not all(x in _PARAMETERS or _CONSTANT.fullmatch(x) for x in others):
         return None  # a name that is not known to be constant would be lost
 
+    if any(_jumps(x, by, scope) for x in (left, right)):
+        raise refuse(chain, "a derivative does not show a jump in a side: give the integral ends")
+
     def is_constant(term: Expr) -> bool:
         is_free = isinstance(term, Variable) and term not in scope.bodies
         return is_free and bool(_CONSTANT.fullmatch(term.name))
@@ -91,6 +94,15 @@ def differentiated(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Cla
     if doubt := _doubt(chain, any(x in scope.bodies for x in [*opening, *own][:1]), scope):
         scope.guess(Doubt.PARTIAL, by.name, doubt, chain.span)
     return Claim(slope(left), n.Relation.EQ, slope(right))
+
+
+def _jumps(side: Expr, by: Variable, scope: Scope) -> bool:
+    """Outside its integrals."""
+    is_step = isinstance(side, n.Apply) and side.function in ("sign", "floor", "ceiling")
+    if is_step or isinstance(side, n.Indicator | n.Cases):
+        return by in scope.unfolded([side])
+    parts = () if isinstance(side, Antiderivative) else n.children(side)
+    return any(_jumps(x, by, scope) for x in parts)
 
 
 def _variable(integrated: Sequence[Variable], scope: Scope) -> Variable | None:

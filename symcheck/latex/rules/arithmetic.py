@@ -30,6 +30,9 @@ _INNER_PRODUCTS = Choice(
 _UNIT_MATRIX = Choice(
     Standing.REMOTE, "of a column of ones", "of the identity", "write $I$ for that"
 )
+_THOUSANDS = Choice(
+    Standing.REMOTE, "if a comma marks thousands", "if it is decimal", "write a point for that"
+)
 _SPECTRAL = Choice(
     Standing.REMOTE, "of the Frobenius norm", "of the spectral norm", "add the subscript $F$ or $2$"
 )
@@ -43,6 +46,9 @@ def number(tree: t.Number, scope: Scope) -> Expr:
     if tree.font and tree.text == "0":
         return zeros(scope)
     whole, _, places = tree.text.partition(".")
+    has_one_comma = tree.span.end - tree.span.start == len(whole) + len("{,}")
+    if has_one_comma and 3 < len(whole) < 7 and not places and not scope.keeps_usual(_THOUSANDS):
+        whole, places = whole[:-3], whole[-3:]
     digits = sympy.Integer(int(whole + places))
     return n.Decimal(digits / 10 ** len(places), len(places)) if places else digits
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Domain, Expr, Variable
 from symcheck.core.scope import in_order
+from symcheck.core.statements import Claim, Fact
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Antiderivative, Indexed, shown
 from symcheck.latex.naming import letter_of, letters_in, mention, name_of
@@ -12,6 +13,7 @@ from symcheck.latex.printer import source
 from symcheck.latex.reading import Doubt
 from symcheck.latex.rules.derivatives import sole_variable
 from symcheck.latex.rules.differentials import held_fixed
+from symcheck.latex.rules.matrices import zeros
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.tree import Tree
@@ -48,7 +50,11 @@ def _ends(tree: t.Integral, scope: Scope) -> tuple[Expr, Expr]:
         low, high = t.items(low.body)
     if low is None or high is None:
         raise refuse(tree, r"an integral needs both its limits, as in $\int_a^b$")
-    return scope.read(_value(low)), scope.read(_value(high))
+    start, end = scope.read(_value(low)), scope.read(_value(high))
+    is_free = scope.bound.keys().isdisjoint(letters := letters_in(low) + letters_in(high))
+    if tree.sup is None and letters and is_free and n.INFINITY not in n.walk(n.Plus(start, end)):
+        scope.imply(Fact(Claim(start, n.Relation.LE, end), "that the region is not empty"))
+    return start, end
 
 
 def _ends_of_region(region: Tree, variable: Tree | None) -> tuple[Tree, Tree] | None:
@@ -163,7 +169,10 @@ def at(body: Expr, assignments: Tree, scope: Scope) -> Expr:
     for item in t.items(assignments):
         if not isinstance(item, t.Chain):
             raise refuse(item, "write $x = a$ here")
-        body = _taken_at(body, _assigned(item, scope), scope.read(item.sides[1]))
+        variable, value = _assigned(item, scope), scope.read(item.sides[1])
+        if value == n.ZERO and scope.is_matrix(variable.name):
+            scope.alike(variable, value := zeros(scope))
+        body = _taken_at(body, variable, value)
     return body
 
 

@@ -1,6 +1,7 @@
 """Derivatives, in every spelling."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import sympy
 
@@ -29,6 +30,9 @@ def derivative(tree: t.Derivative, scope: Scope) -> Expr:
     if outer := _with_bar_outside(tree):
         return scope.read(outer)
     order = _order(tree.order)
+    if place := _place_in_call(tree, scope):
+        advice = f"write a bar, with ${source(tree.variables[0])} = {source(place)}$ under it"
+        raise refuse(tree, f"this may be the slope at ${source(place)}$: {advice}")
     if tree.sign == r"\nabla" and (shorter := _of_first_call(tree, scope)):
         return scope.read(shorter)
     if shorter := shorter_derivative(tree, scope):
@@ -54,18 +58,82 @@ def derivative(tree: t.Derivative, scope: Scope) -> Expr:
     return _by_convention(body, tree, scope) if order == 1 and not scope.reading.open else body
 
 
-def _with_bar_outside(tree: t.Derivative) -> t.Evaluated | None:
+def _with_bar_outside(tree: t.Derivative) -> Tree | None:
     """A bar after `d/dx f` is about the slope, unless its place is what varies."""
-    bar = tree.body
-    if not (tree.prefix and isinstance(bar, t.Evaluated) and bar.sub):
+    found = _lifted(tree) if tree.prefix else None
+    if found is None:
         return None
+    bar = found.factors[0] if isinstance(found, t.Product) else found
+    assert isinstance(bar, t.Evaluated) and bar.sub
     ends = [*t.items(bar.sub), *filter(None, [bar.sup])]
     values = [end.sides[-1] if isinstance(end, t.Chain) else end for end in ends]
     places = {name for x in values for name in ([name_of(x)] if name_of(x) else letters_in(x))}
     varied = {name_of(variable) for variable in tree.variables}
     assigned = {name_of(end.sides[0]) for end in ends if isinstance(end, t.Chain)}
     is_inside = varied & places and not varied & assigned
-    return None if is_inside else replace(bar, body=replace(tree, body=bar.body))
+    is_next = isinstance(tree.body, t.Evaluated | t.Product | t.Signed)
+    return None if is_inside or not (is_next or varied & assigned) else found
+
+
+def _lifted(tree: Tree) -> t.Evaluated | t.Product | None:
+    """With the operators before a bar put under it. Any factors after the bar stay after it."""
+    match tree:
+        case t.Evaluated(sub=Tree()):
+            return tree
+        case t.Script(base=t.Group(), sub=t.Chain(signs=(t.Sign(text="="),)), primes=0):
+            return t.Evaluated(tree.span, tree.base, tree.sub, tree.sup)
+        case t.Product(factors=(first, *rest)) if isinstance(bar := _lifted(first), t.Evaluated):
+            return replace(tree, factors=(bar, *rest))
+        case t.Derivative(prefix=True) | t.BigOperator() | t.Signed():
+            found = _lifted(tree.body)
+            if isinstance(found, t.Evaluated):
+                return replace(found, body=replace(tree, body=found.body))
+            if found is not None and not isinstance(tree, t.BigOperator):
+                slope = _lifted(replace(tree, body=found.factors[0]))
+                return replace(found, factors=(slope, *found.factors[1:])) if slope else None
+    return None
+
+
+def _place_in_call(tree: t.Derivative, scope: Scope) -> Tree | None:
+    r"""The `w_0` of `\nabla_w L(w_0)` and the 2 of `df(2)/dx`, which would make the slope 0."""
+    by = mention(tree.variables[0]) if len({*tree.variables}) == 1 else None
+    if by is None or by.name != source(by.letter) or by.name in scope.bound:
+        return None
+    marked = [x for x in t.walk(tree.body) if (found := mention(x)) and found.letter == by.letter]
+    names = [x for x in marked if not any(x is part for y in marked for part in t.children(y))]
+    head, *rest = t.factors(t.unbraced(tree.body))
+    if not names and mention(head) and len(rest) == 1 and isinstance(rest[0], t.Group):
+        is_called = name_of(head) in scope.survey.called and isinstance(rest[0].body, t.Number)
+        return rest[0].body if is_called else None
+    found = mention(names[0]) if len({*names}) == 1 else None
+    if found is None or found.name == by.name or scope.variable(found.name) in scope.bodies:
+        return None
+    is_entry = found.sub is not None and source(found.sub) != "0" and scope.is_matrix(by.name)
+    if is_entry or not scope.bound.keys().isdisjoint(letters_in(names[0])):
+        return None
+    products = (x for x in t.walk(tree.body) if isinstance(x, t.Product))
+    groups = (bracket_of(y) for x in products for f, y in pairwise(x.factors) if mention(f))
+    return names[0] if any(x and names[0] in arguments_of(x.body) for x in groups) else None
+
+
+def at_brackets(tree: t.Product, scope: Scope) -> Tree | None:
+    r"""`\frac{df}{dx}(a)` is the slope at `a`, if f is a function of x alone."""
+    for at, (slope, group) in enumerate(pairwise(tree.factors)):
+        if not isinstance(slope, t.Derivative) or not isinstance(group, t.Group):
+            continue
+        name, by = name_of(slope.body), slope.variables[:1]
+        is_single = isinstance(group.body, t.Number) or name_of(group.body) is not None
+        if tree.signs[at].text or group.opening != "(" or not is_single:
+            continue
+        if name is None or not by or scope.arguments.get(name) != by:
+            continue
+        whole = t.product((slope, group))
+        if scope.chooses(Doubt.ROLE, whole, "the slope at that place", "a product"):
+            place = t.Chain(group.span, (*by, group.body), (t.Sign(group.span, "="),))
+            value = t.Evaluated(whole.span, slope, place)
+            factors = (*tree.factors[:at], value, *tree.factors[at + 2 :])
+            return t.product(factors, tree.signs[:at] + tree.signs[at + 1 :])
+    return None
 
 
 def _by_convention(slope: Expr, tree: t.Derivative, scope: Scope) -> Expr:

@@ -39,6 +39,10 @@ def differential(sign: Tree, operand: Tree, scope: Scope) -> Expr:
         raise refuse(sign, ALONE)  # it may vary with anything
     if not any(is_sign(x, scope) for y in products for x in y.factors[1:]) and source(sign) == "d":
         scope.guess(Doubt.PARTIAL, "d", "$d$ was read as a differential, and may be a factor")
+    signs = [sum(is_sign(x, scope) for x in y.factors) for y in products]
+    raised = (x.base for side in sides for x in t.walk(side) if isinstance(x, t.Script) and x.sup)
+    if max(signs) > 1 or any(_differentials(x, scope) for x in raised):
+        scope.guess(Doubt.PARTIAL, "dd", "a product of differentials may be an area, or of noise")
     varied += [x for x in inside if x not in varied and _may_vary(x, scope)]
     changes = {x: scope.variable(rf"\mathrm{{d}}{x.name}") for x in varied}
     for name, change in changes.items():

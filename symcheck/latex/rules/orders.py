@@ -177,6 +177,11 @@ def compared(left: Expr, right: Expr, chain: t.Chain, scope: Scope) -> Claim | N
         return None
     if approach.variable not in scope.unfolded([left]):
         return None  # it depends on the variable, but does not show how
+    sizes = scope.unfolded([x.size for x in (*allowed, *brought)])
+    if approach.way < 0 and any(
+        x.name in (*_LARGE, *"dpK") for x in {*sizes} - {approach.variable}
+    ):
+        return None  # a second size may grow too
     if not all(_keeps_its_order(x, orders, approach) for x in parts):
         return None
     small = approach.base if approach.way > 0 else n.Ratio(ONE, approach.base)

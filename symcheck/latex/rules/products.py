@@ -26,6 +26,7 @@ from symcheck.latex.rules import derivatives, differentials, matrices, moments, 
 from symcheck.latex.rules.conditions import multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.inverses import cancelled, inverse_call
+from symcheck.latex.rules.reach import longer_argument
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, bracket_of, is_argument_list
 from symcheck.latex.tidy import DEEPEST_NESTING
@@ -41,6 +42,8 @@ _OF_COLUMNS = {r"\cdot": Dotted, r"\times": Crossed}
 def product(tree: t.Product, scope: Scope) -> Expr:
     if sum(sign.text == "/" for sign in tree.signs) > DEEPEST_NESTING:
         raise refuse(tree, f"a product has at most {DEEPEST_NESTING} slashes: write one fraction")
+    if other := longer_argument(tree, scope) or derivatives.at_brackets(tree, scope):
+        return scope.read(other)
     tree = moments.with_brackets(tree, scope)
     signs = ["", *(sign.text for sign in tree.signs)]
     done: list[Expr | None] = []

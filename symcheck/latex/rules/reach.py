@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.naming import Mention, letter_of, mention
+from symcheck.latex.naming import Mention, letter_of, letters_in, mention
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Doubt, Standing
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import bracket_of, is_argument_list, summed_letters
 from symcheck.latex.tree import Tree
@@ -65,12 +65,76 @@ def shorter_derivative(tree: t.Derivative, scope: Scope) -> Tree | None:
         if isinstance(factor, t.Derivative):
             return _chosen(tree, at, True, scope)
         if sign.text in (r"\cdot", r"\times") and not _is_coefficient(body.factors[:at]):
-            return _chosen(tree, at, True, scope)
+            standing = Standing.EVEN if is_only_one(tree, scope) else Standing.REMOTE
+            return _cut(tree, at) if _ends_before(factor, tree, True, scope, standing) else None
     opens = body.factors[0]
     is_closed = isinstance(opens, t.Group) and opens.opening in ("(", "[", r"\{")
     if is_closed and not body.signs[0].text and bracket_of(body.factors[1]) is None:
         return _chosen(tree, 1, False, scope)
     return None
+
+
+def is_only_one(tree: _Operator, scope: Scope) -> bool:
+    """Whether the claim works the operator out, and is no rule with several of its kind."""
+    parts = [x for each in scope.claimed for x in t.walk(each)]
+    is_primed = any(isinstance(x, t.Script) and x.primes for x in parts)
+    return sum(type(x) is type(tree) for x in parts) == 1 and not is_primed
+
+
+def longer_argument(tree: t.Product, scope: Scope) -> Tree | None:
+    r"""A bare argument may run on: over the slash of `\sin \pi/2`, or the space of `\tr A \, B`."""
+    for at, (sign, after) in enumerate(zip(tree.signs, tree.factors[1:], strict=True)):
+        head = tree.factors[at]
+        if not isinstance(head, t.Function) or isinstance(head.argument, t.Group):
+            continue
+        is_traced = not sign.text and head.name.text == r"\tr"
+        is_plain = not any(isinstance(x, t.Function | _Operator) for x in t.walk(after))
+        if not (is_plain and (sign.text == "/" or is_traced)):
+            continue
+        # Nobody means the logarithm of 1, or the sine of a whole multiple of pi, over something.
+        is_log, last = head.name.text in (r"\log", r"\ln"), source(t.factors(head.argument)[-1])
+        is_likely = source(head.argument) == "1" if is_log else last == r"\pi"
+        usual = f"if ${source(after)}$ is {'inside' if is_likely else 'outside'} ${source(head)}$"
+        if scope.keeps_usual(Choice(Standing.REMOTE, usual, "if not", "add brackets")) == is_likely:
+            end = len(tree.factors) if is_traced else at + 2
+            inside = t.product(
+                (head.argument, *tree.factors[at + 1 : end]), tree.signs[at : end - 1]
+            )
+            closed = t.Group(inside.span, "(", inside, ")")
+            longer = replace(head, span=t.spanning(head, inside), argument=closed)
+            factors = (*tree.factors[:at], longer, *tree.factors[end:])
+            return t.product(factors, tree.signs[:at] + tree.signs[end - 1 :])
+    return None
+
+
+def longer_bar(parts: list[Tree], scope: Scope) -> list[Tree]:
+    """The bar of `x^2 + x |_0^1` is also on the terms before it that have its variable."""
+    for at, term in enumerate(parts):
+        bar = term.body if isinstance(term, t.Signed) else term
+        if not (isinstance(bar, t.Evaluated) and bar.sub and bar.sup):
+            continue
+        ends = (x.sides[-1] if isinstance(x, t.Chain) else x for x in (bar.sub, bar.sup))
+        varied = (unbound(bar.body) & _ANGLES).difference(*map(letters_in, ends))
+        first = at
+        while first and varied & unbound(parts[first - 1]) and not _has_ends(parts[first - 1]):
+            first -= 1
+        is_fenced = bar.span.start < bar.body.span.start
+        if first == at or is_fenced or isinstance(bar.body, t.Group):
+            continue
+        if scope.chooses(Doubt.REACH, bar, "taking in the terms before it", "one term"):
+            last = replace(term, body=bar.body) if isinstance(term, t.Signed) else bar.body
+            body = t.Terms(t.spanning(parts[first], last), (*parts[first:at], last))
+            longer = replace(bar, span=t.spanning(body, bar), body=body)
+            return [*parts[:first], longer, *longer_bar(parts[at + 1 :], scope)]
+    return parts
+
+
+def _has_ends(term: Tree) -> bool:
+    return any(
+        isinstance(x, t.Integral | t.Evaluated)
+        or (isinstance(x, t.Script) and x.sub and isinstance(x.base, t.Group))
+        for x in t.walk(term)
+    )
 
 
 def shorter_logarithm(tree: t.Function, scope: Scope) -> Tree | None:
@@ -131,10 +195,12 @@ def _chosen(tree: _Operator, cut: int, is_likely: bool, scope: Scope) -> Tree | 
     return _cut(tree, cut) if _ends_before(tree.body.factors[cut], tree, is_likely, scope) else None
 
 
-def _ends_before(factor: Tree, tree: Tree, is_likely: bool, scope: Scope) -> bool:
+def _ends_before(
+    factor: Tree, tree: Tree, is_likely: bool, scope: Scope, standing: Standing = Standing.REMOTE
+) -> bool:
     short, long = f"ending before ${source(factor)}$", "taking in all its factors"
     if is_likely:
-        return scope.chooses(Doubt.REACH, tree, short, long)
+        return scope.chooses(Doubt.REACH, tree, short, long, standing)
     return not scope.chooses(Doubt.REACH, tree, long, short)
 
 

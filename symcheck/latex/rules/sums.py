@@ -10,13 +10,13 @@ from symcheck.core.nodes import ONE, ZERO, Expr, Relation, Role
 from symcheck.latex import tree as t
 from symcheck.latex.naming import is_usual_index, letter_of, letters_in, mention
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Doubt
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import calculus, extrema, orders, pointwise
 from symcheck.latex.rules.conditions import condition, multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.matrices import zeros
 from symcheck.latex.rules.names import call
-from symcheck.latex.rules.reach import shorter_product, unbound
+from symcheck.latex.rules.reach import is_only_one, longer_bar, shorter_product, unbound
 from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import SUMS, pair_of, summed_letters
@@ -24,6 +24,7 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _RISING = ("<", r"\le")
+_RUNNING_ON = {r"\sum": "sum", r"\lim": "limit", r"\max": "maximum", r"\min": "minimum"}
 _OF_LISTED: dict[str, Callable[..., Expr]] = {
     r"\sum": n.Plus,
     r"\prod": n.Times,
@@ -34,7 +35,8 @@ _OF_LISTED: dict[str, Callable[..., Expr]] = {
 
 def terms(tree: t.Terms, scope: Scope) -> Expr:
     tree = replace(tree, terms=tuple(_with_dots_apart(tree.terms)))
-    parts = [_term(term, scope) for term in _with_sums_extended(tree.terms, scope)]
+    extended = longer_bar(_with_sums_extended(tree.terms, scope), scope)
+    parts = [_term(term, scope) for term in _with_first_extended(extended, scope)]
     try:
         done = [zeros(scope) if x == ZERO else x for x in filled(parts, n.Sum, tree, scope)]
     except ReadError:
@@ -68,7 +70,7 @@ def _term(tree: Tree, scope: Scope) -> Expr | None:
 
 
 def _with_sums_extended(parts: Sequence[Tree], scope: Scope) -> list[Tree]:
-    """A sum runs on over the terms after it that use its index."""
+    """A sum or a limit runs on over the terms after it that use its variable."""
     if not any(map(_last_sum, parts[:-1])):
         return list(parts)
     last_use = {letter: at for at, term in enumerate(parts) for letter in unbound(term)}
@@ -81,10 +83,24 @@ def _with_sums_extended(parts: Sequence[Tree], scope: Scope) -> list[Tree]:
         more = list(parts[at : max((last_use.get(x, 0) + 1 for x in letters), default=0)])
         if last and more:
             whole = t.Terms(t.spanning(term, more[-1]), (term, *more))
-            if scope.chooses(Doubt.REACH, whole, "one sum", "a sum and then more terms"):
+            word = _RUNNING_ON[last.name.text]
+            if scope.chooses(Doubt.REACH, whole, f"one {word}", f"a {word} and then more terms"):
                 term, at = _extended(term, last, more), at + len(more)
         done.append(term)
     return done
+
+
+def _with_first_extended(parts: list[Tree], scope: Scope) -> list[Tree]:
+    r"""Brackets are often left out of `\frac{d}{dx} x^2 + 3x` and `\sum_i x_i - m`."""
+    first, *more = parts
+    is_slope = isinstance(first, t.Derivative) and first.prefix
+    if not (isinstance(first, t.Derivative | t.BigOperator) and (is_slope or _last_sum(first))):
+        return parts
+    if not more or isinstance(first.body, t.Group | t.Terms) or not is_only_one(first, scope):
+        return parts
+    usual, rival = f"if ${source(first)}$ ends there", "if it takes in the terms after it"
+    is_usual = scope.keeps_usual(Choice(Standing.REMOTE, usual, rival, "add brackets"))
+    return parts if is_usual else [_extended(first, first, more)]
 
 
 def _last_sum(term: Tree) -> t.BigOperator | None:
@@ -92,10 +108,13 @@ def _last_sum(term: Tree) -> t.BigOperator | None:
         return _last_sum(term.body)
     if isinstance(term, t.Product):
         return _last_sum(term.factors[-1])
-    return term if isinstance(term, t.BigOperator) and term.name.text == r"\sum" else None
+    if not isinstance(term, t.BigOperator) or term.name.text not in _RUNNING_ON:
+        return None
+    is_listed = term.sub is not None and r"\{" in source(term.sub)
+    return term if is_listed or term.name.text not in extrema.NAMES else None
 
 
-def _extended(term: Tree, last: t.BigOperator, more: list[Tree]) -> Tree:
+def _extended(term: Tree, last: t.BigOperator | t.Derivative, more: list[Tree]) -> Tree:
     if term is not last:
         return t.rebuild(term, lambda part: _extended(part, last, more))
     body = t.Terms(t.spanning(last.body, more[-1]), (last.body, *more))
