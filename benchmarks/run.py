@@ -1,7 +1,7 @@
 """Times symcheck, and its peers on the same claims. T is the time of `python -c "import sympy"`.
 
-Each figure is the median of the repeats: wall-clock time of a whole command, and the peak memory
-of its largest process. Needs Linux or macOS.
+Each row is the median run of its repeats: wall-clock time of a whole command, the CPU time of all
+its processes, and the peak memory of the largest. Needs Linux or macOS.
 """
 
 import argparse
@@ -16,7 +16,6 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from statistics import median
 from string import Template
 
 import symcheck
@@ -67,6 +66,7 @@ $$$$ (a + $k)^2 - a^2 = $twice a + $square $$$$
 @dataclass(frozen=True)
 class Measure:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
@@ -76,9 +76,7 @@ class Measure:
 
 
 def measure(*command, repeats=1):
-    runs = [measure_once(command) for _ in range(repeats)]
-    seconds, megabytes = median(r.seconds for r in runs), median(r.megabytes for r in runs)
-    return Measure(seconds, megabytes, runs[0].output)
+    return _median([measure_once(command) for _ in range(repeats)])
 
 
 def measure_once(command):
@@ -90,7 +88,8 @@ def measure_once(command):
     seconds = time.perf_counter() - started
     if process.returncode and not (process.returncode == 1 and output):
         sys.exit(f"exit status {process.returncode}: {' '.join(map(str, command))[:200]}")
-    return Measure(seconds, usage.ru_maxrss * MEMORY_UNIT / 1e6, output)
+    megabytes = usage.ru_maxrss * MEMORY_UNIT / 1e6
+    return Measure(seconds, usage.ru_utime + usage.ru_stime, megabytes, output)
 
 
 class Benchmark:
@@ -103,11 +102,12 @@ class Benchmark:
             f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
         )
         print(f"T = {self.unit:.3f} s ({machine})\n")
-        print("| Work | Seconds | In T | MB | Result |\n|---|--:|--:|--:|---|")
+        print("| Work | Seconds | In T | CPU seconds | MB | Result |\n|---|--:|--:|--:|--:|---|")
 
     def row(self, work, figures, result=""):
         seconds, ratio = figures.seconds, figures.seconds / self.unit
-        cells = [work, f"{seconds:.2f}", f"{ratio:.1f}", f"{figures.megabytes:.0f}", result]
+        cells = [work, f"{seconds:.2f}", f"{ratio:.1f}", f"{figures.cpu_seconds:.2f}"]
+        cells += [f"{figures.megabytes:.0f}", result]
         print(f"| {' | '.join(cells)} |", flush=True)
 
     def uncached(self, *arguments):

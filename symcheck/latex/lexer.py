@@ -80,22 +80,22 @@ def lex(text: str) -> list[Token]:
     slides = (int(x) for spec in _SLIDES.findall(text) for x in re.findall("[0-9]+", spec))
     last_slide = max(slides, default=1)
     for match in (_TYPED_PIECE if is_typed else _PIECE).finditer(_PERCENTAGE.sub("％", text)):
-        piece, (start, end) = match.group(), match.span()
-        if match.lastgroup in ("space", "comment"):
+        kind, piece, (start, end) = match.lastgroup, match.group(), match.span()
+        if kind in ("space", "comment"):
             gap = Gap.TYPED
-        elif match.lastgroup == "point":
+        elif kind == "point":
             tokens.append(Token(".", start, end))
-        elif match.lastgroup == "bare_point":
+        elif kind == "bare_point":
             tokens += [Token("0", start, start, gap), Token(".", start, end)]
             gap = Gap.NONE
-        elif match.lastgroup == "thousands":
+        elif kind == "thousands":
             continue
         elif piece == "~" and is_drawn:
             tokens.append(Token(r"\sim", start, end, gap))
-        elif match.lastgroup == "plain":
+        elif kind == "plain":
             tokens.append(Token("\\ " if piece[1:].isspace() else piece, start, end, gap))
             gap = Gap.NONE
-        elif match.lastgroup != "other":
+        elif kind != "other":
             tokens += _special(match, gap, last_slide)
             gap = Gap.NONE
         elif piece == "°":

@@ -87,8 +87,12 @@ def _is_plain_scalar(name: Atom) -> bool:
 
 
 def _may_use(poly: Poly) -> bool:
-    """Only divisors and logarithms can cancel, so any value would do for the other atoms."""
-    return is_defined(poly, lambda atom: atom.kind.name not in ("divisor", "log"))
+    return is_defined(poly, _cannot_cancel)
+
+
+def _cannot_cancel(atom: Atom) -> bool:
+    """Any value would do for such an atom."""
+    return atom.kind.name not in ("divisor", "log")
 
 
 def row_value(algebra: Algebra, row: Row) -> Poly:

@@ -1,12 +1,13 @@
 import pytest
 
 from symcheck.claims.givens import read_given
+from symcheck.core.errors import OutOfBudget
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex.macros import definitions
 from symcheck.latex.meaning import interpret
 from symcheck.latex.parser import parse
 from symcheck.latex.tidy import tokenize
-from symcheck.mend import Size, Written, candidates, find_mend, mend_claim
+from symcheck.mend import Screens, Size, Written, candidates, find_mend, mend_claim
 
 MACROS = definitions(r"\def\T{^\top} \def\sq#1{#1^2} \def\x{\mathbf{x}}")
 SQUARE = r"A, B \in \mathbb{R}^{n \times n}"
@@ -149,3 +150,12 @@ def test_a_determinant_raises_a_factor_to_the_size():
     link = link_of(text)
     mend = mend_claim(link, Written(text), interpret([link], givens=[square]), hints=[square.tree])
     assert edited(text, mend) == r"\det(c A) = c^n \det(A)"
+
+
+def test_writing_out_densities_counts_against_the_work_of_a_screen():
+    claim = interpret([link_of(r"p(x, y) = p(x \mid y) p(y)")]).link(0, 0)
+    screens = Screens([], work=20_000)
+    assert screens.passes(claim)
+    with pytest.raises(OutOfBudget):
+        for _ in range(20):
+            screens.passes(claim)

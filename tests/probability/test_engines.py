@@ -41,3 +41,11 @@ def test_a_fault_in_the_translation_is_found(fault):
 def test_a_fault_in_the_translation_proves_nothing(fault):
     (step,) = verify_latex(r"p(x \mid y, z) = p(x \mid y)").steps
     assert step.verdict.is_internal_error
+
+
+def test_a_fact_too_large_for_the_tables_is_set_aside_and_refutes_nothing():
+    names = "a, b, c, u, v"
+    given = rf"2 p(y \mid {names}) + p(y) \le 3 p({names})"
+    (step,) = verify_latex(rf"p(y \mid {names}) = 2 p(y)", [given]).steps
+    assert step.verdict.kind == "unchecked"
+    assert step.verdict.message == "given 1 could not be used"

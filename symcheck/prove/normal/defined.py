@@ -39,11 +39,13 @@ def is_defined(poly: Poly, opaque: Callable[[Atom], bool] = lambda atom: False) 
 def _has_value(atom: Atom, opaque: Callable[[Atom], bool]) -> bool:
     if not atom.kind.total and opaque(atom):
         return True
-    args = opened(atom)[1] if atom.bound else atom.args
-    needs = _NEEDS.get(atom.kind.name)
-    if not atom.kind.total and (needs is None or not needs(atom.algebra, *args)):
-        return False
-    return all(is_defined(argument, opaque) for argument in args)
+    memo, key = atom.algebra.memo, ("has a value", atom, opaque)
+    if not memo.get(key):  # more may be known by now, but never less
+        args = opened(atom)[1] if atom.bound else atom.args
+        needs = _NEEDS.get(atom.kind.name)
+        is_met = atom.kind.total or (needs is not None and needs(atom.algebra, *args))
+        memo[key] = is_met and all(is_defined(argument, opaque) for argument in args)
+    return bool(memo[key])
 
 
 def is_defined_at(poly: Poly, values: dict[Atom, Poly]) -> bool:

@@ -1,6 +1,7 @@
 """An inequality as a non-negative combination of known ones, of squares, and of equations."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
@@ -71,12 +72,17 @@ class Bounds:
         return None
 
     def _add(self, row: Row, rows: dict[Poly, Row]) -> None:
-        for side in (1, -1):
-            turned = replace(row, multiplier=row.multiplier * side)
-            try:
-                rows.setdefault(row_value(self._algebra, turned), turned)
-            except BadCertificate:
-                continue
+        turned = replace(row, multiplier=-row.multiplier)
+        if row.hypothesis.signs == NIL:
+            with suppress(BadCertificate):
+                value = row_value(self._algebra, row)
+                rows.setdefault(value, row)
+                rows.setdefault(-value, turned)
+            return
+        for each in (row, turned):
+            if self._algebra.is_nonnegative(each.multiplier):
+                with suppress(BadCertificate):
+                    rows.setdefault(row_value(self._algebra, each), each)
 
     def _rows(self, monomial: Monomial) -> Iterator[Row]:
         target = Target(self._algebra, monomial)
