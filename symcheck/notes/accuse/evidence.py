@@ -91,9 +91,10 @@ class Suspect:
         is_renaming = found.removes_a_name and not self.planned.step.continues
         if is_renaming or (found.side == 0 and self.is_inferred):
             return False
-        is_verified = found.mend.kind is Kind.PROVED or not (found.premises or self.is_inferred)
+        # Facts that were only tested with it may have narrowed it to where anything holds.
+        is_sure = found.mend.kind is Kind.PROVED or not (found.premises or self.is_inferred)
         is_small = found.keeps_names and found.size <= MOST_MARKS
-        return is_verified and is_small and found.agreeing >= LARGE_STEP
+        return is_small and found.agreeing >= (LARGE_STEP if is_sure else 2 * LARGE_STEP)
 
     @property
     def is_bypassed(self) -> bool:

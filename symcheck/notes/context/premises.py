@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 from symcheck.core.properties import Property
 from symcheck.latex import tree as t
-from symcheck.latex.naming import Mention, is_usual_index, letters_in, mention
+from symcheck.latex.naming import Mention, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
@@ -151,7 +151,7 @@ class Premise:
     def has_a_loose_index(self) -> bool:
         """As `n = n_j`, which is a slip or holds for one j."""
         loose = Survey.of(self.sides[1:]).free_indices - set(letters_in(self.sides[0]))
-        return any(map(is_usual_index, loose))
+        return not loose.isdisjoint("ijk")
 
     @cached_property
     def keys(self) -> tuple[str, ...]:

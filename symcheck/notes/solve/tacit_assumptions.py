@@ -157,6 +157,7 @@ def _idempotent(matter: Matter) -> Iterator[Assumption]:
     factors = [x.factors for x in matter.nodes if isinstance(x, n.Times)]
     squared = {a for product in factors for a, b in pairwise(product) if a == b}
     squared |= {x.base for x in matter.nodes if isinstance(x, n.Power)}
+    squared -= {x.body for x in matter.nodes if isinstance(x, n.Inverse)}  # it would be I
     for name in [x for x in matter.squares if x in squared][:_MOST_OF_A_KIND]:
         yield Assumption(
             f"{_listed([name])} idempotent", (Fact(Has(Property.IDEMPOTENT, (name,))),)
