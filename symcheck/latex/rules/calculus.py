@@ -20,6 +20,7 @@ from symcheck.latex.tree import Tree
 
 _RISING = ("<", r"\le")
 _DUMMIES = (*"rstuvwxyz", r"\tau", r"\theta")
+_TIMES = ("s", "t", "u", r"\tau")
 _HALF_LINES = tuple(rf"\mathbb{{R}}{x}" for x in ("_{+}", "^{+}"))
 
 
@@ -30,6 +31,7 @@ def integral(tree: t.Integral, scope: Scope) -> Expr:
     if tree.sub is None and tree.sup is None:
         by = scope.variable(name)
         return Antiderivative(scope.read(tree.body), by)
+    _refuse_if_hidden(tree, tree.variable, scope)
     low, high = _ends(tree, scope)
     free = scope.read(tree.variable) if isinstance(tree.variable, t.Script) else None
     if isinstance(free, n.Power):
@@ -38,6 +40,26 @@ def integral(tree: t.Integral, scope: Scope) -> Expr:
         raise refuse(tree.variable, "an integral over a vector is not supported")
     with scope.binding(name, Domain.REAL) as variable:
         return n.Integral(scope.read(tree.body), variable, low, high)
+
+
+def _refuse_if_hidden(tree: t.Integral, variable: Tree, scope: Scope) -> None:
+    """The ends may be those of another variable, and a name may vary with this one unseen."""
+    for end in (tree.sub, tree.sup):
+        if isinstance(end, t.Chain) and _is_assignment(end) and end.sides[0] != variable:
+            raise refuse(end, f"this end is not one of ${source(variable)}$")
+    if source(variable) in scope.arguments and source(variable) not in letters_in(tree.body):
+        raise refuse(variable, "an integral by a function is not read: write its derivative")
+    found = mention(variable)
+    if found and found.letter.text.isupper() and found.sub and source(found.sub) in _TIMES:
+        raise refuse(variable, "an integral along a process is not supported")
+    for part in filter(None, map(mention, t.walk(tree.body))):
+        is_process = part.sub == variable and source(variable) in _TIMES
+        is_slope = part.name in ("y'", "y''") and source(variable) in ("x", "t")
+        is_known = part.stem in scope.differentiable or scope.is_taken(part.name)
+        if (is_process or is_slope) and not is_known and part.name not in scope.survey.called:
+            raise refuse(
+                tree, f"${part.name}$ may vary with ${source(variable)}$: write a function"
+            )
 
 
 def _ends(tree: t.Integral, scope: Scope) -> tuple[Expr, Expr]:
@@ -115,8 +137,17 @@ def limit(tree: t.BigOperator, scope: Scope) -> Expr:
     end, known = scope.read(target), scope.known(name)
     is_count = known.domain.is_integer if known is not None else name in set("nmkN")
     domain = Domain.NATURAL if is_count and end == n.INFINITY else Domain.REAL
+    subject = scope.read(sub.sides[0]) if isinstance(sub.sides[0], t.Script) else None
+    if isinstance(subject, n.Power | n.Member | Indexed):
+        raise refuse(sub, f"a limit in ${name}$ is not read: give it a name")
     with scope.binding(name, domain) as variable:
-        return n.Limit(scope.read(tree.body), variable, end, side)
+        body = scope.read(tree.body)
+    names = scope.unfolded([body])
+    if domain is Domain.NATURAL and known is None and Variable(name) in names:
+        raise refuse(tree, f"a definition has ${name}$ too: write it out under the limit")
+    if name in scope.fixed and any(shown(x) in scope.fixed for x in names if x != variable):
+        scope.guess(Doubt.PARTIAL, name, f"the givens were not taken to hold as ${name}$ moves")
+    return n.Limit(body, variable, end, side)
 
 
 def is_evaluation(tree: t.Script, scope: Scope) -> bool:

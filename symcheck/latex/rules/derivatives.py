@@ -15,7 +15,7 @@ from symcheck.latex.naming import Mention, is_transpose, letters_in, mention, na
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import names
-from symcheck.latex.rules.reach import shorter_derivative
+from symcheck.latex.rules.reach import shorter_derivative, with_one
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.hints import is_capital
 from symcheck.latex.survey import arguments_of, bracket_of
@@ -29,7 +29,11 @@ _TWO = sympy.Integer(2)
 def derivative(tree: t.Derivative, scope: Scope) -> Expr:
     if outer := _with_bar_outside(tree):
         return scope.read(outer)
+    if tree.prefix and isinstance(tree.body, t.Signed) and tree.body.sign.text == "+":
+        raise refuse(tree, "a sum of operators is not read: apply each of them")
     order = _order(tree.order)
+    if tree.sign == r"\nabla" and order == 2:
+        scope.guess(Doubt.TUPLE, r"\nabla^2", r"$\nabla^2$ was read as a Hessian, not a Laplacian")
     if place := _place_in_call(tree, scope):
         advice = f"write a bar, with ${source(tree.variables[0])} = {source(place)}$ under it"
         raise refuse(tree, f"this may be the slope at ${source(place)}$: {advice}")
@@ -103,6 +107,12 @@ def _place_in_call(tree: t.Derivative, scope: Scope) -> Tree | None:
     names = [x for x in marked if not any(x is part for y in marked for part in t.children(y))]
     head, *rest = t.factors(t.unbraced(tree.body))
     if not names and mention(head) and len(rest) == 1 and isinstance(rest[0], t.Group):
+        given, usual = arguments_of(rest[0].body), scope.arguments.get(source(head), ())
+        if len(given) == len(usual) and by.letter in usual:
+            place = given[usual.index(by.letter)]
+            is_free = name_of(place) and scope.read(place) not in scope.bodies
+            if isinstance(place, t.Number) or (is_free and not scope.reading.open):
+                return place
         is_called = name_of(head) in scope.survey.called and isinstance(rest[0].body, t.Number)
         return rest[0].body if is_called else None
     found = mention(names[0]) if len({*names}) == 1 else None
@@ -119,20 +129,24 @@ def _place_in_call(tree: t.Derivative, scope: Scope) -> Tree | None:
 def at_brackets(tree: t.Product, scope: Scope) -> Tree | None:
     r"""`\frac{df}{dx}(a)` is the slope at `a`, if f is a function of x alone."""
     for at, (slope, group) in enumerate(pairwise(tree.factors)):
-        if not isinstance(slope, t.Derivative) or not isinstance(group, t.Group):
+        if tree.signs[at].text or not isinstance(group, t.Group) or group.opening != "(":
             continue
-        name, by = name_of(slope.body), slope.variables[:1]
-        is_single = isinstance(group.body, t.Number) or name_of(group.body) is not None
-        if tree.signs[at].text or group.opening != "(" or not is_single:
+        slope = slope.body if isinstance(slope, t.Group) and slope.opening == "(" else slope
+        is_primed = isinstance(slope, t.Script) and slope.primes and isinstance(slope.base, t.Group)
+        if not (is_primed or isinstance(slope, t.Derivative)):
             continue
-        if name is None or not by or scope.arguments.get(name) != by:
-            continue
-        whole = t.product((slope, group))
-        if scope.chooses(Doubt.ROLE, whole, "the slope at that place", "a product"):
-            place = t.Chain(group.span, (*by, group.body), (t.Sign(group.span, "="),))
-            value = t.Evaluated(whole.span, slope, place)
-            factors = (*tree.factors[:at], value, *tree.factors[at + 2 :])
-            return t.product(factors, tree.signs[:at] + tree.signs[at + 1 :])
+        name = name_of(slope.body) if isinstance(slope, t.Derivative) else None
+        by = slope.variables if isinstance(slope, t.Derivative) else ()
+        is_number, whole = isinstance(group.body, t.Number), t.product((slope, group))
+        is_single = is_number or name_of(group.body) is not None
+        if name and is_single and len(by) == 1 and scope.arguments.get(name) == by:
+            if scope.chooses(Doubt.ROLE, whole, "the slope at that place", "a product"):
+                place = t.Chain(group.span, (*by, group.body), (t.Sign(group.span, "="),))
+                return with_one(tree, at, at + 2, t.Evaluated(whole.span, slope, place))
+        elif is_number and (source(group.body) == "0" or len(tree.factors) == 2):
+            raise refuse(whole, r"this may be the slope at a place: write a bar, or $\cdot$")
+        elif name in scope.survey.called or name in ("f", "g"):
+            scope.guess(Doubt.PARTIAL, source(whole), f"${source(whole)}$ was read as a product")
     return None
 
 

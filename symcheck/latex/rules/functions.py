@@ -14,7 +14,7 @@ from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import letters_in, mention
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Choice, Standing
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import orders
 from symcheck.latex.rules.matrices import column
 from symcheck.latex.rules.moments import unconditional
@@ -148,6 +148,8 @@ def function(tree: t.Function, scope: Scope) -> Expr:
     if value is None:
         word = source(tree).partition(source(argument))[0].strip()
         raise refuse(tree, f"${word}$ is not read with {len(t.items(body))} argument(s)")
+    if isinstance(value, n.Diag) and source(body).isupper() and mention(body):
+        scope.guess(Doubt.TUPLE, source(tree), f"${source(tree)}$ may be a column or a matrix")
     if tree.sub is not None:
         if name != r"\log":
             raise refuse(tree.sub, "a subscript on this function is not read")

@@ -90,6 +90,12 @@ def _reach(factors: list[Tree], signs: list[t.Sign], scope: Scope) -> int:
         is_operator |= operand is not None and operand.name in scope.survey.in_moments & {*"XYZ"}
         return count if is_operator or is_nested or (known is not None and known.random) else 0
     is_paired = count > 1 and bracket_of(factors[2]) is not None
+    is_centred = not {"E", r"\mu"}.isdisjoint(
+        x.text for x in t.walk(group) if isinstance(x, t.Name)
+    )
+    if group.opening == "[" and first is not group and is_centred:
+        outside, inside = "a power of the mean", "the mean of a power"
+        return int(not scope.chooses(Doubt.REACH, t.product((head, first)), outside, inside))
     if group.opening != "(" or not isinstance(group.body, t.Terms):
         return 0
     if first is group and not is_paired:

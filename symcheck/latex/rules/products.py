@@ -26,7 +26,7 @@ from symcheck.latex.rules import derivatives, differentials, matrices, moments, 
 from symcheck.latex.rules.conditions import multiplied
 from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.inverses import cancelled, inverse_call
-from symcheck.latex.rules.reach import longer_argument
+from symcheck.latex.rules.reach import longer_argument, longer_divisor
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, bracket_of, is_argument_list
 from symcheck.latex.tidy import DEEPEST_NESTING
@@ -36,14 +36,16 @@ from symcheck.latex.tree import Tree
 _SIGNALS = frozenset("uvwxyzXY")  # `x(t - 1)` is as likely a value as a product
 _ROMAN_ORDERS = ("(i i)", "(i i i)", "(i v)", "(v i)")
 _TRANSFORMS = (r"\mathcal{L}", r"\mathcal{F}", r"\mathcal{Z}")
+_MEASURES = (*"FGPfg", r"\mu", r"\alpha")
 _OF_COLUMNS = {r"\cdot": Dotted, r"\times": Crossed}
 
 
 def product(tree: t.Product, scope: Scope) -> Expr:
     if sum(sign.text == "/" for sign in tree.signs) > DEEPEST_NESTING:
         raise refuse(tree, f"a product has at most {DEEPEST_NESTING} slashes: write one fraction")
-    if other := longer_argument(tree, scope) or derivatives.at_brackets(tree, scope):
-        return scope.read(other)
+    for regrouped in (longer_argument, longer_divisor, derivatives.at_brackets):
+        if other := regrouped(tree, scope):
+            return scope.read(other)
     tree = moments.with_brackets(tree, scope)
     signs = ["", *(sign.text for sign in tree.signs)]
     done: list[Expr | None] = []
@@ -70,6 +72,8 @@ def product(tree: t.Product, scope: Scope) -> Expr:
         at += taken
     if dots and all(_is_axis(factor, scope) for factor in tree.factors):
         scope.guess(Doubt.PARTIAL, source(tree), "$i$, $j$ and $k$ were not read as unit vectors")
+    if {kind for _, kind in dots} == {Dotted, Crossed}:
+        scope.guess(Doubt.TUPLE, source(tree), "a triple product is not read: add brackets")
     if len(dots) == 1 and None not in done:
         cut, kind = dots[0]
         if len(done) == 2 and all(map(_is_tuple, tree.factors)):
@@ -166,6 +170,8 @@ def _factor(trees: tuple[Tree, ...], scope: Scope) -> tuple[Expr | None, int]:
     if len(trees) > 1 and differentials.is_sign(head, scope):
         return differentials.differential(head, trees[1], scope), 2
     group = bracket_of(trees[1]) if len(trees) > 1 else None
+    if group and isinstance(head, t.Integral) and name_of(head.variable or head) in _MEASURES:
+        raise refuse(head, "an integral by a function is not read: write its derivative")
     applied = None if group is None else _applied(head, group, trees[1], scope)
     if applied is None or group is None:
         return scope.read(head), 1

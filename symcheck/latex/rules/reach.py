@@ -1,13 +1,14 @@
 """Where an operator stops, when the parser gave it the rest of the term."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
 from symcheck.latex.naming import Mention, letter_of, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Doubt, Standing
-from symcheck.latex.scope import Scope
+from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import bracket_of, is_argument_list, summed_letters
 from symcheck.latex.tree import Tree
 
@@ -82,29 +83,57 @@ def is_only_one(tree: _Operator, scope: Scope) -> bool:
 
 
 def longer_argument(tree: t.Product, scope: Scope) -> Tree | None:
-    r"""A bare argument may run on: over the slash of `\sin \pi/2`, or the space of `\tr A \, B`."""
+    r"""An argument may run on: over the slash of `\sin \pi/2`, or the factors of `\log a \, b`."""
     for at, (sign, after) in enumerate(zip(tree.signs, tree.factors[1:], strict=True)):
         head = tree.factors[at]
-        if not isinstance(head, t.Function) or isinstance(head.argument, t.Group):
+        if not isinstance(head, t.Function):
             continue
-        is_traced = not sign.text and head.name.text == r"\tr"
-        is_plain = not any(isinstance(x, t.Function | _Operator) for x in t.walk(after))
-        if not (is_plain and (sign.text == "/" or is_traced)):
+        is_log, is_slash = head.name.text in (r"\log", r"\ln"), sign.text == "/"
+        is_open = not sign.text and (is_log or head.name.text == r"\tr")
+        if isinstance(head.argument, t.Group) and not is_open:
+            continue
+        if any(isinstance(x, t.Function | _Operator) for x in t.walk(after)) and not (
+            is_log and source(after).startswith(r"\exp")
+        ):
             continue
         # Nobody means the logarithm of 1, or the sine of a whole multiple of pi, over something.
-        is_log, last = head.name.text in (r"\log", r"\ln"), source(t.factors(head.argument)[-1])
-        is_likely = source(head.argument) == "1" if is_log else last == r"\pi"
+        last = source(t.factors(head.argument)[-1])
+        is_likely = is_slash and (source(head.argument) == "1" if is_log else last == r"\pi")
         usual = f"if ${source(after)}$ is {'inside' if is_likely else 'outside'} ${source(head)}$"
         if scope.keeps_usual(Choice(Standing.REMOTE, usual, "if not", "add brackets")) == is_likely:
-            end = len(tree.factors) if is_traced else at + 2
+            end = at + 2 if is_slash else len(tree.factors)
             inside = t.product(
                 (head.argument, *tree.factors[at + 1 : end]), tree.signs[at : end - 1]
             )
-            closed = t.Group(inside.span, "(", inside, ")")
-            longer = replace(head, span=t.spanning(head, inside), argument=closed)
-            factors = (*tree.factors[:at], longer, *tree.factors[end:])
-            return t.product(factors, tree.signs[:at] + tree.signs[end - 1 :])
+            longer = replace(head, span=t.spanning(head, inside), argument=_bracketed(inside))
+            return with_one(tree, at, end, longer)
     return None
+
+
+def longer_divisor(tree: t.Product, scope: Scope) -> Tree | None:
+    """All that stands side by side after a slash may divide, as in `n!/k! (n - k)!`."""
+    signs = [sign.text for sign in tree.signs]
+    if "///" in "".join(x or " " for x in signs):
+        raise refuse(tree, "this may be a quotient of quotients: add brackets")
+    for at in (at for at, pair in enumerate(pairwise(signs), 1) if pair == ("/", "")):
+        end = next((x + 1 for x in range(at, len(signs)) if signs[x]), len(tree.factors))
+        if any(isinstance(x, _Operator | t.Integral | t.Dots) for x in tree.factors[at:end]):
+            continue
+        below = t.product(tree.factors[at:end])
+        usual, rival = f"if only ${source(tree.factors[at])}$ divides", f"if ${source(below)}$ does"
+        if not scope.keeps_usual(Choice(Standing.REMOTE, usual, rival, "add brackets")):
+            return with_one(tree, at, end, _bracketed(below))
+    return None
+
+
+def with_one(tree: t.Product, start: int, end: int, factor: Tree) -> Tree:
+    """With one factor in place of a run of them."""
+    factors = (*tree.factors[:start], factor, *tree.factors[end:])
+    return t.product(factors, tree.signs[:start] + tree.signs[end - 1 :])
+
+
+def _bracketed(tree: Tree) -> t.Group:
+    return t.Group(tree.span, "(", tree, ")")
 
 
 def longer_bar(parts: list[Tree], scope: Scope) -> list[Tree]:
@@ -142,6 +171,8 @@ def shorter_logarithm(tree: t.Function, scope: Scope) -> Tree | None:
     body = tree.argument
     if isinstance(body, t.Product) and (cut := _end_before_brackets(tree, body, scope)):
         return _closed(tree, body, cut)
+    if isinstance(body, t.Product) and _starts_anew(tree, body):
+        return _closed(tree, body, 1) if _ends_before(body.factors[1], tree, False, scope) else None
     if tree.name.text not in (r"\log", r"\ln") or not isinstance(body, t.Product):
         return None
     first, cut = body.factors[0], 2 if _is_argument(body, 1) else 1
@@ -151,6 +182,13 @@ def shorter_logarithm(tree: t.Function, scope: Scope) -> Tree | None:
     if not _ends_before(body.factors[cut], tree, is_likely, scope):
         return None
     return _closed(tree, body, cut)
+
+
+def _starts_anew(tree: t.Function, body: t.Product) -> bool:
+    r"""As the second factors of `\cos x^2 2x` and `\sin x e^x` may."""
+    first, second, *_ = body.factors
+    is_exponential = source(second).startswith("e^") and tree.name.text not in (r"\log", r"\ln")
+    return bool(letters_in(first)) and (isinstance(second, t.Number) or is_exponential)
 
 
 def _end_before_brackets(tree: t.Function, body: t.Product, scope: Scope) -> int | None:
@@ -182,7 +220,7 @@ def _takes_brackets(found: Mention, is_log: bool, scope: Scope) -> bool:
 
 def _closed(tree: t.Function, body: t.Product, cut: int) -> Tree:
     inside = t.product(body.factors[:cut])
-    closed = replace(tree, argument=t.Group(inside.span, "(", inside, ")"))
+    closed = replace(tree, argument=_bracketed(inside))
     return t.product((closed, *body.factors[cut:]))
 
 

@@ -43,7 +43,7 @@ _ENTRYWISE = Choice(
 )
 _ADJOINTS = ("H", r"\mathrm{H}", r"\dagger")
 _COMPLEMENTS = ("c", "C", r"\mathrm{c}")
-_LOGARITHMS = (r"\log", r"\ln")
+_BEFORE_POWERS = {r"\log": "logarithm", r"\ln": "logarithm", r"\tr": "trace"}
 
 
 def script(tree: t.Script, scope: Scope) -> Expr:
@@ -110,10 +110,11 @@ def _is_transposing_star(tree: t.Script, scope: Scope) -> bool:
 def _inside_logarithm(base: t.Function, tree: t.Script, scope: Scope) -> Tree | None:
     r"""`\log (1-p)^n` is the logarithm of a power, and `\log(x)^2` a power of the logarithm."""
     argument = base.argument
-    if base.name.text not in _LOGARITHMS or tree.sup is None or not isinstance(argument, t.Group):
+    word = _BEFORE_POWERS.get(base.name.text)
+    if word is None or tree.sup is None or not isinstance(argument, t.Group):
         return None
-    inside, outside = "the logarithm of a power", "a power of the logarithm"
-    if isinstance(tree.sup, t.Number):
+    inside, outside = f"the {word} of a power", f"a power of the {word}"
+    if isinstance(tree.sup, t.Number) or word == "trace":
         is_inside = not scope.chooses(Doubt.REACH, tree, outside, inside)
     else:
         is_inside = scope.chooses(Doubt.REACH, tree, inside, outside)
@@ -122,6 +123,8 @@ def _inside_logarithm(base: t.Function, tree: t.Script, scope: Scope) -> Tree | 
 
 def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
     whole, letter = name_of(tree), found.letter.text
+    if found.sub is not None and source(found.sub).startswith(("(", r"\pi (", r"\sigma (")):
+        scope.guess(Doubt.PARTIAL, found.name, f"${found.name}$ was not read as a reordered term")
     if (
         letter == "I"
         and found.primed == source(found.letter)
@@ -285,7 +288,8 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
     if is_transpose(sup):
         is_letter = isinstance(sup, t.Name) and not sup.font
         is_used = "T" in scope.survey.bare | scope.survey.counts or scope.is_taken("T")
-        if is_letter and (is_used or body in n.CONSTANTS or body.is_Rational):
+        terms = body.args if isinstance(body, n.Plus) else (body,)
+        if is_letter and (is_used or any(x in n.CONSTANTS or x.is_Rational for x in terms)):
             return ToTheT(body, scope.variable("T"))
         return n.Transpose(body)
     if (adjoint := _adjoint(body, sup, scope)) is not None:

@@ -24,7 +24,13 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _RISING = ("<", r"\le")
-_RUNNING_ON = {r"\sum": "sum", r"\lim": "limit", r"\max": "maximum", r"\min": "minimum"}
+_RUNNING_ON = {
+    r"\sum": "sum",
+    r"\prod": "product",
+    r"\lim": "limit",
+    r"\max": "maximum",
+    r"\min": "minimum",
+}
 _OF_LISTED: dict[str, Callable[..., Expr]] = {
     r"\sum": n.Plus,
     r"\prod": n.Times,
@@ -209,7 +215,7 @@ def _over_listed_values(tree: t.BigOperator, scope: Scope) -> Expr | None:
     r"""A sum over `x \in \{-1, 1\}`."""
     match tree.sub:
         case t.Chain(sides=(name, t.Group(opening=r"\{", body=body)), signs=(t.Sign(text=r"\in"),)):
-            values, letter = t.items(body), letter_of(name)
+            values, letter = dict.fromkeys(t.items(body)), letter_of(name)
             if letter is None or any(isinstance(x, t.Dots | t.Listing | t.Chain) for x in values):
                 return None
             places = [scope.read(value) for value in values]
@@ -255,6 +261,9 @@ def _add_relation(
     found: _Range, part: t.Chain, waiting: list[str], tree: t.BigOperator, scope: Scope
 ) -> None:
     signs, sides = [sign.text for sign in part.signs], part.sides
+    is_pair = isinstance(sides[0], t.Terms) and not (found.ends or waiting)
+    if signs == ["="] and (is_pair or source(sides[1]).startswith(r"\pm")):
+        raise refuse(part, r"this range is not read: write $\sum_{i=1}^n$, or a set of values")
     letter = letter_of(sides[0])
     is_new = letter is not None and letter not in found.ends and letter not in waiting
     if letter and is_new and (ends := stated_ends(signs, sides[1], tree.sup)):

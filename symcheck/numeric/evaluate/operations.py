@@ -22,10 +22,12 @@ from symcheck.numeric.evaluate import (
 )
 from symcheck.numeric.evaluate.computed import computed
 from symcheck.numeric.evaluate.degree import is_euclidean
+from symcheck.numeric.evaluate.failures import Undefined
 from symcheck.numeric.evaluate.matrix_root import square_root
 from symcheck.numeric.evaluate.scalars import (
     ONE,
     ZERO,
+    Dual,
     Scalar,
     Value,
     bounded,
@@ -100,9 +102,12 @@ def _square(x: Scalar) -> Scalar:
 
 
 def _indicator(relation: Relation, left: Scalar, right: Scalar) -> Scalar:
+    gap = left - right
+    if isinstance(gap, Dual) and is_zero(gap):
+        raise Undefined("a derivative is taken where a case changes")
     if relation in SIGNS:
-        return ONE if sign(left - right) in SIGNS[relation] else ZERO
-    return ONE if is_zero(left - right) == (relation is Relation.EQ) else ZERO
+        return ONE if sign(gap) in SIGNS[relation] else ZERO
+    return ONE if is_zero(gap) == (relation is Relation.EQ) else ZERO
 
 
 def _condition(node: n.Indicator) -> object:
