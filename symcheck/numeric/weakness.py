@@ -216,7 +216,7 @@ def _depends_on_tails(node: n.Expr) -> bool:
     is_limit = isinstance(node, n.Limit) and infinity_in(node.target) is not None
     if not is_limit and not is_endless(node):
         return False
-    inside = n.walk(node.body)
+    inside = list(n.walk(node.body))
     uses = [
         x for x in inside if isinstance(x, n.Member | n.Call) and node.variable in free_variables(x)
     ]
