@@ -63,7 +63,7 @@ class Tally:
 
     @property
     def has_checked(self) -> bool:
-        return any(self.kinds[kind] for kind in CHECKED) or bool(self.caught or self.missed)
+        return any([self.caught, self.missed, self.dismissed, *(self.kinds[x] for x in CHECKED)])
 
     @property
     def steps(self) -> int:

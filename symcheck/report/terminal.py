@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
+from itertools import filterfalse
 
 from click import style
 
@@ -76,7 +77,7 @@ def rest(results: Sequence[FileResult], detail: Detail) -> str:
     placed = [(result, step) for result in results for step in result.steps if not _is_error(step)]
     ranked = sorted(placed, key=lambda pair: -pair[1].verdict.rank)
     doubts = [_finding(result, step, detail) for result, step in ranked if is_finding(step)]
-    others = [_step(result, step, detail) for result, step in placed if not is_finding(step)]
+    others = [block for result in results for block in _remarks(result, detail)]
     warnings = [_trouble(result, x) for result in results for x in result.troubles if not x.fatal]
     if detail is Detail.CONDITIONS:
         others += [*map(_all_conditions, results), _unknown_macros(step for _, step in placed)]
@@ -123,12 +124,19 @@ def _is_error(step: Step) -> bool:
 def _step(result: FileResult, step: Step, detail: Detail) -> list[str]:
     if is_finding(step):
         return _finding(result, step, detail)
-    if _is_listed(step, detail):
-        return _listed(result, step, detail)
-    if detail is Detail.UNCHECKED and is_conditional(step):
-        message = f"holds provided that {listing(folded(step.verdict.conditions))}"
-        return [_heading(result, step.span, "note", None, message)]
-    return []
+    return _listed(result, step, detail) if _is_listed(step, detail) else []
+
+
+def _remarks(result: FileResult, detail: Detail) -> Iterator[list[str]]:
+    """On the steps that are no findings. A side condition stands where it is first needed."""
+    said: set[str] = set()
+    for step in filterfalse(is_finding, result.steps):
+        yield _step(result, step, detail)
+        new = [condition for condition in step.verdict.conditions if condition not in said]
+        if new and detail is Detail.UNCHECKED and is_conditional(step):
+            said.update(new)
+            message = f"holds provided that {listing(folded(new))}"
+            yield [_heading(result, step.span, "note", None, message)]
 
 
 def _all_conditions(result: FileResult) -> list[str]:

@@ -26,6 +26,7 @@ def test_version_1_is_read_and_written(symcheck, write):
     write("a.md", OLD)
     stored = write("known.json", VERSION_1)
     assert symcheck(*CHECK).exit_code == 0
+    assert symcheck("check", "a.md", *CHECK[2:]).stdout.startswith("1 file, 1 step: 1 unchecked")
     stored.unlink()
     assert symcheck(*UPDATE).exit_code == 0
     assert stored.read_text("utf-8") == VERSION_1
@@ -137,3 +138,11 @@ def test_too_little_verified_fails(symcheck, write):
     assert "Only 66.6% of the steps" in done.stderr
     write("a.md", "No mathematics.")
     assert symcheck("check", ".", "--min-verified", "1").exit_code == 1
+
+
+def test_fix_mends_a_listed_finding(symcheck, write):
+    note = write("a.md", "Expanding, $(a+b)^2 = (a+b)(a+b) = a^2 - 2ab + b^2 = b^2 + 2ab + a^2$.")
+    symcheck(*UPDATE)
+    assert listed() == ["a.md"]
+    assert symcheck(*CHECK, "--fix").exit_code == 0
+    assert "a^2 + 2ab" in note.read_text()

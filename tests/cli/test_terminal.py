@@ -108,7 +108,8 @@ def test_side_conditions_are_folded_into_one_line_for_a_file():
     assert shown(FileResult("a.md", steps)) == (
         r"a.md: note: 2 steps hold provided that y > 0; x, z \ne 0; B and C are invertible" "\n\n"
     )
-    listed = shown(FileResult("a.md", steps), Detail.UNCHECKED)
+    listed = shown(FileResult("a.md", steps * 2), Detail.UNCHECKED)
+    assert listed.count("note:") == 2
     assert listed.startswith(r"a.md:1:1: note: holds provided that B is square and x, y \ne 0")
 
 
