@@ -200,6 +200,7 @@ def test_json():
             "latex": "a - b",
             "verdict": "proved",
             "unique": True,
+            "safe": False,
             "edits": [edit],
         },
     }
