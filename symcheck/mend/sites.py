@@ -211,7 +211,10 @@ class Material:
 
     @cached_property
     def numbers(self) -> list[Tree]:
-        plain = (s for s in self._near if isinstance(s.node, t.Number) and not s.node.font)
+        given = (site for site in self._hinted if site.above is None)
+        plain = (
+            s for s in (*given, *self._near) if isinstance(s.node, t.Number) and not s.node.font
+        )
         return _distinct(site for site in plain if site.zone is Zone.VALUE)
 
     @cached_property

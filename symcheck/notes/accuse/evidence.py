@@ -89,11 +89,14 @@ class Suspect:
         if found is None or found.is_trivial or found.copies or found.side is None:
             return False
         is_renaming = found.removes_a_name and not self.planned.step.continues
-        if is_renaming or (found.side == 0 and self.is_inferred):
+        if is_renaming or (
+            found.side == 0 and self.is_inferred and self.failure.has_unknown_functions
+        ):
             return False
         # Facts that were only tested with it may have narrowed it to where anything holds.
         is_sure = found.mend.kind is Kind.PROVED or not (found.premises or self.is_inferred)
-        is_small = found.keeps_names and found.size <= MOST_MARKS
+        is_swap = found.keeps_arithmetic and not (self.failure.lost or self.failure.gained)
+        is_small = (found.keeps_names or is_swap) and found.size <= MOST_MARKS
         return is_small and found.agreeing >= (LARGE_STEP if is_sure else 2 * LARGE_STEP)
 
     @property
@@ -130,12 +133,16 @@ def _claim(suspect: Suspect) -> Finding:
             return _lacks("it may only be mentioned")
         used = (x for x in question.candidates.declarations if x.key in suspect.answer.premises)
         arrays = [x for x in used if x.gives_shape and isinstance(x.sides[1], t.Script)]
-        is_anew = failure.clashes_across and len(arrays) < 2
+        is_anew = failure.clashes_across and len(arrays) < 2 and is_alone
         return _lacks("the name may be used anew") if is_anew else _has("it is an equation")
     is_given_a_value = is_alone and (found := head_of(left)) and found.name.sup is None
     if suspect.is_sum_in_error and not is_given_a_value:
         return _has("it is a calculation")
-    if suspect.is_near_miss and not (suspect.is_inferred and question.purpose is Purpose.STANDS):
+    # What only stands beside a like formula may be a parallel one, unless it is much reworked.
+    is_reworked = suspect.answer.restates and planned.is_display and Cue.DEFINE not in planned.cues
+    is_reworked = is_reworked and failure.mended and failure.mended.agreeing >= 2 * LARGE_STEP
+    is_parallel = suspect.is_inferred and question.purpose is Purpose.STANDS and not is_reworked
+    if suspect.is_near_miss and not is_parallel:
         return _has("it is one small edit from an identity too large to be so by chance")
     is_a_bound = is_alone and question.link.signs[0].text in BOUNDS
     if is_a_bound or (failure.has_constant_side and not (suspect.sources or failure.rejoins)):
@@ -228,7 +235,7 @@ def _mend(suspect: Suspect) -> Finding:
         return _lacks("no small edit mends it")
     if suspect.is_near_miss:
         return _has("much agrees, and little is changed")
-    is_inferred = suspect.is_inferred
+    is_inferred, is_alone = suspect.is_inferred, not suspect.planned.step.continues
     if found.is_trivial or (failure.is_arithmetic and failure.has_constant_side):
         return _lacks("the edit only brings in what the other side has")
     if found.copies and not suspect.planned.is_goal and not suspect.question.candidates.cited:
@@ -243,7 +250,7 @@ def _mend(suspect: Suspect) -> Finding:
         is_inferred and (found.side_size < LEAST_SIZE or found.side == 0),
         is_inferred and found.more_names > 0 and is_short,
         is_inferred and found.more_names < 0 and found.agreeing < LARGE_STEP,
-        failure.has_unknown_functions and failure.longer_side <= LEAST_SIZE,
+        failure.has_unknown_functions and failure.longer_side <= LEAST_SIZE and is_alone,
         found.keeps_arithmetic and not found.mend.unique and is_short,
         found.mend.kind is not Kind.PROVED and (failure.has_unknown_functions or is_inferred),
     )

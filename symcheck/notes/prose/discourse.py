@@ -36,7 +36,7 @@ _REFERENCE = re.compile(
 # What is said of a whole sentence is not cut off by a display in it.
 _LASTING = frozenset({Cue.GOAL, Cue.EXAMPLE})
 # What a sentence with formulas does not say of a display that stands alone after it.
-_OF_OWN_FORMULAS = (MOODS | {Cue.TASK}) - {Cue.HENCE}
+_OF_OWN_FORMULAS = (MOODS | {Cue.TASK, Cue.LOOSELY}) - {Cue.HENCE}
 # What a sentence with no formula says of the next formula.
 _AWAITING = frozenset({Cue.LIFTED, Cue.NEW_CASE, Cue.LOOSELY})
 # What a sentence says of all the items of a list after it.

@@ -11,6 +11,7 @@ from symcheck.notes.context.questions import Question
 from symcheck.notes.solve import tacit_assumptions as tacit
 from symcheck.notes.solve.answers import LEAST_SIZE, Failure
 from symcheck.notes.solve.clashes import clashes_across, has_declared_shapes
+from symcheck.notes.solve.coefficients import fitting_numbers
 from symcheck.notes.solve.excuses import excuse
 from symcheck.notes.solve.mends import mended
 from symcheck.notes.solve.missing_definitions import missing_definitions
@@ -59,7 +60,7 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
         has_unknown_functions=has_unknown_functions(trial),
         has_declared_shapes=trial.is_misshapen and has_declared_shapes(trial),
         clashes_across=trial.is_misshapen and clashes_across(trial),
-        is_plain=all(map(_is_plain, t.walk(trial.link))),
+        is_plain=all(map(_is_plain, (*t.walk(question.link), *t.walk(trial.link)))),
         is_algebra=not any(map(_is_beyond_algebra, t.walk(trial.link))),
         longer_side=max(map(size, question.link.sides)),
         shorter_side=min(map(size, trial.link.sides)),
@@ -82,6 +83,9 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
     largest = Size.LARGE if seen.rejoins else Size.TINY if is_unsure else Size.SMALL
     unwanted = gained & {found.name for found in mentions(trial.link)}
     seen = replace(seen, mended=mended(question, outcome, restates, largest, unwanted))
+    is_closed = trial.fails and not (lost or gained or is_unsure or seen.is_arithmetic)
+    if is_closed and not seen.mended and (numbers := list(fitting_numbers(trial))):
+        seen = replace(seen, mended=mended(question, outcome, restates, Size.TINY, set(), numbers))
     if seen.mended or seen.assumption or seen.rejoins or not trial.fails or seen.is_arithmetic:
         return seen
     return _with_assumption(seen, question, outcome, [*tacit.VANISHING])

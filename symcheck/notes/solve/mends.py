@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 
@@ -34,9 +34,17 @@ _DEAR = (n.Chance, n.Total, n.Measure, n.Mean, n.Integral, n.Limit)
 
 
 def mended(
-    question: Question, outcome: Outcome, restates: bool, largest: Size, unwanted: Set[str]
+    question: Question,
+    outcome: Outcome,
+    restates: bool,
+    largest: Size,
+    unwanted: Set[str],
+    numbers: Sequence[t.Tree] = (),
 ) -> Mended | None:
-    """An edit that leaves an `unwanted` name in the link is passed over at no cost."""
+    """An edit that leaves an `unwanted` name in the link is passed over at no cost.
+
+    `numbers` are more that a mend may put in.
+    """
     trial = outcome.trial
     # A restatement may well be mended into the very words of what it restates.
     is_renamed = restates and not outcome.parts
@@ -83,7 +91,7 @@ def mended(
         passes,
         confirm,
         editable=[side for side in question.editable if side or not restates],
-        hints=[trial.link.sides[0], *hints],
+        hints=[*numbers, trial.link.sides[0], *hints],
         stands_for=written.sides[0] if is_renamed else None,
         largest=largest,
         reshaping=trial.is_misshapen,

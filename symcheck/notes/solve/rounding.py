@@ -56,6 +56,16 @@ def rounding(trial: Trial) -> str | None:
     return _ROUNDED if all(abs(gap) <= own for gap, own in zip(gaps, slack, strict=True)) else None
 
 
+def gap_with(trial: Trial, number: t.Number, value: Decimal) -> tuple[Fraction, Fraction] | None:
+    """How far apart the sides are at its point, as it is and with this value for the number."""
+    moved = trial.with_link(_with_value(trial.link, number, value))
+    before, after = _values(trial), _values(moved)
+    if not (before and after and moved.fails and _names(moved) == _names(trial)):
+        return None
+    gaps = ((a - b, c - d) for (a, b), (c, d) in zip(before, after, strict=False))
+    return next((pair for pair in gaps if pair[0]), None)
+
+
 def is_far(trial: Trial) -> bool:
     """As when a unit follows the formula. A slip of the pen or in a sum comes closer."""
     sides = _values(trial) or []
