@@ -35,6 +35,7 @@ from symcheck.prove.normal.substitution import is_bound_name, substitute, substi
 
 DEPTH, MOST_INSTANCES, MOST_TERMS_COMPLETED = 3, 16, 10
 DEEPEST_SQUARE = 8  # what is left may be a quadratic again, with numbers twice as long
+DEEPEST_ASKING = 12  # a product asks for the sign of its factor, under a new index each time
 
 
 class Known(NamedTuple):
@@ -133,7 +134,7 @@ class Signs:
         if (value := poly.value) is not None:
             return _of_number(value)
         if poly not in self._answers:
-            if poly in self._asking:
+            if poly in self._asking or len(self._asking) > DEEPEST_ASKING:
                 return ANY_SIGN
             self._asking.add(poly)
             try:
