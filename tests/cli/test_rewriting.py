@@ -53,5 +53,5 @@ def step(at, *, kind=Kind.REFUTED, unique=True, continues=False):
     ids=["apart", "not unique", "only doubtful", "its left side is mended too", "overlapping"],
 )
 def test_which_mends_are_applied(second, is_applied):
-    fixes = fixes_of(FileResult("a.md", (step(0), second)))
+    fixes = fixes_of(FileResult("a.md", (step(0), second)), unsafe=True)
     assert len(fixes) == 1 + is_applied
