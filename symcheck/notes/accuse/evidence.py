@@ -8,7 +8,7 @@ from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
 from symcheck.notes.context.plans import PlannedStep
-from symcheck.notes.context.premises import Remark
+from symcheck.notes.context.premises import Premise, Remark
 from symcheck.notes.context.questions import Question
 from symcheck.notes.prose import Cue
 from symcheck.notes.solve.answers import LEAST_SIZE, Answer, Failure
@@ -77,6 +77,12 @@ class Suspect:
         return [] if is_free else list(self.answer.sources)
 
     @property
+    def arrays(self) -> list[Premise]:
+        """The declarations of vectors and matrices that it was tried under."""
+        used = (x for x in self.question.candidates.declarations if x.key in self.answer.premises)
+        return [x for x in used if x.gives_shape and isinstance(x.sides[1], t.Script)]
+
+    @property
     def is_inferred(self) -> bool:
         """Whether it fails as a consequence of earlier lines, and not by itself."""
         is_alone = not self.planned.step.continues
@@ -96,6 +102,7 @@ class Suspect:
         # Facts that were only tested with it may have narrowed it to where anything holds.
         is_sure = found.mend.kind is Kind.PROVED or not (found.premises or self.is_inferred)
         is_swap = found.keeps_arithmetic and not (self.failure.lost or self.failure.gained)
+        is_swap &= not self.answer.guesses
         is_small = (found.keeps_names or is_swap) and found.size <= MOST_MARKS
         return is_small and found.agreeing >= (LARGE_STEP if is_sure else 2 * LARGE_STEP)
 
@@ -103,8 +110,11 @@ class Suspect:
     def is_bypassed(self) -> bool:
         """Whether the rows around it agree. So they would if it alone had been misread."""
         failure = self.failure
-        is_claimed = self.planned.step.continues or not failure.has_unknown_functions
-        return failure.rejoins and bool(failure.mended or (failure.is_plain and is_claimed))
+        is_mended = failure.mended is not None and not failure.mended.is_trivial
+        is_claimed = self.planned.step.continues or not (
+            failure.has_unknown_functions or self.is_inferred
+        )
+        return failure.rejoins and (is_mended or (failure.is_plain and is_claimed))
 
     @property
     def is_sum_in_error(self) -> bool:
@@ -131,9 +141,7 @@ def _claim(suspect: Suspect) -> Finding:
         is_set_out = planned.is_display or not is_alone or failure.clashes_across
         if left == right or not is_set_out:
             return _lacks("it may only be mentioned")
-        used = (x for x in question.candidates.declarations if x.key in suspect.answer.premises)
-        arrays = [x for x in used if x.gives_shape and isinstance(x.sides[1], t.Script)]
-        is_anew = failure.clashes_across and len(arrays) < 2 and is_alone
+        is_anew = failure.clashes_across and len(suspect.arrays) < 2 and is_alone
         return _lacks("the name may be used anew") if is_anew else _has("it is an equation")
     is_given_a_value = is_alone and (found := head_of(left)) and found.name.sup is None
     if suspect.is_sum_in_error and not is_given_a_value:
@@ -160,6 +168,8 @@ def _claim(suspect: Suspect) -> Finding:
     elif is_closed and not suspect.is_inferred and failure.shorter_side > 3:
         if suspect.is_built_on and not (failure.mended and len(variables(left)) > 1):
             return _lacks("the next line solves it")
+        if failure.mended and failure.mended.is_of_an_index:
+            return _lacks("it may tie one member of a sequence to another")
         return _has("it has the form of an identity")
     return _lacks("nothing says that it is claimed")
 
@@ -170,7 +180,7 @@ def _reading(suspect: Suspect) -> Finding:
         return _lacks(answer.verdict.message)
     if failure.second_meanings:
         return _lacks(failure.second_meanings[0])
-    if failure.rejoins and failure.mended:
+    if suspect.is_bypassed and failure.mended:
         return _has("the rows around it agree when read in the same way")
     if Cue.LOOSELY in suspect.planned.cues:
         return _lacks("the note may not mean it to hold as it is written")

@@ -21,8 +21,7 @@ def verdict_on(suspect: Suspect) -> Verdict:
         message = f"holds if {failure.assumption}: {ADVICE}"
         # What words were not understood, or said of unknown functions, may well be that.
         is_open = set(evidence.lacking) - {"mend"} or failure.has_unknown_functions
-        is_equation = suspect.question.link.signs[0].text == "="
-        if is_open or not (failure.mended or (suspect.is_beside_truth and is_equation)):
+        if is_open or not (failure.mended or (suspect.is_beside_truth and suspect.arrays)):
             return replace(unchecked(message), givens=failure.givens)
         return _doubt(verdict, Code.NEEDS_ASSUMPTION, message, suspect)
     if not evidence.lacking:
@@ -36,7 +35,9 @@ def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
     """Small steps fail for all manner of reasons, so much of it must be known to agree."""
     failure, found = suspect.failure, suspect.failure.mended
     if failure.has_declared_shapes:
-        return evidence.facts.is_there and not failure.clashes_across
+        left, right = suspect.question.link.sides
+        is_a_product = left == right and suspect.answer.verdict.code == Code.SHAPE_MISMATCH
+        return evidence.facts.is_there and is_a_product
     if suspect.planned.cues & {Cue.LOOSELY, Cue.APPROXIMATE}:
         return False
     if failure.second_meanings or suspect.question.link.signs[0].text != "=":
@@ -47,13 +48,17 @@ def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
         is_placed = (
             suspect.is_beside_truth if suspect.planned.step.continues else failure.is_algebra
         )
-        is_understood = failure.is_plain and not (is_open or suspect.is_inferred)
+        is_understood = failure.is_plain and not (
+            is_open or suspect.is_inferred or suspect.answer.guesses
+        )
         return is_understood and is_placed and failure.longer_side >= LEAST_SIZE
     if not evidence.claim.is_there:
         return found.is_of_an_index and bool(suspect.answer.restates) and not found.copies
     if failure.lost and failure.gained and found.keeps_arithmetic:
         return found.side_size > LEAST_SIZE and not found.copies
-    is_large = found.agreeing >= (2 * LEAST_SIZE if found.keeps_names else LARGE_STEP)
+    is_marks = found.keeps_names and not suspect.is_inferred
+    is_large = found.agreeing >= (2 * LEAST_SIZE if is_marks else LARGE_STEP)
+    is_large &= found.side == 1 or not failure.has_unknown_functions
     is_of_a_name = failure.lost or failure.gained or found.removes_a_name
     return is_large and found.size <= MOST_MARKS and not (is_of_a_name or found.copies)
 
