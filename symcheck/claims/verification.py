@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 
+from symcheck.claims.constants import unless_constant
 from symcheck.claims.dictionary.using import with_results
 from symcheck.claims.givens import quantified, read_described, read_given, read_tokens
 from symcheck.claims.hints import undefined_names, usual_definitions
@@ -169,6 +170,8 @@ class _Verification:
             verdict = self._judged(partial(Meaning.link, tree=number, at=at))
             sides = chain.sides[at : at + 2]
             link = t.Chain(t.spanning(*sides), sides, (sign,))
+            if verdict.holds or verdict.kind is Kind.REFUTED:
+                verdict = unless_constant(claim, self.facts) or verdict
             if verdict.is_error:
                 verdict = self._if_defined_as_usual(link, claim) or verdict
             if verdict.is_error:

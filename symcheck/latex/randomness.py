@@ -16,6 +16,7 @@ _USUALLY_RANDOM = ("X", "Y", "Z")
 _USUAL_CONSTANTS = frozenset({"a", "b", "c", "k", "C", "mu"})
 _VARIABLES = tuple("uvwxyz")
 _EARLIER = {"y": ("x",), "z": ("x", "y"), "v": ("u",)}
+_PEERS = ("xyz", "uv", "UV")
 _ESTIMATES = (r"\hat", r"\tilde")
 _NOISE = ("epsilon", "varepsilon")
 
@@ -89,9 +90,22 @@ def _unsure(
             is_likely &= name not in outside
             is_unsaid = letter(name) in _VARIABLES and not scope.is_taken(name.name, name.role)
             is_likely |= random.isdisjoint(names) and is_unsaid
+            is_likely |= any(_are_peers(name, x, scope) for x in names if x in random)
             if is_likely or name.name in usage(scope).conditions:
                 found[name] = None
     return list(found)
+
+
+def _are_peers(name: Variable, random: Variable, scope: Scope) -> bool:
+    r"""As the x and y of `E[xy]` with no given on either, or a sample and its `\bar{X}`."""
+    if scope.is_taken(name.name, name.role):
+        return False
+    letters = {letter(name), letter(random)}
+    if len(letters) == 1:
+        is_member = random.role is Role.SEQUENCE or "_" in random.name
+        return name.name.startswith(r"\bar") and is_member
+    is_guessed = not scope.is_taken(random.name, random.role)
+    return is_guessed and _is_lone(name, scope) and any(letters <= set(x) for x in _PEERS)
 
 
 def _choice(names: Sequence[Variable]) -> Choice:

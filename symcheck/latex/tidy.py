@@ -143,6 +143,8 @@ class Tidier(Arguments):
         is_argument = bound and self.done[-1].text != "/" and self.stream.peek() != "("
         if (follows or (bound and not is_argument)) and _is_sum(inside):
             self.refuse(token, "braces are not printed: put this sum in brackets")
+        elif self.done and inside and _may_take_power(self.done[-1], inside, self.stream):
+            self.refuse(token, "braces are not printed: show in brackets what has this power")
         elif is_argument and len(inside) == 1 and not follows:
             self.emit(*self.braced(inside, token.start))
         else:
@@ -285,6 +287,17 @@ class Tidier(Arguments):
     def _annotate(self, token: Token, body: list[Token], note: list[Token]) -> None:
         self.emit(replace(token, text=r"\underbrace", note=tuple(note)))
         self.emit(*self.braced(body, token.end))
+
+
+def _may_take_power(operator: Token, inside: list[Token], stream: Stream) -> bool:
+    r"""`\Re{z}^2` and `\E{X}^2` print brackets with some packages, and none without."""
+    is_mean = operator.text == "E" and bool(operator.font)
+    is_function = operator.text in (r"\Re", r"\Im", r"\tr", r"\Var") and len(inside) == 1
+    is_bracketed = inside[0].text in ("(", "[", r"\{", "|", r"\|", r"\lvert", r"\lVert")
+    if is_bracketed or not (is_mean or is_function):
+        return False
+    after = [token.text for token in stream.ahead(3) if token.text != "{"]
+    return len(after) > 1 and after[0] == "^" and after[1].isdigit()
 
 
 def _has_placeholders(texts: list[str]) -> bool:

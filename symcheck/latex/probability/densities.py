@@ -28,7 +28,7 @@ from symcheck.latex.probability.usage import (
 )
 from symcheck.latex.reading import Doubt
 from symcheck.latex.rules.subscripts import index_letters
-from symcheck.latex.scope import Scope
+from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
 
@@ -126,6 +126,10 @@ def density(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
         subjects = [outcomes.quantity(tree, scope) for tree in quantities]
         items = [*map(Item, subjects, map(scope.read, [*asked, *given]))]
         return _term(name, parameters, items[: len(asked)], items[len(asked) :], scope)
+    values = [x for x in (*asked, *given) if mention(x) and not is_capital(x)]
+    if repeated := next((x for x in values if x in asked and values.count(x) > 1), None):
+        advice = "name the quantities, as in $P(X = x, Y = x)$"
+        raise refuse(group, f"${source(repeated)}$ may be the value of two quantities: {advice}")
     is_event = found.letter.text in _OF_EVENTS
     if is_event and not any(
         isinstance(part, t.Chain | t.Listing) and separator(part) != r"\mid"

@@ -12,7 +12,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.clauses import general_member
 from symcheck.latex.naming import key_of, letter_of, mention
 from symcheck.latex.printer import source
-from symcheck.latex.reading import UNKNOWN, WIDE, Choice, Described, Standing
+from symcheck.latex.reading import UNKNOWN, WIDE, Choice, Described, Doubt, Standing
 from symcheck.latex.rules.conditions import interval, multiplied
 from symcheck.latex.rules.names import sizes_of
 from symcheck.latex.rules.sums import counts_up
@@ -145,6 +145,9 @@ def membership(chain: t.Chain, scope: Scope) -> list[Fact]:
     for subject in t.items(chain.sides[0]):
         value = scope.read(subject)
         scope.mentioned.append(value)
+        if source(subject) == r"\mathbf{1}" and not scope.reading.open:
+            text = r"each $\mathbf{1}$ takes the size that fits: write $\mathbf{1}_n$"
+            scope.guess(Doubt.PARTIAL, source(subject), text)
         if d.named(value) is None:
             scope.alike(value, n.Zeros(*[*lengths, ONE, ONE][:2]))
         is_square = len(lengths) == 2 and lengths[0] == lengths[1] != WIDE

@@ -133,7 +133,8 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
         return n.Indicator(*_equal(parts, scope)) if len(parts) == 2 else None
     if found.letter.text == "e" and found.sub is not None:
         return _unit_vector(found, found.sub, scope)
-    if found.sub is not None or stem in survey.transposed or stem in survey.continuous:
+    is_transposed = stem in survey.transposed and not (stem == "e" and _has_power_t(scope))
+    if found.sub is not None or is_transposed or stem in survey.continuous:
         return None
     if stem in scope.imaginary:
         return S.ImaginaryUnit
@@ -147,6 +148,16 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
         is_vector = stem in survey.arities and found.sup is None
         return None if is_vector and scope.reading.open else S.Exp1
     return None
+
+
+def _has_power_t(scope: Scope) -> bool:
+    """`e^T` is a power if T varies; in a claim, also if T is a number and no factor follows."""
+    survey = scope.survey
+    if scope.reading.open or "T" not in survey.bare:
+        return "T" in survey.continuous and "e" not in survey.subscripted
+    products = (x for tree in survey.trees for x in t.walk(tree) if isinstance(x, t.Product))
+    is_row = any(source(x) == "e^T" for product in products for x in product.factors[:-1])
+    return "T" in survey.continuous or not is_row
 
 
 def _unit_vector(found: Mention, sub: Tree, scope: Scope) -> Expr | None:

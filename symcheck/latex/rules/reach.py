@@ -71,8 +71,19 @@ def shorter_derivative(tree: t.Derivative, scope: Scope) -> Tree | None:
     opens = body.factors[0]
     is_closed = isinstance(opens, t.Group) and opens.opening in ("(", "[", r"\{")
     if is_closed and not body.signs[0].text and bracket_of(body.factors[1]) is None:
-        return _chosen(tree, 1, False, scope)
+        is_even = _has_needless_brackets(opens, tree) and is_only_one(tree, scope)
+        standing = Standing.EVEN if is_even else Standing.REMOTE
+        return (
+            _cut(tree, 1) if _ends_before(body.factors[1], tree, False, scope, standing) else None
+        )
     return None
+
+
+def _has_needless_brackets(factor: Tree, slope: t.Derivative) -> bool:
+    r"""Those of `\frac{d}{dx} (x^2) x` may be there to show what is differentiated."""
+    varied = {letter for by in slope.variables for letter in letters_in(by)}
+    is_term = isinstance(factor, t.Group) and not isinstance(factor.body, t.Terms | t.Signed)
+    return is_term and not varied.isdisjoint(letters_in(factor))
 
 
 def is_only_one(tree: _Operator, scope: Scope) -> bool:
@@ -239,7 +250,7 @@ def _ends_before(
     short, long = f"ending before ${source(factor)}$", "taking in all its factors"
     if is_likely:
         return scope.chooses(Doubt.REACH, tree, short, long, standing)
-    return not scope.chooses(Doubt.REACH, tree, long, short)
+    return not scope.chooses(Doubt.REACH, tree, long, short, standing)
 
 
 def _cut(tree: _Operator, cut: int) -> Tree:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
+from itertools import combinations
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, ZERO, Expr, Relation, Role
@@ -222,8 +223,22 @@ def _over_listed_values(tree: t.BigOperator, scope: Scope) -> Expr | None:
             with scope.binding(letter) as index:
                 term = scope.read(tree.body)
             parts = [n.Where(term, index, place) for place in places]
+            if tree.name.text in SUMS and not _are_distinct([*values], scope):
+                idle = ZERO if tree.name.text == r"\sum" else ONE
+                for (_, earlier), (at, place) in combinations(enumerate(places), 2):
+                    is_new = n.Indicator(earlier, Relation.NE, place)
+                    parts[at] = n.Cases(is_new, parts[at], ONE, idle)
             return _OF_LISTED[tree.name.text](*parts)
     return None
+
+
+def _are_distinct(values: list[Tree], scope: Scope) -> bool:
+    """A set has each value once, and in a claim two of its letters may be equal."""
+    if scope.reading.open or not values[1:] or not any(map(letters_in, values)):
+        return True
+    usual = f"if ${', '.join(map(source, values))}$ all differ"
+    advice = "give that they differ, or write out the terms"
+    return scope.keeps_usual(Choice(Standing.EVEN, usual, "if some may be equal", advice))
 
 
 def _range(tree: t.BigOperator, scope: Scope) -> _Range:
