@@ -20,6 +20,14 @@ def listing(path: str | Path) -> tuple[str, ...] | None:
     )
 
 
+def changed_at(path: str) -> int:
+    """In nanoseconds, of a file or of what `listing` lists; 0 if there is no such thing."""
+    try:
+        return os.stat(path.removesuffix("*") or ".").st_ctime_ns
+    except OSError:
+        return 0
+
+
 def write_atomically(path: str | Path, data: bytes) -> None:
     """Replace the file's content in one move. Its permissions, and links to it, are kept."""
     target = Path(path).resolve()

@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 
 from symcheck.cli.jobs import ClaimJob, NoteJob
 from symcheck.core.results import FileResult, Prose, Step
-from symcheck.files import listing, write_atomically
+from symcheck.files import changed_at, listing, write_atomically
 
 if TYPE_CHECKING:
     from symcheck.notes.solve.answers import Answer
@@ -99,7 +99,8 @@ class Cache:
         return _digest(repr((_code(), job, states)).encode() + body).encode()
 
     def _changed_during_run(self, path: str) -> bool:
-        return os.path.isfile(path) and os.stat(path).st_ctime > self._opened - CLOCK_SLACK
+        slack = CLOCK_SLACK * os.path.isfile(path)  # a folder changes with the note just saved
+        return changed_at(path) / 1e9 > self._opened - slack
 
     def _prune(self) -> None:
         if not self._pruned:

@@ -19,7 +19,7 @@ from symcheck.cli.failure import Failure
 from symcheck.cli.jobs import QuestionJob
 from symcheck.cli.notes import Notes
 from symcheck.cli.output import echo
-from symcheck.files import listing
+from symcheck.files import changed_at, listing
 
 # A network drive, or a folder that had no note in it, sends no notice.
 LOOK_ANYWAY_MILLISECONDS = 2000
@@ -48,7 +48,7 @@ def check_on_save(fresh: Callable[[], Notes], check: Callable[[Notes], object]) 
         consulted = notes.consulted()
         # Of a file first met in this pass, only the clock can tell that it was saved meanwhile.
         met = stamps_of(path for path in consulted if path not in stamps)
-        if any(stamp and _modified(path) >= started for path, stamp in met.items()):
+        if any(changed_at(path) >= started for path in met):
             continue
         echo("Watching for changes. Press Ctrl-C to stop.\n", err=True)
         _wait_for_change(notes, stamps | met)
@@ -82,14 +82,6 @@ def _wait_for_change(notes: Notes, stamps: Stamps) -> None:
 
 def stamps_of(paths: Iterable[str]) -> Stamps:
     return {path: _stamp(path) for path in paths}
-
-
-def _modified(path: str) -> int:
-    """Of a folder too, whose stamp has only the names in it."""
-    try:
-        return os.stat(path).st_mtime_ns
-    except OSError:
-        return time.time_ns()
 
 
 def _stamp(path: str) -> _Stamp | None:

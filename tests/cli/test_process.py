@@ -92,10 +92,13 @@ def test_watch_and_the_cache_follow_the_macros_of_a_site(start, write):
     write("_includes/head.html", "")
     process = start("check", ".", "--watch")
     assert "1 unchecked" in read_until(process.stdout, "1 file,")
+    read_until(process.stderr, "Watching")
     write("_config.yml", "macros: {sq: ['(#1)^2', 1]}")
     assert "1 proved" in read_until(process.stdout, "1 file,")
+    read_until(process.stderr, "Watching")
     write("_includes/maths.html", "macros: {sq: ['(#1)^3', 1]}")
     assert "1 unchecked" in read_until(process.stdout, "1 file,")
+    read_until(process.stderr, "Watching")
     write("_includes/maths.html", "macros: {sq: ['(#1)^2', 1], more: 'x'}")
     assert "1 proved" in read_until(process.stdout, "1 file,")
 
