@@ -147,8 +147,9 @@ def _claim(suspect: Suspect) -> Finding:
     if suspect.is_sum_in_error and not is_given_a_value:
         return _has("it is a calculation")
     # What only stands beside a like formula may be a parallel one, unless it is much reworked.
-    is_reworked = suspect.answer.restates and planned.is_display and Cue.DEFINE not in planned.cues
-    is_reworked = is_reworked and failure.mended and failure.mended.agreeing >= 2 * LARGE_STEP
+    is_reworked = failure.mended is not None and failure.mended.agreeing >= 2 * LARGE_STEP
+    is_reworked &= bool(suspect.answer.restates) and planned.is_display
+    is_reworked &= Cue.DEFINE not in planned.cues
     is_parallel = suspect.is_inferred and question.purpose is Purpose.STANDS and not is_reworked
     if suspect.is_near_miss and not is_parallel:
         return _has("it is one small edit from an identity too large to be so by chance")
