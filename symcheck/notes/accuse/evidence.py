@@ -164,7 +164,7 @@ def _claim(suspect: Suspect) -> Finding:
     if question.purpose is Purpose.FOLLOWS:
         if any(x.is_value for x in question.candidates.versions):
             return _lacks("it may be of another example")
-        if is_closed or planned.is_display:
+        if is_closed or planned.is_display or failure.loses_a_variable:
             return _has("it is announced as a consequence")
     elif is_closed and not suspect.is_inferred and failure.shorter_side > 3:
         if suspect.is_built_on and not (failure.mended and len(variables(left)) > 1):

@@ -50,7 +50,9 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
     seen = Failure(
         lost=tuple(sorted(lost)),
         gained=tuple(sorted(gained)),
-        loses_a_variable=bool(lost) and not gained and {*map(family, lost)} <= _general(trial),
+        loses_a_variable=bool(lost)
+        and not gained
+        and {*map(family, lost)} <= _general(question.link, trial),
         unused=tuple(premise.key for premise in outcome.unused),
         is_arithmetic=trial.fails and not (has_equations or outcome.parts) and is_arithmetic(trial),
         is_in_numbers=not variables(trial.link),
@@ -91,9 +93,9 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
     return _with_assumption(seen, question, outcome, [*tacit.VANISHING])
 
 
-def _general(trial: Trial) -> set[str]:
+def _general(written: t.Chain, trial: Trial) -> set[str]:
     """What is varied, is an argument, is summed over, or is declared an array of any size."""
-    head = head_of(trial.link.sides[0])
+    head = head_of(written.sides[0])
     names = {*varied(trial.link), *(x.name for x in (head and head.arguments) or ())}
     names |= {name for name in variables(trial.link) if INDEX in name}
     shapes = (x for x in trial.premises if x.gives_shape and variables(x.sides[1]))
