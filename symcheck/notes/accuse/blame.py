@@ -71,7 +71,17 @@ class _Blame:
         if is_of_shapes and answer.failure is None:
             return stated
         if answer.verdict.holds:
-            return self._proof(at, answer)
+            is_supposed = (
+                planned.question.purpose is Purpose.CONDITION and not planned.step.continues
+            )
+            known = planned.question.candidates
+            is_by_facts = {*answer.premises} - {premise.key for premise in known.declarations}
+            # What is supposed may agree with facts that it was meant to replace, or to lead to.
+            return (
+                stated
+                if is_supposed and is_by_facts and stated.message
+                else self._proof(at, answer)
+            )
         if answer.verdict.kind in (Kind.GIVEN, Kind.DOUBTFUL):
             return answer.verdict
         verdict = replace(answer.verdict, point=None)

@@ -18,7 +18,7 @@ from symcheck.notes.context.premises import Sort
 from symcheck.notes.solve.premise_search import Outcome, Search
 from symcheck.notes.solve.trials import Trial, attempt, plausibly
 from symcheck.notes.steps.links import equation, given, is_zero, unchecked
-from symcheck.notes.steps.symbols import families, head_of
+from symcheck.notes.steps.symbols import families, has_chance, head_of
 
 _MOST_DROPPED = 6
 _RATIONAL = re.compile(r"-?\d+(?:/\d+)?")
@@ -27,10 +27,18 @@ _RATIONAL = re.compile(r"-?\d+(?:/\d+)?")
 def tightened(outcome: Outcome, search: Search) -> Trial:
     """The trial of an outcome that holds, with the fewest premises and in every reading."""
     trial = _with_fewest_premises(outcome, search).in_every_reading()
+    if trial.holds and has_chance(trial.link) and (label := _label_as_power(trial.link)):
+        return replace(trial, verdict=unchecked(f"the superscript of ${label}$ may be a label"))
     if trial.holds and _vanishes(trial):
         message = "the facts in force make both sides 0, so a wrong step would pass as well"
         return replace(trial, verdict=unchecked(message))
     return trial
+
+
+def _label_as_power(link: t.Chain) -> str | None:
+    """As the potential outcome `Y^0`, which as a power would be 1 whatever is said of it."""
+    raised = (x for x in t.walk(link) if isinstance(x, t.Script) and x.sup and is_zero(x.sup))
+    return next((source(x) for x in raised if (name_of(x.base) or "").isupper()), None)
 
 
 def is_fixed_formula(trial: Trial) -> bool:
