@@ -92,7 +92,7 @@ def both_vanish(trial: Trial) -> bool:
     if point is None or is_zero(left) or is_zero(right):
         return False
     is_likely = _is_zero(point.left) and _is_zero(point.right)
-    return is_likely and trial.with_link(equation(left, _doubled(right)), plausibly).holds
+    return is_likely and not trial.with_link(equation(left, _doubled(right))).differs
 
 
 def _doubled(side: t.Tree) -> t.Tree:
