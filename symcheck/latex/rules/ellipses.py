@@ -144,6 +144,8 @@ def _ends(
     start = next((x for x in starts if fits(first[0], x)), None)
     if start is None or (_is_numbered(start) and _is_numbered(end)):
         return None
+    if all(fits(first[0], x) for x in _STARTS[1:4]):  # as 1^i: its terms do not say where it starts
+        return None
     falls = length(first, start, 1) > 1 and length(first, start, -1) == 1
     ends_lower = bool(last) and end.is_Integer and (not start.is_Integer or end < start)
     step = -1 if falls or ends_lower else 1

@@ -142,6 +142,8 @@ def _claim(suspect: Suspect) -> Finding:
         if left == right or not is_set_out:
             return _lacks("it may only be mentioned")
         is_anew = failure.clashes_across and len(suspect.arrays) < 2 and is_alone
+        if failure.clashes_across and question.link.signs[0].text in BOUNDS:
+            return _lacks("a bound may be meant entry by entry")
         return _lacks("the name may be used anew") if is_anew else _has("it is an equation")
     is_given_a_value = is_alone and (found := head_of(left)) and found.name.sup is None
     if suspect.is_sum_in_error and not is_given_a_value:
@@ -209,12 +211,18 @@ def _facts(suspect: Suspect) -> Finding:
         return _lacks("a fact holds only for some of its indices")
     if any(x.key in answer.premises and x.has_a_loose_index for x in known.definitions):
         return _lacks("a definition has an index that its name lacks")
-    if suspect.is_near_miss:
+    definitions = (x.key for x in known.definitions if x.key in answer.premises)
+    is_stale = any(_is_old_value(key, suspect) for key in definitions)
+    if suspect.is_near_miss and (planned.is_display or not is_stale):
         return _has("with them, all the rest of it agrees")
     is_pinned = found and found.size == 1 and found.mend.kind is Kind.PROVED
     if failure.unused and not (is_pinned and suspect.question.purpose is Purpose.CONTINUES):
         return _lacks("a fact that bears on it could not be used")
-    needed = (*found.premises, answer.restates) if found else answer.premises
+    needed = (
+        (*found.premises, answer.restates)
+        if found and planned.is_display
+        else (*answer.premises, answer.restates)
+    )
     for key in (planned.origins.keys() & needed) - {premise.key for premise in known.cited}:
         is_apart = _is_old_value(key, suspect) or planned.origins[key].is_elsewhere
         if is_apart and not planned.is_goal:
@@ -230,7 +238,8 @@ _IN_FORCE = "each is cited, stands nearby, or is a definition in force"
 
 
 def _is_old_value(key: str, suspect: Suspect) -> bool:
-    values = (x.key for x in suspect.question.candidates.definitions if x.is_value)
+    known = suspect.question.candidates
+    values = (x.key for x in (*known.definitions, *known.declarations) if x.is_value)
     return key in (*suspect.answer.sources, *values) and not suspect.planned.origins[key].is_near
 
 
@@ -262,6 +271,7 @@ def _mend(suspect: Suspect) -> Finding:
         is_inferred and found.more_names > 0 and is_short,
         is_inferred and found.more_names < 0 and found.agreeing < LARGE_STEP,
         failure.has_unknown_functions and failure.longer_side <= LEAST_SIZE and is_alone,
+        found.agreeing <= LEAST_SIZE + 1,
         found.keeps_arithmetic and not found.mend.unique and is_short,
         found.mend.kind is not Kind.PROVED and (failure.has_unknown_functions or is_inferred),
     )

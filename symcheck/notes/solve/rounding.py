@@ -127,10 +127,11 @@ def _is_arithmetic(side: Tree) -> bool:
 
 
 def _inexact(side: Tree) -> Iterator[t.Number]:
-    """Decimals of two digits or more, and what stands before a power of ten."""
+    """Decimals of two digits or three places, and what stands before a power of ten."""
     for part in t.walk(side):
         if isinstance(part, t.Number) and "." in part.text:
-            yield from [part] * (len(part.text.replace(".", "").lstrip("0")) > 1)
+            is_long = len(part.text.replace(".", "").lstrip("0")) > 1
+            yield from [part] * (is_long or len(part.text.partition(".")[2]) > 2)
         elif isinstance(part, t.Product) and len(part.factors) == 2:
             number, power = part.factors
             is_scientific = isinstance(power, t.Script) and source(power.base) == "10"

@@ -28,10 +28,28 @@ def second_meanings(link: t.Chain, premises: Iterable[Tree], text: str) -> Itera
         yield "an index that is repeated may be summed over"
     if _STAR.search(text) and (_has_call(parts) or any(isinstance(x, t.Matrix) for x in parts)):
         yield "$*$ may be a convolution, or a product entry by entry"
+    if any(isinstance(x, t.Infix) and x.sign.text == r"\otimes" for x in parts) and _has_vector(
+        link
+    ):
+        yield r"$\otimes$ may be an outer product"
+    if any(isinstance(x, t.Script) and _is_unseen_group(x.base) for x in parts):
+        yield "a script after braces is shown on the last thing in them"
     for pair in _tuples(link):
         yield f"${source(pair)}$ may be a row, a column or a pair"
     if not variables(link):
         yield from _of_numbers(link, parts)
+
+
+def _has_vector(link: t.Chain) -> bool:
+    """Whether an operand is other than a capital letter, and so may be no matrix."""
+    operands = (
+        x for part in t.walk(link) if isinstance(part, t.Infix) for x in (part.left, part.right)
+    )
+    return any(not (found := mention(x)) or not found.letter.text.isupper() for x in operands)
+
+
+def _is_unseen_group(tree: Tree) -> bool:
+    return isinstance(tree, t.Group) and tree.opening == "{" and isinstance(tree.body, t.Product)
 
 
 def _of_numbers(link: t.Chain, parts: list[Tree]) -> Iterator[str]:

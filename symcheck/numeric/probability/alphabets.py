@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from symcheck.core import nodes as n
 from symcheck.core.conditions import literal
+from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import ONE, Chance, Domain, Expr, Law, Relation, Role, Total, Variable
 from symcheck.core.probability import terms
 from symcheck.core.probability.ledger import Ledger
@@ -120,6 +121,8 @@ class Alphabets(dict[Quantity, Values]):
         return len(others) > 1 or not free_variables(law).isdisjoint(self._moving)
 
     def __missing__(self, own: Quantity) -> Values:
+        if own not in self._likes:
+            raise Unsupported(f"the values that ${own[0]}$ can take are not known")
         ledger, like, shared = self._ledger, self._likes[own], self.shared(own)
         name = shared[0] + "".join(f", {index}" for index in shared[1])
         count = ledger.named(Variable(f"n_{{{name}}}", domain=Domain.NATURAL))

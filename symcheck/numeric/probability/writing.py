@@ -172,6 +172,8 @@ class _Writing:
                 elif any(part.indices for part in outcomes_in(*fact.statement.parts)) and fact.over:
                     ledger.caveats.append(f"{fact.label or 'a fact'} was used at one index alone")
             return
+        if nested := next((x for x in values if x.role is not n.Role.VALUE), None):
+            raise Unsupported(f"an index depends on ${nested.name}$, which has indices of its own")
         listed = ", ".join(f"${name.name} = {value}$" for name, value in values.items())
         ledger.legend += [f"the tables are for {listed}"] * bool(values)
         ledger.weaknesses += [f"the tables were only for {listed}"] * bool(values)
