@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role, Variable
+from symcheck.core.printing import latex
 from symcheck.core.scope import in_order
 from symcheck.core.statements import Claim, Definition, Fact
 from symcheck.core.verdict import Kind, Verdict
@@ -16,7 +17,8 @@ _PREDICTION = re.compile(r"\\hat\{(\\mathbf\{)?[ypY]\}")
 
 def unless_constant(claim: Claim, facts: Sequence[Fact]) -> Verdict | None:
     r"""In place of a verdict that takes `\hat{y}` or `h_w(x)` not to vary with w."""
-    stated = (fact.statement for fact in facts)
+    stated = [fact.statement for fact in facts]
+    equations = [x for x in stated if isinstance(x, Claim) and x.relation is n.Relation.EQ]
     bodies = {x.name: x.body for x in stated if isinstance(x, Definition)}
     slopes = (x for x in n.walk(n.Plus(*claim.parts, *bodies.values())) if type(x) is n.Derivative)
     for slope in slopes:
@@ -24,6 +26,9 @@ def unless_constant(claim: Claim, facts: Sequence[Fact]) -> Verdict | None:
         if not isinstance(by, Variable):
             continue
         names = _unfolded(slope.body, bodies)
+        if by.role is Role.SEQUENCE and _is_recurrent(slope, by, names, equations):
+            message = f"a term may depend on ${latex(slope.by)}$ by a recurrence: write it out"
+            return Verdict(Kind.UNCHECKED, message)
         for name in (x for x in names if x not in bodies and x != by):
             if _is_of_model(name, by) or (by not in names and _is_part_or_whole(name, by)):
                 advice = "define it in a given, or write out what it depends on"
@@ -36,6 +41,17 @@ def _unfolded(body: Expr, bodies: dict[Variable, Expr]) -> list[Variable]:
     for name in names:  # the list grows
         names += [x for x in in_order([bodies.get(name, name)]) if x not in names]
     return names
+
+
+def _is_recurrent(
+    slope: n.Derivative, by: Variable, names: list[Variable], equations: list[Claim]
+) -> bool:
+    """Whether it is of `h_t` by `h_{t-1}`, or a given works a term out from that sequence."""
+    is_other = isinstance(slope.body, n.Member) and slope.body != slope.by
+    if is_other and in_order([slope.body]) == in_order([slope.by]) != [by]:
+        return True
+    terms = (x for x in equations if isinstance(x.left, n.Member | n.Call))
+    return any(x.left.args[0] in names and by in in_order([x.right]) for x in terms)
 
 
 def _is_of_model(name: Variable, by: Variable) -> bool:

@@ -20,6 +20,7 @@ _CUSTOMARY = re.compile(
     | (\\mu|\\sigma|\\rho|[rsS])_\{?(.*[XYZ].*|[xyz]\ ?[xyz])\}?  # moments of other names
     | \\(bar|vec|hat|tilde)\{[^\\]*\ .*\} | \\bar\{[XYZ]\}_.*  # a mark over several letters
     | [a-z][_^]\{?[+-]\}? | \\Delta\ .* | \\hbar | \\iota | \\sigma' | O
+    | \w_\{.*\\(cdot|bullet).*\}  # totals over an index
     | \\hat\{[nru]\} | \\mathbf\{e\}_.*  # unit vectors
     """,
     re.VERBOSE,

@@ -23,7 +23,7 @@ from symcheck.latex.rules.conditions import link
 from symcheck.latex.scope import Scope, attempt
 from symcheck.latex.shaping.constraints import Constraints
 from symcheck.latex.shaping.hints import is_capital
-from symcheck.latex.shaping.rivals import array_rivals
+from symcheck.latex.shaping.rivals import array_rivals, power_rivals
 from symcheck.latex.shaping.settling import Settled
 from symcheck.latex.shorthand import writing_out
 from symcheck.latex.spelling import respelling
@@ -170,6 +170,7 @@ class Meaning:
         scope = self._scope
         links = [x for chain in self._links for x in chain if isinstance(x, Claim)]
         arrays = array_rivals(self._settled, [*links, *self._assumed])
+        arrays |= power_rivals(self._settled, links)
         return {**arrays, **scope.rivals, **_all_reversed(scope)}
 
     def _shape_guess(self, name: Variable, final: Variable) -> Guess | None:

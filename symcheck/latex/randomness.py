@@ -87,7 +87,7 @@ def _unsure(
         for name in (x for x in names if x not in random and _may_be_random(x, scope)):
             is_likely = is_idle or _looks_random(name, scope) or letter(name) in _VARIABLES
             is_likely |= random.isdisjoint(names) and "_" in name.name
-            is_likely &= name not in outside
+            is_likely &= name not in outside or _is_estimate(name)
             is_unsaid = letter(name) in _VARIABLES and not scope.is_taken(name.name, name.role)
             is_likely |= random.isdisjoint(names) and is_unsaid
             is_likely |= any(_are_peers(name, x, scope) for x in names if x in random)

@@ -110,3 +110,8 @@ class Choice:
     advice: str  # what to write to settle it
     # Shapes that clash rule a rival out, unless use speaks for it so that the clash is a mistake.
     may_clash: bool = False
+
+
+POWER_OF_T = Choice(
+    Standing.EVEN, "if $T$ transposes a number", "if it is a power", r"declare $T$, or write $\top$"
+)

@@ -260,6 +260,7 @@ ABBREVIATIONS = frozenset(
         "BIC",
     }
     | {"MLE", "OLS", "Err", "ReLU", "Bin", "Ber", "Poi", "Exp", "Gam", "Dir", "Cat", "Std", "std"}
+    | {"SSB", "SSW", "MSB", "MSW", "MSR", "MST", "MAE", "RMSE", "TPR", "FPR", "TNR", "FNR"}
 )
 # Words that join formulas, and so never name anything.
 CONNECTIVES = frozenset(

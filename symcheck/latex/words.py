@@ -226,7 +226,8 @@ def _is_pronounceable(word: str, is_called: bool) -> bool:
         return is_called or len(word) >= _SHORTEST_UNKNOWN_WORD or word in ("lg", "sum")
     has_vowel = any(letter in "aeiou" for letter in word[1:])
     long_enough = len(word) >= _SHORTEST_UNKNOWN_WORD or (is_called and word[1] in "aeiou")
-    return long_enough and has_vowel and word[1:].islower() and list(word) != sorted(word)
+    is_alphabetical = list(word) == sorted(word) and not (is_called and word[1] in "aeiou")
+    return long_enough and has_vowel and word[1:].islower() and not is_alphabetical
 
 
 def before_operand(word: Token) -> Token:

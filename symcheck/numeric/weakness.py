@@ -9,7 +9,7 @@ from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
 from symcheck.core.nodes import Relation
 from symcheck.core.printing import describe
-from symcheck.core.scope import free_variables, rebuild, subscripts
+from symcheck.core.scope import free_variables, rebuild, subscripts, substitute
 from symcheck.core.statements import Claim, Property
 from symcheck.numeric.contact import touching
 from symcheck.numeric.evaluate.code import evaluate
@@ -26,9 +26,11 @@ from symcheck.numeric.tails import is_cut_short
 
 FEWEST_POINTS = 3
 FINE_PLACES, GENEROUS_BOUND = 3, 20
+LARGEST_LOG = 200  # about that of the largest value sampled
 WORK_OF_THE_RANGES = 20_000
 # Past these arguments a function is within 1e-60 of its limit, or as far above 1.
 _FLAT_BEYOND = {"exp": 140, "tanh": 70, "erf": 12}
+_FAINT_BEYOND = {"exp": 16}  # below the error of an integral
 _ALMOST_ALWAYS = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
 
 
@@ -57,6 +59,8 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
     nodes = [node for part in goal.parts for node in n.walk(part)]
     if any(_is_always_flat(node, agreed) for node in nodes):
         yield "an exponential is too near its limit there for the difference to show"
+    if any(_has_faint_end(x, agreed) for x in nodes if isinstance(x, n.Integral)):
+        yield "an integrand is too small at an end for what lies beyond it to show"
     if any(map(infinity_in, goal.parts)) and any(map(_mixes_growths, nodes)):
         yield "a power may overtake a logarithm further out than can be sampled"
     if model.is_closed:
@@ -115,19 +119,25 @@ def _is_always_empty(node: n.Sum | n.Product, agreed: Sequence[Finding]) -> bool
         return False
 
 
-def _is_always_flat(node: n.Expr, agreed: Sequence[Finding]) -> bool:
+def _has_faint_end(node: n.Integral, agreed: Sequence[Finding]) -> bool:
+    ends = (x for x in (node.low, node.high) if not infinity_in(x))
+    parts = (x for end in ends for x in n.walk(substitute(node.body, {node.variable: end})))
+    return any(_is_always_flat(x, agreed, _FAINT_BEYOND) for x in parts)
+
+
+def _is_always_flat(
+    node: n.Expr, agreed: Sequence[Finding], beyond: dict[str, int] = _FLAT_BEYOND
+) -> bool:
     if isinstance(node, n.Power) and node.base is S.Exp1:
         node = n.Apply("exp", node.exponent)
-    if not isinstance(node, n.Apply) or node.function not in _FLAT_BEYOND:
+    if not isinstance(node, n.Apply) or node.function not in beyond:
         return False
     world, (argument,) = agreed[0].world, node.arguments
     if not free_variables(argument) <= names_in(world.model.goal.parts):
         return False
     world.budget.allow(WORK_OF_THE_RANGES)
     try:
-        return all(
-            size_of(evaluate(argument, x.scope)) > _FLAT_BEYOND[node.function] for x in agreed
-        )
+        return all(size_of(evaluate(argument, x.scope)) > beyond[node.function] for x in agreed)
     except (NoValue, Unsupported):
         return False
 
@@ -206,6 +216,10 @@ def _of_inequality(model: Model) -> Iterator[str]:
     has_unknowns = any(isinstance(x, n.Call | n.Member) for x in nodes)
     if has_unknowns and any(x.is_Integer and abs(x) >= GENEROUS_BOUND for x in nodes):
         yield "the functions and sequences that were sampled may be too even to pass its bound"
+    logs = [x for x in nodes if _applies(x, "log") and free_variables(x)]
+    is_nested = any(y in logs for x in logs for y in n.walk(x.arguments[0]))
+    if is_nested or (logs and any(x.is_Integer and abs(x) >= LARGEST_LOG for x in nodes)):
+        yield "a logarithm may pass its bound further out than can be sampled"
     slopes = (node for node in nodes if isinstance(node, n.Derivative))
     if any(isinstance(part, n.Call) for slope in slopes for part in n.walk(slope)):
         yield "the functions that were sampled have only gentle slopes"

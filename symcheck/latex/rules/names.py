@@ -23,7 +23,7 @@ from symcheck.latex.naming import (
     slotted,
 )
 from symcheck.latex.printer import source
-from symcheck.latex.reading import WIDE, Doubt
+from symcheck.latex.reading import WIDE, Doubt, Standing
 from symcheck.latex.rules.differentials import ALONE
 from symcheck.latex.rules.subscripts import index_letters, indices_of, line_of, split
 from symcheck.latex.scope import Scope, refuse
@@ -53,6 +53,9 @@ def accent(tree: t.Accent, scope: Scope) -> Expr:
         return Conjugate(scope.read(tree.body))
     found = mention(tree)
     if found is not None and found.sup is not None:
+        is_whole = not scope.reading.open and scope.bound.keys().isdisjoint(letters_in(tree))
+        if is_whole and not scope.chooses(Doubt.ROLE, tree, "a power", "a name", Standing.WIDER):
+            return scope.variable(source(tree))
         return n.Power(mentioned(replace(found, sup=None), tree, scope), scope.read(found.sup))
     if found is not None:
         return mentioned(found, tree, scope)

@@ -315,6 +315,8 @@ def _approach_of(first: _Order, is_alone: bool, chain: t.Chain, scope: Scope) ->
         return None
     if len(in_order([first.size])) > len(in_order([base])):
         return None
+    if degree < 0 and getattr(base, "name", "") in _SMALL:
+        return None  # a cost that grows as the step shrinks
     grows = base in large or degree < 0
     if not (grows or first.is_near_zero) and getattr(base, "name", "") in _EITHER:
         standing = Standing.EVEN if is_alone else Standing.REMOTE

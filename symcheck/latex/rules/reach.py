@@ -71,8 +71,8 @@ def shorter_derivative(tree: t.Derivative, scope: Scope) -> Tree | None:
     opens = body.factors[0]
     is_closed = isinstance(opens, t.Group) and opens.opening in ("(", "[", r"\{")
     if is_closed and not body.signs[0].text and bracket_of(body.factors[1]) is None:
-        is_even = _has_needless_brackets(opens, tree) and is_only_one(tree, scope)
-        standing = Standing.EVEN if is_even else Standing.REMOTE
+        is_odd = _has_needless_brackets(opens, tree) or body.factors[1:] == tree.variables
+        standing = Standing.EVEN if is_odd and is_only_one(tree, scope) else Standing.REMOTE
         return (
             _cut(tree, 1) if _ends_before(body.factors[1], tree, False, scope, standing) else None
         )

@@ -27,7 +27,7 @@ from symcheck.latex.naming import (
     name_of,
 )
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Choice, Doubt, Standing
+from symcheck.latex.reading import POWER_OF_T, Choice, Doubt, Standing
 from symcheck.latex.rules import calculus, derivatives, names
 from symcheck.latex.rules.conditions import condition, is_condition
 from symcheck.latex.rules.differentials import held_fixed
@@ -288,6 +288,7 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
     if is_transpose(sup):
         is_letter = isinstance(sup, t.Name) and not sup.font
         is_used = "T" in scope.survey.bare | scope.survey.counts or scope.is_taken("T")
+        is_used |= POWER_OF_T in scope.reading.otherwise
         terms = body.args if isinstance(body, n.Plus) else (body,)
         if is_letter and (is_used or any(x in n.CONSTANTS or x.is_Rational for x in terms)):
             return ToTheT(body, scope.variable("T"))

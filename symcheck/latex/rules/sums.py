@@ -157,6 +157,9 @@ def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
             ends = _ends(letter, low, high, tree, scope)
             for end in ends:
                 scope.count(end)
+            for end in filter(_may_be_fractional, filter(None, (low, high))):
+                text = f"the end ${source(end)}$ may be meant to be a whole number"
+                scope.guess(Doubt.PARTIAL, source(end), text)
             layers.append((stack.enter_context(scope.binding(letter)), *ends))
         body = scope.read(tree.body)
         if found.conditions:
@@ -165,6 +168,14 @@ def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
     for layer in reversed(layers):
         body = kind(body, *layer)
     return body
+
+
+def _may_be_fractional(end: Tree) -> bool:
+    """Whoever sums up to n/2 may have an even n in mind."""
+    if isinstance(end, t.Group) and end.opening in (r"\lfloor", r"\lceil"):
+        return False
+    is_inexact = isinstance(end, t.Fraction | t.Root) or source(end) in ("/", r"\log", r"\ln")
+    return is_inexact or any(map(_may_be_fractional, t.children(end)))
 
 
 def _condition(tree: Tree, scope: Scope) -> Expr:

@@ -8,11 +8,12 @@ from sympy import S
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, Expr, Role, Variable
+from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.core.statements import Claim, Definition, Has
 from symcheck.latex import drafts as d
-from symcheck.latex.reading import UNKNOWN, WIDE, Choice, Reading, Standing
+from symcheck.latex.reading import POWER_OF_T, UNKNOWN, WIDE, Choice, Reading, Standing
 from symcheck.latex.shaping.hints import is_bold, is_capital, leading_names, letter
-from symcheck.latex.shaping.settling import Settled
+from symcheck.latex.shaping.settling import Settled, has_matrices
 
 _COUNTS = frozenset("NKTZ")  # dividing by one of these says nothing of the other capitals
 _DATA = frozenset("XYZ")  # with an index or a bar, these are samples
@@ -34,6 +35,15 @@ def array_rivals(
     nodes = list(n.walk(n.Plus(*(part for x in statements for part in x.parts))))
     found = _matrices(loose, nodes, statements, settled) | _exponents(nodes, settled)
     return found | _vectors(loose, nodes, settled) | _bold(loose, settled)
+
+
+def power_rivals(settled: Settled, claims: Sequence[Claim]) -> dict[Choice, Reading]:
+    r"""Nobody transposes a number: `\gamma^T` may be a power."""
+    reading = settled.scope.reading
+    parts = (x for claim in claims for side in claim.parts for x in n.walk(side))
+    bodies = () if reading.open else (settled(x.body) for x in parts if isinstance(x, n.Transpose))
+    is_number = any(lenient_shape(x) == SCALAR and not has_matrices(x) for x in bodies)
+    return {POWER_OF_T: reading.reversing(POWER_OF_T)} if is_number else {}
 
 
 def _is_loose(name: Variable, settled: Settled) -> bool:

@@ -235,7 +235,7 @@ class Settled:
     def _to_the_t(self, node: d.ToTheT) -> Expr:
         body = self(node.body)
         is_name = isinstance(body, Variable) or not isinstance(body, n.AsWritten)
-        is_power = lenient_shape(body) == SCALAR and (is_name or not _has_matrices(body))
+        is_power = lenient_shape(body) == SCALAR and (is_name or not has_matrices(body))
         return n.Power(body, self(node.exponent)) if is_power else n.Transpose(body)
 
     def _adjoint(self, node: d.Adjoint) -> Expr:
@@ -295,7 +295,7 @@ def _is_scalar(node: Expr) -> bool:
     return False
 
 
-def _has_matrices(node: Expr) -> bool:
+def has_matrices(node: Expr) -> bool:
     return any(isinstance(x, Variable) and not x.rows == x.cols == ONE for x in n.walk(node))
 
 
