@@ -14,12 +14,13 @@ from symcheck.latex import drafts as d
 from symcheck.latex import tree as t
 from symcheck.latex.clauses import Clause
 from symcheck.latex.heads import Head, holds_for_all
-from symcheck.latex.naming import is_usual_index, letters_in
+from symcheck.latex.naming import is_usual_index, letters_in, mention, name_of
 from symcheck.latex.quantifiers import bind
 from symcheck.latex.reading import UNKNOWN, WIDE, Described, Doubt
 from symcheck.latex.rules import memberships
 from symcheck.latex.rules.conditions import link, multiplied
 from symcheck.latex.scope import Scope, refuse
+from symcheck.latex.survey import Survey
 from symcheck.latex.tree import Tree
 
 _DEFINITE = {r"\succ": Property.POSITIVE_DEFINITE, r"\succeq": Property.POSITIVE_SEMIDEFINITE}
@@ -48,6 +49,8 @@ def _definition(head: Head, over: Sequence[Tree], scope: Scope) -> Fact | None:
             stack.enter_context(scope.parameter(argument))
         ranges, conditions = bind(over, head.tree, stack, scope)
         left, body = scope.read(head.tree), scope.read(head.body)
+        for argument in head.arguments:
+            _refuse_loose_entries(head, argument, body, scope)
     if head.indices and head.key[1] is Role.VALUE:
         whole = None if conditions else _whole(left, body, ranges, scope)
         return None if whole is None else Fact(whole)
@@ -65,6 +68,27 @@ def _definition(head: Head, over: Sequence[Tree], scope: Scope) -> Fact | None:
     scope.bodies[name] = body
     limited = [x for x in ranges if x.variable in parameters and (x.low, x.high) != (None, None)]
     return Fact(Definition(name, parameters, body), over=tuple(limited))
+
+
+def _refuse_loose_entries(head: Head, argument: str, body: Expr, scope: Scope) -> None:
+    r"""Unless the `w_j` are its entries, an `f(\mathbf{w})` made of them would not vary with it."""
+    whole = next(x for x in map(mention, t.walk(head.tree)) if x and x.name == argument)
+    is_vector = scope.is_matrix(argument) or argument in scope.survey.transposed
+    is_vector |= argument != whole.letter.text  # bold, or under an arrow
+    is_used = is_vector or argument in Survey.of([head.body]).bare
+    if is_used and scope.bound[argument] in free_variables(body):
+        return
+    parts = (x for x in map(mention, t.walk(head.body)) if x and x.sub and x.name != argument)
+    loose = next((x for x in parts if x.letter.text == whole.letter.text), None)
+    products = (x for tree in scope.survey.trees for x in t.walk(tree) if isinstance(x, t.Product))
+    uses = (y for x in products for f, y in pairwise(x.factors) if name_of(f) == head.key[0])
+    is_moved = any(argument not in map(name_of, t.walk(use)) for use in uses)
+    is_varied = is_vector and argument in scope.survey.continuous
+    if loose and not whole.sub and (is_moved or is_varied):
+        advice = "declare it, and count its entries from 1"
+        raise refuse(
+            head.body, f"it is not known what part of ${argument}$ is ${loose.name}$: {advice}"
+        )
 
 
 def _whole(entry: Expr, body: Expr, ranges: list[Range], scope: Scope) -> Definition | None:

@@ -55,11 +55,13 @@ def _without_first(tree: Tree) -> tuple[Tree, Tree | None]:
 
 
 def differential_above(body: Tree) -> tuple[Tree, Tree | None]:
-    r"""An integrand that ends in `\frac{dx}{x}`, without its differential; and the variable."""
-    *before, last = t.factors(body)
-    if isinstance(last, t.Fraction):
-        above = t.factors(last.numerator)
-        if len(above) >= 2 and differential(above[-2]) == "d":
-            numerator = t.product(above[:-2] or (t.Number(last.numerator.span, "1"),))
-            return t.product((*before, replace(last, numerator=numerator))), above[-1]
+    r"""An integrand with a factor `\frac{dx}{x}`, without its differential; and the variable."""
+    factors = t.factors(body)
+    for at, factor in reversed([*enumerate(factors)]):
+        above = t.factors(factor.numerator) if isinstance(factor, t.Fraction) else ()
+        for place in reversed(range(len(above) - 1)):
+            if isinstance(factor, t.Fraction) and differential(above[place]) == "d":
+                rest = above[:place] + above[place + 2 :] or (t.Number(factor.span, "1"),)
+                without = replace(factor, numerator=t.product(rest))
+                return t.product((*factors[:at], without, *factors[at + 1 :])), above[place + 1]
     return body, None

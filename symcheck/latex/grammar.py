@@ -1,5 +1,6 @@
 """The levels of precedence, from a list down to a factor with its scripts."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,8 @@ ENVIRONMENT = r"\begin{}"  # stands for all of them in the table
 RELATIONS = v.RELATIONS | v.ARROWS
 OPERATORS = v.FUNCTIONS | v.BIG_OPERATORS | {r"\int", r"\nabla", r"\arg"}
 _SCRIPTS = ("_", "^")
+_GROUPED = re.compile(r"\.([0-9]{3})+$")  # a space may follow each three places
+_UNDER_D = v.FUNCTIONS | {"(", r"\frac", r"\sqrt"}
 _ITEM_ENDS = frozenset({",", ";", r"\mid", "|"})
 
 
@@ -177,7 +180,7 @@ class Parser(Cursor):
         is_name = (following.isalpha() and following != WORDS) or following in v.LETTERS
         is_marked = self.peek(ahead + 3) == "," or self.token(ahead).font == v.UPRIGHT
         is_marked |= self.token(ahead).gap >= Gap.SHOWN
-        is_bracketed = following == "(" and is_marked and self.integrating
+        is_bracketed = following in _UNDER_D and is_marked and self.integrating
         return self.peek(ahead) == "d" and (is_name or is_bracketed or following in v.ACCENTS)
 
     def factor(self) -> Tree:
@@ -258,7 +261,7 @@ class Parser(Cursor):
         text = self.take().text
         if font and text == "1" and self.peek() == "1" and self.peek(1) in ("^", "'"):
             return t.Number(self.since(first), text, font)  # the first of two vectors of ones
-        while self.token().gap is Gap.NONE:
+        while self.token().gap <= (Gap.SHOWN if _GROUPED.search(text) else Gap.NONE):
             is_point = self.peek() == "." and "." not in text
             digit = self.token(is_point)  # a point has no font
             if not (digit.text.isascii() and digit.text.isdigit() and digit.font == font):

@@ -133,6 +133,21 @@ def _split_word(tokens: list[Token], at: int) -> None:
         tokens[at] = replace(tokens[at], end=rest[-1].end)
 
 
+def _slanted_fraction(tokens: list[Token], at: int) -> None:
+    """`{}^a/_b`, where the raised part is on nothing."""
+    outer = list(_ahead(tokens, at).items())[:6]
+    if _starts_operand(tokens, at) and [text for _, text in outer] == [*"{}/_{}"]:
+        _respell(tokens, {at: r"\frac", outer[2][0]: "", outer[3][0]: ""})
+
+
+def _continuation(tokens: list[Token], at: int) -> None:
+    r"""A `\hookrightarrow` that starts a row, beside a sign that joins it to the last."""
+    before = [x.text for x in tokens[max(at - 8, 0) : at] if x.text not in ("&", r"\quad")]
+    beside = {*before[-2:-1], *(x.text for x in tokens[at + 1 : at + 2])}
+    if before[-1:] == ["\\\\"] and beside & (v.TERM_SIGNS | v.PRODUCT_SIGNS | {"="}):
+        _respell(tokens, {at: ""})
+
+
 def _cdots(tokens: list[Token], at: int) -> None:
     r"""`\cdot \cdot \cdot`."""
     if [token.text for token in tokens[at : at + 3]] == [r"\cdot"] * 3:
@@ -225,6 +240,8 @@ _RULES: dict[str, Callable[[list[Token], int], None]] = {
     ".": _point,
     ",": _comma,
     "*": _convolution,
+    "^": _slanted_fraction,
+    r"\hookrightarrow": _continuation,
     **dict.fromkeys(["x", "X"], _cross),
     r"\bmod": _modulus,
     "(": _nested_tuples,

@@ -13,6 +13,9 @@ LONGEST_FORMULA = 50_000
 _PIECE = re.compile(
     r"""(?P<space> \s+ | &nbsp;
         | \\(?:m?kern|[hm]skip) \s* -?[0-9.]+ \s* (?:em|ex|mu|pt|mm|cm) )
+      | (?P<doubled> (?<![A-Za-z]) (?: I | \\mathrm\{I\} ) \s*
+        (?: (?: \\! | \\m?kern \s* -[0-9.]+ \s* [a-z]{2} ) \s* )+
+        (?: [EPRN] | \\mathrm\{[EPRN]\} ) )
       | (?P<overlaid> \\(?:only|alert|uncover|visible|onslide|action|(?:text)?color|textbf|emph)
         (?P<slides> <(?:[a-z]+@)?[-+.,0-9() ]{1,40}> ) )
       | (?P<function> (?<![A-Za-z]) (?:"""
@@ -124,6 +127,8 @@ def _special(match: re.Match[str], gap: Gap, last_slide: int) -> list[Token]:
     piece, whole = match.group(), Token(match.group(), *match.span(), gap)
     if match.lastgroup == "function":
         return [replace(whole, text=FUNCTION_WORDS[piece])]
+    if match.lastgroup == "doubled":  # an I that is pushed into a letter
+        return [replace(whole, text=piece.rstrip("}")[-1], font=r"\mathbb")]
     if match.lastgroup in ("scientific", "typed_scientific"):
         return scientific(piece, whole)
     if match.lastgroup == "overlaid":

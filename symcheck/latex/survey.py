@@ -116,7 +116,8 @@ class Survey:
             self._moment(tree.argument)
         elif isinstance(tree, t.Integral) and tree.variable is not None:
             self.under_calculus |= dict.fromkeys(letters_in(tree.body), tree.variable)
-            self.continuous.update(letters_in(tree.variable)[:1])
+            letters = letters_in(tree.variable)
+            self.continuous.update(letters[:1] if mention(tree.variable) or not letters[1:] else ())
         elif isinstance(tree, t.Derivative):
             self._gradient(tree)
             for variable in map(varied_name, tree.variables[:1]):
@@ -223,6 +224,7 @@ class Survey:
             group = bracket_of(after) if is_beside and after else None
             if found is None:
                 self._visit(factor, bound)
+                self.has_prime_transposes |= _opens_quadratic_form(factor, tree)
                 continue
             self._mention(found, bound, bare=group is None or group.opening != "(")
             if found.letter.text == "d" and found.is_plain and is_beside and after:
@@ -305,6 +307,13 @@ def _follows_transpose(primed: Mention, after: Tree) -> bool:
         or other.letter.text == r"\beta"
         or (primed.letter.text.isupper() and other.letter == primed.letter)
     )
+
+
+def _opens_quadratic_form(factor: Tree, product: t.Product) -> bool:
+    r"""As in `(y - X\beta)'(y - X\beta)`, and not in `(x + 1)'(x + 1)`."""
+    is_primed = isinstance(factor, t.Script) and factor.primes == 1
+    is_repeated = is_primed and bracket_of(factor) in product.factors
+    return is_repeated and not {"X", "Z", r"\Sigma"}.isdisjoint(letters_in(product))
 
 
 def pair_of(sub: Tree | None) -> list[str]:

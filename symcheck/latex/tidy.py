@@ -189,7 +189,7 @@ class Tidier(Arguments):
         self.splice(inside, token, keep and not all(x.text.isalnum() for x in inside))
 
     def text(self, token: Token) -> None:
-        raw = [t for t in self.raw_argument() if t.text not in v.UNSEEN or t.text == "$"]
+        raw = typesetting.seen(self.raw_argument())
         word = "".join(t.text for t in raw)
         is_name = all(map(is_letter, raw)) or (token.text == r"\textbf" and word.isdigit())
         is_spaced = any(t.gap for t in raw[word in v.OPERATOR_WORDS and word not in v.UNITS :])

@@ -10,6 +10,7 @@ from dataclasses import replace
 from symcheck.latex import vocabulary as v
 from symcheck.latex.emitter import Emitter
 from symcheck.latex.lexer import scientific
+from symcheck.latex.macros import Stream
 from symcheck.latex.tokens import Gap, Token
 from symcheck.latex.units import UNIT
 
@@ -41,10 +42,26 @@ def space(out: Emitter, token: Token) -> None:
 
 
 def unseen(out: Emitter, token: Token) -> None:
+    _skip_arguments(out.stream, token)
+
+
+def _skip_arguments(stream: Stream, token: Token) -> None:
     for _ in range(v.UNSEEN[token.text]):
-        out.stream.accept("*")
-        out.stream.option()
-        out.stream.argument()
+        stream.accept("*")
+        stream.option()
+        stream.argument()
+
+
+def seen(text: list[Token]) -> list[Token]:
+    r"""The argument of `\text`, without its colours and sizes."""
+    stream, kept = Stream(text), []
+    while stream:
+        token = stream.take()
+        if token.text in v.UNSEEN and token.text != "$":
+            _skip_arguments(stream, token)
+        else:
+            kept.append(token)
+    return kept
 
 
 def unseen_with_option(out: Emitter, token: Token) -> None:

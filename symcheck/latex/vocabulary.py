@@ -172,8 +172,9 @@ EXTREMES = _commands("max min sup inf")
 
 # Each function's usual name, and its other names.
 _FUNCTION_NAMES = {
-    **dict.fromkeys(["exp", "log", "ln", "sin", "cos", "sec", "erfc", "cbrt", "gcd", "lcm"], ""),
+    **dict.fromkeys(["exp", "log", "ln", "cos", "sec", "erfc", "cbrt", "gcd", "lcm"], ""),
     **dict.fromkeys(["log2", "log10", "log1p", "expm1", "exp2"], ""),
+    "sin": "sen",
     "tan": "tg",
     "cot": "cotan ctg cotg",
     "csc": "cosec",
@@ -213,7 +214,7 @@ FUNCTIONS = frozenset(FUNCTION_WORDS.values())
 OPERATOR_WORDS = FUNCTION_WORDS | {w: "\\" + w for w in ("argmax", "argmin", "arg", "lim", "sqrt")}
 # Standard functions that are not read. None may pass for an arbitrary one, or for a factor.
 UNREAD_FUNCTIONS = frozenset(
-    """sinc arccot acot arcctg lg ld lb sh ch th sen cis Arg Log Ln Res Ei Si Ci li Li Ai Bi erfi
+    """sinc arccot acot arcctg lg ld lb sh ch th cis Arg Log Ln Res Ei Si Ci li Li Ai Bi erfi
     erfcx erfinv zeta polygamma trigamma probit round trunc frac fract mod rem heaviside Heaviside
     rect logsumexp gelu GELU elu ELU selu silu SiLU swish adj cof perm pinv expm logm sqrtm eig svd
     curl div grad rot dim ker deg nPr dot cross len eye avg sort cumsum pnorm dnorm qnorm diff Diff

@@ -29,7 +29,8 @@ _IN_ANY_CASE = _BIG_OPERATORS | {
 _SHORT_GREEK = ("pi", "mu", "nu", "xi")
 _RUN_TOGETHER = re.compile(
     "(" + "|".join(sorted((x[1:] for x in v.GREEK if len(x) > 4), key=len, reverse=True)) + "|pi"
-    r"|(?:arc)?(?:sin|cos|tan)h?|cot|sec|csc|log|exp|ln|sqrt|det|(?:sum|prod)$|^tr(?=[A-Z]))"
+    r"|(?:arc)?(?:sin|cos|tan)h?|cot|sec|csc|log|exp|ln|sqrt|det|(?:sum|prod)$|^tr(?=[A-Z])"
+    r"|(?<![A-Z])(?:Var|Cov)$)"
 )
 _SHORT_RUN = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{1,3}(?![A-Za-z])")
 _CONFUSION = frozenset({"TP", "FP", "TN", "FN"})  # the counts of a classifier

@@ -18,14 +18,13 @@ from symcheck.latex.naming import letter_of, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.probability.outcomes import declare_random, item, value_of
 from symcheck.latex.probability.usage import LAW_LETTERS, applications, usage
-from symcheck.latex.rules.calculus import has_ends
+from symcheck.latex.rules.calculus import has_ends, variable_under_d
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, summed_letters
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _CASES = (*"ABCEFHMcm", r"\omega", r"\theta")
-_VARIABLES = (*"stuvwxyz", r"\theta")
 _EVERYTHING = re.compile(r"\\Omega|\\chi|\\mathbb\{R\}(\^(\w|\{\w[^{}]*\}))?")
 
 
@@ -74,10 +73,7 @@ def _is_alphabet(among: Tree, name: Tree) -> bool:
 
 def _substituted(tree: t.Integral, inside: Tree, scope: Scope) -> Expr:
     """`d(u(x))` is `u'(x) dx`, and the ends are those of x."""
-    letters = [x for x in t.walk(inside) if isinstance(x, t.Name) and x.text in _VARIABLES]
-    if len({x.text for x in letters}) != 1:
-        raise refuse(inside, "the variable of this differential is not clear: write $u'(x) \\, dx$")
-    name = letters[0]
+    name = variable_under_d(inside, scope)
     if any(isinstance(x, t.Name) and scope.is_matrix(source(x)) for x in t.walk(inside)):
         raise refuse(inside, "a change of variable is read only between scalars")
     slope: Tree = t.Derivative(inside.span, "d", t.Group(inside.span, "(", inside, ")"), (name,))
@@ -90,7 +86,9 @@ def _substituted(tree: t.Integral, inside: Tree, scope: Scope) -> Expr:
 
 def integrated(tree: t.Integral, scope: Scope) -> Expr | None:
     inside = tree.variable.body if isinstance(tree.variable, t.Group) else None
-    inside = tree.variable if isinstance(tree.variable, t.Function | t.Fraction) else inside
+    inside = (
+        tree.variable if isinstance(tree.variable, t.Function | t.Fraction | t.Root) else inside
+    )
     if inside is not None and not isinstance(inside, t.Listing):
         return _substituted(tree, inside, scope)
     is_run = tree.variable is not None and ":" in source(tree.variable)

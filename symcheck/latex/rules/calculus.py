@@ -10,7 +10,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.drafts import Antiderivative, Indexed, shown
 from symcheck.latex.naming import letter_of, letters_in, mention, name_of
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Doubt
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules.derivatives import sole_variable
 from symcheck.latex.rules.differentials import held_fixed
 from symcheck.latex.rules.matrices import zeros
@@ -20,11 +20,13 @@ from symcheck.latex.tree import Tree
 
 _RISING = ("<", r"\le")
 _DUMMIES = (*"rstuvwxyz", r"\tau", r"\theta")
+_COUNTS = ("n", "m", "k", "N")
 _TIMES = ("s", "t", "u", r"\tau")
 _HALF_LINES = tuple(rf"\mathbb{{R}}{x}" for x in ("_{+}", "^{+}"))
 
 
 def integral(tree: t.Integral, scope: Scope) -> Expr:
+    tree = _in_order_of_ends(tree)
     name = None if tree.variable is None else name_of(tree.variable)
     if tree.variable is None or name is None:
         raise refuse(tree, "an integral needs a differential that names its variable, such as $dx$")
@@ -40,6 +42,40 @@ def integral(tree: t.Integral, scope: Scope) -> Expr:
         raise refuse(tree.variable, "an integral over a vector is not supported")
     with scope.binding(name, Domain.REAL) as variable:
         return n.Integral(scope.read(tree.body), variable, low, high)
+
+
+def _in_order_of_ends(tree: t.Integral) -> t.Integral:
+    r"""In `\int_{x=0}^1 \int_{y=0}^2 f \, dx \, dy` the ends say which sign has which variable."""
+    inner = tree.body
+    if not (isinstance(inner, t.Integral) and isinstance(tree.sub, t.Chain)):
+        return tree
+    if not _is_assignment(tree.sub) or tree.sub.sides[0] != inner.variable:
+        return tree
+    return replace(tree, body=replace(inner, variable=tree.variable), variable=inner.variable)
+
+
+def variable_under_d(inside: Tree, scope: Scope) -> t.Name:
+    """The x of `d(x^2 + a^2)`: as in the other integrals, or else what is integrated away."""
+    parts = [x for tree in scope.claimed for x in t.walk(tree)]
+    stated = {name_of(x.variable) for x in parts if isinstance(x, t.Integral) and x.variable}
+    letters = letters_in(inside)
+    usual = [x for x in letters if x in _DUMMIES]
+    gone = [x for x in usual if not any(x in _outside_ends(tree) for tree in scope.claimed)]
+    for found in ([x for x in letters if x in stated - set(scope.bound)], usual, gone):
+        if len(found) == 1:
+            if usual not in ([], found):
+                scope.guess(Doubt.PARTIAL, found[0], f"only ${found[0]}$ was taken to vary")
+            return t.Name(inside.span, found[0])
+    raise refuse(inside, "the variable of this differential is not clear: write $u'(x) \\, dx$")
+
+
+def _outside_ends(part: Tree) -> set[str]:
+    """The letters that are not between the ends of an integral or an evaluation bar."""
+    has_ends = isinstance(part, t.Evaluated | t.Script | t.Integral) and not mention(part)
+    if has_ends and (sub := part.fields["sub"]) and (sup := part.fields["sup"]):
+        return {*letters_in(sub), *letters_in(sup)}
+    name = letter_of(part)
+    return {name} if name else set().union(*map(_outside_ends, t.children(part)))
 
 
 def _refuse_if_hidden(tree: t.Integral, variable: Tree, scope: Scope) -> None:
@@ -116,6 +152,8 @@ def _is_assignment(tree: Tree | None) -> bool:
 
 def limit(tree: t.BigOperator, scope: Scope) -> Expr:
     sub = tree.sub
+    if sub is not None and letter_of(sub) in _COUNTS:
+        sub = t.Chain(sub.span, (sub, t.Name(sub.span, r"\infty")), (t.Sign(sub.span, r"\to"),))
     sides = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
     name = name_of(sub.sides[0]) if isinstance(sub, t.Chain) and len(sub.signs) == 1 else None
     if not isinstance(sub, t.Chain) or name is None or sub.signs[0].text not in sides:
@@ -135,7 +173,7 @@ def limit(tree: t.BigOperator, scope: Scope) -> Expr:
         case t.Terms(terms=(end, t.Signed(body=t.Number(text="0"), sign=sign))):
             target, side = end, sign.text  # a + 0
     end, known = scope.read(target), scope.known(name)
-    is_count = known.domain.is_integer if known is not None else name in set("nmkN")
+    is_count = known.domain.is_integer if known is not None else name in _COUNTS
     domain = Domain.NATURAL if is_count and end == n.INFINITY else Domain.REAL
     subject = scope.read(sub.sides[0]) if isinstance(sub.sides[0], t.Script) else None
     if isinstance(subject, n.Power | n.Member | Indexed):
@@ -174,6 +212,7 @@ def evaluated(tree: t.Evaluated, scope: Scope) -> Expr:
         (variable,) = gone
     else:
         variable = sole_variable(body, tree, "write $x = a$ under the bar", scope)
+        variable = _or_another(variable, body, scope)
     low = _taken_at(body, variable, scope.read(_value(tree.sub)))
     if tree.sup is None:
         return low
@@ -182,18 +221,23 @@ def evaluated(tree: t.Evaluated, scope: Scope) -> Expr:
 
 def _only_between_bars(body: Expr, tree: t.Evaluated, scope: Scope) -> list[Variable]:
     """What is evaluated away stands nowhere else in its chain."""
-
-    def outside(part: Tree) -> set[str]:
-        if isinstance(part, t.Evaluated | t.Script) and part.sub and part.sup and not mention(part):
-            return {*letters_in(part.sub), *letters_in(part.sup)}
-        return {name} if (name := letter_of(part)) else set().union(*map(outside, t.children(part)))
-
     chains = [x for x in scope.claimed if isinstance(x, t.Chain) and tree.body in t.walk(x)]
     names = [x for x in in_order([body]) if shown(x) in letters_in(tree.body)]
-    is_stated = any(shown(x) in scope.survey.continuous for x in names)
-    if not chains or is_stated or not scope.bodies.keys().isdisjoint(names):
+    if not chains or not scope.bodies.keys().isdisjoint(names):
         return []
-    return [x for x in names if shown(x) in _DUMMIES and shown(x) not in outside(chains[0])]
+    gone = [x for x in names if shown(x) not in _outside_ends(chains[0])]
+    stated = [x for x in names if shown(x) in scope.survey.continuous]
+    return [x for x in gone if shown(x) in _DUMMIES and (x in stated or not stated)]
+
+
+def _or_another(variable: Variable, body: Expr, scope: Scope) -> Variable:
+    """A bar that names no variable may be about any letter that often is one."""
+    for other in (x for x in in_order([body]) if shown(x) in _DUMMIES and x != variable):
+        usual, rival = f"if the bar is about ${shown(variable)}$", f"if about ${shown(other)}$"
+        advice = f"write ${shown(other)} = a$ under it"
+        if not scope.keeps_usual(Choice(Standing.REMOTE, usual, rival, advice)):
+            return other
+    return variable
 
 
 def at(body: Expr, assignments: Tree, scope: Scope) -> Expr:

@@ -97,8 +97,7 @@ def indicator(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
 def cases(tree: t.Cases, scope: Scope) -> Expr:
     parts: list[Expr] = []
     for value, when in zip(tree.values, tree.conditions, strict=True):
-        is_rest = (
-            isinstance(when, t.Words | t.Name) and when.text.strip(" .,").lower() in _OTHERWISE
-        )
+        words = when.text if isinstance(when, t.Words | t.Name) else ""
+        is_rest = words.strip(" .,()").lower() in _OTHERWISE
         parts += [ONE if is_rest else condition(when, scope), scope.read(value)]
     return n.Cases(*parts)

@@ -23,6 +23,7 @@ from symcheck.latex.tree import Tree
 
 HIGHEST_ORDER = 9
 _USUAL_VARIABLES = ("x", "t", "z")
+_COORDINATES = ("x y", "x y z", "x_1 x_2", "x_1 x_2 x_3")
 _TWO = sympy.Integer(2)
 
 
@@ -47,6 +48,9 @@ def derivative(tree: t.Derivative, scope: Scope) -> Expr:
         and (slope := _gradient_at(tree, order, scope)) is not None
     ):
         return slope
+    if not tree.variables and order == 1 and (axes := _coordinates(tree, scope)):
+        scope.guess(Doubt.TUPLE, source(tree), f"${source(tree)}$ was read as a column", tree.span)
+        return n.Block(1, *(n.Derivative(scope.read(tree.body), scope.read(x)) for x in axes))
     variables = list(tree.variables) or [_variable_of_gradient(tree, scope)]
     if tree.sign == r"\nabla" or (len(variables) == 1 and not _is_power(variables[0])):
         variables *= order
@@ -246,12 +250,26 @@ def _gradient_at(tree: t.Derivative, order: int, scope: Scope) -> Expr | None:
     return n.Where(body, variable, argument)
 
 
-def _variable_of_gradient(tree: t.Derivative, scope: Scope) -> Tree:
-    """The function's one argument, or else what the other gradients are taken by."""
+def _arguments_under(tree: t.Derivative, scope: Scope) -> tuple[Tree, ...]:
     head, *rest = t.factors(t.unbraced(tree.body))
     group = bracket_of(rest[0]) if len(rest) == 1 else None
     usual = scope.arguments.get(source(head), ()) if not rest else ()
-    for found in (arguments_of(group.body) if group else usual, scope.survey.gradients.values()):
+    return arguments_of(group.body) if group else usual
+
+
+def _coordinates(tree: t.Derivative, scope: Scope) -> tuple[Tree, ...]:
+    r"""Those of `\nabla f(x, y)`, if they are numbers and nothing singles out one of them."""
+    found, survey = _arguments_under(tree, scope), scope.survey
+    names = [*map(source, found)]
+    is_array = any(scope.is_matrix(x) or x in survey.transposed for x in names)
+    is_listed = all(x.signs[0].text == "," for x in t.walk(tree) if isinstance(x, t.Listing))
+    is_plain = is_listed and not is_array and not survey.gradients
+    return found if is_plain and " ".join(names) in _COORDINATES else ()
+
+
+def _variable_of_gradient(tree: t.Derivative, scope: Scope) -> Tree:
+    """The function's one argument, or else what the other gradients are taken by."""
+    for found in (_arguments_under(tree, scope), scope.survey.gradients.values()):
         if len(found) == 1 and name_of(*found) is not None:
             return next(iter(found))
     raise refuse(tree, r"say what the gradient is taken by, as in $\nabla_x$")
@@ -354,7 +372,9 @@ def _stand_in(argument: Expr, scope: Scope) -> Variable:
 
 def primed(body: Expr, order: int, tree: Tree, scope: Scope) -> Expr:
     """`(x^2 + 1)'`."""
-    variable = sole_variable(body, tree, "write $\\frac{d}{dx}$ in place of this prime", scope)
+    advice = r"write $\frac{d}{dx}$ in place of this prime"
+    is_number = not free_variables(body) and not any(isinstance(x, n.Block) for x in n.walk(body))
+    variable = Variable("x") if is_number else sole_variable(body, tree, advice, scope)
     _check_order(order, tree)
     for _ in range(order):
         body = n.Derivative(body, variable)

@@ -1,17 +1,21 @@
 """Matrices that are written out, with or without ellipses."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, ZERO, Expr
 from symcheck.core.scope import free_variables
 from symcheck.latex import tree as t
+from symcheck.latex.printer import source
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules.ellipses import Run, runs
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.solver import as_size
 from symcheck.latex.tree import Tree
 
 Grid = Sequence[Sequence[Tree]]
+_BLANK = t.Words(t.Span(0, 0), "")
 
 
 def zeros(scope: Scope) -> Expr:
@@ -20,7 +24,37 @@ def zeros(scope: Scope) -> Expr:
 
 def matrix(tree: t.Matrix, scope: Scope) -> Expr:
     rows = [t.items(row[0]) if len(row) == 1 else row for row in tree.rows]
-    return table(tree, rows, scope)
+    if [*map(len, rows)] == [1, 1] and _is_binomial(tree, scope):
+        return scope.read(t.Binomial(tree.span, rows[0][0], rows[1][0]))
+    return table(tree, _with_blanks_read(rows), scope)
+
+
+def _is_binomial(tree: t.Matrix, scope: Scope) -> bool:
+    """A column of two counts, beside the `n - k` or the `n!` that goes with a binomial."""
+    top, bottom = (row[0] for row in tree.rows)
+    parts = [x for each in scope.claimed for x in t.walk(each)]
+    raised = [source(x.sup) for x in parts if isinstance(x, t.Script) and x.sup]
+    column, binomial = "a column", "a binomial coefficient"
+    if f"{source(top)} - {source(bottom)}" in raised or t.Factorial(tree.span, top) in parts:
+        return scope.chooses(Doubt.ROLE, tree, binomial, column)
+    is_alone = all(x == tree for x in parts if isinstance(x, t.Matrix))
+    is_count = source(top) in ("n", "N") or (source(top).isdigit() and is_alone)
+    advice = r"write $\binom{n}{k}$ for that"
+    choice = Choice(Standing.REMOTE, f"of {column}", f"of {binomial}", advice)
+    return is_count and not scope.keeps_usual(choice)
+
+
+def _with_blanks_read(rows: Grid) -> Grid:
+    """An empty column is spacing. Empty cells are zeros, unless they may mirror those opposite."""
+    columns = [x for x in zip_longest(*rows, fillvalue=_BLANK) if set(x) != {_BLANK}]
+    if not columns or not any(_BLANK in row for row in rows):
+        return rows
+    rows = [*zip(*columns, strict=True)]
+    blanks = {(i, j) for i, row in enumerate(rows) for j, x in enumerate(row) if x == _BLANK}
+    is_banded = len(rows) == len(columns) and all(i != j and (j, i) in blanks for i, j in blanks)
+    if not is_banded or any(isinstance(x, t.Dots) for row in rows for x in row):
+        return rows
+    return [[t.Number(x.span, "0") if x == _BLANK else x for x in row] for row in rows]
 
 
 def table(tree: Tree, rows: Grid, scope: Scope) -> Expr:
@@ -33,12 +67,13 @@ def table(tree: Tree, rows: Grid, scope: Scope) -> Expr:
 
 
 def _is_gap(cell: Tree) -> bool:
-    return isinstance(cell, t.Dots) or (isinstance(cell, t.Words) and not cell.text)
+    return isinstance(cell, t.Dots) or cell == _BLANK
 
 
 def _of_any_size(tree: Tree, rows: Grid, scope: Scope) -> Expr:
     if len(rows) > 1 and _is_diagonal(rows):
-        return n.Diag(column([row[at] for at, row in enumerate(rows)], tree, scope))
+        cells = [row[at] for at, row in enumerate(rows)]
+        return n.Diag(column([t.Dots(x.span) if _is_gap(x) else x for x in cells], tree, scope))
     with scope.binding(scope.spare_index()):
         lines = [None if all(map(_is_gap, row)) else _line(row, tree, scope) for row in rows]
     return _joined(runs(lines, tree, scope), tree, across=False)

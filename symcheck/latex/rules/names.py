@@ -130,7 +130,7 @@ def _usual(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
     if stem in survey.in_moments & {"e", "I"} and is_alone and not has_matrices:
         return None  # a residual or an indicator
     if stem in _IDENTITIES and not scope.is_taken(stem):
-        return _identity(found, scope)
+        return _identity(found, tree, scope)
     if stem == r"\delta" and found.sub is not None and not scope.is_taken(stem, Role.SEQUENCE):
         parts = split(found.sub, pair=True)
         return n.Indicator(*_equal(parts, scope)) if len(parts) == 2 else None
@@ -183,11 +183,19 @@ def _equal(parts: list[Tree], scope: Scope) -> tuple[Expr, Relation, Expr]:
     return left, Relation.EQ, right
 
 
-def _identity(found: Mention, scope: Scope) -> Expr | None:
+def _identity(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
     if found.sub is None:
         size, own = scope.size(), scope.variable(found.name)
         return MaybeIdentity(size, own) if scope.reading.open else n.Identity(size)
-    if scope.is_taken(found.stem, Role.SEQUENCE) or _has_bound_index(found, scope):
+    if scope.is_taken(found.stem, Role.SEQUENCE):
+        return None
+    parts, indices = split(found.sub, pair=False), index_letters(found.sub, scope)
+    if len(parts) == 2 and [*map(letter_of, parts)] == indices:
+        entry, own = "an entry of the identity", "a name of its own"
+        is_likely = found.stem in scope.survey.bare or found.letter.font == v.BOLD
+        is_usual = scope.chooses(Doubt.ROLE, tree, *((entry, own) if is_likely else (own, entry)))
+        return n.Indicator(*_equal(parts, scope)) if is_usual == is_likely else None
+    if _has_bound_index(found, scope):
         return None
     try:
         rows, *cols = sizes_of(found.sub, scope)
@@ -348,7 +356,7 @@ def _may_number_entries(tree: Tree, scope: Scope) -> bool:
     survey, letter = scope.survey, letter_of(tree)
     if letter is None:
         return source(tree).isdigit()
-    is_count = letter in survey.counts | survey.summed
+    is_count = letter in survey.counts | survey.summed | {"i", "j", "k"}
     return is_count or (letter[0].islower() and letter not in survey.bare)
 
 

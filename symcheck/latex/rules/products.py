@@ -290,6 +290,8 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
         scope.guess(Doubt.PARTIAL, name, f"${name}$ may be a function that is not defined")
     if is_bare and not is_function and source(group.body).startswith(r"\Delta{"):
         return False  # the brackets of n (\Delta x)^2 only hold the name together
+    if is_argument_list(group.body) and is_transposed and not is_bare:
+        return scope.chooses(Doubt.ROLE, tree, "a function's value, transposed", "a product")
     if is_argument_list(group.body) and not is_transposed:
         return not is_bare or is_function or scope.reading.open or _is_function_name(found, scope)
     is_inverse = name in survey.called and found.sup is not None and source(found.sup) == "-1"

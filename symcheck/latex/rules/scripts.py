@@ -178,9 +178,12 @@ def _is_binomial(sub: Tree, sup: Tree, tree: Tree, scope: Scope) -> bool:
     """`C_n^k`."""
     counts = letters_in(sub) + letters_in(sup)
     is_taken = scope.is_taken("C", Role.SEQUENCE) or scope.is_taken(lowered("C", source(sub)))
-    if is_taken or is_transpose(sup) or not letters_in(sup) or not set("nmN") & set(counts):
+    if is_taken or is_transpose(sup) or not letters_in(sup):
         return False
-    return scope.chooses(Doubt.ROLE, tree, "a binomial coefficient", "a power")
+    parts = (x for each in scope.survey.trees for x in t.walk(each))
+    if set("nmN") & set(counts) or any(isinstance(x, t.Factorial | t.Binomial) for x in parts):
+        return scope.chooses(Doubt.ROLE, tree, "a binomial coefficient", "a power")
+    return not scope.chooses(Doubt.ROLE, tree, "a power", "a binomial coefficient")
 
 
 def primes_transpose(scope: Scope) -> bool:
@@ -243,6 +246,9 @@ def _subscripted(base: Tree, sub: Tree, scope: Scope) -> Expr | None:
     """Where the subscript is part of the notation: a norm's kind, a size or a condition."""
     if isinstance(base, t.Group) and base.opening == r"\|":
         return _norm(scope.read(base.body), sub, scope)
+    if isinstance(base, t.Group) and base.opening == r"\langle" and isinstance(sub, t.Name):
+        is_usual = _NORMS.get(sub.text) == "F" and len(t.items(base.body)) == 2
+        return scope.read(base) if is_usual and not scope.is_taken(source(sub)) else None
     if isinstance(base, t.Group) and base.opening == "|":
         raise refuse(sub, r"a subscript on $|x|$ is not read: write $\|x\|$ for a norm")
     if isinstance(base, t.Group) and (slope := held_fixed(base, sub, scope)) is not None:

@@ -139,6 +139,8 @@ class _Range:
 def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
     if tree.name.text == r"\lim":
         return calculus.limit(tree, scope)
+    if tree.name.text in SUMS and (nested := _one_for_each_list(tree)):
+        return scope.read(nested)
     if tree.name.text in _OF_LISTED and (listed := _over_listed_values(tree, scope)) is not None:
         return listed
     if (inside := pointwise.extreme(tree, scope)) is not None:
@@ -223,24 +225,76 @@ def _index_of(member: Tree) -> Tree:
     return (found.sub or found.upper or member) if found else member
 
 
-def _over_listed_values(tree: t.BigOperator, scope: Scope) -> Expr | None:
-    r"""A sum over `x \in \{-1, 1\}`."""
-    match tree.sub:
+def _listed(sub: Tree | None) -> tuple[str, list[Tree]] | None:
+    r"""The letter and the values of `x \in \{-1, 1\}`."""
+    match sub:
         case t.Chain(sides=(name, t.Group(opening=r"\{", body=body)), signs=(t.Sign(text=r"\in"),)):
-            values, letter = dict.fromkeys(t.items(body)), letter_of(name)
-            if letter is None or any(isinstance(x, t.Dots | t.Listing | t.Chain) for x in values):
-                return None
-            places = [scope.read(value) for value in values]
-            with scope.binding(letter) as index:
-                term = scope.read(tree.body)
-            parts = [n.Where(term, index, place) for place in places]
-            if tree.name.text in SUMS and not _are_distinct([*values], scope):
-                idle = ZERO if tree.name.text == r"\sum" else ONE
-                for (_, earlier), (at, place) in combinations(enumerate(places), 2):
-                    is_new = n.Indicator(earlier, Relation.NE, place)
-                    parts[at] = n.Cases(is_new, parts[at], ONE, idle)
-            return _OF_LISTED[tree.name.text](*parts)
+            values, letter = [*dict.fromkeys(t.items(body))], letter_of(name)
+            if letter and not any(isinstance(x, t.Dots | t.Listing | t.Chain) for x in values):
+                return letter, values
     return None
+
+
+def _one_for_each_list(tree: t.BigOperator) -> Tree | None:
+    r"""A sum over `i, j \in \{1, 2, 3\}, i < j` is two sums, and a condition on their term."""
+    parts = _parts(tree.sub) if isinstance(tree.sub, t.Listing) else []
+    lists = {found[0]: part for part in parts if (found := _listed(part))}
+    if not lists:
+        return None
+    body, others = (
+        tree.body,
+        [x for x in parts if x not in lists.values() and source(x) not in lists],
+    )
+    for part in others:
+        if not isinstance(part, t.Chain) or lists.keys().isdisjoint(letters_in(part.sides[0])):
+            raise refuse(part, "this range is not read: give each index a sign of its own")
+        idle = t.Number(tree.span, "0" if tree.name.text == r"\sum" else "1")
+        body = t.Cases(body.span, (body, idle), (part, t.Words(part.span, "otherwise")))
+    for part in reversed(lists.values()):
+        body = replace(tree, sub=part, body=body)
+    return body
+
+
+def _over_listed_values(tree: t.BigOperator, scope: Scope) -> Expr | None:
+    if (listed := _listed(tree.sub)) is None:
+        return None
+    letter, values = listed
+    places = [scope.read(value) for value in values]
+    with scope.binding(letter) as index:
+        term = scope.read(tree.body)
+    parts = [n.Where(term, index, place) for place in places]
+    if tree.name.text in SUMS and not _are_distinct(values, scope):
+        idle = ZERO if tree.name.text == r"\sum" else ONE
+        for (_, earlier), (at, place) in combinations(enumerate(places), 2):
+            is_new = n.Indicator(earlier, Relation.NE, place)
+            parts[at] = n.Cases(is_new, parts[at], ONE, idle)
+    return _OF_LISTED[tree.name.text](*parts)
+
+
+def _parts(sub: Tree) -> list[Tree]:
+    r"""What a subscript lists, with `i, j \in S` and `1 \le i, j \le n` said of each letter."""
+    if isinstance(sub, t.Listing) and sub.signs[0].text != ",":
+        return [part for item in sub.items for part in _parts(item)]
+    done: list[Tree] = []
+    for part in t.items(sub):
+        if not (isinstance(part, t.Chain) and len(part.signs) == 1 and letter_of(part.sides[0])):
+            done.append(part)
+            continue
+        kept, names = done[:], [part.sides[0]]
+        while kept and letter_of(kept[-1]) and kept[-1] not in t.walk(part):
+            names.insert(0, kept.pop())
+        match kept[-1:], part.signs[0].text:
+            case _, r"\in":
+                done = kept + [replace(part, sides=(x, part.sides[1])) for x in names]
+            case [t.Chain(sides=(t.Number() as low, first), signs=(sign,))], "<" | r"\le":
+                signs = sign, *part.signs
+                every = dict.fromkeys([first, *names])
+                done = kept[:-1] + [
+                    t.Chain(sub.span, (low, x, part.sides[1]), signs) for x in every
+                ]
+            case _:
+                done.append(part)
+    return done
 
 
 def _are_distinct(values: list[Tree], scope: Scope) -> bool:
@@ -257,7 +311,7 @@ def _range(tree: t.BigOperator, scope: Scope) -> _Range:
     if sub is None or isinstance(sub, t.Number):
         found.ends[_unstated_index(tree, scope)] = sub, tree.sup
         return found
-    parts = list(t.items(sub))
+    parts = _parts(sub)
     match sub:
         case t.Listing(items=(t.Chain(signs=(t.Sign(text="="),)) as start, end)) if sub.signs[
             0
@@ -265,8 +319,6 @@ def _range(tree: t.BigOperator, scope: Scope) -> _Range:
             return _range(replace(tree, sub=start, sup=end), scope)
         case t.Product(factors=(t.Name(text=r"\forall"), *rest)):
             return _range(replace(tree, sub=t.product(tuple(rest))), scope)
-    if isinstance(sub, t.Listing) and sub.signs[0].text != ",":
-        parts = [part for item in sub.items for part in t.items(item)]
     if len(parts) > 2 and isinstance(parts[-2], t.Dots) and isinstance(parts[0], t.Chain):
         return _range(replace(tree, sub=parts[0], sup=parts[-1]), scope)
     waiting: list[str] = []
@@ -292,9 +344,10 @@ def _add_relation(
         raise refuse(part, r"this range is not read: write $\sum_{i=1}^n$, or a set of values")
     letter = letter_of(sides[0])
     is_new = letter is not None and letter not in found.ends and letter not in waiting
-    if letter and is_new and (ends := stated_ends(signs, sides[1], tree.sup)):
-        found.ends |= dict.fromkeys([*waiting, letter], ends)
-        waiting.clear()
+    is_member = signs == [r"\in"] and letter not in found.ends
+    if letter and (is_new or is_member) and (ends := stated_ends(signs, sides[1], tree.sup)):
+        found.ends |= dict.fromkeys([letter] if is_member else [*waiting, letter], ends)
+        waiting[:] = [x for x in waiting if x not in found.ends]
         return
     if letter and is_new and signs[0] == "=" and len(sides) > 2:
         raise refuse(part, "part the conditions of this sum with commas")
@@ -311,6 +364,8 @@ def _add_relation(
         waiting += listed if is_tuple and listed else summed_letters(part)[:1]
         taken = scope.survey.free_indices.union(scope.bound)
         waiting += [x for x in pair_of(part)[1:] if x not in taken and x in letters_in(tree.body)]
+    elif is_new and is_member and tree.sub and letter in summed_letters(tree.sub):
+        waiting += [letter] if letter and letter not in scope.bound else []
     found.conditions.append(part)
 
 

@@ -98,7 +98,7 @@ def chains_of(formula: Formula, tokens: Sequence[Token]) -> list[Chain]:
     for row in rows_of([_as_words(token) for token in tokens], len(formula.text)):
         labels += row.labels
         in_row: list[int] = []
-        stated, aside = _before_aside(list(row.tokens))
+        stated, aside = _before_aside(_with_remark_apart(list(row.tokens)))
         for piece in _pieces(stated):
             lead += piece.lead
             if not piece.tokens:
@@ -106,6 +106,10 @@ def chains_of(formula: Formula, tokens: Sequence[Token]) -> list[Chain]:
             chain = _chain(formula, row, piece.tokens)
             before = in_row[-1] if in_row else main
             if chain.is_open and before is not None:
+                if chain.signs[0].text == "=" and not in_row and _ends_in_a_space(chains[before]):
+                    sides, signs = chains[before].sides, chains[before].signs
+                    chains.append(Chain(sides[-2:], signs[-1:], starts_row=False))
+                    chains[before] = replace(chains[before], sides=sides[:-1], signs=signs[:-1])
                 chains[before] = chains[before].then(replace(chain, remarks=tuple(lead)))
                 in_row.append(before)
             else:
@@ -124,10 +128,41 @@ def chains_of(formula: Formula, tokens: Sequence[Token]) -> list[Chain]:
     return [chain for chain in chains if chain.sides]
 
 
+def _ends_in_a_space(chain: Chain) -> bool:
+    r"""After `a = b \in \mathbb{R}^n`, the next row goes on from b."""
+    is_member = len(chain.sides) > 1 and chain.signs[-1].text == r"\in"
+    return is_member and chain.sides[-1].tokens[0].font == r"\mathbb"
+
+
 def _as_words(token: Token) -> Token:
     r"""One word in `\text` is read as a name, unless it is known to start a remark."""
     is_remark = token.font == v.UPRIGHT and token.text.lower() in _REMARK_WORDS
     return replace(token, font=PROSE) if is_remark else token
+
+
+def _with_remark_apart(row: list[Token]) -> list[Token]:
+    r"""A last bracket with only words or a bound in it is no factor, even with no `\quad`."""
+    outer = [at for at, (x, depth) in enumerate(with_depths(row)) if depth == 1 and x.text == "("]
+    end = len(row) - (bool(row) and is_among(row[-1], PUNCTUATION))
+    at = outer[-1] if outer and row[end - 1].text == ")" else 0
+    before, inside = content(row[:at]), row[at + 1 : end - 1]
+    if not has_relation(before) or is_among(row[at - 1], SPACING) or _may_be_called(before):
+        return row
+    # Words may be a factor in a row that has others, or that starts a formula.
+    is_only = is_among(before[0], v.RELATIONS) and not any(x.is_prose for x in before)
+    if is_only and all(x.is_prose or (x.font == v.UPRIGHT and len(x.text) > 3) for x in inside):
+        inside = [replace(x, font=PROSE) for x in inside]
+    elif not any(is_among(x, v.RELATIONS - {"="}) for x, depth in with_depths(inside) if not depth):
+        return row
+    return [*row[:at], Token(QUAD, row[at].start, row[at].start), row[at], *inside, *row[end - 1 :]]
+
+
+def _may_be_called(tokens: list[Token]) -> bool:
+    r"""As `P_\theta` may, but not a bracket, a fraction or a differential."""
+    outer = [x.text for x, depth in with_depths(tokens) if depth == (x.text in ("(", "["))]
+    last, *earlier = [x for x in outer if x not in ("^", "_", "'")][::-1]
+    is_differential = earlier[:1] == ["d"] and r"\int" in earlier
+    return last not in ("(", "[", r"\frac", r"\sqrt", "!") and not is_differential
 
 
 def _before_aside(row: list[Token]) -> tuple[list[Token], list[Token]]:
@@ -192,6 +227,8 @@ def _is_lead(token: Token, before: list[Token], after: Token | None) -> bool:
     # Words that a sign holds on to, as in `= \text{total cost}`, stand for a value.
     if before and is_among(before[-1], _JOINING):
         return False
+    if token.text.startswith("(") and token.text.endswith(")"):
+        return True
     return bool(before) or after is None or not is_among(after, v.RELATIONS | {"(", "_"})
 
 
