@@ -191,9 +191,10 @@ def _identity(found: Mention, tree: Tree, scope: Scope) -> Expr | None:
         return None
     parts, indices = split(found.sub, pair=False), index_letters(found.sub, scope)
     if len(parts) == 2 and [*map(letter_of, parts)] == indices:
-        entry, own = "an entry of the identity", "a name of its own"
+        meanings = ["an entry of the identity", "a name of its own"]
         is_likely = found.stem in scope.survey.bare or found.letter.font == v.BOLD
-        is_usual = scope.chooses(Doubt.ROLE, tree, *((entry, own) if is_likely else (own, entry)))
+        likely, other = meanings if is_likely else meanings[::-1]
+        is_usual = scope.chooses(Doubt.ROLE, tree, likely, other)
         return n.Indicator(*_equal(parts, scope)) if is_usual == is_likely else None
     if _has_bound_index(found, scope):
         return None
