@@ -12,6 +12,7 @@ from symcheck.latex.clauses import Clause, is_in_law
 from symcheck.latex.naming import Mention, key_of, letter_of, letters_in, mention, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Key, Standing
+from symcheck.latex.rules.moments import is_differentiated
 from symcheck.latex.rules.subscripts import index_letters, split
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import Survey, arguments_of, bracket_of
@@ -233,7 +234,9 @@ def _function(head: Head, found: Mention, scope: Scope) -> Head | None:
     assert isinstance(group, t.Group)
     arguments = [mention(x) for x in arguments_of(group.body)]
     names = tuple(x.name for x in arguments if x is not None and x.sup is None)
-    if len(set(names)) != len(arguments) or found.primes or found.letter.text in ("E", "P", "Pr"):
+    if len(set(names)) != len(arguments) or found.primes or found.letter.text in ("P", "Pr"):
+        return None
+    if found.letter.text == "E" and not is_differentiated(found, scope):
         return None
     if scope.is_matrix(found.name) or (group.opening == "[" and found.letter.font):
         return None

@@ -130,15 +130,15 @@ def upwards(change: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
     return visit
 
 
-def replaced(node: Expr, old: Expr, new: Expr) -> Expr:
+def replaced(node: Expr, old: Expr, new: Expr, spared: tuple[type, ...] = ()) -> Expr:
     """With `new` for each `old`, such as a member of a sequence, whose letters are free there."""
-    if not free_variables(old) <= free_variables(node):
+    if not free_variables(old) <= free_variables(node) or isinstance(node, spared):
         return node
     if node == old:
         return new
     if isinstance(node, n.Binder) and node.variable in free_variables(old):
         return node
-    return rebuild(node, lambda part: replaced(part, old, new))
+    return rebuild(node, lambda part: replaced(part, old, new, spared))
 
 
 def factors(node: Expr) -> tuple[list[Expr], list[Expr]]:

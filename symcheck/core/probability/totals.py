@@ -27,10 +27,21 @@ def total(body: Expr, value: Expr, sign: str) -> Total:
         body = terms.upwards(partial(_cut_around, value))(body)
     like = Variable(latex(value), *shape(value), owner.domain)
     variable = fresh(like, free_variables(body))
-    body = terms.replaced(body, value, variable)
-    if _overlaps(body, value, owner):
+    # The x_i and x_j of one density are two quantities.
+    shared = ([x.value for x in term.outcomes] for term in terms.unknowns(body))
+    beside = {x for values in shared if value in values for x in values if _is_alike(x, value)}
+    body = rest = terms.replaced(body, value, variable)
+    for other in beside:
+        rest = terms.replaced(rest, other, variable)
+    if _overlaps(rest, value, owner):
         raise Unsupported(f"${latex(value)}$ is summed out, but may be part of another term")
     return Total(body, variable, sign)
+
+
+def _is_alike(one: Expr, other: Expr) -> bool:
+    """Whether they are single members of one sequence."""
+    is_single = isinstance(one, n.Member) and not terms.is_slice(terms.outcome(one))
+    return is_single and one.args[0] == other.args[0]
 
 
 def _last_member(body: Expr, run: n.Member) -> Expr | None:

@@ -1,7 +1,7 @@
 """Entropy, cross-entropy, mutual information and the Kullback-Leibler divergence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from symcheck.core import nodes as n
@@ -18,12 +18,19 @@ from symcheck.latex.printer import source
 from symcheck.latex.probability import laws, outcomes
 from symcheck.latex.probability.means import mean_under
 from symcheck.latex.probability.usage import applications, is_capital, separator, usage
-from symcheck.latex.reading import Doubt
+from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.scope import Scope
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
 
 _LAWS = ("p", "q", "P", "Q")
+_Test = Callable[[Outcome], bool]
+_SMALL = Choice(
+    Standing.REMOTE,
+    "with the conditions of an entropy averaged over",
+    "at their given values",
+    "write $H(Y \\mid X)$ or $H(Y \\mid X = x)$",
+)
 
 
 def _log(argument: Expr) -> Expr:
@@ -38,6 +45,31 @@ def _is_free(head: Tree, scope: Scope) -> bool:
 def _is_variable(tree: Tree) -> bool:
     subject = tree.sides[0] if isinstance(tree, t.Chain) else tree
     return isinstance(tree, t.Dots) or (is_capital(subject) and source(subject) not in _LAWS)
+
+
+def _are_variables(body: Tree, scope: Scope) -> bool:
+    """Small letters count where an `H[x]` has the x of a density, or an `H(x | y)` a bar."""
+    arguments = arguments_of(body)
+    if all(map(_is_variable, arguments)):
+        return True
+    calls = (call for tree in usage(scope).trees for call in applications(tree))
+    is_shown = any(
+        separator(group.body) == r"\mid" or (group.opening == "[" and _is_valued(group, scope))
+        for head, group in calls
+        if head.letter.text == "H" and _is_name(arguments_of(group.body)[0], scope)
+    )
+    is_named = (_is_variable(x) or (mention(x) and not _is_law(x, scope)) for x in arguments)
+    return is_shown and _is_name(arguments[0], scope) and all(is_named)
+
+
+def _is_name(tree: Tree, scope: Scope) -> bool:
+    found = mention(tree)
+    is_latin = found is not None and found.sup is None and len(found.letter.text) == 1
+    return is_latin and not _is_law(tree, scope)
+
+
+def _is_valued(group: t.Group, scope: Scope) -> bool:
+    return {*map(source, arguments_of(group.body))} <= usage(scope).values
 
 
 def _is_law(tree: Tree, scope: Scope) -> bool:
@@ -63,7 +95,7 @@ def is_entropy(head: Tree, group: t.Group, scope: Scope) -> bool:
         return False
     arguments = arguments_of(group.body)
     is_marked = bool(head.font) or usage(scope).is_probability
-    if all(map(_is_variable, arguments)):
+    if _are_variables(group.body, scope):
         return is_marked or (not scope.is_taken("H") and not scope.is_taken("H", Role.FUNCTION))
     is_applied = bool(usage(scope).values) or _has_cross_entropy(scope)
     return (
@@ -83,11 +115,24 @@ def entropy(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     assert isinstance(head, t.Name)
     sign = terms.sign_for(discrete=head.text == "H")
     arguments = arguments_of(group.body)
-    if not all(map(_is_variable, arguments)):
+    if not _are_variables(group.body, scope):
         parts = [_law(tree, scope) for tree in arguments]
         return scope.later(partial(_cross_entropy, head.text, sign), *parts)
-    groups = [_variables(trees, scope) for trees in outcomes.sides(group.body)]
-    return outcomes.later(partial(_entropy, head.text, sign), groups, [], scope)
+    asked, given = outcomes.sides(group.body)
+    sign = sign if _is_variable(asked[0]) else r"\int"
+    build = partial(_entropy, head.text, sign, _open_ended(asked, given, scope))
+    return outcomes.later(build, [_variables(x, scope) for x in (asked, given)], [], scope)
+
+
+def _open_ended(asked: Sequence[Tree], given: Sequence[Tree], scope: Scope) -> _Test:
+    """Which conditions are averaged over. The x of `H(Y | x)` is a value; of `H(y | x)`, either."""
+    if all(map(_is_variable, given)) or (not _is_variable(asked[0]) and scope.keeps_usual(_SMALL)):
+        return _has_no_value
+    return lambda part: _has_no_value(part) and terms.letter(part.quantity)[0].isupper()
+
+
+def _has_no_value(part: Outcome) -> bool:
+    return terms.outcome(part.value) == part
 
 
 def _variables(trees: Sequence[Tree], scope: Scope) -> list[outcomes.Item]:
@@ -97,15 +142,18 @@ def _variables(trees: Sequence[Tree], scope: Scope) -> list[outcomes.Item]:
     return found
 
 
-def _entropy(name: str, sign: str, asked: list[Outcome], given: list[Outcome]) -> Expr:
+def _entropy(
+    name: str, sign: str, is_open: _Test, asked: list[Outcome], given: list[Outcome]
+) -> Expr:
     term = terms.chance(USUAL_LAW, outcomes.plain(asked), outcomes.plain(given))
-    meaning = n.Negative(_averaged(_log(term), asked, given, sign))
+    meaning = n.Negative(_averaged(_log(term), asked, given, sign, is_open))
     return n.Measure(name + latex(term).removeprefix("p"), meaning)
 
 
-def _averaged(body: Expr, asked: list[Outcome], given: list[Outcome], sign: str) -> Expr:
-    """A condition with no value is averaged over too."""
-    open_ended = [part for part in given if terms.outcome(part.value) == part]
+def _averaged(
+    body: Expr, asked: list[Outcome], given: list[Outcome], sign: str, is_open: _Test
+) -> Expr:
+    open_ended = [*filter(is_open, given)]
     fixed = [part for part in given if part not in open_ended]
     moving = [part for part in dict.fromkeys([*asked, *open_ended]) if part not in fixed]
     return averaged(body, terms.chance(USUAL_LAW, moving, fixed), sign) if moving else body
@@ -118,11 +166,10 @@ def _split(body: Tree) -> tuple[Tree, ...]:
 def is_information(head: Tree, group: t.Group, scope: Scope) -> bool:
     if not isinstance(head, t.Name) or head.text != "I" or head.font not in ("", v.UPRIGHT):
         return False
-    arguments = arguments_of(group.body)
     pair = _split(group.body)[0]
     is_pair = isinstance(pair, t.Listing) and len(pair.items) == 2
     is_plain = is_pair and not any(isinstance(x, t.Chain) for x in arguments_of(pair))
-    return is_plain and all(map(_is_variable, arguments))
+    return is_plain and _are_variables(group.body, scope)
 
 
 def information(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
@@ -131,15 +178,18 @@ def information(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
     pair, *given = _split(group.body)
     assert isinstance(pair, t.Listing)
     sides = [*map(t.items, pair.items), [x for part in given for x in arguments_of(part)]]
-    return outcomes.later(_information, [_variables(x, scope) for x in sides], [], scope)
+    build = partial(_information, _open_ended(sides[0], sides[2], scope))
+    return outcomes.later(build, [_variables(x, scope) for x in sides], [], scope)
 
 
-def _information(first: list[Outcome], second: list[Outcome], given: list[Outcome]) -> Expr:
+def _information(
+    is_open: _Test, first: list[Outcome], second: list[Outcome], given: list[Outcome]
+) -> Expr:
     both, given = outcomes.plain([*first, *second]), outcomes.plain(given)
     joint, one, other = (terms.chance(USUAL_LAW, part, given) for part in (both, first, second))
     listed = "; ".join(", ".join(map(latex, part)) for part in (first, second))
     condition = r" \mid " + ", ".join(map(latex, given)) if given else ""
-    meaning = _averaged(_log(n.Ratio(joint, n.Times(one, other))), both, given, r"\int")
+    meaning = _averaged(_log(n.Ratio(joint, n.Times(one, other))), both, given, r"\int", is_open)
     return n.Measure(f"I({listed}{condition})", meaning)
 
 

@@ -74,15 +74,14 @@ def _moment(
     bodies = [scope.read(tree) for tree in inside]
     like = n.Covariance(bodies[0], bodies[-1]) if is_spread else bodies[0]
     weight = None if sub is None else _weight(sub, trees[0], scope)
-    if weight is not None and given:
-        raise refuse(given[0], "state the condition in the subscript, or drop the subscript")
+    valued = (x for x in t.walk(trees[0]) if given and _has_a_value(x, scope))
+    for tree in filter(is_capital, [*given, *valued]):
+        outcomes.quantity(tree, scope)
     if weight is None and not given:
         return like if is_spread else n.Expectation(bodies[0])
-    if weight is None:
-        conditions = outcomes.items(given, scope)
-        for tree in filter(is_capital, given):
-            outcomes.quantity(tree, scope)
-        weight = laws.Written("p", [], conditions).at([], scope)
+    weight = laws.Written("p", []).at([], scope) if weight is None else weight
+    if given:
+        weight = outcomes.later(_also_given, [outcomes.items(given, scope)], [weight], scope)
     # With no density to show what is random, the reader finds that out as for any other mean.
     is_inferred = bool(given) or (not usage(scope).values and _is_bare(sub, scope))
     if is_inferred:
@@ -91,11 +90,23 @@ def _moment(
 
     def settle(law: Chance, *parts: Expr) -> Expr:
         plain = [part.body if is_inferred else part for part in parts]
-        if given:
+        if given and not law.asked:
             _require_random(plain, law)
         return build(lambda body: mean_under(law, body), *plain)
 
     return scope.later(settle, weight, *bodies, like=like)
+
+
+def _has_a_value(tree: Tree, scope: Scope) -> bool:
+    """As the `A` of a step with a `p(a)` has."""
+    is_alone = isinstance(tree, t.Name) and source(tree) in scope.survey.bare
+    return is_alone and source(tree).lower() in usage(scope).values
+
+
+def _also_given(given: list[Expr], weight: Expr) -> Expr:
+    if not terms.is_unknown(weight) or weight.given:
+        raise Unsupported("state the condition in the subscript, or drop the subscript")
+    return terms.chance(weight.law, weight.asked, outcomes.plain(given))
 
 
 def _require_random(bodies: Sequence[Expr], law: Chance) -> None:
@@ -118,6 +129,12 @@ def mean_under(weight: Expr, body: Expr, sign: str = r"\int") -> Expr:
         raise Unsupported("a mean under anything but one distribution is not supported")
     if not weight.asked:
         return n.Mean(body, weight)
+    known = {terms.quantity(part): part.value for part in weight.given}
+    for name in terms.random_parts(body):
+        value = known.get(terms.quantity(terms.outcome(name)), name)
+        body = terms.replaced(body, name, value, spared=(n.Mean, *terms.MOMENTS))
+        if value != name and terms.holds_any([body], n.Mean):
+            raise Unsupported("state the outer condition after a bar, and drop the subscript")
     if (by_members := _by_members(weight, body, sign)) is not None:
         return by_members
     asked = []
@@ -180,8 +197,9 @@ def _weight(sub: Tree, body: Tree, scope: Scope) -> Expr | None:
     asked, given = outcomes.sides(sub)
     asked = [part for tree in asked for part in t.factors(tree)]
     if all(_is_latin(tree) and _occurs(tree, body) for tree in asked):
-        for tree in filter(is_capital, asked):
-            outcomes.quantity(tree, scope)
+        for tree in asked:
+            if is_capital(tree) or source(tree) in usage(scope).averaged:
+                outcomes.declare_random(scope.read(tree), scope)
         return laws.Written("p", [], outcomes.items(given, scope)).at(
             outcomes.items(asked, scope), scope
         )

@@ -14,7 +14,7 @@ from symcheck.latex import tree as t
 from symcheck.latex.naming import Mention, mention
 from symcheck.latex.printer import source
 from symcheck.latex.probability.usage import is_capital, separator, usage
-from symcheck.latex.rules.conditions import condition
+from symcheck.latex.rules.conditions import RELATIONS, condition
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of
 from symcheck.latex.tree import Tree
@@ -202,6 +202,7 @@ def expanded(trees: Sequence[Tree], is_event: bool) -> Expansion:
 def _event(tree: Tree, is_event: bool) -> Expansion:
     if isinstance(tree, t.Group) and tree.opening in ("(", "[", r"\{", "{"):
         return expanded(t.items(tree.body), is_event)
+    tree = _regrouped(tree) if isinstance(tree, t.Chain) else _joint(tree) or tree
     if isinstance(tree, t.Infix) and tree.sign.text in _CONNECTIVES:
         left, right = (_event(part, True) for part in (tree.left, tree.right))
         if len(left) * len(right) > 2**MOST_EVENTS:
@@ -217,6 +218,28 @@ def _event(tree: Tree, is_event: bool) -> Expansion:
     if is_event and len(parts) > 1 and all(is_capital(x) or _negated(x, True) for x in parts):
         return expanded(parts, is_event)
     return {(tree,): 1}
+
+
+def _regrouped(chain: t.Chain) -> Tree:
+    r"""In `X = 1 \vee Y = 2`, the sign joins the relations and not the sides next to it."""
+    joints = {at: x for at, side in enumerate(chain.sides[1:-1], 1) if (x := _joint(side))}
+    if {_CONNECTIVES[joint.sign.text] for joint in joints.values()} not in ({_both}, {_either}):
+        return chain
+    if any(sign.text not in RELATIONS for sign in chain.signs):  # the sides may be sets
+        return chain
+    at, joint = next(iter(joints.items()))
+    left = t.Chain(chain.span, (*chain.sides[:at], joint.left), chain.signs[:at])
+    right = t.Chain(chain.span, (joint.right, *chain.sides[at + 1 :]), chain.signs[at:])
+    return replace(joint, left=left, right=right)
+
+
+def _joint(side: Tree) -> t.Infix | None:
+    match t.factors(side):
+        case (t.Infix() as joint,) if joint.sign.text in _CONNECTIVES:
+            return joint
+        case (left, t.Words(text=word), right) if word.strip() == "or":
+            return t.Infix(side.span, left, t.Sign(side.span, r"\vee"), right)
+    return None
 
 
 def _negated(tree: Tree, is_event: bool) -> Tree | None:

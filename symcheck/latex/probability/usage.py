@@ -120,13 +120,22 @@ def begin(trees: Sequence[Tree], scope: Scope) -> None:
                 found.continuous.add(source(head.sub))
             found.has_plain_mean |= head.letter.text == "E" and head.sub is None
             if head.letter.text == "E" and head.sub is None and not _binds(group):
-                found.averaged.update(filter(None, map(name_of, t.walk(group.body))))
+                found.averaged.update(_averaged(group.body))
             if head.letter.text in ("p", "H"):
                 arities.setdefault(head.name, set()).add(len(arguments_of(group.body)))
     found.is_probability |= any(len(counts) > 1 for counts in arities.values())
     is_calculus = not scope.reading.open or shows_antiderivatives(trees, scope)
     found.has_antiderivatives = is_calculus and not found.is_probability
     found.is_probability |= scope.reading.open
+
+
+def _averaged(body: Tree) -> Iterator[str]:
+    """The names in a mean, but for the value that a condition gives."""
+    if name := name_of(body):
+        yield name
+    is_condition = isinstance(body, t.Chain) and body.signs[0].text == "="
+    for part in t.children(body)[: 1 if is_condition else None]:
+        yield from _averaged(part)
 
 
 def _bayesian_letters(calls: Sequence[tuple[Mention, t.Group]]) -> set[str]:

@@ -6,7 +6,7 @@ from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role
 from symcheck.latex import tree as t
 from symcheck.latex import vocabulary as v
-from symcheck.latex.naming import letters_in, mention
+from symcheck.latex.naming import Mention, letters_in, mention, name_of
 from symcheck.latex.reading import Doubt
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import bracket_of
@@ -22,7 +22,24 @@ def is_expectation(head: Tree, scope: Scope) -> bool:
     if found.letter.font in (r"\mathbb", v.UPRIGHT):
         return True
     is_named = scope.is_taken(found.name) or scope.is_taken(found.name, Role.FUNCTION)
-    return not is_named and found.name not in scope.survey.transposed
+    return not (
+        is_named or found.name in scope.survey.transposed or is_differentiated(found, scope)
+    )
+
+
+def is_differentiated(found: Mention, scope: Scope) -> bool:
+    """An `E(w)` under a derivative by w is an error or an energy."""
+    survey = scope.survey
+    arguments = {*map(name_of, survey.called.get(found.name, ()))} & survey.continuous
+    if found.letter.font or not arguments:
+        return False
+    return any(
+        found.name in map(name_of, t.walk(slope.body))
+        and not arguments.isdisjoint([*map(name_of, slope.variables)] or survey.gradients)
+        for tree in survey.trees
+        for slope in t.walk(tree)
+        if isinstance(slope, t.Derivative)
+    )
 
 
 def _spelt(letter: t.Name) -> str:
@@ -72,6 +89,12 @@ def with_brackets(tree: t.Product, scope: Scope) -> t.Product:
     return replace(tree, factors=tuple(factors), signs=tuple(signs))
 
 
+def _is_a_law(sub: Tree) -> bool:
+    r"""As `x \sim p` and `q(z)` are. No quantity is labelled so."""
+    is_drawn = any(isinstance(x, t.Sign) and x.text == r"\sim" for x in t.walk(sub))
+    return is_drawn or (letters_in(sub)[:1] in (["p"], ["q"]) and any(map(bracket_of, t.walk(sub))))
+
+
 def _reach(factors: list[Tree], signs: list[t.Sign], scope: Scope) -> int:
     """How many factors the expectation before them takes in; 0 for just its brackets."""
     head, first = factors[:2]
@@ -85,6 +108,7 @@ def _reach(factors: list[Tree], signs: list[t.Sign], scope: Scope) -> int:
         found, operand = mention(head), mention(first)
         known = scope.known(operand.stem) if operand else None
         is_operator = found is not None and found.letter.font in (r"\mathbb", v.UPRIGHT)
+        is_operator |= found is not None and found.sub is not None and _is_a_law(found.sub)
         is_nested = is_expectation(first, scope)
         # Beside E(X + Y), the EX that people type is a mean.
         is_operator |= operand is not None and operand.name in scope.survey.in_moments & {*"XYZ"}

@@ -35,6 +35,9 @@ def of_goal(problem: Problem, supports: Collection[str], has_formulas: bool) -> 
     laws = {term.law for term in found}
     if len(laws) > len({law.name for law in laws}):
         yield "it is not known how the densities with different subscripts are related"
+    under = {x.weight.law for x in terms.within(goal.parts) if isinstance(x, n.Mean)}
+    if under - {terms.USUAL_LAW} and (len(laws) > 1 or plain):
+        yield "it is not known how the means under different distributions are related"
     if not found or not isinstance(goal, Claim) or has_formulas:
         return
     sides = [*map(body_of, goal.parts)]

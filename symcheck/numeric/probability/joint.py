@@ -9,7 +9,7 @@ from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.ledger import Ledger
 from symcheck.core.probability.terms import Quantity, quantity
-from symcheck.core.scope import rebuild, substitute
+from symcheck.core.scope import free_variables, rebuild, substitute
 from symcheck.core.shapes import is_scalar, shape
 from symcheck.numeric.probability.formulas import Bound, Formulas
 from symcheck.numeric.probability.independence import Factorisation
@@ -158,6 +158,8 @@ class Joint:
         for part in (part for part in parts if part not in tied):
             if values.setdefault(quantity(part), part.value) != part.value:
                 conditions.append(n.Indicator(values[quantity(part)], Relation.EQ, part.value))
+                if any(free_variables(x) - bound for x in (values[quantity(part)], part.value)):
+                    self._ledger.weaknesses.append(f"the values of ${part.quantity}$ may be equal")
         sources = [quantity(x) for part in parts for x in self._sources(part)]
         if not {*sources} <= {*network.factors}:
             raise Unsupported("the densities are defined by one another too deeply")

@@ -31,7 +31,7 @@ def as_total(body: Expr, law: Law, given: Sequence[Outcome]) -> Expr:
     for part in random_parts(body):
         own = terms.outcome(part)
         if terms.quantity(own) in known:
-            body = terms.replaced(body, part, known[terms.quantity(own)])
+            body = terms.replaced(body, part, known[terms.quantity(own)], spared=MOMENTS)
         elif part not in known.values():
             asked.append(own)
     if any(not free_variables(part.value) <= free_variables(body) for part in asked):

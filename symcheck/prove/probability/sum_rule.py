@@ -1,8 +1,10 @@
 """The product rule and the sum rule."""
 
 from collections.abc import Collection, Sequence
+from itertools import combinations
 
 from symcheck.core import nodes as n
+from symcheck.core.conditions import literal
 from symcheck.core.nodes import ONE, Chance, Expr, Total, Variable
 from symcheck.core.probability import terms
 from symcheck.core.probability.families import FAMILIES, MINUS_INFINITY
@@ -42,6 +44,17 @@ def _is_never_zero(part: Expr) -> bool:
     if terms.is_named(part):
         return bool(FAMILIES[part.law.name][0].low == MINUS_INFINITY)
     return isinstance(part, Chance)
+
+
+def exclusive(node: Expr) -> Expr:
+    """A quantity does not take two different numbers at once."""
+    parts = node.outcomes if terms.is_unknown(node) else ()
+    for one, other in combinations(parts, 2):
+        values = {literal(one.value), literal(other.value)}
+        is_apart = terms.quantity(one) == terms.quantity(other) and len(values - {None}) == 2
+        if is_apart and one in node.asked:
+            return n.ZERO
+    return node
 
 
 def summed_out(node: Expr) -> Expr:

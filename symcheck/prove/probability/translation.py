@@ -20,6 +20,7 @@ from symcheck.prove.probability import (
     ranges,
     relations,
     rewriting,
+    sum_rule,
     supports,
     tables,
     unfolding,
@@ -53,6 +54,7 @@ def _resolve_means(work: Work) -> None:
 
     work.change(upwards(resolve))
     work.change(spelling.unifier(work.parts))
+    work.change(upwards(sum_rule.exclusive))
     work.change(quantities.tiler(work.goal.parts))
 
 
