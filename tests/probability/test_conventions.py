@@ -25,6 +25,22 @@ def test_a_convention_holds_in_a_note_and_is_cited(given, claim, words):
     assert any("convention" in x.label and words in x.label for x in last.verdict.facts)
 
 
+@pytest.mark.parametrize(
+    ("right", "holds"),
+    [
+        (r"\sum_{m \in \mathcal{S}} P(V = m, W = w)", True),
+        (r"\sum_{m \in \mathcal{S}} P(W = w \mid V = m)", False),
+        (r"\sum_{m \in A} P(V = m, W = w)", False),
+        (r"\sum_{m \in \mathcal{S}} P(V = m, W = w) + 0 \sum_{m \in \mathcal{Z}} p(m)", False),
+    ],
+)
+def test_the_one_state_space_of_a_step_has_all_values(right, holds):
+    text = f"$$a = 1 \\cdot P(W = w) = {right}.$$"
+    *_, last = check_note("note.md", text, NoteOptions()).steps
+    assert last.verdict.holds == holds
+    assert not holds or any("has all values" in x.label for x in last.verdict.facts)
+
+
 @pytest.mark.parametrize(("given", "claim", "words"), CASES)
 def test_no_convention_holds_in_a_claim(given, claim, words):
     (step,) = verify_latex(claim, [given] if given else []).steps

@@ -33,6 +33,8 @@ def test_a_right_note_holds(name):
     [
         ("coin.md", "n - k + b)", "n + k + b)", 11),
         ("squares.md", r"^2 + \text{const}", r"^3 + \text{const}", 10),
+        ("noising.md", r"&= -\sum", r"&= \sum", 15),
+        ("returns.md", r"] + \gamma \mathbb", r"] - \gamma \mathbb", 9),
         ("logistic.md", r"\exp\left(-", r"\exp\left(", 8),
     ],
 )

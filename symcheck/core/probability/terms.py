@@ -9,7 +9,7 @@ from symcheck.core.nodes import ONE, Chance, Expr, Law, Outcome, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability.families import FAMILIES
 from symcheck.core.scope import free_variables, rebuild
-from symcheck.core.statements import Range
+from symcheck.core.statements import Claim, Fact, Range, Statement
 
 Quantity = tuple[str, tuple[Expr, ...]]
 USUAL_LAW = Law("p")
@@ -233,6 +233,18 @@ def stated_range(head: Chance, over: Sequence[Range]) -> list[Expr]:
     spans = [x for x in over if any(part.value == x.variable for part in head.asked)]
     ends = [(x.low, x.variable) for x in spans] + [(x.variable, x.high) for x in spans]
     return [n.Indicator(a, n.Relation.LE, b) for a, b in ends if a is not None and b is not None]
+
+
+def recurrence(fact: Fact, goal: Statement) -> tuple[n.Member, Expr] | None:
+    """What a fact says a random member is, in terms of others, if a conditional mean has it."""
+    match fact.statement:
+        case Claim(n.Member() as member, n.Relation.EQ, body) if member.sequence.random:
+            is_general = all(x.low is None and x.high is None for x in fact.over)
+            is_averaged = holds_any(goal.parts, n.Mean) and member in within(goal.parts)
+            is_shown = any(term.has(member.sequence) for term in chances(*goal.parts))
+            if is_general and is_averaged and not is_shown and not body.has(member):
+                return member, body
+    return None
 
 
 def is_slice(part: Outcome) -> bool:

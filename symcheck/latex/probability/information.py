@@ -56,7 +56,8 @@ def _are_variables(body: Tree, scope: Scope) -> bool:
     is_shown = any(
         separator(group.body) == r"\mid" or (group.opening == "[" and _is_valued(group, scope))
         for head, group in calls
-        if head.letter.text == "H" and _is_name(arguments_of(group.body)[0], scope)
+        if head.letter.text == "H" and _is_name(first := arguments_of(group.body)[0], scope)
+        if is_capital(first) == is_capital(arguments[0])
     )
     is_named = (_is_variable(x) or (mention(x) and not _is_law(x, scope)) for x in arguments)
     return is_shown and _is_name(arguments[0], scope) and all(is_named)

@@ -90,12 +90,14 @@ def assume_dimension(scope: Scope) -> None:
 
 
 def _looks_like_a_matrix(draft: Expr) -> bool:
-    if isinstance(draft, n.Identity | n.Block):
+    if isinstance(draft, n.Identity | d.MaybeIdentity | n.Block):
         return True
     if isinstance(draft, n.Times | d.Dotted | n.Plus | n.Inverse):
         return any(map(_looks_like_a_matrix, draft.args))
     name = d.named(draft)
-    return name is not None and terms.letter(d.shown(name)) in (r"\Sigma", r"\Lambda")
+    shown = "" if name is None else d.shown(name)
+    is_bold = shown.startswith(r"\mathbf") and terms.letter(shown).isupper()
+    return is_bold or terms.letter(shown) in (r"\Sigma", r"\Lambda")
 
 
 def with_words(tree: t.Product) -> t.Product:

@@ -25,6 +25,7 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _CASES = (*"ABCEFHMcm", r"\omega", r"\theta")
+_STATES = tuple(rf"\mathcal{{{letter}}}" for letter in "SXYZ")  # in a note, all values
 _EVERYTHING = re.compile(r"\\Omega|\\chi|\\mathbb\{R\}(\^(\w|\{\w[^{}]*\}))?")
 
 
@@ -120,11 +121,15 @@ def _total(body: Tree, named: Sequence[tuple[Tree, Tree | None]], sign: str, sco
                 among is None or _is_alphabet(among, name) or _EVERYTHING.fullmatch(source(among))
             )
             subset = None if is_all or among is None else source(among)
+            is_states = subset in _STATES and scope.reading.open and _sets(scope) == {subset}
             if among is not None and not is_all and _mentions_bound(among, scope):
                 raise refuse(among, "a range that varies with an index needs its ends")
             known = usage(scope)
             if source(name) in known.values & known.averaged:
                 declare_random(scope.read(name), scope)
+            if subset is not None and is_states:
+                member = scope.later(partial(_member, subset), item(name, scope).subject)
+                scope.imply(Fact(Claim(member, Relation.EQ, n.ONE), f"${subset}$ has all values"))
             build = partial(_settled, sign, subset)
             result = scope.later(build, result, item(name, scope).subject, like=result)
     return result
@@ -136,10 +141,19 @@ def _mentions_bound(tree: Tree, scope: Scope) -> bool:
 
 def _settled(sign: str, subset: str | None, body: Expr, value: Expr) -> Expr:
     if subset is not None:
-        member = n.Call(Variable(subset, role=Role.FUNCTION), value)
-        text = rf"\mathbf{{1}}[{latex(value)} \in {subset}]"
-        body = n.Times(n.Measure(text, n.Indicator(member, Relation.GT, ZERO)), body)
+        body = n.Times(_member(subset, value), body)
     return total(body, value, sign)
+
+
+def _member(subset: str, value: Expr) -> Expr:
+    inside = n.Indicator(n.Call(Variable(subset, role=Role.FUNCTION), value), Relation.GT, ZERO)
+    return n.Measure(rf"\mathbf{{1}}[{latex(value)} \in {subset}]", inside)
+
+
+def _sets(scope: Scope) -> set[str]:
+    """Those that the sums run over."""
+    sums = (x for tree in usage(scope).trees for x in t.walk(tree) if isinstance(x, t.BigOperator))
+    return {source(among) for x in sums if x.sub and (among := _name_and_set(x.sub)[1])}
 
 
 def assume_ranges(scope: Scope) -> None:

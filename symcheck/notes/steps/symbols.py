@@ -261,6 +261,8 @@ def head_of(tree: Tree) -> Head | None:
     if len(rest) > 1 or not isinstance(group, t.Group) or group.opening not in "([":
         return None
     arguments = [mention(argument) for argument in arguments_of(group.body)]
-    if None in arguments or name.letter.text == "E" or (name.sup is not None and not is_inverse):
+    is_loss = not name.letter.font and [x and x.letter.text for x in arguments] == ["w"]
+    is_mean = name.letter.text == "E" and not is_loss
+    if None in arguments or is_mean or (name.sup is not None and not is_inverse):
         return None
     return Head(name, tuple(filter(None, arguments)))

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from symcheck.core import nodes as n
-from symcheck.core.nodes import ONE, ZERO, Chance, Variable
+from symcheck.core.nodes import ONE, ZERO, Chance, Expr, Outcome, Variable
 from symcheck.core.printing import latex
 from symcheck.core.probability import terms
 from symcheck.core.probability.varying import body_of
 from symcheck.core.scope import free_variables
 from symcheck.core.statements import Claim, Problem, Statement
-from symcheck.numeric.probability.parts import averaged_in
+from symcheck.numeric.probability.parts import averaged_in, outcomes_in
 from symcheck.numeric.probability.supports import name_of
 
 
@@ -31,11 +31,13 @@ def of_goal(problem: Problem, supports: Collection[str], has_formulas: bool) -> 
         if has_parameter and not averaged.isdisjoint(map(name_of, term.asked)):
             yield f"it is not said whether the means are under ${latex(term)}$"
     found = terms.unknowns(*goal.parts)
-    yield from _of_outcomes(found, supports)
     laws = {term.law for term in found}
-    if len(laws) > len({law.name for law in laws}):
+    is_algebra = _is_algebra(problem)
+    if not is_algebra:
+        yield from _of_outcomes(found, {*supports, *_events(problem)})
+    if not is_algebra and len(laws) > len({law.name for law in laws}):
         yield "it is not known how the densities with different subscripts are related"
-    under = {x.weight.law for x in terms.within(goal.parts) if isinstance(x, n.Mean)}
+    under = {term.law for term in found if term.given and not term.asked}
     if under - {terms.USUAL_LAW} and (len(laws) > 1 or plain):
         yield "it is not known how the means under different distributions are related"
     if not found or not isinstance(goal, Claim) or has_formulas:
@@ -71,6 +73,40 @@ def _part_of(total: n.Total) -> Variable | None:
     called = (node.function for node in n.walk(total.body) if isinstance(node, n.Call))
     letter = terms.letter(total.variable.name)
     return next((name for name in called if terms.letter(name.name) == letter), None)
+
+
+def _is_algebra(problem: Problem) -> bool:
+    """Whether both sides have the same densities, no two of which may add up to 1."""
+    left, right = (set(terms.unknowns(problem.goal.parts[at])) for at in (0, -1))
+    kinds = [(x.law, x.given, {terms.letter(y.quantity) for y in x.asked}) for x in left]
+    added = {x for part in problem.goal.parts for x in _added(part)}
+    is_apart = not any(
+        term in added and (kinds.count(kind) > 1 or not all(map(_is_plain, term.asked)))
+        for term, kind in zip(left, kinds, strict=True)
+    )
+    return left == right == {*terms.unknowns(*problem.parts)} and is_apart
+
+
+def _added(node: Expr, is_inside: bool = False) -> list[Expr]:
+    """The densities that stand in a sum, other than by their logarithms."""
+    if isinstance(node, Chance):
+        return [node] * is_inside
+    is_inside |= isinstance(node, n.Plus | n.Sum | n.Total | n.Integral)
+    is_inside &= not (isinstance(node, n.Apply) and node.function == "log")
+    return [x for part in n.children(node) for x in _added(part, is_inside)]
+
+
+def _is_plain(part: Outcome) -> bool:
+    return not part.indices and (isinstance(part.value, Variable) or part.value.is_Integer)
+
+
+def _events(problem: Problem) -> set[str]:
+    """The quantities that only ever stand at one number, so that no other value matters."""
+    parts = outcomes_in(*problem.parts)
+    plain = free_variables(n.Plus(*map(terms.without_chances, problem.parts)))
+    names = [terms.letter(x).lower() for x in (*map(name_of, parts), *(x.name for x in plain))]
+    alone = (x for x in parts if names.count(terms.letter(x.quantity).lower()) == 1)
+    return {name_of(x) for x in alone if not x.indices}
 
 
 def _of_outcomes(found: Sequence[Chance], supports: Collection[str]) -> Iterator[str]:

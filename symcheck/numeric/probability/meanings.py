@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from symcheck.core import nodes as n
 from symcheck.core.definitions import Unfolder, definitions_in
@@ -70,6 +71,20 @@ def without_names(problem: Problem, ledger: Ledger) -> tuple[Problem, Ties]:
             reached |= free_variables(definitions[name].body)
             ledger.used.append(stated[name])
     return Problem(problem.goal, rest).map(Unfolder(definitions)), ties
+
+
+def without_recurrences(problem: Problem, ledger: Ledger) -> Problem:
+    """The tables have no quantity for a member that is a function of others."""
+    for fact in problem.facts:
+        if found := terms.recurrence(fact, problem.goal):
+            member, body = found
+            rest = Problem(problem.goal, tuple(x for x in problem.facts if x != fact))
+            problem = rest.map(partial(terms.replaced, old=member, new=body))
+            ledger.used.append(fact)
+            alike = {x for x in terms.within(problem.parts) if terms.owner(x) == member.sequence}
+            if any(isinstance(x, n.Member) and not body.has(x) for x in alike):
+                ledger.caveats.append(f"{fact.label or 'a fact'} was used at one index alone")
+    return problem
 
 
 _NOTHING = Claim(n.ZERO, Relation.EQ, n.ZERO)

@@ -58,6 +58,7 @@ class _Writing:
         problem = meanings.without_measures(meanings.without_laws(problem, ledger), ledger)
         self._discrete |= spelling.discrete_quantities(problem.parts)
         problem, self._ties = meanings.without_names(problem, ledger)
+        problem = meanings.without_recurrences(problem, ledger)
         problem = meanings.without_bare_laws(problem, ledger).map(tidied)
         random = [
             terms.chance(terms.USUAL_LAW, [terms.outcome(x)]) for x in averaged_in(*problem.parts)

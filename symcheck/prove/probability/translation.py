@@ -141,6 +141,7 @@ def _refuse_leftovers(work: Work) -> None:
 _STAGES = (
     supports.take_implied,
     unfolding.unfold,
+    unfolding.use_recurrences,
     laws.compare_parameters,
     measures.spell_out,
     _resolve_means,

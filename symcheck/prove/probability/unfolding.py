@@ -1,6 +1,7 @@
 """Defined names give way to their bodies."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from symcheck.core.definitions import Unfolder, definitions_in
 from symcheck.core.nodes import Expr, Variable
@@ -21,6 +22,14 @@ def unfold(work: Work) -> None:
     work.ledger.used += [stated[name] for name in _reached(work.goal.parts, definitions)]
     work.facts = [fact for fact in work.facts if not isinstance(fact.statement, Definition)]
     work.change(Unfolder(definitions))
+
+
+def use_recurrences(work: Work) -> None:
+    for fact in list(work.facts):
+        if found := terms.recurrence(fact, work.goal):
+            work.goal = work.goal.map(partial(terms.replaced, old=found[0], new=found[1]))
+            work.facts.remove(fact)
+            work.ledger.used.append(fact)
 
 
 def _reached(parts: Sequence[Expr], definitions: dict[Variable, Definition]) -> list[Variable]:
