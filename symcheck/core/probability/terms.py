@@ -236,11 +236,11 @@ def stated_range(head: Chance, over: Sequence[Range]) -> list[Expr]:
 
 
 def recurrence(fact: Fact, goal: Statement) -> tuple[n.Member, Expr] | None:
-    """What a fact says a random member is, in terms of others, if a conditional mean has it."""
+    """What a fact says a random member is, in terms of others, beside a conditional mean."""
     match fact.statement:
         case Claim(n.Member() as member, n.Relation.EQ, body) if member.sequence.random:
             is_general = all(x.low is None and x.high is None for x in fact.over)
-            is_averaged = holds_any(goal.parts, n.Mean) and member in within(goal.parts)
+            is_averaged = holds_any(goal.parts, n.Mean)
             is_shown = any(term.has(member.sequence) for term in chances(*goal.parts))
             if is_general and is_averaged and not is_shown and not body.has(member):
                 return member, body

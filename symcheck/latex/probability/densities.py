@@ -85,6 +85,8 @@ def _is_value(tree: Tree, is_event: bool) -> bool:
 def law_of(found: Mention, scope: Scope, has_quantities: bool = False) -> tuple[str, list[Expr]]:
     """The name of an unknown law, and drafts of what its subscript makes it depend on."""
     letter = found.letter.text
+    if found.name in scope.bound:
+        raise refuse(found.letter, r"a distribution that varies needs an index, as in $p_k$")
     name = letter if found.stem == source(found.letter) else found.stem
     name = (
         r"\Pr"

@@ -187,6 +187,8 @@ def _weight(sub: Tree, body: Tree, scope: Scope) -> Expr | None:
         _require_only_subscript(sub, scope)
         return None
     if (written := laws.law(sub, scope)) is not None:
+        if written.name in scope.survey.continuous:
+            raise refuse(sub, r"a distribution that varies needs a parameter, as in $p_\theta$")
         is_applied = len(t.factors(sub)) > 1 and written.name not in FAMILIES
         has_value = (
             len(t.factors(sub)) > 1

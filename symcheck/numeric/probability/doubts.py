@@ -106,7 +106,7 @@ def _events(problem: Problem) -> set[str]:
     plain = free_variables(n.Plus(*map(terms.without_chances, problem.parts)))
     names = [terms.letter(x).lower() for x in (*map(name_of, parts), *(x.name for x in plain))]
     alone = (x for x in parts if names.count(terms.letter(x.quantity).lower()) == 1)
-    return {name_of(x) for x in alone if not x.indices}
+    return {name_of(x) for x in alone if x.value.is_Integer and not x.indices}
 
 
 def _of_outcomes(found: Sequence[Chance], supports: Collection[str]) -> Iterator[str]:

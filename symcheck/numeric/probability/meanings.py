@@ -78,9 +78,9 @@ def without_recurrences(problem: Problem, ledger: Ledger) -> Problem:
     for fact in problem.facts:
         if found := terms.recurrence(fact, problem.goal):
             member, body = found
-            rest = Problem(problem.goal, tuple(x for x in problem.facts if x != fact))
-            problem = rest.map(partial(terms.replaced, old=member, new=body))
-            ledger.used.append(fact)
+            goal = problem.goal.map(partial(terms.replaced, old=member, new=body))
+            ledger.used += [fact] * (goal != problem.goal)
+            problem = Problem(goal, tuple(x for x in problem.facts if x != fact))
             alike = {x for x in terms.within(problem.parts) if terms.owner(x) == member.sequence}
             if any(isinstance(x, n.Member) and not body.has(x) for x in alike):
                 ledger.caveats.append(f"{fact.label or 'a fact'} was used at one index alone")

@@ -26,7 +26,8 @@ def unfold(work: Work) -> None:
 
 def use_recurrences(work: Work) -> None:
     for fact in list(work.facts):
-        if found := terms.recurrence(fact, work.goal):
+        found = terms.recurrence(fact, work.goal)
+        if found and found[0] in terms.within(work.goal.parts):
             work.goal = work.goal.map(partial(terms.replaced, old=found[0], new=found[1]))
             work.facts.remove(fact)
             work.ledger.used.append(fact)
