@@ -80,8 +80,7 @@ def _refuse_loose_entries(head: Head, argument: str, body: Expr, scope: Scope) -
         return
     parts = (x for x in map(mention, t.walk(head.body)) if x and x.sub and x.name != argument)
     loose = next((x for x in parts if x.letter.text == whole.letter.text), None)
-    products = (x for tree in scope.survey.trees for x in t.walk(tree) if isinstance(x, t.Product))
-    uses = (y for x in products for f, y in pairwise(x.factors) if name_of(f) == head.key[0])
+    uses = scope.survey.brackets_after(head.key[0])
     is_moved = any(argument not in map(name_of, t.walk(use)) for use in uses)
     is_varied = is_vector and argument in scope.survey.continuous
     if loose and not whole.sub and (is_moved or is_varied):

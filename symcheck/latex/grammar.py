@@ -22,7 +22,7 @@ RELATIONS = v.RELATIONS | v.ARROWS
 OPERATORS = v.FUNCTIONS | v.BIG_OPERATORS | {r"\int", r"\nabla", r"\arg"}
 _SCRIPTS = ("_", "^")
 _GROUPED = re.compile(r"\.([0-9]{3})+$")  # a space may follow each three places
-_UNDER_D = v.FUNCTIONS | {"(", r"\frac", r"\sqrt"}
+_UNDER_D = v.FUNCTIONS | {r"\frac", r"\sqrt"}
 _ITEM_ENDS = frozenset({",", ";", r"\mid", "|"})
 
 
@@ -180,7 +180,11 @@ class Parser(Cursor):
         is_name = (following.isalpha() and following != WORDS) or following in v.LETTERS
         is_marked = self.peek(ahead + 3) == "," or self.token(ahead).font == v.UPRIGHT
         is_marked |= self.token(ahead).gap >= Gap.SHOWN
-        is_bracketed = following in _UNDER_D and is_marked and self.integrating
+        if following in _UNDER_D and self.peek(ahead) == "d" and not self.token(ahead).font:
+            is_marked &= all(self.peek(at) != "d" for at in self.level() if at > ahead)
+        is_bracketed = (
+            (following == "(" or following in _UNDER_D) and is_marked and self.integrating
+        )
         return self.peek(ahead) == "d" and (is_name or is_bracketed or following in v.ACCENTS)
 
     def factor(self) -> Tree:

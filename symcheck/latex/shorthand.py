@@ -12,7 +12,7 @@ from symcheck.latex.survey import bracket_of, is_argument_list
 from symcheck.latex.tree import Tree
 
 _DOTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3}
-_OPTIMA = (r"\argmin", r"\argmax", r"\min", r"\max", r"\inf", r"\sup")
+OPTIMA = (r"\argmin", r"\argmax", r"\min", r"\max", r"\inf", r"\sup")
 
 
 def writing_out(trees: Sequence[Tree], is_note: bool) -> Callable[[Tree], Tree]:
@@ -20,8 +20,8 @@ def writing_out(trees: Sequence[Tree], is_note: bool) -> Callable[[Tree], Tree]:
     changes: list[Callable[[Tree], Tree]] = []
     if _has_rates(parts, is_note):
         changes.append(_with_derivatives)
-    if any(isinstance(x, t.BigOperator) and x.name.text in _OPTIMA for x in parts):
-        changes.append(_with_whole_objectives)
+    if any(isinstance(x, t.BigOperator) and x.name.text in OPTIMA for x in parts):
+        changes.append(with_whole_objectives)
     if any(isinstance(x, t.Dots) for x in parts):
         indices = [x for x in "kjil" if not any(x in letters_in(tree) for tree in trees)]
         changes += [partial(with_series, index=x) for x in indices[:1]]
@@ -42,13 +42,14 @@ def writing_out(trees: Sequence[Tree], is_note: bool) -> Callable[[Tree], Tree]:
     return written_out
 
 
-def _with_whole_objectives(tree: Tree) -> Tree:
+@t.remembered
+def with_whole_objectives(tree: Tree) -> Tree:
     r"""In `\min_x f(x) + g(x)` the second term has the variable, so it is minimised too."""
-    tree = t.rebuild(tree, _with_whole_objectives)
+    tree = t.rebuild(tree, with_whole_objectives)
     terms = tree.terms if isinstance(tree, t.Terms) else ()
     for at, term in enumerate(terms[:-1]):
         last = term.body if isinstance(term, t.Signed) else term
-        if not (isinstance(last, t.BigOperator) and last.name.text in _OPTIMA and last.sub):
+        if not (isinstance(last, t.BigOperator) and last.name.text in OPTIMA and last.sub):
             continue
         subjects = [x.sides[0] if isinstance(x, t.Chain) else x for x in t.items(last.sub)]
         if any(_is_free(x, later) for x in subjects for later in terms[at + 1 :]):

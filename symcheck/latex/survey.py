@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from symcheck.core.properties import Property
 from symcheck.latex import tree as t
@@ -13,6 +14,7 @@ from symcheck.latex.naming import (
     letter_of,
     letters_in,
     mention,
+    name_of,
     varied_name,
 )
 from symcheck.latex.tree import Described, Tree
@@ -74,6 +76,11 @@ class Survey:
         """The variables of a name that has both a total and a partial derivative by one of them."""
         names = {name for (name, _), signs in self.signs.items() if len(signs) > 1}
         return {by for name, by in self.signs if name in names}
+
+    def brackets_after(self, name: str) -> list[t.Group]:
+        products = (x for tree in self.trees for x in t.walk(tree) if isinstance(x, t.Product))
+        pairs = (pair for x in products for pair in pairwise(x.factors))
+        return [group for x, y in pairs if name_of(x) == name and (group := bracket_of(y))]
 
     @classmethod
     def of(cls, trees: Iterable[Tree]) -> "Survey":

@@ -266,7 +266,7 @@ def _numbers_a_function(found: Mention, sub: Tree, scope: Scope) -> bool:
 
 
 def entry_of_call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr | None:
-    r"""Beside `\mathbf{f}(x)`, `f_i(x)` is one of its entries."""
+    r"""Beside `\mathbf{f}(x)`, `f_i(x)` is one of its entries; and so is `A_{ij}(x)`."""
     bold = replace(found.letter, font=v.BOLD)
     whole, survey = source(bold), scope.survey
     is_plain = found.stem == found.letter.text and found.upper is None and not found.primes
@@ -275,11 +275,14 @@ def entry_of_call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr |
     keys = (found.name, lowered(found.stem, SLOT))
     if any(scope.is_taken(key, Role.FUNCTION) for key in keys) or whole in survey.subscripted:
         return None
-    if _counts_from_zero(found.stem, scope) or not _may_number_entries(found.sub, scope):
+    parts = split(found.sub, pair=True) if found.stem.isupper() else [found.sub]
+    are_indices = len(parts) <= 2 and all(_may_number_entries(x, scope) for x in parts)
+    if _counts_from_zero(found.stem, scope) or not are_indices:
         return None
-    index = scope.read(found.sub)
-    scope.count(index)
-    return n.Entry(call(Mention(whole, bold), arguments, scope), index)
+    indices = [*map(scope.read, parts)]
+    for index in indices:
+        scope.count(index)
+    return n.Entry(call(Mention(whole, bold), arguments, scope), *indices)
 
 
 def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:

@@ -1,7 +1,6 @@
 """Factors side by side: products, quotients, and calls such as `f(x)`."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import SLOT, Expr, Role, Variable
@@ -290,7 +289,7 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
         scope.guess(Doubt.PARTIAL, name, f"${name}$ may be a function that is not defined")
     if is_bare and not is_function and source(group.body).startswith(r"\Delta{"):
         return False  # the brackets of n (\Delta x)^2 only hold the name together
-    if is_argument_list(group.body) and is_transposed and not is_bare:
+    if is_argument_list(group.body) and is_transposed and (not is_bare or _is_applied(name, scope)):
         return scope.chooses(Doubt.ROLE, tree, "a function's value, transposed", "a product")
     if is_argument_list(group.body) and not is_transposed:
         return not is_bare or is_function or scope.reading.open or _is_function_name(found, scope)
@@ -312,11 +311,13 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
     return not scope.chooses(Doubt.ROLE, tree, "a product", "a function's value", standing)
 
 
+def _is_applied(name: str, scope: Scope) -> bool:
+    return any(is_argument_list(x.body) for x in scope.survey.brackets_after(name))
+
+
 def _is_iterated(name: str, scope: Scope) -> bool:
     """Beside `f(f(x))`, `f^2(x)` may be that."""
-    products = (x for tree in scope.survey.trees for x in t.walk(tree) if isinstance(x, t.Product))
-    pairs = (pair for x in products for pair in pairwise(x.factors))
-    return any(name_of(x) == name and type(y) is t.Group and _is_nested(name, y) for x, y in pairs)
+    return any(_is_nested(name, x) for x in scope.survey.brackets_after(name))
 
 
 def _is_nested(name: str, group: t.Group) -> bool:

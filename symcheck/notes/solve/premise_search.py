@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
+from symcheck.latex.shorthand import OPTIMA
 from symcheck.latex.tree import Tree
 from symcheck.notes.context.candidates import Candidates
 from symcheck.notes.context.premises import Premise, Remark, Sort
@@ -111,6 +112,9 @@ class Search:
         )
         if worst is None or (whole.trial.differs and not (worst.holds or worst.trial.fails)):
             return whole
+        optima = (x for x in t.walk(link) if isinstance(x, t.BigOperator) and x.name.text in OPTIMA)
+        if not worst.holds and worst.selection.varying and any(optima):
+            return whole  # objectives that differ may share their optimum
         return replace(worst, parts=tuple(parts))
 
     def _in_parts(self, whole: Difference, known: Candidates) -> list[Outcome]:

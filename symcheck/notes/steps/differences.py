@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
+from symcheck.latex.shorthand import with_whole_objectives
 from symcheck.latex.survey import bracket_of
 from symcheck.latex.tree import Tree
 from symcheck.notes.steps.symbols import bound_by, mentions, spelling
@@ -36,7 +37,7 @@ class Difference:
 
 def within(whole: Difference) -> list[Difference]:
     """The differences one level down; none if the two trees are built differently."""
-    left, right = bare(whole.left), bare(whole.right)
+    left, right = (with_whole_objectives(bare(x)) for x in (whole.left, whole.right))
     varying = whole.varying | bound_by(left)
     if isinstance(left, t.Derivative):
         varying |= {x.name for variable in left.variables for x in mentions(variable)}
