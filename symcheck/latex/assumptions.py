@@ -170,6 +170,11 @@ def _quantified(fact: Fact, specific: set[str], scope: Scope) -> Fact:
         indices.update(*map(free_variables, subscripts(node)))
         if isinstance(node, n.Call) and (node.function.name, Role.FUNCTION) not in scope.defined:
             arguments.update(*map(free_variables, node.arguments))
+    left = parts[0].own if isinstance(parts[0], d.Indexed) else parts[0]
+    if isinstance(left, n.Member):  # the lag of `s_t = s_{t-m}` has one value
+        shifts = (x for node in n.walk(n.Plus(*parts)) for x in subscripts(node))
+        lags = {x.body for part in shifts for x in part.args if isinstance(x, n.Negative)}
+        indices -= lags - free_variables(left)
     counts = scope.survey.counts
     every = [
         Range(x)

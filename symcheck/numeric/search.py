@@ -10,10 +10,11 @@ from flint import ctx
 
 from symcheck.core.errors import OutOfBudget, Unsupported
 from symcheck.core.printing import describe
-from symcheck.core.scope import is_random
+from symcheck.core.scope import free_indices, is_random
 from symcheck.core.statements import Statement
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import Budget, Imprecise, NotConvergent, NoValue
+from symcheck.numeric.evaluate.scalars import whole
 from symcheck.numeric.evaluate.scope import Scope
 from symcheck.numeric.sample.instances import is_met, is_open_ended, tolerance
 from symcheck.numeric.sample.model import Model
@@ -49,6 +50,8 @@ class Search:
         self.unconfirmed = 0  # points at which a derived fact failed
         self.cheapest = 0  # the least work that a point has taken
         self._has_horizon = any(map(is_open_ended, model.solved))
+        ranged = {span.variable for x in model.solved if is_open_ended(x) for span in x.over}
+        self._indices = [x for x in free_indices(model.goal.parts) if x in ranged]
 
     def attempt(self, plan: SamplePlan, allowance: int) -> Finding | None:
         return self.examine(World(self.model, plan, self.random, self.budget), allowance)
@@ -77,6 +80,9 @@ class Search:
             at = world.plan.on_break
             world = settled(world, extra if at is None else self.model.breaks[at])
             finding = self._compared(world)
+            # The facts must be met at the goal's own k, though its `t - k` may be small.
+            own = (abs(whole(evaluate(index, world.scope)) or 0) for index in self._indices)
+            world.reach = max([world.reach, *own])
             if not self._has_horizon or world.reach <= world.horizon:
                 return finding
             if world.reach > FURTHEST_HORIZON:

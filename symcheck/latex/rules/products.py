@@ -292,7 +292,15 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
     if is_argument_list(group.body) and is_transposed and (not is_bare or _is_applied(name, scope)):
         return scope.chooses(Doubt.ROLE, tree, "a function's value, transposed", "a product")
     if is_argument_list(group.body) and not is_transposed:
-        return not is_bare or is_function or scope.reading.open or _is_function_name(found, scope)
+        if is_function or _is_function_name(found, scope):
+            return True
+        inner = mention(group.body)  # the brackets of `(x_i)^T` may only hold the name together
+        is_held = inner and inner.name != source(inner.letter) and t.factors(tree)[-1] != group
+        if is_held and (found.sub or found.upper):
+            return not scope.chooses(Doubt.ROLE, tree, "a product", "a function's value")
+        if scope.reading.open if is_bare else is_held:
+            return scope.chooses(Doubt.ROLE, tree, "a function's value", "a product")
+        return not is_bare
     is_inverse = name in survey.called and found.sup is not None and source(found.sup) == "-1"
     if is_inverse and not is_bare:
         return True

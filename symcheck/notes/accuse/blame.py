@@ -34,6 +34,7 @@ class _Blame:
         self.verdicts: list[Verdict] = []
         self._suspect: set[int] = set()  # reported, or worked out from what is
         self._unestablished: set[int] = set()
+        self._clashes: set[str] = set()  # the messages on those that were reported
         self._built_on = {  # those that a later equation is worked out from
             step
             for planned, answer in zip(steps, answers, strict=True)
@@ -120,6 +121,10 @@ class _Blame:
                 return unchecked(
                     f"its left side is the row reported at {LINE_BEFORE}: mend that first"
                 )
+        if verdict.kind is Kind.ILL_FORMED and verdict.mend is None:
+            if verdict.message in self._clashes:
+                return unchecked("its shapes clash as they do above: mend that first")
+            self._clashes.add(verdict.message)
         if key := self._resting_on(at, (answer.restates, *answer.sources), self._suspect):
             return unchecked(f"it rests on {key}, which is in doubt: mend that first")
         return verdict

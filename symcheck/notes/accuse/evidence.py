@@ -94,6 +94,8 @@ class Suspect:
         found = self.failure.mended
         if found is None or found.is_trivial or found.copies or found.side is None:
             return False
+        if found.regroups and self.failure.has_unknown_functions:
+            return False  # a call may have been taken for a product, or the other way round
         is_renaming = found.removes_a_name and not self.planned.step.continues
         if is_renaming or (
             found.side == 0 and self.is_inferred and self.failure.has_unknown_functions
@@ -107,6 +109,13 @@ class Suspect:
         return is_small and found.agreeing >= (LARGE_STEP if is_sure else 2 * LARGE_STEP)
 
     @property
+    def may_be_a_symmetry(self) -> bool:
+        """As a period, stationarity or a recurrence, which only words may state."""
+        failure, found = self.failure, self.failure.mended
+        is_free = found is not None and found.is_of_a_place and not found.premises
+        return is_free and not (failure.rejoins or failure.lost or failure.gained)
+
+    @property
     def is_bypassed(self) -> bool:
         """Whether the rows around it agree. So they would if it alone had been misread."""
         failure = self.failure
@@ -114,7 +123,8 @@ class Suspect:
         is_claimed = self.planned.step.continues or not (
             failure.has_unknown_functions or self.is_inferred
         )
-        return failure.rejoins and (is_mended or (failure.is_plain and is_claimed))
+        is_understood = failure.is_plain and is_claimed and not failure.lost
+        return failure.rejoins and (is_mended or is_understood)
 
     @property
     def is_sum_in_error(self) -> bool:
@@ -141,13 +151,17 @@ def _claim(suspect: Suspect) -> Finding:
         is_set_out = planned.is_display or not is_alone or failure.clashes_across
         if left == right or not is_set_out:
             return _lacks("it may only be mentioned")
-        is_anew = failure.clashes_across and len(suspect.arrays) < 2 and is_alone
+        is_far = any(planned.origins[x.key].is_far for x in suspect.arrays)
+        is_anew = failure.clashes_across and is_alone
+        is_anew &= len(suspect.arrays) < 2 or (is_far and Cue.DEFINE in planned.cues)
         if failure.clashes_across and question.link.signs[0].text in BOUNDS:
             return _lacks("a bound may be meant entry by entry")
         return _lacks("the name may be used anew") if is_anew else _has("it is an equation")
     is_given_a_value = is_alone and (found := head_of(left)) and found.name.sup is None
     if suspect.is_sum_in_error and not is_given_a_value:
         return _has("it is a calculation")
+    if suspect.may_be_a_symmetry:
+        return _lacks("it may say that a sequence or a function is the same at two places")
     # What only stands beside a like formula may be a parallel one, unless it is much reworked.
     is_reworked = failure.mended is not None and failure.mended.agreeing >= 2 * LARGE_STEP
     is_reworked &= bool(suspect.answer.restates) and planned.is_display
@@ -158,8 +172,8 @@ def _claim(suspect: Suspect) -> Finding:
     is_a_bound = is_alone and question.link.signs[0].text in BOUNDS
     if is_a_bound or (failure.has_constant_side and not (suspect.sources or failure.rejoins)):
         return _lacks("it may be a condition")
-    if is_alone and mention(left) and mention(right):
-        return _lacks("it may say that two names stand for one thing")
+    if mention(left) and mention(right) and not failure.rejoins:
+        return _lacks("it may say how two names are related")
     if question.purpose is Purpose.CONTINUES:
         return _has("it works out the side before it")
     is_closed = not (failure.lost or failure.gained)
@@ -189,7 +203,7 @@ def _reading(suspect: Suspect) -> Finding:
         return _lacks("the note may not mean it to hold as it is written")
     confirmed = {guess for other in suspect.held for guess in other.guesses}
     guesses = [guess for guess in answer.guesses if guess not in confirmed]
-    if guesses and suspect.is_near_miss:
+    if guesses and suspect.is_near_miss and not (failure.mended and failure.mended.regroups):
         return _has("all the rest of it agrees when read in this way")
     return _lacks(guesses[0]) if guesses else _has("nothing in it was guessed")
 
@@ -199,6 +213,8 @@ def _facts(suspect: Suspect) -> Finding:
     known, found = suspect.question.candidates, failure.mended
     if suspect.question.purpose is Purpose.SOLVES:
         return _has("it rests on the line before it alone")
+    if any(x.key in answer.premises and x.has_a_loose_index for x in known.definitions):
+        return _lacks("a definition has an index that its name lacks")
     if suspect.is_bypassed:
         return _has("the next row is right under the same facts")
     if failure.has_declared_shapes and not suspect.is_near_miss:
@@ -209,8 +225,6 @@ def _facts(suspect: Suspect) -> Finding:
         return _lacks("its shapes were declared elsewhere") if is_apart else _has(_IN_FORCE)
     if any(x.particular and x.key in answer.premises for x in known.by_age):
         return _lacks("a fact holds only for some of its indices")
-    if any(x.key in answer.premises and x.has_a_loose_index for x in known.definitions):
-        return _lacks("a definition has an index that its name lacks")
     definitions = (x.key for x in known.definitions if x.key in answer.premises)
     is_stale = any(_is_old_value(key, suspect) for key in definitions)
     if suspect.is_near_miss and (planned.is_display or not is_stale):
@@ -271,7 +285,9 @@ def _mend(suspect: Suspect) -> Finding:
         is_inferred and found.more_names > 0 and is_short,
         is_inferred and found.more_names < 0 and found.agreeing < LARGE_STEP,
         failure.has_unknown_functions and failure.longer_side <= LEAST_SIZE and is_alone,
-        found.agreeing <= LEAST_SIZE + 1,
+        found.agreeing <= (2 * LEAST_SIZE if suspect.answer.restates else LEAST_SIZE + 1),
+        found.regroups and failure.has_unknown_functions,
+        is_alone and found.side == 0 and found.more_names > 0 and not found.premises,
         found.keeps_arithmetic and not found.mend.unique and is_short,
         found.mend.kind is not Kind.PROVED and (failure.has_unknown_functions or is_inferred),
     )

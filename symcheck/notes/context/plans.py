@@ -19,6 +19,10 @@ class Origin:
     is_near: bool = False
     is_elsewhere: bool = False
 
+    @property
+    def is_far(self) -> bool:
+        return bool(self.steps) and not self.is_near
+
 
 @dataclass(frozen=True)
 class PlannedStep:

@@ -21,6 +21,8 @@ class Mended:
     agreeing: int = 0  # how many nodes the mended step has
     keeps_names: bool = False  # the same letters are written as often, whatever their marks
     is_of_an_index: bool = False  # it changes nothing but subscripts
+    is_of_a_place: bool = False  # it only shifts where a sequence or an unknown function is read
+    regroups: bool = False  # it only moves brackets or factors
     copies: bool = False  # it makes the edited side that of a premise
 
 

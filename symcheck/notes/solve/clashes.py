@@ -12,8 +12,9 @@ from symcheck.core.shapes import SCALAR, is_scalar, lenient_shape
 from symcheck.core.statements import Claim
 from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
-from symcheck.latex.naming import is_transpose
+from symcheck.latex.naming import is_transpose, mention
 from symcheck.latex.shaping.hints import is_capital
+from symcheck.notes.context.premises import Premise
 from symcheck.notes.solve.readings import as_row
 from symcheck.notes.solve.trials import Trial, attempt, shapes_only
 from symcheck.notes.steps.symbols import family, symbols
@@ -29,7 +30,7 @@ def has_declared_shapes(trial: Trial) -> bool:
     ):
         return False  # `[h, x]` may be one vector after the other
     declared = {x for premise in trial.premises if premise.gives_shape for x in premise.subjects}
-    defined = {premise.defines for premise in trial.premises}
+    defined = {premise.defines for premise in trial.premises if not _only_renames(premise)}
     sides = culprit.parts if isinstance(culprit, Claim) else (culprit,)
     names = {x for side in sides for x in n.walk(side) if isinstance(x, Variable)}
     unknown = {x for x in names if (declared | defined).isdisjoint([_symbol(x), family(x.name)])}
@@ -44,6 +45,11 @@ def has_declared_shapes(trial: Trial) -> bool:
     # A side is no scalar just because nothing was said of its capitals.
     guessed = (set(in_order([side])) for side in sides if len(sides) > 1 and is_scalar(side))
     return not any(own <= unknown and any(map(is_capital, own)) for own in guessed)
+
+
+def _only_renames(premise: Premise) -> bool:
+    """As `A = e_i`, which says no more of a shape than was known of `e_i`."""
+    return bool(premise.defines and mention(premise.sides[1]))
 
 
 def clashes_across(trial: Trial) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.scope import rebuild
 from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.core.statements import Claim
 from symcheck.core.verdict import Verdict
@@ -118,6 +119,8 @@ def mended(
         keeps_arithmetic=_arithmetic(before) == _arithmetic(after),
         agreeing=size(after) + _size_put_in(confirmed[0]),
         is_of_an_index=_without_indices(before) == _without_indices(after),
+        is_of_a_place=_only_shifts(trial.claim, confirmed[0].claim),
+        regroups=_distance(before, after) == 0,
         keeps_names=_letters(before) == _letters(after),
         copies=side is not None and _is_a_copy(after, side, hints, restates) and not binds,
     )
@@ -138,6 +141,20 @@ def _without_indices(tree: t.Tree) -> t.Tree:
     if isinstance(tree, t.Script):
         tree = replace(tree, sub=None) if tree.sup or tree.primes else tree.base
     return t.rebuild(tree, _without_indices)
+
+
+def _only_shifts(before: Claim | None, after: Claim | None) -> bool:
+    """As from `x_{k+4}` to `x_k`, or from `f(t - s)` to `f(t + s)`."""
+    if before is None or after is None or before == after:
+        return False
+    old, new = (n.Plus(*claim.parts) for claim in (before, after))
+    changed = set(n.walk(old)) ^ set(n.walk(new))
+    places = (x for node in changed if isinstance(node, n.Member | n.Call) for x in node.args[1:])
+    return any(isinstance(x, n.Plus) for x in places) and _placeless(old) == _placeless(new)
+
+
+def _placeless(node: n.Expr) -> n.Expr:
+    return node.args[0] if isinstance(node, n.Member | n.Call) else rebuild(node, _placeless)
 
 
 def _letters(link: t.Chain) -> Counter[str]:
