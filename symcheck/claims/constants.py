@@ -1,4 +1,4 @@
-"""A name that is held constant under a derivative, though its spelling says that it may vary."""
+"""A name that calculus holds constant, though its spelling or a given says that it may vary."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,8 @@ from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex.shaping.hints import letter
 
 _PARAMETERS = ("w", "W", "b", "theta", "beta", "phi")
+_ALGEBRA = Variable | n.Member | n.Plus | n.Negative | n.Times | n.Ratio | n.Power | n.Apply
+_ALGEBRA |= n.Decimal | n.Transpose
 _PREDICTION = re.compile(r"\\hat\{(\\mathbf\{)?[ypY]\}")
 
 
@@ -20,20 +22,51 @@ def unless_constant(claim: Claim, facts: Sequence[Fact]) -> Verdict | None:
     stated = [fact.statement for fact in facts]
     equations = [x for x in stated if isinstance(x, Claim) and x.relation is n.Relation.EQ]
     bodies = {x.name: x.body for x in stated if isinstance(x, Definition)}
-    slopes = (x for x in n.walk(n.Plus(*claim.parts, *bodies.values())) if type(x) is n.Derivative)
-    for slope in slopes:
-        by = slope.by if isinstance(slope.by, Variable) else slope.by.args[0]
-        if not isinstance(by, Variable):
+    free = {x.name for x in in_order(claim.parts)}
+    for node in n.walk(n.Plus(*claim.parts, *bodies.values())):
+        by = _moved(node)
+        if by is None:
             continue
-        names = _unfolded(slope.body, bodies)
-        if by.role is Role.SEQUENCE and _is_recurrent(slope, by, names, equations):
-            message = f"a term may depend on ${latex(slope.by)}$ by a recurrence: write it out"
+        names, is_slope = _unfolded(node.body, bodies), isinstance(node, n.Derivative)
+        if is_slope and by.role is Role.SEQUENCE and _is_recurrent(node, by, names, equations):
+            message = f"a term may depend on ${latex(node.by)}$ by a recurrence: write it out"
             return Verdict(Kind.UNCHECKED, message)
+        is_idle = all(x.name != by.name for x in names)
+        # Otherwise an equation may say where a slope is taken, or be about an integral's end.
+        may_tie = is_idle if is_slope else by.name not in free
         for name in (x for x in names if x not in bodies and x != by):
-            if _is_of_model(name, by) or (by not in names and _is_part_or_whole(name, by)):
+            if (
+                (is_slope and _is_of_model(name, by))
+                or (is_slope and by not in names and _is_part_or_whole(name, by))
+                or ((is_idle or isinstance(node, n.Limit)) and _is_marked_with(name, by))
+                or (may_tie and any(_ties(x, name, by) for x in equations))
+            ):
                 advice = "define it in a given, or write out what it depends on"
                 return Verdict(Kind.UNCHECKED, f"${name.name}$ may vary with ${by.name}$: {advice}")
     return None
+
+
+def _moved(node: Expr) -> Variable | None:
+    if isinstance(node, n.Integral | n.Limit):
+        return node.variable
+    if type(node) is not n.Derivative:
+        return None
+    by = node.by if isinstance(node.by, Variable) else node.by.args[0]
+    return by if isinstance(by, Variable) else None
+
+
+def _is_marked_with(name: Variable, by: Variable) -> bool:
+    r"""As `R_T` is with T; or as `\theta'`, an updated `\theta`."""
+    label = name.name.partition("_")[2]
+    is_labelled = label in (by.name, f"{{{by.name}}}") and name.role is Role.VALUE
+    return is_labelled or (name.name == f"{by.name}'" and letter(by) in _PARAMETERS)
+
+
+def _ties(equation: Claim, name: Variable, by: Variable) -> bool:
+    """Whether it is plain algebra in both, as `np = m` is."""
+    parts = [x for side in equation.parts for x in n.walk(side)]
+    is_plain = all(isinstance(x, _ALGEBRA) or not x.args for x in parts)
+    return is_plain and name in parts and by.name in {x.name for x in in_order(equation.parts)}
 
 
 def _unfolded(body: Expr, bodies: dict[Variable, Expr]) -> list[Variable]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from sympy import S
+
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Role, Variable
 from symcheck.core.printing import latex
@@ -16,7 +18,8 @@ _USUAL = {r"\sigma": r"\sigma(t) = 1/(1 + e^{-t})"}
 
 def usual_definitions(claim: Claim, facts: Sequence[Fact]) -> list[str]:
     """Givens for the names in the claim that have a usual meaning, but are in no given."""
-    return [*filter(None, (_usual(name, claim) for name in _undefined(claim, facts)))]
+    names = _undefined(claim, facts)
+    return [*filter(None, (_usual(name, claim) or _whole(name, claim) for name in names))]
 
 
 def undefined_names(claim: Claim, facts: Sequence[Fact]) -> Iterator[str]:
@@ -33,6 +36,16 @@ def undefined_names(claim: Claim, facts: Sequence[Fact]) -> Iterator[str]:
 def _undefined(claim: Claim, facts: Sequence[Fact]) -> list[Variable]:
     explained = in_order(part for fact in facts for part in fact.statement.parts)
     return [name for name in in_order(claim.parts) if name not in explained]
+
+
+def _whole(name: Variable, claim: Claim) -> str | None:
+    r"""The n of `(-1)^n` or `\sin(n \pi)` is a whole number by custom."""
+    nodes = list(n.walk(n.Plus(*claim.parts)))
+    is_signed = any(isinstance(x, n.Power) and isinstance(x.base, n.Negative) for x in nodes)
+    has_waves = any(isinstance(x, n.Apply) and x.function in ("sin", "cos", "tan") for x in nodes)
+    is_count = name.name in ("n", "m", "k") and not name.domain.is_integer
+    is_periodic = is_signed or (has_waves and S.Pi in nodes)
+    return rf"{name.name} \in \mathbb{{N}}" if is_count and is_periodic else None
 
 
 def _usual(name: Variable, claim: Claim) -> str | None:

@@ -20,7 +20,7 @@ _CUSTOMARY = re.compile(
     | (\\mu|\\sigma|\\rho|[rsS])_\{?(.*[XYZ].*|[xyz]\ ?[xyz])\}?  # moments of other names
     | \\(bar|vec|hat|tilde)\{[^\\]*\ .*\} | \\bar\{[XYZ]\}_.*  # a mark over several letters
     | [a-z][_^]\{?[+-]\}? | \\Delta\ .* | \\hbar | \\iota | \\sigma' | O
-    | \w_\{.*\\(cdot|bullet).*\}  # totals over an index
+    | .*_\{.*(\\cdot|\\bullet|\.).*\} | \\bar\{[xy]\}_.*  # totals and means over an index
     | \\hat\{[nru]\} | \\mathbf\{e\}_.*  # unit vectors
     """,
     re.VERBOSE,
@@ -53,6 +53,8 @@ def _is_particular(name: Variable, claim: Claim) -> bool:
         return is_special or not (is_shared or name.name[0] in _ARBITRARY)
     if (word and word[1].islower()) or _CUSTOMARY.fullmatch(name.name):
         return True
+    if name.role is Role.SEQUENCE and not is_shared and _may_be_part(name, claim):
+        return True
     if not name.rows == name.cols == n.ONE:
         return not is_shared and (name.name == "E" or _is_a_side(name, claim))
     if name.name in _GOLDEN and in_order(claim.parts) == [name]:
@@ -65,6 +67,13 @@ def _is_particular(name: Variable, claim: Claim) -> bool:
         has_three = any(x.sequence == name and len(x.args) == 4 for x in uses)
         return letter in ("F", "H") or (letter.endswith("epsilon") and has_three)
     return (label == "0" and letter in arrays) or (not is_shared and _is_a_side(name, claim))
+
+
+def _may_be_part(name: Variable, claim: Claim) -> bool:
+    r"""As a row `x_i` of the matrix X, or the mean `\bar{y}_i` of a group."""
+    matrices = (x for x in in_order(claim.parts) if n.ONE not in (x.rows, x.cols))
+    capitals = {x.name.lower() for x in matrices if x.name != name.name}
+    return name.name.startswith(r"\bar") or (name.rows != n.ONE and name.name in capitals)
 
 
 def _is_a_side(name: Variable, claim: Claim) -> bool:

@@ -262,6 +262,7 @@ ABBREVIATIONS = frozenset(
     }
     | {"MLE", "OLS", "Err", "ReLU", "Bin", "Ber", "Poi", "Exp", "Gam", "Dir", "Cat", "Std", "std"}
     | {"SSB", "SSW", "MSB", "MSW", "MSR", "MST", "MAE", "RMSE", "TPR", "FPR", "TNR", "FNR"}
+    | {"AUC", "PPV", "NPV", "ATE", "ATT", "NLL", "BCE", "mse", "mae", "nll", "bce", "rss", "sse"}
 )
 # Words that join formulas, and so never name anything.
 CONNECTIVES = frozenset(

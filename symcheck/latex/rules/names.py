@@ -233,6 +233,9 @@ def call(found: Mention, arguments: list[Expr], scope: Scope) -> Expr:
     """An unknown function. The indices of a family, as in `f_i(x)`, are its first arguments."""
     _refuse_hidden_parameter(found, scope)
     _note_partial_derivative(found, scope)
+    is_law = found.name in ("N", r"\mathcal{N}") and len(arguments) == 2 and arguments[1].is_Integer
+    if is_law and not (scope.reading.open or scope.is_taken(found.name, Role.FUNCTION)):
+        raise refuse(found.letter, r"a law has no value: name a variable, as in $X \sim N(0, 1)$")
     indices: list[Tree] = []
     label = found.primed
     if found.upper is not None:

@@ -313,7 +313,8 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
         is_plain = sup.text != "+" or not scope.reading.open
         return inverse if is_plain else scope.later(_positive_part, inverse, like=inverse)
     if isinstance(sup, t.Signed) and sup.sign.text == "-" and body not in n.CONSTANTS:
-        if is_transpose(sup.body) and "T" not in scope.survey.bare:
+        is_power = "T" in scope.survey.bare or POWER_OF_T in scope.reading.otherwise
+        if is_transpose(sup.body) and not is_power:
             return n.Transpose(n.Inverse(body))
         if (adjoint := _adjoint(n.Inverse(body), sup.body, scope)) is not None:
             return adjoint

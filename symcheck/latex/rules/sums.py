@@ -159,9 +159,8 @@ def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
             ends = _ends(letter, low, high, tree, scope)
             for end in ends:
                 scope.count(end)
-            for end in filter(_may_be_fractional, filter(None, (low, high))):
-                text = f"the end ${source(end)}$ may be meant to be a whole number"
-                scope.guess(Doubt.PARTIAL, source(end), text)
+            if doubt := _doubt_on_ends(letter, low, high, tree):
+                scope.guess(Doubt.PARTIAL, letter, doubt)
             layers.append((stack.enter_context(scope.binding(letter)), *ends))
         body = scope.read(tree.body)
         if found.conditions:
@@ -170,6 +169,22 @@ def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
     for layer in reversed(layers):
         body = kind(body, *layer)
     return body
+
+
+def _doubt_on_ends(letter: str, low: Tree | None, high: Tree | None, tree: Tree) -> str | None:
+    for end in filter(_may_be_fractional, filter(None, (low, high))):
+        return f"the end ${source(end)}$ may be meant to be a whole number"
+    if low and high and source(high).isdigit():
+        is_above = source(low).isdigit() and int(source(low)) > int(source(high)) + 1
+        if is_above or (letters_in(low) and source(high) in ("0", "1")):
+            return f"${letter}$ may be meant to count down"
+    scripts = (x for x in t.walk(tree) if isinstance(x, t.Script))
+    places = (y for x in scripts for y in (x.sub, x.sup if isinstance(x.sup, t.Group) else None))
+    is_index = any(letter in letters_in(x) for x in places if x)
+    is_in_set = any(isinstance(x, t.Sign) and x.text in (r"\in", r"\notin") for x in t.walk(tree))
+    if low is None and not (is_index or is_in_set or _own_end(letter, tree)):
+        return f"nothing shows which values ${letter}$ takes"
+    return None
 
 
 def _may_be_fractional(end: Tree) -> bool:

@@ -142,6 +142,8 @@ def _differs_for_matrices(node: Expr, capitals: list[Variable], arrays: list[Var
     if isinstance(node, n.Times | d.Dotted | d.Crossed):
         factors = [x for x in node.args if _among(x, capitals + arrays)]
         return len(factors) > 1 and bool(_among(node, capitals))
+    if isinstance(node, n.Transpose) and isinstance(node.body, n.Block):
+        return bool(_among(node, capitals))
     if isinstance(node, n.Power | n.Inverse):
         return bool(_among(node, capitals)) and len(_among(node, capitals + arrays)) > 1
     if isinstance(node, n.Derivative):
