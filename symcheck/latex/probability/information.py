@@ -19,7 +19,7 @@ from symcheck.latex.probability import laws, outcomes
 from symcheck.latex.probability.means import mean_under
 from symcheck.latex.probability.usage import applications, is_capital, separator, usage
 from symcheck.latex.reading import Choice, Doubt, Standing
-from symcheck.latex.scope import Scope
+from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
 
@@ -137,6 +137,8 @@ def _has_no_value(part: Outcome) -> bool:
 
 
 def _variables(trees: Sequence[Tree], scope: Scope) -> list[outcomes.Item]:
+    if repeated := next((x for x in trees if mention(x) and trees.count(x) > 1), None):
+        raise refuse(repeated, f"${source(repeated)}$ is listed twice")
     found = outcomes.items(trees, scope)
     for item in found:
         outcomes.declare_random(item.subject, scope)

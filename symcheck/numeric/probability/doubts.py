@@ -32,9 +32,11 @@ def of_goal(problem: Problem, supports: Collection[str], has_formulas: bool) -> 
             yield f"it is not said whether the means are under ${latex(term)}$"
     found = terms.unknowns(*goal.parts)
     laws = {term.law for term in found}
-    is_algebra = _is_algebra(problem)
+    # A condition may also tie together what a mean is of.
+    has_means = terms.holds_any(goal.parts, n.Mean)
+    is_algebra = not has_means and _is_algebra(problem)
     if not is_algebra:
-        yield from _of_outcomes(found, {*supports, *_events(problem)})
+        yield from _of_outcomes(found, supports if has_means else {*supports, *_events(problem)})
     if not is_algebra and len(laws) > len({law.name for law in laws}):
         yield "it is not known how the densities with different subscripts are related"
     under = {term.law for term in found if term.given and not term.asked}
