@@ -21,7 +21,7 @@ _CUSTOMARY = re.compile(
     | \\(bar|vec|hat|tilde)\{[^\\]*\ .*\} | \\bar\{[XYZ]\}_.*  # a mark over several letters
     | [a-z][_^]\{?[+-]\}? | \\Delta\ .* | \\hbar | \\iota | \\sigma' | O
     | .*_\{.*(\\cdot|\\bullet|\.).*\} | \\bar\{[xy]\}_.*  # totals and means over an index
-    | \\hat\{[nru]\} | \\mathbf\{e\}_.*  # unit vectors
+    | \\hat\{[nru]\} | \\mathbf\{e\}_.* | \\mathbf\{[ijk]\}  # unit vectors
     """,
     re.VERBOSE,
 )

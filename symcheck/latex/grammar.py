@@ -257,6 +257,11 @@ class Parser(Cursor):
             return self.sign()
         raise self.unexpected()
 
+    def _is_grouped(self, text: str) -> bool:
+        """Nobody splits four places, so one digit after the first three is a factor."""
+        found = _GROUPED.search(text)
+        return found is not None and (len(found[0]) > len(".000") or self.peek(1).isdigit())
+
     def _number(self) -> Tree:
         first, font = self.at, self.token(self.peek() == ".").font
         if self.peek() == "." and first and ends_operand(self.token(-1)):
@@ -265,7 +270,7 @@ class Parser(Cursor):
         text = self.take().text
         if font and text == "1" and self.peek() == "1" and self.peek(1) in ("^", "'"):
             return t.Number(self.since(first), text, font)  # the first of two vectors of ones
-        while self.token().gap <= (Gap.SHOWN if _GROUPED.search(text) else Gap.NONE):
+        while self.token().gap <= (Gap.SHOWN if self._is_grouped(text) else Gap.NONE):
             is_point = self.peek() == "." and "." not in text
             digit = self.token(is_point)  # a point has no font
             if not (digit.text.isascii() and digit.text.isdigit() and digit.font == font):

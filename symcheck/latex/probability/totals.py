@@ -18,6 +18,7 @@ from symcheck.latex.naming import letter_of, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.probability.outcomes import declare_random, item, value_of
 from symcheck.latex.probability.usage import LAW_LETTERS, applications, usage
+from symcheck.latex.reading import Doubt
 from symcheck.latex.rules.calculus import has_ends, variable_under_d
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, summed_letters
@@ -77,6 +78,8 @@ def _substituted(tree: t.Integral, inside: Tree, scope: Scope) -> Expr:
     name = variable_under_d(inside, scope)
     if any(isinstance(x, t.Name) and scope.is_matrix(source(x)) for x in t.walk(inside)):
         raise refuse(inside, "a change of variable is read only between scalars")
+    if tree.sub and source(tree.sub) == "-1" and isinstance(inside, t.Function):
+        scope.guess(Doubt.PARTIAL, name.text, f"the ends were taken for those of ${name.text}$")
     slope: Tree = t.Derivative(inside.span, "d", t.Group(inside.span, "(", inside, ")"), (name,))
     if tree.sup is None and not usage(scope).has_antiderivatives:
         slope = t.Group(inside.span, "|", slope, "|")

@@ -263,7 +263,8 @@ def _coordinates(tree: t.Derivative, scope: Scope) -> tuple[Tree, ...]:
     names = [*map(source, found)]
     is_array = any(scope.is_matrix(x) or x in survey.transposed for x in names)
     is_listed = all(x.signs[0].text == "," for x in t.walk(tree) if isinstance(x, t.Listing))
-    is_plain = is_listed and not is_array and not survey.gradients
+    is_tied = any(free_variables(scope.bodies.get(Variable(x), n.ONE)) for x in names)
+    is_plain = is_listed and not (is_array or is_tied or survey.gradients)
     return found if is_plain and " ".join(names) in _COORDINATES else ()
 
 

@@ -139,7 +139,9 @@ def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
         and found.sup
         and _is_binomial(found.sub, found.sup, tree, scope)
     ):
-        return n.Apply("binomial", scope.read(found.sub), scope.read(found.sup))
+        counts = [scope.read(found.sub), scope.read(found.sup)]
+        choice = Choice(Standing.REMOTE, "with the total below", "above", r"write $\binom{n}{k}$")
+        return n.Apply("binomial", *(counts if scope.keeps_usual(choice) else counts[::-1]))
     if whole is not None and found.sup is not None and scope.is_taken(whole):
         return scope.variable(whole)
     if found.sub is not None and found.sup is not None and _is_entry_of_result(found, tree, scope):

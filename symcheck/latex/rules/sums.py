@@ -227,11 +227,12 @@ def _condition(tree: Tree, scope: Scope) -> Expr:
 def size_of_set(tree: t.Group, scope: Scope) -> Expr | None:
     r"""Beside `\sum_{i \in S}`, `|S|` counts its members."""
     sums = (x for y in scope.survey.trees for x in t.walk(y) if isinstance(x, t.BigOperator))
-    for found in sums if tree.opening == "|" else ():
-        match found.sub:
+    ranges = (x for found in sums if found.sub for x in (found.sub, *t.items(found.sub)))
+    for span in ranges if tree.opening == "|" else ():
+        match span:
             case t.Chain(sides=(_, among), signs=(t.Sign(text=r"\in"),)) if among == tree.body:
                 name, one = t.Name(tree.span, r"\sum"), t.Number(tree.span, "1")
-                return scope.read(t.BigOperator(tree.span, name, one, found.sub))
+                return scope.read(t.BigOperator(tree.span, name, one, span))
     return None
 
 
