@@ -39,6 +39,7 @@ def unless_constant(claim: Claim, facts: Sequence[Fact]) -> Verdict | None:
                 (is_slope and _is_of_model(name, by))
                 or (is_slope and by not in names and _is_part_or_whole(name, by))
                 or ((is_idle or isinstance(node, n.Limit)) and _is_marked_with(name, by))
+                or (is_idle and _is_loose_entry(name, by, bodies))
                 or (may_tie and any(_ties(x, name, by) for x in equations))
             ):
                 advice = "define it in a given, or write out what it depends on"
@@ -60,6 +61,12 @@ def _is_marked_with(name: Variable, by: Variable) -> bool:
     label = name.name.partition("_")[2]
     is_labelled = label in (by.name, f"{{{by.name}}}") and name.role is Role.VALUE
     return is_labelled or (name.name == f"{by.name}'" and letter(by) in _PARAMETERS)
+
+
+def _is_loose_entry(name: Variable, by: Variable, bodies: dict[Variable, Expr]) -> bool:
+    """As `y_i` is, where nothing makes a vector of a y that is defined by x."""
+    wholes = (x for x in bodies if x.name == name.name and name.role is Role.SEQUENCE)
+    return any(part.name == by.name for x in wholes for part in _unfolded(x, bodies))
 
 
 def _ties(equation: Claim, name: Variable, by: Variable) -> bool:
