@@ -127,7 +127,20 @@ class _Blame:
             self._clashes.add(verdict.message)
         if key := self._resting_on(at, (answer.restates, *answer.sources), self._suspect):
             return unchecked(f"it rests on {key}, which is in doubt: mend that first")
+        at_odds = (x for x in answer.sources if self._is_at_odds(self.steps[at].origins[x], answer))
+        if verdict.is_error and (key := next(at_odds, None)):
+            return unchecked(f"it may follow from {key}, which does not agree with the other facts")
         return verdict
+
+    def _is_at_odds(self, source: Origin, answer: Answer) -> bool:
+        """Whether it was said to follow, and fails under definitions that this step uses too."""
+        for step in source.steps:
+            question, own = self.steps[step].question, self.answers[step]
+            if question and own and own.failure and question.purpose is Purpose.FOLLOWS:
+                used = {x.key for x in question.candidates.definitions} & {*own.premises}
+                is_closed = not (own.failure.lost or own.failure.gained or own.sources)
+                return is_closed and bool(used) and used <= {*answer.premises}
+        return False
 
     def _resting_on(self, at: int, keys: Iterable[str], steps: set[int]) -> str | None:
         origins = self.steps[at].origins

@@ -109,6 +109,14 @@ class Suspect:
         return is_small and found.agreeing >= (LARGE_STEP if is_sure else 2 * LARGE_STEP)
 
     @property
+    def is_reversed(self) -> bool:
+        """Whether it is a large inequality that is proved the other way round."""
+        found, sign = self.failure.mended, self.question.link.signs[0].text
+        if found is None or found.side is not None or sign not in (r"\le", r"\ge"):
+            return False
+        return found.mend.kind is Kind.PROVED and found.agreeing >= LARGE_STEP
+
+    @property
     def may_be_a_symmetry(self) -> bool:
         """As a period, stationarity or a recurrence, which only words may state."""
         failure, found = self.failure, self.failure.mended
@@ -151,9 +159,7 @@ def _claim(suspect: Suspect) -> Finding:
         is_set_out = planned.is_display or not is_alone or failure.clashes_across
         if left == right or not is_set_out:
             return _lacks("it may only be mentioned")
-        is_far = any(planned.origins[x.key].is_far for x in suspect.arrays)
-        is_anew = failure.clashes_across and is_alone
-        is_anew &= len(suspect.arrays) < 2 or (is_far and Cue.DEFINE in planned.cues)
+        is_anew = failure.clashes_across and len(suspect.arrays) < 2 and is_alone
         if failure.clashes_across and question.link.signs[0].text in BOUNDS:
             return _lacks("a bound may be meant entry by entry")
         return _lacks("the name may be used anew") if is_anew else _has("it is an equation")
@@ -169,6 +175,8 @@ def _claim(suspect: Suspect) -> Finding:
     is_parallel = suspect.is_inferred and question.purpose is Purpose.STANDS and not is_reworked
     if suspect.is_near_miss and not is_parallel:
         return _has("it is one small edit from an identity too large to be so by chance")
+    if suspect.is_reversed and question.purpose is not Purpose.STANDS:
+        return _has("it is announced as a consequence, and the opposite is always true")
     is_a_bound = is_alone and question.link.signs[0].text in BOUNDS
     if is_a_bound or (failure.has_constant_side and not (suspect.sources or failure.rejoins)):
         return _lacks("it may be a condition")
@@ -221,6 +229,7 @@ def _facts(suspect: Suspect) -> Finding:
         shaping = (x.key for x in (*known.declarations, *known.definitions))
         origins = (planned.origins[key] for key in shaping if key in answer.premises)
         is_apart = any(x.is_elsewhere for x in origins)
+        is_apart |= not found and any(planned.origins[x.key].is_far for x in suspect.arrays)
         is_apart |= any(_is_old_value(x, suspect) for x in answer.premises)
         return _lacks("its shapes were declared elsewhere") if is_apart else _has(_IN_FORCE)
     if any(x.particular and x.key in answer.premises for x in known.by_age):

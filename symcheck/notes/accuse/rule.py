@@ -45,6 +45,8 @@ def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
     if found is None or found.is_trivial:
         # With no mend to show, all of it must have been understood.
         is_open = failure.lost or failure.gained or failure.unused or failure.has_unknown_functions
+        declared = {premise.key for premise in suspect.question.candidates.declarations}
+        is_open = is_open or not declared.issuperset(suspect.answer.premises)
         is_like_an_identity = failure.is_algebra and failure.shorter_side > 2
         is_placed = (
             suspect.is_beside_truth if suspect.planned.step.continues else is_like_an_identity

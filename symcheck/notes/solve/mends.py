@@ -22,6 +22,7 @@ from symcheck.notes.solve.answers import Mended
 from symcheck.notes.solve.premise_search import Outcome
 from symcheck.notes.solve.proofs import both_vanish
 from symcheck.notes.solve.rewriting import rewriting
+from symcheck.notes.solve.second_meanings import has_call
 from symcheck.notes.solve.trials import Trial, plausibly
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import unchecked
@@ -82,6 +83,8 @@ def mended(
             return unchecked("the edit changes no value")
         if _loosens_an_order(written, edited):
             return unchecked("a larger order would hide a wrong term")
+        if edited.signs[0].text == r"\approx" and _decimals(edited) < _decimals(written):
+            return unchecked("fewer digits would hide a wrong number")
         confirmed.extend([again] * again.holds)
         return again.verdict
 
@@ -120,10 +123,14 @@ def mended(
         agreeing=size(after) + _size_put_in(confirmed[0]),
         is_of_an_index=_without_indices(before) == _without_indices(after),
         is_of_a_place=_only_shifts(trial.claim, confirmed[0].claim),
-        regroups=_distance(before, after) == 0,
+        regroups=side is not None and _regroups_a_call(before.sides[side], after.sides[side]),
         keeps_names=_letters(before) == _letters(after),
         copies=side is not None and _is_a_copy(after, side, hints, restates) and not binds,
     )
+
+
+def _decimals(link: t.Chain) -> int:
+    return sum(len(x.text.partition(".")[2]) for x in t.walk(link) if isinstance(x, t.Number))
 
 
 def _fonts(link: t.Chain) -> list[str]:
@@ -141,6 +148,11 @@ def _without_indices(tree: t.Tree) -> t.Tree:
     if isinstance(tree, t.Script):
         tree = replace(tree, sub=None) if tree.sup or tree.primes else tree.base
     return t.rebuild(tree, _without_indices)
+
+
+def _regroups_a_call(before: t.Tree, after: t.Tree) -> bool:
+    old, new = (sorted(re.sub(r"[()]", "", spelling(side))) for side in (before, after))
+    return old == new and has_call(list(t.walk(before)))
 
 
 def _only_shifts(before: Claim | None, after: Claim | None) -> bool:

@@ -53,8 +53,11 @@ def is_arithmetic(trial: Trial) -> bool:
 
 
 def has_unknown_functions(trial: Trial) -> bool:
-    """Or random variables, once its definitions are put in. Words may say anything of these."""
+    """Or random variables, or a sequence at shifted places. Words may say anything of these."""
     problem = _unfolded(trial)
+    nodes = n.walk(n.Plus(*problem.goal.parts)) if problem else ()
+    if any(isinstance(x, n.Member) and isinstance(x.indices[0], n.Plus) for x in nodes):
+        return True
     names = in_order(problem.goal.parts) if problem else trial.meaning.variables
     return has_chance(trial.link) or any(x.random or x.role is Role.FUNCTION for x in names)
 
