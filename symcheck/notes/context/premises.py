@@ -1,5 +1,6 @@
 """What a step may rest on, apart from where it was said."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -26,6 +27,7 @@ from symcheck.notes.steps.symbols import (
 
 KEY_START = "fact:"
 WHOLE = "[]"  # ends the key by which the entries of a defined array find it
+_NUMBERS = re.compile(r"[RC]|\\mathbfR")
 _ANY_FUNCTION = frozenset("fghuvyFGpqr")
 
 
@@ -112,7 +114,7 @@ class Premise:
 
     @cached_property
     def gives_shape(self) -> bool:
-        return self.sign == r"\in" and spelling(self.sides[1])[:1] in "RC"
+        return self.sign == r"\in" and bool(_NUMBERS.match(spelling(self.sides[1])))
 
     @property
     def is_worth_listing(self) -> bool:
