@@ -63,6 +63,8 @@ def _reasons(search: Search, agreed: Sequence[Finding]) -> Iterator[str]:
         yield "an integrand is too small at an end for what lies beyond it to show"
     if any(map(infinity_in, goal.parts)) and any(map(_mixes_growths, nodes)):
         yield "a power may overtake a logarithm further out than can be sampled"
+    if any(map(infinity_in, goal.parts)) and any(isinstance(x, MOMENTS) for x in nodes):
+        yield "every distribution that is sampled has all its moments"
     if model.is_closed:
         return
     for name in _periodic_unknowns(model):

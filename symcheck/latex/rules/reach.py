@@ -65,6 +65,8 @@ def shorter_derivative(tree: t.Derivative, scope: Scope) -> Tree | None:
     for at, (sign, factor) in enumerate(zip(body.signs, body.factors[1:], strict=True), start=1):
         if isinstance(factor, t.Derivative):
             return _chosen(tree, at, True, scope)
+        if sign.text == "/" and not is_only_one(tree, scope):  # as in the slope of a logarithm
+            return _chosen(tree, at, False, scope)
         if sign.text in (r"\cdot", r"\times") and not _is_coefficient(body.factors[:at]):
             standing = Standing.EVEN if is_only_one(tree, scope) else Standing.REMOTE
             return _cut(tree, at) if _ends_before(factor, tree, True, scope, standing) else None

@@ -122,7 +122,7 @@ class _Blame:
                     f"its left side is the row reported at {LINE_BEFORE}: mend that first"
                 )
         if verdict.kind is Kind.ILL_FORMED and verdict.mend is None:
-            if verdict.message in self._clashes:
+            if verdict.message in self._clashes and self.steps[at].step.continues:
                 return unchecked("its shapes clash as they do above: mend that first")
             self._clashes.add(verdict.message)
         if key := self._resting_on(at, (answer.restates, *answer.sources), self._suspect):

@@ -229,7 +229,8 @@ def _facts(suspect: Suspect) -> Finding:
         shaping = (x.key for x in (*known.declarations, *known.definitions))
         origins = (planned.origins[key] for key in shaping if key in answer.premises)
         is_apart = any(x.is_elsewhere for x in origins)
-        is_apart |= not found and any(planned.origins[x.key].is_far for x in suspect.arrays)
+        if not found and len({*suspect.question.link.sides}) > 1:
+            is_apart |= any(planned.origins[x.key].is_far for x in suspect.arrays)
         is_apart |= any(_is_old_value(x, suspect) for x in answer.premises)
         return _lacks("its shapes were declared elsewhere") if is_apart else _has(_IN_FORCE)
     if any(x.particular and x.key in answer.premises for x in known.by_age):

@@ -20,7 +20,9 @@ def verdict_on(suspect: Suspect) -> Verdict:
     if failure.assumption:
         message = f"holds if {failure.assumption}: {ADVICE}"
         # What words were not understood, or said of unknown functions, may well be that.
-        is_open = set(evidence.lacking) - {"mend"} or failure.has_unknown_functions
+        is_open = set(evidence.lacking) - {"mend"} or (
+            failure.has_unknown_functions and not suspect.is_bypassed
+        )
         if is_open or not (failure.mended or (suspect.is_beside_truth and suspect.arrays)):
             return replace(unchecked(message), givens=failure.givens)
         return _doubt(verdict, Code.NEEDS_ASSUMPTION, message, suspect)

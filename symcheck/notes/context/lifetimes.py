@@ -16,6 +16,7 @@ from symcheck.notes.steps.symbols import family, variables
 
 WORKED_OUT = (Sort.DEFINITION, Sort.SOLUTION, Sort.EQUATION)
 _SETTING_UP = {Cue.DEFINE, Cue.WHERE, Cue.ASSUME}
+_CHAINS_OF_A_PROBLEM = 3  # an item with fewer may be one of a list of assumptions
 _FLOWING_ON = (Remark.MATRIX, Remark.SQUARE, Remark.UNUSUAL, Remark.RANGE, Remark.INDEXED)
 
 
@@ -52,6 +53,10 @@ class Lifetimes:
             return min(place.next_paragraph_end, self._scope_of_value(entry).end)
         if premise.is_value or (Cue.TASK in cues and not is_kind and not premise.defines):
             return self._scope_of_value(entry).end
+        item = place.within([Division.ITEM])
+        is_a_problem = item.division is Division.ITEM and self._chains[item] >= _CHAINS_OF_A_PROBLEM
+        if is_a_problem and isinstance(premise.tree, t.Described) and not premise.is_of_chance:
+            return item.end
         if _is_notation(premise) and not (cues & SUPPOSING and not premise.gives_shape):
             return place.within(EXAMPLES, sections=False).end
         return place.within(BLOCKS if premise.sort is not Sort.REMARK else EXAMPLES).end

@@ -6,6 +6,7 @@ from dataclasses import replace
 from symcheck.core import nodes as n
 from symcheck.core.definitions import unfolded
 from symcheck.core.errors import IllFormed, Unsupported
+from symcheck.core.printing import latex
 from symcheck.core.statements import Has, Problem
 from symcheck.core.verdict import Kind, Value, Verdict
 from symcheck.latex import tree as t
@@ -27,10 +28,10 @@ _RATIONAL = re.compile(r"-?\d+(?:/\d+)?")
 def tightened(outcome: Outcome, search: Search) -> Trial:
     """The trial of an outcome that holds, with the fewest premises and in every reading."""
     trial = _with_fewest_premises(outcome, search).in_every_reading()
-    if trial.holds and has_chance(trial.link) and (label := _label_as_power(trial.link)):
+    if trial.holds and (label := _label_as_power(trial.link)):
         return replace(trial, verdict=unchecked(f"the superscript of ${label}$ may be a label"))
     if trial.holds and _vanishes(trial):
-        message = "the facts in force make both sides 0, so a wrong step would pass as well"
+        message = "both sides are 0 under the facts in force, so a wrong step would pass as well"
         return replace(trial, verdict=unchecked(message))
     return trial
 
@@ -38,7 +39,8 @@ def tightened(outcome: Outcome, search: Search) -> Trial:
 def _label_as_power(link: t.Chain) -> str | None:
     """As the potential outcome `Y^0`, which as a power would be 1 whatever is said of it."""
     raised = (x for x in t.walk(link) if isinstance(x, t.Script) and x.sup and is_zero(x.sup))
-    return next((source(x) for x in raised if (name_of(x.base) or "").isupper()), None)
+    labelled = (x for x in raised if (name_of(x.base) or "").isupper())
+    return next((source(x) for x in labelled if x.sub or has_chance(link)), None)
 
 
 def is_fixed_formula(trial: Trial) -> bool:
@@ -74,13 +76,13 @@ def _with_fewest_premises(outcome: Outcome, search: Search) -> Trial:
 
 
 def _vanishes(trial: Trial) -> bool:
-    """By the facts alone: no side has a 0 in it, or cancels as it is written."""
+    """By the facts, or for want of one: no side has a 0 in it, or cancels as it is written."""
     parts = list(t.walk(trial.link))
-    if all(x.sort is Sort.DECLARATION for x in trial.used) or any(map(is_zero, parts)):
+    is_varied = any(isinstance(part, t.Derivative) for part in parts)
+    is_free = all(x.sort is Sort.DECLARATION for x in trial.used)
+    if (is_free and not is_varied) or any(map(is_zero, parts)) or not both_vanish(trial):
         return False
-    if not both_vanish(trial):
-        return False
-    if any(isinstance(part, t.Derivative) for part in parts):
+    if is_varied:
         return True
     alone = (equation(side, _doubled(side)) for side in trial.link.sides)
     return not any(attempt(link, (), trial.reading, plausibly).holds for link in alone)
@@ -106,12 +108,18 @@ def _is_zero(value: Value | None) -> bool:
     return value is not None and all(cell == "0" for row in value for cell in row)
 
 
+def says_nothing(trial: Trial) -> bool:
+    """Its sides are read alike, if perhaps as `p(X = 1)` and `P(X = 1)`."""
+    sides = map(latex, trial.claim.parts) if trial.claim else ()
+    return len({side.replace("P(", "p(") for side in sides}) == 1
+
+
 def nothing_to_check(trial: Trial) -> Verdict | None:
     """Two notations for one thing, or a definition with other letters in it."""
     claim = trial.claim
     if claim is None or claim.relation is not n.Relation.EQ:
         return None
-    if claim.left == claim.right:
+    if says_nothing(trial):
         return given("its two sides are two ways to write one thing")
     if len(trial.used) != 1 or not trial.used[0].defines or not any(map(head_of, trial.link.sides)):
         return None

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from symcheck.latex import tree as t
-from symcheck.latex.naming import is_usual_index, letters_in, mention
+from symcheck.latex.naming import is_transpose, is_usual_index, letters_in, mention
 from symcheck.latex.printer import source
 from symcheck.latex.survey import bracket_of
 from symcheck.latex.tree import Tree
@@ -95,6 +95,8 @@ def _repeats_an_index(link: t.Chain) -> bool:
     """In a term of a step with no sum, and on that side alone."""
     if any(isinstance(part, t.BigOperator) for part in t.walk(link)):
         return False
+    if any(found.sup and is_transpose(found.sup) for found in mentions(link)):
+        return False  # matrices are not written by their entries
     left, right = (
         Counter(x for found in mentions(side) if found.sub for x in letters_in(found.sub))
         for side in link.sides

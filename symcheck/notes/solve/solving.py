@@ -15,13 +15,19 @@ from symcheck.notes.solve.answers import Answer, Failure
 from symcheck.notes.solve.clashes import clashes_across, has_declared_shapes
 from symcheck.notes.solve.failures import failure_of
 from symcheck.notes.solve.premise_search import FEW_TRIALS, Outcome, Search
-from symcheck.notes.solve.proofs import explained, is_fixed_formula, nothing_to_check, tightened
+from symcheck.notes.solve.proofs import (
+    explained,
+    is_fixed_formula,
+    nothing_to_check,
+    says_nothing,
+    tightened,
+)
 from symcheck.notes.solve.rounding import as_rounded
 from symcheck.notes.solve.solutions import of_working
 from symcheck.notes.solve.standard import beside_standard, helped
 from symcheck.notes.solve.trials import Trial, shapes_only
 from symcheck.notes.steps.differences import alike
-from symcheck.notes.steps.links import Purpose, equation, link_of, unchecked
+from symcheck.notes.steps.links import Purpose, equation, given, link_of, unchecked
 from symcheck.notes.steps.symbols import families
 from symcheck.supervision import guarded
 
@@ -95,6 +101,8 @@ def _of_proof(
     trials = [tightened(part, search) for part in outcome.parts or [outcome]]
     is_whole = outcome.selection.alone and not (outcome.parts or outcome.rewrites or version)
     verdict = (is_whole and nothing_to_check(trials[0])) or explained(trials, bool(outcome.parts))
+    if verdict.holds and version and not outcome.parts and says_nothing(trials[0]):
+        verdict = given(f"it repeats {version.key}")
     if verdict.holds and is_whole_chain and not outcome.parts and is_fixed_formula(trials[0]):
         verdict = unchecked(
             "the facts in force fix its names, so a wrong formula could pass as well"
