@@ -1,14 +1,15 @@
 """A name that calculus holds constant, though its spelling or a given says that it may vary."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import Expr, Role, Variable
 from symcheck.core.printing import latex
-from symcheck.core.scope import in_order
+from symcheck.core.scope import in_order, rename
 from symcheck.core.statements import Claim, Definition, Fact
 from symcheck.core.verdict import Kind, Verdict
+from symcheck.judge import judge
 from symcheck.latex.shaping.hints import letter
 
 _PARAMETERS = ("w", "W", "b", "theta", "beta", "phi")
@@ -17,8 +18,11 @@ _ALGEBRA |= n.Decimal | n.Transpose
 _PREDICTION = re.compile(r"\\hat\{(\\mathbf\{)?[ypY]\}")
 
 
-def unless_constant(claim: Claim, facts: Sequence[Fact]) -> Verdict | None:
-    r"""In place of a verdict that takes `\hat{y}` or `h_w(x)` not to vary with w."""
+def unless_constant(claim: Claim, facts: Sequence[Fact], totals: Collection[str]) -> Verdict | None:
+    r"""In place of a verdict that takes `\hat{y}` or `h_w(x)` not to vary with w.
+
+    `totals` are the names by which the claim has a total derivative.
+    """
     stated = [fact.statement for fact in facts]
     equations = [x for x in stated if isinstance(x, Claim) and x.relation is n.Relation.EQ]
     bodies = {x.name: x.body for x in stated if isinstance(x, Definition)}
@@ -33,7 +37,8 @@ def unless_constant(claim: Claim, facts: Sequence[Fact]) -> Verdict | None:
             return Verdict(Kind.UNCHECKED, message)
         is_idle = all(x.name != by.name for x in names)
         # Otherwise an equation may say where a slope is taken, or be about an integral's end.
-        may_tie = is_idle if is_slope else by.name not in free
+        is_total = by.name in totals and n.ZERO not in claim.parts
+        may_tie = (is_idle or is_total) if is_slope else by.name not in free
         for name in (x for x in names if x not in bodies and x != by):
             if (
                 (is_slope and _is_of_model(name, by))
@@ -41,6 +46,7 @@ def unless_constant(claim: Claim, facts: Sequence[Fact]) -> Verdict | None:
                 or ((is_idle or isinstance(node, n.Limit)) and _is_marked_with(name, by))
                 or (is_idle and _is_loose_entry(name, by, bodies))
                 or (may_tie and any(_ties(x, name, by) for x in equations))
+                or (may_tie and isinstance(node, n.Limit) and _is_outrun(name, node, facts))
             ):
                 advice = "define it in a given, or write out what it depends on"
                 return Verdict(Kind.UNCHECKED, f"${name.name}$ may vary with ${by.name}$: {advice}")
@@ -74,6 +80,20 @@ def _ties(equation: Claim, name: Variable, by: Variable) -> bool:
     parts = [x for side in equation.parts for x in n.walk(side)]
     is_plain = all(isinstance(x, _ALGEBRA) or not x.args for x in parts)
     return is_plain and name in parts and by.name in {x.name for x in in_order(equation.parts)}
+
+
+def _is_outrun(name: Variable, limit: n.Limit, facts: Sequence[Fact]) -> bool:
+    r"""Whether a given such as `m \ge n` stops holding as n grows and m stays."""
+    by = limit.variable
+    others = [x for x in facts if all(y.name != by.name for y in in_order(x.statement.parts))]
+    for bound in (x.statement for x in facts if not x.over):
+        if isinstance(bound, Claim) and _ties(bound, name, by):
+            namesakes = {x: by for x in in_order(bound.parts) if x.name == by.name and x != by}
+            holds = rename(n.Indicator(bound.left, bound.relation, bound.right), namesakes)
+            fails = Claim(n.Limit(holds, *limit.args[1:]), n.Relation.EQ, n.ZERO)
+            if judge(fails, others, rough=True).holds:
+                return True
+    return False
 
 
 def _unfolded(body: Expr, bodies: dict[Variable, Expr]) -> list[Variable]:

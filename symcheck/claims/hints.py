@@ -39,13 +39,15 @@ def _undefined(claim: Claim, facts: Sequence[Fact]) -> list[Variable]:
 
 
 def _whole(name: Variable, claim: Claim) -> str | None:
-    r"""The n of `(-1)^n` or `\sin(n \pi)` is a whole number by custom."""
+    r"""The n of `(-1)^n`, `\sin(n \pi)` or a sum over `i + j = n` is a whole number by custom."""
     nodes = list(n.walk(n.Plus(*claim.parts)))
     is_signed = any(isinstance(x, n.Power) and isinstance(x.base, n.Negative) for x in nodes)
     has_waves = any(isinstance(x, n.Apply) and x.function in ("sin", "cos", "tan") for x in nodes)
     is_count = name.name in ("n", "m", "k") and not name.domain.is_integer
     is_periodic = is_signed or (has_waves and S.Pi in nodes)
-    return rf"{name.name} \in \mathbb{{N}}" if is_count and is_periodic else None
+    terms = (y for x in nodes if isinstance(x, n.Sum) for y in n.walk(x.body))
+    is_total = any(isinstance(x, n.Indicator) and x.right == name for x in terms)
+    return rf"{name.name} \in \mathbb{{N}}" if is_count and (is_periodic or is_total) else None
 
 
 def _usual(name: Variable, claim: Claim) -> str | None:

@@ -40,6 +40,24 @@ def unless_defined(claim: Claim, facts: Sequence[Fact]) -> Verdict | None:
         return Verdict(Kind.UNCHECKED, message)
     if any(isinstance(x, n.Limit) and is_random(x.body) for x in n.walk(n.Plus(*claim.parts))):
         return Verdict(Kind.UNCHECKED, "a limit of random variables may fail at some outcomes")
+    norms = (x.body for x in n.walk(n.Plus(*claim.parts)) if isinstance(x, n.Norm))
+    if any(map(is_random, norms)) and not all(map(is_random, claim.parts)):
+        return Verdict(Kind.UNCHECKED, "the norm of a random variable may be a moment: write that")
+    for fact in facts:
+        if step := _step_of_recurrence(fact, claim):
+            advice = rf"write $\forall {step.name}$ before it"
+            return Verdict(Kind.UNCHECKED, f"a recurrence was taken at one ${step.name}$: {advice}")
+    return None
+
+
+def _step_of_recurrence(fact: Fact, claim: Claim) -> Variable | None:
+    """The n of a given `T(n) = 2T(n/2)`, if the claim is about T."""
+    match fact.statement:
+        case Claim(n.Call() as left, n.Relation.EQ, right) if not fact.over:
+            calls = [x for x in n.walk(right) if isinstance(x, n.Call) and x != left]
+            again = in_order(y for x in calls if x.function == left.function for y in x.arguments)
+            if left.function in in_order(claim.parts):
+                return next((x for x in in_order(left.arguments) if x in again), None)
     return None
 
 
@@ -49,6 +67,7 @@ def _is_particular(name: Variable, claim: Claim) -> bool:
     word, (letter, _, label) = _WORD.match(name.name), name.name.partition("_")
     if name.role is Role.FUNCTION:
         is_special = bool(word) or letter in SPECIAL_FUNCTION_LETTERS or label in _EXTREMES
+        is_special |= name.name == "p" and any(map(is_random, claim.parts))  # its density
         # `Q(0) = 1/2` can only be about one function in particular.
         return is_special or not (is_shared or name.name[0] in _ARBITRARY)
     if (word and word[1].islower()) or _CUSTOMARY.fullmatch(name.name):

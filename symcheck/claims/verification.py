@@ -12,6 +12,7 @@ from symcheck.claims.givens import quantified, read_described, read_given, read_
 from symcheck.claims.hints import undefined_names, usual_definitions
 from symcheck.claims.independence import rescues
 from symcheck.claims.named_functions import unless_defined
+from symcheck.claims.redefinitions import unless_redefined
 from symcheck.claims.rivals import judge_rivals
 from symcheck.core.errors import Unsupported
 from symcheck.core.printing import describe, latex
@@ -28,6 +29,7 @@ from symcheck.latex.parser import parse
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Described, Given
 from symcheck.latex.scope import TOO_DEEP
+from symcheck.latex.survey import Survey
 from symcheck.latex.tidy import tokenize
 from symcheck.latex.tokens import ReadError, Token
 from symcheck.mend import Written
@@ -171,7 +173,8 @@ class _Verification:
             sides = chain.sides[at : at + 2]
             link = t.Chain(t.spanning(*sides), sides, (sign,))
             if verdict.holds or verdict.kind is Kind.REFUTED:
-                verdict = unless_constant(claim, self.facts) or verdict
+                misread = guarded(partial(self._if_misread, link, claim))
+                verdict = misread or verdict
             if verdict.is_error:
                 verdict = self._if_defined_as_usual(link, claim) or verdict
             if verdict.is_error:
@@ -199,6 +202,14 @@ class _Verification:
 
         verdict = guarded(in_every_reading)
         return replace(verdict, notes=(*verdict.notes, *self.notes))
+
+    def _if_misread(self, link: t.Chain, claim: Claim) -> Verdict | None:
+        """A given may tie a name to what varies, or change what a notation means."""
+        for given, stated in zip(self.assumed, self.meaning.facts, strict=False):
+            if verdict := unless_redefined(link, given.tree, _readable(stated), self.facts):
+                return verdict
+        totals = {source(by) for _, by in Survey.of([link]).in_totals}
+        return unless_constant(claim, self.facts, totals)
 
     def _if_defined_as_usual(self, link: t.Chain, claim: Claim) -> Verdict | None:
         """Only givens hold, so it is not proved. But nobody would call it wrong."""

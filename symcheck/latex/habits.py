@@ -148,6 +148,14 @@ def _continuation(tokens: list[Token], at: int) -> None:
         _respell(tokens, {at: ""})
 
 
+def _reals(tokens: list[Token], at: int) -> None:
+    r"""`x \in \Re^n`, where the real part has no argument."""
+    after = tokens[at + 1].text if at + 1 < len(tokens) else ""
+    has_argument = after in v.LETTERS or after in ("(", "[", "{", r"\{")
+    if at and tokens[at - 1].text == r"\in" and not has_argument:
+        tokens[at] = replace(tokens[at], text="R", font=r"\mathbb")
+
+
 def _cdots(tokens: list[Token], at: int) -> None:
     r"""`\cdot \cdot \cdot`."""
     if [token.text for token in tokens[at : at + 3]] == [r"\cdot"] * 3:
@@ -247,6 +255,7 @@ _RULES: dict[str, Callable[[list[Token], int], None]] = {
     "(": _nested_tuples,
     "[": _square_bracket,
     r"\cdot": _cdots,
+    r"\Re": _reals,
     **dict.fromkeys([r"\Sigma", r"\Pi"], _big_letter),
     **dict.fromkeys(["V", "C"], _split_word),
 }

@@ -16,7 +16,7 @@ _USUALLY_RANDOM = ("X", "Y", "Z")
 _USUAL_CONSTANTS = frozenset({"a", "b", "c", "k", "C", "mu"})
 _VARIABLES = tuple("uvwxyz")
 _EARLIER = {"y": ("x",), "z": ("x", "y"), "v": ("u",)}
-_PEERS = ("xyz", "uv", "UV")
+_PEERS = ("xyz", "uv", "UV", "WXYZ")
 _ESTIMATES = (r"\hat", r"\tilde")
 _NOISE = ("epsilon", "varepsilon")
 

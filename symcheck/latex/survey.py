@@ -123,6 +123,8 @@ class Survey:
             self._moment(tree.argument)
         elif isinstance(tree, t.Integral) and tree.variable is not None:
             self.under_calculus |= dict.fromkeys(letters_in(tree.body), tree.variable)
+            if tree.sub is None and letter_of(tree.body) and letter_of(tree.variable) == "t":
+                self.in_totals.append((tree.body, tree.variable))  # the v of ∫ v dt may vary too
             letters = letters_in(tree.variable)
             self.continuous.update(letters[:1] if mention(tree.variable) or not letters[1:] else ())
         elif isinstance(tree, t.Derivative):

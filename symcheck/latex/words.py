@@ -142,6 +142,8 @@ def _read(run: list[Token], before: list[Token], after: Token, typing: Typing) -
         return [joined(run, word, v.UPRIGHT)]
     if word in v.ABBREVIATIONS and (len(word) > 2 or is_called or after.text == "_"):
         return [joined(run, word, v.UPRIGHT)]
+    if word == "CE" and is_called and not typing.has_letters_of(word):  # unlike E(CX) = CE(X)
+        return [joined(run, word, v.UPRIGHT)]
     if word in v.CONNECTIVES and len(word) > 2:
         return [joined(run, word, PROSE)]
     if len(word) == 2 and not (word == "lg" and (is_called or after.gap)):

@@ -31,6 +31,7 @@ from symcheck.latex.rules.subscripts import index_letters
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.survey import arguments_of, bracket_of
 from symcheck.latex.tree import Tree
+from symcheck.latex.vocabulary import GREEK
 
 _OF_EVENTS = ("P", "Pr", "Prob")
 
@@ -43,6 +44,8 @@ def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
         return False
     letter, arguments = found.letter.text, arguments_of(group.body)
     if letter not in (*LAW_LETTERS, *known.laws, "f"):
+        return False
+    if _is_of_em(found, group):
         return False
     is_plain = found.stem == source(found.letter)
     if separator(group.body) == r"\mid" or (len(letter) > 1 and letter in _OF_EVENTS):
@@ -70,6 +73,14 @@ def is_density(head: Tree, group: t.Group, scope: Scope) -> bool:
     if group.opening != "(" and letter not in _OF_EVENTS:
         return False
     return all(_is_value(argument, letter in _OF_EVENTS) for argument in arguments)
+
+
+def _is_of_em(found: Mention, group: t.Group) -> bool:
+    r"""`Q(\theta \mid \theta^{(t)})` may be an expected log-likelihood, so it is any function."""
+    if found.name != "Q" or separator(group.body) != r"\mid":
+        return False
+    letters = [x.letter.text if x else "" for x in map(mention, arguments_of(group.body))]
+    return len(letters) == 2 and letters[0] == letters[1] and letters[0] in GREEK
 
 
 def _is_of_sets(tree: t.Infix) -> bool:
@@ -119,6 +130,10 @@ def density(head: Tree, group: t.Group, scope: Scope) -> Expr | None:
         if is_of_events and (found.sub or isinstance(group.body, t.Terms)):
             text = r"only $\cup$, $\setminus$ and $\mid$ are read between events"
             scope.guess(Doubt.PARTIAL, found.name, text, group.span)
+        if source(group.body) == "S":
+            scope.guess(Doubt.PARTIAL, "S", "$S$ was read as any event, and not as all outcomes")
+    if found is not None and _is_of_em(found, group):
+        scope.guess(Doubt.PARTIAL, found.name, "$Q$ was read as any function, and not as a density")
     if found is None or not is_density(head, group, scope):
         return None
     asked, given = outcomes.sides(group.body)

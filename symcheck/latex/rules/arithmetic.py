@@ -6,12 +6,13 @@ import sympy
 
 from symcheck.core import nodes as n
 from symcheck.core.errors import Unsupported
-from symcheck.core.nodes import ONE, Expr
+from symcheck.core.nodes import ONE, ZERO, Domain, Expr, Relation
 from symcheck.core.scope import free_variables
 from symcheck.core.shapes import lenient_shape
+from symcheck.core.statements import Claim, Fact
 from symcheck.latex import tree as t
 from symcheck.latex.drafts import Bars
-from symcheck.latex.naming import letters_in, name_of
+from symcheck.latex.naming import letter_of, letters_in, name_of
 from symcheck.latex.printer import source
 from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules.conditions import condition, multiplied
@@ -19,6 +20,7 @@ from symcheck.latex.rules.ellipses import filled
 from symcheck.latex.rules.matrices import column, table, zeros
 from symcheck.latex.scope import Scope, refuse
 from symcheck.latex.shaping.hints import is_capital
+from symcheck.latex.survey import Survey, operands
 
 _INFIX = {r"\otimes": n.Kronecker, r"\odot": n.Hadamard, r"\circ": n.Hadamard}
 _COMMUTATORS = Choice(
@@ -36,6 +38,9 @@ _THOUSANDS = Choice(
 _SPECTRAL = Choice(
     Standing.REMOTE, "of the Frobenius norm", "of the spectral norm", "add the subscript $F$ or $2$"
 )
+_COUNTS = Choice(Standing.REMOTE, "of real numbers", "of counts", r"give $n \in \mathbb{N}$")
+_COUNTS_OR_REALS = frozenset("abcdpqr")
+_COUNT_LETTERS = _COUNTS_OR_REALS.union("ijklmnKMN")
 
 
 def number(tree: t.Number, scope: Scope) -> Expr:
@@ -74,10 +79,31 @@ def fraction(tree: t.Fraction, scope: Scope) -> Expr:
 
 def binomial(tree: t.Binomial, scope: Scope) -> Expr:
     top, below = scope.read(tree.top), t.items(tree.bottom)
+    counts = _counts([tree.top, tree.bottom], scope)
+    match tree.top:
+        case t.Terms(terms=(first, t.Signed(body=t.Number()))) if letter_of(first) in counts:
+            scope.imply(Fact(Claim(top, Relation.GE, ZERO), f"that ${source(tree.top)}$ counts"))
     if len(below) == 1:
         return n.Apply("binomial", top, scope.read(tree.bottom))
     parts = [None if isinstance(x, t.Dots) else n.Apply("factorial", scope.read(x)) for x in below]
     return n.Ratio(n.Apply("factorial", top), multiplied(filled(parts, n.Product, tree, scope)))
+
+
+def _counts(arguments: list[t.Tree], scope: Scope) -> list[str]:
+    """The letters of a binomial or a factorial count from 0, if nothing else says what they are."""
+    survey = scope.survey
+    used = survey.counts | survey.free_indices | survey.continuous | survey.called.keys()
+    used |= survey.ordered & _COUNTS_OR_REALS  # as after `r > 0`
+    names = {x.name for tree in arguments for x in operands(tree)} & (_COUNT_LETTERS - used)
+    counted = scope.state.get(_counts, frozenset()) - scope.bound.keys()
+    new = sorted(x for x in names if not scope.is_taken(x))
+    if new and scope.reading.open and scope.keeps_usual(_COUNTS):
+        return []
+    for name in new:
+        scope.declare(n.Variable(name), rows=ONE, cols=ONE, domain=Domain.WHOLE)
+        scope.guess(Doubt.DOMAIN, name, f"${name}$ was taken to be a whole number")
+    scope.state[_counts] = scope.state.get(_counts, frozenset()).union(new)
+    return [*new, *counted]
 
 
 def root(tree: t.Root, scope: Scope) -> Expr:
@@ -87,10 +113,13 @@ def root(tree: t.Root, scope: Scope) -> Expr:
 
 
 def factorial(tree: t.Factorial, scope: Scope) -> Expr:
+    _counts([tree.body], scope)
     return n.Apply("factorial", scope.read(tree.body))
 
 
 def group(tree: t.Group, scope: Scope) -> Expr:
+    if tree.opening in (r"\langle", r"\|"):
+        note_functions(tree, scope)
     if tree.opening == r"\langle":
         return _angled(tree, scope)
     if tree.opening == r"\|":
@@ -110,6 +139,16 @@ def group(tree: t.Group, scope: Scope) -> Expr:
     if may_round and not scope.chooses(Doubt.ROLE, tree, "plain brackets", "the whole part"):
         return n.Apply("floor", scope.read(tree.body))
     return scope.read(tree.body)
+
+
+def note_functions(tree: t.Group, scope: Scope) -> None:
+    """The norm or the inner product of whole functions is an integral, over what is not said."""
+    functions = scope.survey.called.keys() | scope.arguments.keys()
+    if not functions or any(isinstance(x, t.Derivative) for x in t.walk(tree)):
+        return
+    for name in sorted(Survey.of([tree.body]).bare & functions):
+        scope.guess(Doubt.PARTIAL, name, f"${source(tree)}$ was not read as an integral")
+        scope.guess(Doubt.TUPLE, name, f"${name}$ was read as a vector, and not as a function")
 
 
 def _tuple(tree: t.Group, scope: Scope) -> Expr:

@@ -320,8 +320,9 @@ def _indexed(found: Mention, tree: Tree, scope: Scope) -> Expr:
             raise refuse(tree, f"${stem}$ is a matrix, so it needs two indices: {advice}")
         return n.Entry(whole, *indices)
     entries = [n.Entry(whole, *indices)] if len(indices) <= 2 else []
-    capital = stem.upper()
-    if len(indices) == 2 and capital in scope.survey.bare - {stem} and not scope.reading.open:
+    capital = stem.title() if stem in v.GREEK else stem.upper()
+    is_beside = capital != stem and (capital in scope.survey.bare or scope.is_matrix(capital))
+    if len(indices) == 2 and is_beside and not scope.reading.open:
         text = f"${stem}_{{ij}}$ was taken to be an entry of ${capital}$, if that is a matrix"
         scope.guess(Doubt.ROLE, stem, text, tree.span)
         entries.append(n.Entry(scope.variable(capital), *indices))
@@ -361,6 +362,9 @@ def _counts_from_zero(stem: str, scope: Scope) -> bool:
 
 def _may_number_entries(tree: Tree, scope: Scope) -> bool:
     survey, letter = scope.survey, letter_of(tree)
+    if isinstance(tree, t.Terms):
+        terms = (x.body if isinstance(x, t.Signed) else x for x in tree.terms)
+        return all(_may_number_entries(x, scope) for x in terms)
     if letter is None:
         return source(tree).isdigit()
     is_count = letter in survey.counts | survey.summed | {"i", "j", "k"}

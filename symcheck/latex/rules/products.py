@@ -33,6 +33,7 @@ from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 
 _SIGNALS = frozenset("uvwxyzXY")  # `x(t - 1)` is as likely a value as a product
+_KERNELS = ("K", "k", r"\kappa", r"\gamma", r"\rho")  # likewise before a lag, as in `K(x - y)`
 _ROMAN_ORDERS = ("(i i)", "(i i i)", "(i v)", "(v i)")
 _TRANSFORMS = (r"\mathcal{L}", r"\mathcal{F}", r"\mathcal{Z}")
 _MEASURES = (*"FGPfg", r"\mu", r"\alpha")
@@ -315,8 +316,16 @@ def _is_call(found: Mention, tree: Tree, group: t.Group, scope: Scope) -> bool:
         return scope.chooses(Doubt.ROLE, tree, "a function's value", "a product")
     if is_bare and not is_called and not _is_function_name(found, scope):
         return False
-    standing = Standing.EVEN if not is_bare and name in _SIGNALS else Standing.REMOTE
+    is_even = name in _SIGNALS or (name in _KERNELS and _is_lag(group.body))
+    standing = Standing.EVEN if is_even and not is_bare else Standing.REMOTE
     return not scope.chooses(Doubt.ROLE, tree, "a product", "a function's value", standing)
+
+
+def _is_lag(tree: Tree) -> bool:
+    match tree:
+        case t.Terms(terms=(first, t.Signed(sign=t.Sign(text="-"), body=second))):
+            return all(x and x.sup is None for x in map(mention, (first, second)))
+    return False
 
 
 def _is_applied(name: str, scope: Scope) -> bool:

@@ -1,5 +1,6 @@
 """Powers, transposes, primes, and subscripts on what is not a name."""
 
+import re
 from dataclasses import replace
 
 from sympy import S
@@ -29,6 +30,7 @@ from symcheck.latex.naming import (
 from symcheck.latex.printer import source
 from symcheck.latex.reading import POWER_OF_T, Choice, Doubt, Standing
 from symcheck.latex.rules import calculus, derivatives, names
+from symcheck.latex.rules.arithmetic import note_functions
 from symcheck.latex.rules.conditions import condition, is_condition
 from symcheck.latex.rules.differentials import held_fixed
 from symcheck.latex.rules.subscripts import line_of, split
@@ -43,6 +45,8 @@ _ENTRYWISE = Choice(
 )
 _ADJOINTS = ("H", r"\mathrm{H}", r"\dagger")
 _COMPLEMENTS = ("c", "C", r"\mathrm{c}")
+_DEGREES = re.compile(r"(\d+|[dkmnpr]|\\nu)( [+-] \w+)*")
+_HALF_TRANSPOSE = re.compile(r"-?(T ?/ ?2|\\frac\{T\}\{2\})")
 _BEFORE_POWERS = {r"\log": "logarithm", r"\ln": "logarithm", r"\tr": "trace"}
 
 
@@ -144,6 +148,9 @@ def _on_name(found: Mention, tree: t.Script, scope: Scope) -> Expr:
         return n.Apply("binomial", *(counts if scope.keeps_usual(choice) else counts[::-1]))
     if whole is not None and found.sup is not None and scope.is_taken(whole):
         return scope.variable(whole)
+    is_squared = found.stem == r"\chi" and found.sup is not None and source(found.sup) == "2"
+    if is_squared and found.sub is not None and _DEGREES.fullmatch(source(found.sub)):
+        raise refuse(tree, r"a law has no value: name a variable, as in $X \sim \chi^2_k$")
     if found.sub is not None and found.sup is not None and _is_entry_of_result(found, tree, scope):
         matrix = names.mentioned(replace(found, sub=None, sup=None), tree, scope)
         return _entry(raised(matrix, found.sup, scope), found.sub, scope)
@@ -247,6 +254,7 @@ def _may_index(draft: Expr) -> bool:
 def _subscripted(base: Tree, sub: Tree, scope: Scope) -> Expr | None:
     """Where the subscript is part of the notation: a norm's kind, a size or a condition."""
     if isinstance(base, t.Group) and base.opening == r"\|":
+        note_functions(base, scope)
         return _norm(scope.read(base.body), sub, scope)
     if isinstance(base, t.Group) and base.opening == r"\langle" and isinstance(sub, t.Name):
         is_usual = _NORMS.get(sub.text) == "F" and len(t.items(base.body)) == 2
@@ -303,6 +311,10 @@ def raised(body: Expr, sup: Tree, scope: Scope) -> Expr:
         return n.Transpose(body)
     if (adjoint := _adjoint(body, sup, scope)) is not None:
         return adjoint
+    is_matrix = isinstance(body, n.Variable) and (is_capital(body) or scope.is_matrix(body.name))
+    is_time = "T" in scope.survey.counts or scope.is_taken("T")
+    if is_matrix and not is_time and _HALF_TRANSPOSE.fullmatch(source(sup)):
+        raise refuse(sup, "this may be a transposed root: write $(A^{1/2})^T$, or declare $T$")
     is_set = isinstance(body, n.Variable) and is_capital(body) and not scope.is_taken(body.name)
     if is_set and source(sup) in _COMPLEMENTS and not _is_used_apart(sup, scope):
         raise refuse(sup, "a complement is read only inside a probability")

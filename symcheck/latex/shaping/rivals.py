@@ -23,6 +23,7 @@ _ENTRY = re.compile(r".*_\{(\d\d|[a-z] ?[a-z]|.*,.*)\}")
 _SPATIAL = frozenset([*"abcdpqruvwxyzABEF", "omega"])
 _GENERATORS = frozenset("ABXY")
 _DOTTED = frozenset("uvw")
+_MAPS = frozenset("ABWX")
 
 
 def array_rivals(
@@ -30,8 +31,10 @@ def array_rivals(
 ) -> dict[Choice, Reading]:
     """Only where the shape can matter: a sum of capitals is the same for all shapes."""
     loose = [name for name in settled.of.names if _is_loose(name, settled)]
-    if settled.scope.reading.arrays or not (loose or any(map(is_capital, settled.of.names))):
+    if settled.scope.reading.arrays:
         return {}
+    if not (loose or any(map(is_capital, settled.of.names))):
+        return _rows(settled)
     nodes = list(n.walk(n.Plus(*(part for x in statements for part in x.parts))))
     found = _matrices(loose, nodes, statements, settled) | _exponents(nodes, settled)
     return found | _vectors(loose, nodes, settled) | _bold(loose, settled)
@@ -80,6 +83,8 @@ def _matrices(
         return {}
     arrays = [x for x, dims in settled.of.names.items() if settled.sizes.is_matrix(dims)]
     are_shrunk = any(_is_used_as_matrix(x, settled) for x in capitals)
+    maps = [] if scope.reading.open else [x for x in capitals if x.name in _MAPS]
+    are_shrunk |= any(_is_mapped(node, x) for x in maps for node in nodes)
     # Of numbers alone, a square that is 0 has a root that is 0.
     equations = [x for x in statements[1:] if isinstance(x, Claim)]
     powers = [x for claim in equations for x in n.walk(n.Plus(*claim.parts)) if type(x) is n.Power]
@@ -138,6 +143,18 @@ def _is_used_as_matrix(name: Variable, settled: Settled) -> bool:
     return is_applied or is_bold(name) or name in settled.of.demanded
 
 
+def _is_mapped(node: Expr, name: Variable) -> bool:
+    """As A is in `Var(AX)`, and W in the derivative of `Wx` or `W^2` by W."""
+    if isinstance(node, n.Variance):
+        kinds: tuple[type[Expr], ...] = (n.Times,)
+    elif isinstance(node, n.Derivative) and node.by == name:
+        kinds = n.Times, n.Power
+    else:
+        return False
+    terms = node.body.args if isinstance(node.body, n.Plus) else [node.body]
+    return any(isinstance(x, kinds) and x.args[0] == name for x in terms)
+
+
 def _differs_for_matrices(node: Expr, capitals: list[Variable], arrays: list[Variable]) -> bool:
     if isinstance(node, n.Times | d.Dotted | d.Crossed):
         factors = [x for x in node.args if _among(x, capitals + arrays)]
@@ -190,6 +207,24 @@ def _bold(loose: list[Variable], settled: Settled) -> dict[Choice, Reading]:
     choice = Choice(Standing.WIDER, "of numbers", "of vectors", advice, may_clash=True)
     shaped = tuple(x.but(rows=WIDE, cols=ONE) for x in names)
     return {choice: replace(settled.scope.reading, arrays=shaped)}
+
+
+def _rows(settled: Settled) -> dict[Choice, Reading]:
+    """With no matrix beside it, the x of `x x^T` is a row only because a column would clash."""
+    scope, sizes = settled.scope, settled.sizes
+    names = [
+        x
+        for x, dims in settled.of.names.items()
+        if sizes.is_one(dims.rows) and sizes.is_wide(dims.cols) and _is_unsaid(x, settled)
+    ]
+    if not names or scope.reading.open or scope.defined or scope.declared:
+        return {}
+    if not all(x.name in scope.survey.transposed for x in names):
+        return {}
+    advice = rf"check the transposes, or give ${_listed(names)} \in \mathbb{{R}}^{{1 \times n}}$"
+    choice = Choice(Standing.WIDER, "of rows", "of columns", advice, may_clash=True)
+    shaped = tuple(x.but(rows=WIDE, cols=ONE) for x in names)
+    return {choice: replace(scope.reading, arrays=shaped)}
 
 
 def _listed(names: list[Variable]) -> str:
