@@ -46,8 +46,9 @@ class _Blame:
     def add_chain(self, chain: range) -> None:
         held = [x for at in chain if (x := self.answers[at]) and x.verdict.holds]
         for at in chain:
-            beside = [self.answers[x] for x in (at - 1, at + 1) if x in chain]
-            verdict = self._verdict(at, held, any(x and x.verdict.holds for x in beside))
+            beside = (self.answers[x] if x in chain else None for x in (at - 1, at + 1))
+            before, after = (bool(x and x.verdict.holds) for x in beside)
+            verdict = self._verdict(at, held, before, before or after)
             question = self.steps[at].question
             goes_on = self.steps[at].step.continues or (question and question.standard.density)
             is_after_a_slip = goes_on and at - 1 in self._suspect
@@ -59,7 +60,9 @@ class _Blame:
             if not (verdict.holds or (verdict.kind is Kind.GIVEN and not self.steps[at].is_goal)):
                 self._unestablished.add(at)
 
-    def _verdict(self, at: int, held: list[Answer], is_beside_truth: bool) -> Verdict:
+    def _verdict(
+        self, at: int, held: list[Answer], is_after_truth: bool, is_beside_truth: bool
+    ) -> Verdict:
         planned, answer = self.steps[at], self.answers[at]
         stated = planned.step.verdict
         if planned.repeats:
@@ -87,7 +90,7 @@ class _Blame:
             return answer.verdict
         verdict = replace(answer.verdict, point=None)
         if answer.failure:
-            around = held, is_beside_truth, at in self._built_on
+            around = held, is_after_truth, is_beside_truth, at in self._built_on
             suspect = Suspect(planned, planned.question, answer, answer.failure, *around)
             verdict = self._once(at, answer, verdict_on(suspect))
         elif verdict.is_error:

@@ -66,7 +66,8 @@ class Suspect:
     answer: Answer
     failure: Failure
     held: Sequence[Answer]  # on the steps of its chain that hold
-    is_beside_truth: bool  # the step before or after it holds
+    is_after_truth: bool  # the step before it holds
+    is_beside_truth: bool  # that or the one after it
     is_built_on: bool  # a later equation is worked out from it
 
     @property
@@ -94,8 +95,8 @@ class Suspect:
         found = self.failure.mended
         if found is None or found.is_trivial or found.copies or found.side is None:
             return False
-        if found.regroups and self.failure.has_unknown_functions:
-            return False  # a call may have been taken for a product, or the other way round
+        if found.regroups:
+            return False
         is_renaming = found.removes_a_name and not self.planned.step.continues
         if is_renaming or (
             found.side == 0 and self.is_inferred and self.failure.has_unknown_functions
@@ -114,7 +115,7 @@ class Suspect:
         found, sign = self.failure.mended, self.question.link.signs[0].text
         if found is None or found.side is not None or sign not in (r"\le", r"\ge"):
             return False
-        return found.mend.kind is Kind.PROVED and found.agreeing >= LARGE_STEP
+        return found.mend.kind is Kind.PROVED and found.agreeing >= 3 * LEAST_SIZE
 
     @property
     def may_be_a_symmetry(self) -> bool:
@@ -175,8 +176,8 @@ def _claim(suspect: Suspect) -> Finding:
     is_parallel = suspect.is_inferred and question.purpose is Purpose.STANDS and not is_reworked
     if suspect.is_near_miss and not is_parallel:
         return _has("it is one small edit from an identity too large to be so by chance")
-    if suspect.is_reversed and question.purpose is not Purpose.STANDS:
-        return _has("it is announced as a consequence, and the opposite is always true")
+    if suspect.is_reversed and (planned.is_display or question.purpose is not Purpose.STANDS):
+        return _has("it is no condition, as the opposite is always true")
     is_a_bound = is_alone and question.link.signs[0].text in BOUNDS
     if is_a_bound or (failure.has_constant_side and not (suspect.sources or failure.rejoins)):
         return _lacks("it may be a condition")
@@ -211,7 +212,7 @@ def _reading(suspect: Suspect) -> Finding:
         return _lacks("the note may not mean it to hold as it is written")
     confirmed = {guess for other in suspect.held for guess in other.guesses}
     guesses = [guess for guess in answer.guesses if guess not in confirmed]
-    if guesses and suspect.is_near_miss and not (failure.mended and failure.mended.regroups):
+    if guesses and suspect.is_near_miss:
         return _has("all the rest of it agrees when read in this way")
     return _lacks(guesses[0]) if guesses else _has("nothing in it was guessed")
 
@@ -277,6 +278,8 @@ def _mend(suspect: Suspect) -> Finding:
         return _has("the next row is right again")
     if found is None:
         return _lacks("no small edit mends it")
+    if found.side == 0 and suspect.is_after_truth:
+        return _lacks("the edit is of a row that the step before confirms")
     if suspect.is_near_miss:
         return _has("much agrees, and little is changed")
     is_inferred, is_alone = suspect.is_inferred, not suspect.planned.step.continues
@@ -296,7 +299,7 @@ def _mend(suspect: Suspect) -> Finding:
         is_inferred and found.more_names < 0 and found.agreeing < LARGE_STEP,
         failure.has_unknown_functions and failure.longer_side <= LEAST_SIZE and is_alone,
         found.agreeing <= (2 * LEAST_SIZE if suspect.answer.restates else LEAST_SIZE + 1),
-        found.regroups and failure.has_unknown_functions,
+        found.regroups,
         is_alone and found.side == 0 and found.more_names > 0 and not found.premises,
         found.keeps_arithmetic and not found.mend.unique and is_short,
         found.mend.kind is not Kind.PROVED and (failure.has_unknown_functions or is_inferred),

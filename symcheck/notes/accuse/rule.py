@@ -47,8 +47,10 @@ def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
     if found is None or found.is_trivial:
         # With no mend to show, all of it must have been understood.
         is_open = failure.lost or failure.gained or failure.unused or failure.has_unknown_functions
-        declared = {premise.key for premise in suspect.question.candidates.declarations}
-        is_open = is_open or not declared.issuperset(suspect.answer.premises)
+        known = suspect.question.candidates
+        stated = {premise.key for premise in (*known.declarations, *known.definitions)}
+        is_long = failure.shorter_side >= 3 * LEAST_SIZE
+        is_open = is_open or not stated.issuperset(suspect.answer.premises)
         is_like_an_identity = failure.is_algebra and failure.shorter_side > 2
         is_placed = (
             suspect.is_beside_truth if suspect.planned.step.continues else is_like_an_identity
@@ -56,7 +58,7 @@ def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
         is_understood = failure.is_plain and not (
             is_open or suspect.is_inferred or suspect.answer.guesses
         )
-        return is_understood and is_placed and failure.longer_side >= LEAST_SIZE
+        return is_understood and (is_placed or is_long) and failure.longer_side >= LEAST_SIZE
     if not evidence.claim.is_there:
         return found.is_of_an_index and bool(suspect.answer.restates) and not found.copies
     if failure.lost and failure.gained and found.keeps_arithmetic:

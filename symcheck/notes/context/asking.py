@@ -68,12 +68,12 @@ def _with_text(question: Question, facts: Sequence[Fact], link: Link, is_left_ne
     """That of the sides which a mend may edit."""
     formula, left, right = link.right.formula, link.left, link.right
     is_left_editable = left.formula is formula and left.span.start < left.span.end
-    is_left_editable &= not link.at or is_left_new
     start = (left if is_left_editable else right).row.start
     question = replace(
         question,
         link=_placer(question.link)(start, is_left_editable),
-        editable=(0, 1) if is_left_editable else (1,),
+        editable=(0, 1) if is_left_editable and (not link.at or is_left_new) else (1,),
+        has_left_row=is_left_editable,
         text=formula.text[start : right.row.end],
         macros=formula.macros,
     )

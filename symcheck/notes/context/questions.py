@@ -35,6 +35,7 @@ class Question:
     after: Tree | None = None  # the row that its right side is equal to
     conditions: tuple[Tree, ...] = ()  # on its indices, as in "for i = j"
     editable: tuple[int, ...] = ()  # the sides in which a mend is sought; none if it is no claim
+    has_left_row: bool = False  # in its text, so that a mend may edit it as a last resort
     text: str = ""  # the rows that it stands in, as they were typed
     alternatives: tuple[t.Chain, ...] = ()  # to its link, in a line that solves an equation
     is_task: bool = False  # words ask for all the solutions

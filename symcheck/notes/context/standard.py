@@ -100,7 +100,7 @@ def _with_its_text(planned: PlannedStep, link: Link) -> PlannedStep:
     tree = replace(moved, sides=(shifted(left, -left.span.end - 1), moved.sides[1]))
     question = planned.question or Question(tree, Purpose.STATES, Candidates())
     text = formula.text[row.start : row.end]
-    question = replace(question, link=tree, text=text, macros=formula.macros)
+    question = replace(question, link=tree, text=text, macros=formula.macros, has_left_row=False)
     return replace(planned, question=question, offset=formula.start + row.start)
 
 

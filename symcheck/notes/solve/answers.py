@@ -22,7 +22,7 @@ class Mended:
     keeps_names: bool = False  # the same letters are written as often, whatever their marks
     is_of_an_index: bool = False  # it changes nothing but subscripts
     is_of_a_place: bool = False  # it only shifts where a sequence or an unknown function is read
-    regroups: bool = False  # it only moves brackets or factors, where a name has a bracket
+    regroups: bool = False  # it only moves factors, or brackets that may have been misread
     copies: bool = False  # it makes the edited side that of a premise
 
 

@@ -84,8 +84,14 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
     is_unsure |= question.purpose is Purpose.STANDS and is_inferred and not _is_large(seen)
     largest = Size.LARGE if seen.rejoins else Size.TINY if is_unsure else Size.SMALL
     unwanted = gained & {found.name for found in mentions(trial.link)}
-    seen = replace(seen, mended=mended(question, outcome, restates, largest, unwanted))
     is_closed = trial.fails and not (lost or gained or is_unsure or seen.is_arithmetic)
+    is_likely = is_closed and question.purpose is Purpose.CONTINUES and seen.is_plain
+    found = mended(question, outcome, restates, largest, unwanted, thorough=is_likely)
+    is_swapped = trial.fails and len(lost) == len(gained) == 1 and not is_unsure
+    is_left_spared = question.has_left_row and question.editable == (1,) and not seen.rejoins
+    if found is None and is_left_spared and (is_likely or is_swapped) and not outcome.parts:
+        found = mended(replace(question, editable=(0,)), outcome, restates, largest, set())
+    seen = replace(seen, mended=found)
     if is_closed and not seen.mended and (numbers := list(fitting_numbers(trial))):
         seen = replace(seen, mended=mended(question, outcome, restates, Size.TINY, set(), numbers))
     if seen.mended or seen.assumption or seen.rejoins or not trial.fails or seen.is_arithmetic:

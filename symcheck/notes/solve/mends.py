@@ -13,6 +13,7 @@ from symcheck.core.shapes import SCALAR, lenient_shape
 from symcheck.core.statements import Claim
 from symcheck.core.verdict import Verdict
 from symcheck.latex import tree as t
+from symcheck.latex.reading import Doubt
 from symcheck.latex.survey import Survey
 from symcheck.mend import Screens, Size, Written, find_mend
 from symcheck.mend.sites import size
@@ -22,7 +23,6 @@ from symcheck.notes.solve.answers import Mended
 from symcheck.notes.solve.premise_search import Outcome
 from symcheck.notes.solve.proofs import both_vanish
 from symcheck.notes.solve.rewriting import rewriting
-from symcheck.notes.solve.second_meanings import has_call
 from symcheck.notes.solve.trials import Trial, plausibly
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import unchecked
@@ -42,6 +42,7 @@ def mended(
     largest: Size,
     unwanted: Set[str],
     numbers: Sequence[t.Tree] = (),
+    thorough: bool = False,
 ) -> Mended | None:
     """An edit that leaves an `unwanted` name in the link is passed over at no cost.
 
@@ -99,7 +100,7 @@ def mended(
         stands_for=written.sides[0] if is_renamed else None,
         largest=largest,
         reshaping=trial.is_misshapen,
-        budget=_BUDGETS[Size.LARGE] if unwanted else _budget(trial, largest),
+        budget=_BUDGETS[Size.LARGE] if unwanted or thorough else _budget(trial, largest),
     )
     if mend is None:
         return None
@@ -123,7 +124,7 @@ def mended(
         agreeing=size(after) + _size_put_in(confirmed[0]),
         is_of_an_index=_without_indices(before) == _without_indices(after),
         is_of_a_place=_only_shifts(trial.claim, confirmed[0].claim),
-        regroups=side is not None and _regroups_a_call(before.sides[side], after.sides[side]),
+        regroups=_has_unsure_brackets(trial) and _signs(before) == _signs(after),
         keeps_names=_letters(before) == _letters(after),
         copies=side is not None and _is_a_copy(after, side, hints, restates) and not binds,
     )
@@ -150,9 +151,15 @@ def _without_indices(tree: t.Tree) -> t.Tree:
     return t.rebuild(tree, _without_indices)
 
 
-def _regroups_a_call(before: t.Tree, after: t.Tree) -> bool:
-    old, new = (sorted(re.sub(r"[()]", "", spelling(side))) for side in (before, after))
-    return old == new and has_call(list(t.walk(before)))
+def _has_unsure_brackets(trial: Trial) -> bool:
+    """Those of an unknown function's call, or any whose role or reach was guessed."""
+    nodes = n.walk(n.Plus(*trial.claim.parts)) if trial.claim else ()
+    is_guessed = any(x.doubt in (Doubt.ROLE, Doubt.REACH) for x in trial.meaning.guesses)
+    return is_guessed or any(isinstance(node, n.Call) for node in nodes)
+
+
+def _signs(link: t.Chain) -> list[str]:
+    return sorted(re.sub(r"[()]", "", spelling(link)))
 
 
 def _only_shifts(before: Claim | None, after: Claim | None) -> bool:

@@ -26,7 +26,7 @@ def second_meanings(link: t.Chain, premises: Iterable[Tree], text: str) -> Itera
         yield "a sum with no index may be over the entries of what follows"
     if _repeats_an_index(link):
         yield "an index that is repeated may be summed over"
-    if _STAR.search(text) and (has_call(parts) or any(isinstance(x, t.Matrix) for x in parts)):
+    if _STAR.search(text) and (_has_call(parts) or any(isinstance(x, t.Matrix) for x in parts)):
         yield "$*$ may be a convolution, or a product entry by entry"
     if any(isinstance(x, t.Infix) and x.sign.text == r"\otimes" for x in parts) and _has_vector(
         link
@@ -86,7 +86,7 @@ def _is_in_brackets(side: Tree) -> bool:
     return isinstance(side, t.Group) and side.opening == "(" and not isinstance(side.body, t.Matrix)
 
 
-def has_call(parts: list[Tree]) -> bool:
+def _has_call(parts: list[Tree]) -> bool:
     products = (x.factors for x in parts if isinstance(x, t.Product))
     return any(mention(a) and bracket_of(b) for factors in products for a, b in pairwise(factors))
 

@@ -61,9 +61,8 @@ def _names_a_part(entry: Entry, chains: Sequence[Entry]) -> bool:
 def _is_just_after(entry: Entry, last: Entry) -> bool:
     here, there = entry.place, last.place
     is_together = here.within(EXAMPLES) == there.within(EXAMPLES)
-    is_together &= there.within([Division.ITEM]) in here.scopes or (
-        Cue.WHERE in entry.cues and here.within([Division.ITEM]) in there.scopes
-    )
+    items = [place.within([Division.ITEM]) for place in (here, there)]
+    is_together &= items[0] in there.scopes or items[1] in here.scopes  # not in two items
     return is_together and here.paragraph <= there.paragraph + 1
 
 
