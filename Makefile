@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/symcheck run derivations --report derivations.tex
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .

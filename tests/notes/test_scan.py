@@ -293,3 +293,8 @@ def test_any_text_is_scanned_and_every_part_is_where_it_says(path):
 def test_scanning_needs_no_sympy():
     code = "import sys, symcheck.notes.scan; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_note_of_backticks_is_refused():
+    (trouble,) = scan("a.md", "` " * 800_000).troubles
+    assert "more than 200,000 backticks" in trouble.message

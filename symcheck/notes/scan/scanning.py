@@ -25,6 +25,7 @@ from symcheck.notes.scan.text import plain
 MOST_WARNINGS = 50
 
 _SCANNERS = {".rst": RstScanner, ".org": OrgScanner}
+_MOST_BACKTICKS = 200_000
 _LOOKS_LIKE = {
     ".ipynb": re.compile(r'\A\s*\{\s*"(?:cells|metadata|nbformat)"'),
     ".tex": re.compile(
@@ -65,6 +66,9 @@ def _scan(path: str, text: str, macros: str, findings: Findings) -> Document:
         return Document(path, troubles=(Trouble(f"this is not a notebook: {error}"),))
     if sum(map(len, sources)) > MOST_CHARACTERS:
         message = f"the note is longer than {MOST_CHARACTERS:,} characters: split it"
+        return Document(path, troubles=(Trouble(message),))
+    if sum(source.count("`") for source in sources) > _MOST_BACKTICKS:
+        message = f"the note has more than {_MOST_BACKTICKS:,} backticks: split it"
         return Document(path, troubles=(Trouble(message),))
 
     project = findings.project
