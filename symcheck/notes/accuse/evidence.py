@@ -132,7 +132,7 @@ class Suspect:
         is_claimed = self.planned.step.continues or not (
             failure.has_unknown_functions or self.is_inferred
         )
-        is_understood = failure.is_plain and is_claimed and not failure.lost
+        is_understood = failure.is_plain and is_claimed and bool(failure.mended or not failure.lost)
         return failure.rejoins and (is_mended or is_understood)
 
     @property
