@@ -9,7 +9,7 @@ from symcheck.mend.sites import size
 from symcheck.notes.context.premises import Remark, Sort
 from symcheck.notes.context.questions import Question
 from symcheck.notes.solve import tacit_assumptions as tacit
-from symcheck.notes.solve.answers import LEAST_SIZE, Failure
+from symcheck.notes.solve.answers import LEAST_SIZE, Failure, Mended
 from symcheck.notes.solve.clashes import clashes_across, has_declared_shapes
 from symcheck.notes.solve.coefficients import fitting_numbers
 from symcheck.notes.solve.excuses import excuse
@@ -90,13 +90,21 @@ def failure_of(question: Question, outcome: Outcome, restates: bool, search: Sea
     is_swapped = trial.fails and len(lost) == len(gained) == 1 and not is_unsure
     is_left_spared = question.has_left_row and question.editable == (1,) and not seen.rejoins
     if found is None and is_left_spared and (is_likely or is_swapped) and not outcome.parts:
-        found = mended(replace(question, editable=(0,)), outcome, restates, largest, set())
+        found = _mended_in_the_row_before(question, outcome, restates, largest)
     seen = replace(seen, mended=found)
     if is_closed and not seen.mended and (numbers := list(fitting_numbers(trial))):
         seen = replace(seen, mended=mended(question, outcome, restates, Size.TINY, set(), numbers))
     if seen.mended or seen.assumption or seen.rejoins or not trial.fails or seen.is_arithmetic:
         return seen
     return _with_assumption(seen, question, outcome, [*tacit.VANISHING])
+
+
+def _mended_in_the_row_before(
+    question: Question, outcome: Outcome, restates: bool, largest: Size
+) -> Mended | None:
+    """Never the only mend, as the right side may be wrong in a way that no small edit mends."""
+    found = mended(replace(question, editable=(0,)), outcome, restates, largest, set())
+    return found and replace(found, mend=replace(found.mend, unique=False))
 
 
 def _general(written: t.Chain, trial: Trial) -> set[str]:
