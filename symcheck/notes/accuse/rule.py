@@ -6,6 +6,7 @@ from symcheck.core.codes import Code
 from symcheck.core.verdict import Kind, Mend, Verdict
 from symcheck.notes.accuse.evidence import LARGE_STEP, MOST_MARKS, Evidence, Suspect, evidence_of
 from symcheck.notes.accuse.obstacles import ADVICE, UNEXPLAINED, obstacle
+from symcheck.notes.context.premises import Sort
 from symcheck.notes.prose import Cue
 from symcheck.notes.solve.answers import LEAST_SIZE
 from symcheck.notes.steps.links import unchecked
@@ -47,10 +48,9 @@ def _is_worth_a_look(suspect: Suspect, evidence: Evidence) -> bool:
     if found is None or found.is_trivial:
         # With no mend to show, all of it must have been understood.
         is_open = failure.lost or failure.gained or failure.unused or failure.has_unknown_functions
-        known = suspect.question.candidates
-        stated = {premise.key for premise in (*known.declarations, *known.definitions)}
+        equations = {x.key for x in suspect.question.candidates.by_age if x.sort is Sort.EQUATION}
         is_long = failure.shorter_side >= 3 * LEAST_SIZE
-        is_open = is_open or not stated.issuperset(suspect.answer.premises)
+        is_open = is_open or not equations.isdisjoint(suspect.answer.premises)
         is_like_an_identity = failure.is_algebra and failure.shorter_side > 2
         is_placed = (
             suspect.is_beside_truth if suspect.planned.step.continues else is_like_an_identity

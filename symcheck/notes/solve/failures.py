@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from symcheck.core.verdict import Kind
 from symcheck.latex import tree as t
 from symcheck.latex.reading import Doubt
 from symcheck.mend import Size
@@ -104,7 +105,9 @@ def _mended_in_the_row_before(
 ) -> Mended | None:
     """Never the only mend, as the right side may be wrong in a way that no small edit mends."""
     found = mended(replace(question, editable=(0,)), outcome, restates, largest, set())
-    return found and replace(found, mend=replace(found.mend, unique=False))
+    if found is None or found.mend.kind is not Kind.PROVED:
+        return None
+    return replace(found, mend=replace(found.mend, unique=False))
 
 
 def _general(written: t.Chain, trial: Trial) -> set[str]:

@@ -124,7 +124,7 @@ def mended(
         agreeing=size(after) + _size_put_in(confirmed[0]),
         is_of_an_index=_without_indices(before) == _without_indices(after),
         is_of_a_place=_only_shifts(trial.claim, confirmed[0].claim),
-        regroups=_has_unsure_brackets(trial) and _signs(before) == _signs(after),
+        regroups=_signs(before) == _signs(after) and _may_reread(trial, confirmed[0]),
         keeps_names=_letters(before) == _letters(after),
         copies=side is not None and _is_a_copy(after, side, hints, restates) and not binds,
     )
@@ -151,11 +151,11 @@ def _without_indices(tree: t.Tree) -> t.Tree:
     return t.rebuild(tree, _without_indices)
 
 
-def _has_unsure_brackets(trial: Trial) -> bool:
-    """Those of an unknown function's call, or any whose role or reach was guessed."""
-    nodes = n.walk(n.Plus(*trial.claim.parts)) if trial.claim else ()
-    is_guessed = any(x.doubt in (Doubt.ROLE, Doubt.REACH) for x in trial.meaning.guesses)
-    return is_guessed or any(isinstance(node, n.Call) for node in nodes)
+def _may_reread(before: Trial, after: Trial) -> bool:
+    """Whether an edit changes what is called, or the role or reach of a bracket was guessed."""
+    claims = (trial.claim.parts if trial.claim else () for trial in (before, after))
+    old, new = ({x for x in n.walk(n.Plus(*parts)) if isinstance(x, n.Call)} for parts in claims)
+    return old != new or any(x.doubt in (Doubt.ROLE, Doubt.REACH) for x in before.meaning.guesses)
 
 
 def _signs(link: t.Chain) -> list[str]:

@@ -24,6 +24,9 @@ def second_meanings(link: t.Chain, premises: Iterable[Tree], text: str) -> Itera
         yield f"${source(label)}$ may be the number of an equation or an exercise"
     if any(isinstance(x, t.BigOperator) and _is_over_entries(x) for x in parts):
         yield "a sum with no index may be over the entries of what follows"
+    pairs = (pair for x in parts if isinstance(x, t.Product) for pair in pairwise(x.factors))
+    if any(source(one) == "E" and isinstance(other, t.Function) for one, other in pairs):
+        yield "$E$ may be an expectation"
     if _repeats_an_index(link):
         yield "an index that is repeated may be summed over"
     if _STAR.search(text) and (_has_call(parts) or any(isinstance(x, t.Matrix) for x in parts)):

@@ -119,6 +119,8 @@ def _add_formula(
         chains[:1] = filter(None, [first])
     if _MODULUS.search(formula.text):  # one at the end is about the whole chain
         blank = replace(blank, cues=blank.cues | {Cue.LOOSELY})
+    if r"\approx" in formula.text:  # then its other rows may be approximate too
+        blank = replace(blank, cues=blank.cues | {Cue.APPROXIMATE})
     # A label on the first row alone, or outside the formula, is that of all its rows.
     shared = chains[0].labels if chains and not any(x.labels for x in chains[1:]) else ()
     main: int | None = None
