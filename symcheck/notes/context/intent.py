@@ -104,8 +104,16 @@ def _versions(link: Link, store: FactStore) -> tuple[Fact, ...]:
         return ()
     known = [x for x in store.versions(left) if x.premise.defines or variables(x.premise.sides[1])]
     known = [x for x in known if x.first_form is known[0].first_form or not x.premise.defines]
+    known = [x for x in known if not _is_for_other_values(x, link)]
     cited = store.tagged(link.entry.cited)
     return tuple(sorted(known, key=lambda fact: fact not in cited)[:_MOST_VERSIONS])
+
+
+def _is_for_other_values(fact: Fact, link: Link) -> bool:
+    """Each of the two has its own "for ..." beside it."""
+    then = [x.tree for x in fact.entry.over] if fact.entry else []
+    now = [x.tree for x in link.entry.over]
+    return bool(then and now) and then != now
 
 
 def _solves(link: Link, store: FactStore) -> bool:

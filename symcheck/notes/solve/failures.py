@@ -105,7 +105,7 @@ def _mended_in_the_row_before(
 ) -> Mended | None:
     """Never the only mend, as the right side may be wrong in a way that no small edit mends."""
     found = mended(replace(question, editable=(0,)), outcome, restates, largest, set())
-    if found is None or found.mend.kind is not Kind.PROVED:
+    if found is None or found.mend.kind is not Kind.PROVED or found.is_of_an_index:
         return None
     return replace(found, mend=replace(found.mend, unique=False))
 

@@ -167,8 +167,8 @@ def _only_shifts(before: Claim | None, after: Claim | None) -> bool:
     if before is None or after is None or before == after:
         return False
     old, new = (n.Plus(*claim.parts) for claim in (before, after))
-    changed = set(n.walk(old)) ^ set(n.walk(new))
-    places = (x for node in changed if isinstance(node, n.Member | n.Call) for x in node.args[1:])
+    nodes = (*n.walk(old), *n.walk(new))
+    places = (x for node in nodes if isinstance(node, n.Member | n.Call) for x in node.args[1:])
     return any(isinstance(x, n.Plus) for x in places) and _placeless(old) == _placeless(new)
 
 
@@ -220,8 +220,11 @@ def _brings_the_other_side(before: t.Chain, after: t.Chain, side: int | None) ->
 
 
 def _brings_a_name(before: t.Chain, after: t.Chain, premises: list[t.Tree]) -> bool:
-    """Besides all that was there, and from no formula that the step is made of."""
+    """Besides all that was there, and from no formula that the step is made of; or in one of the
+    places of another, as a random variable would be for its value."""
     old, new = ([x.stem for x in mentions(link)] for link in (before, after))
+    if len(new) == len(old) and set(new) > set(old):
+        return True
     known = {*old, *(x.stem for tree in premises for x in mentions(tree))}
     return len(new) > len(old) and not set(new) <= known
 
