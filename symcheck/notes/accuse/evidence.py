@@ -121,9 +121,8 @@ class Suspect:
     def may_be_a_symmetry(self) -> bool:
         """As a period, stationarity or a recurrence, which only words may state."""
         failure, found = self.failure, self.failure.mended
-        declared = {premise.key for premise in self.question.candidates.declarations}
-        is_free = found is not None and found.is_of_a_place and declared >= {*found.premises}
-        return is_free and not (failure.rejoins or failure.lost or failure.gained)
+        is_shifted = found is not None and found.is_of_a_place
+        return is_shifted and not (failure.rejoins or failure.lost or failure.gained)
 
     @property
     def is_bypassed(self) -> bool:

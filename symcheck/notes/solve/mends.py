@@ -26,7 +26,7 @@ from symcheck.notes.solve.rewriting import rewriting
 from symcheck.notes.solve.trials import Trial, plausibly
 from symcheck.notes.steps.differences import alike
 from symcheck.notes.steps.links import unchecked
-from symcheck.notes.steps.symbols import head_of, mentions, orders_in, spelling, variables
+from symcheck.notes.steps.symbols import family, head_of, mentions, orders_in, spelling, variables
 
 _BUDGETS = {Size.TINY: 40, Size.SMALL: 140, Size.LARGE: 300}
 _MOST_NODES_READ = 12_000
@@ -123,7 +123,7 @@ def mended(
         keeps_arithmetic=_arithmetic(before) == _arithmetic(after),
         agreeing=size(after) + _size_put_in(confirmed[0]),
         is_of_an_index=_without_indices(before) == _without_indices(after),
-        is_of_a_place=_only_shifts(trial.claim, confirmed[0].claim),
+        is_of_a_place=_only_shifts(trial, confirmed[0]),
         regroups=_signs(before) == _signs(after) and _may_reread(trial, confirmed[0]),
         keeps_names=_letters(before) == _letters(after),
         copies=side is not None and _is_a_copy(after, side, hints, restates) and not binds,
@@ -162,14 +162,16 @@ def _signs(link: t.Chain) -> list[str]:
     return sorted(re.sub(r"[()]", "", spelling(link)))
 
 
-def _only_shifts(before: Claim | None, after: Claim | None) -> bool:
-    """As from `x_{k+4}` to `x_k`, or from `f(t - s)` to `f(t + s)`."""
-    if before is None or after is None or before == after:
+def _only_shifts(before: Trial, after: Trial) -> bool:
+    """As from `x_{k+4}` to `x_k`, or from `f(t - s)` to `f(t + s)`, with no formula for x or f."""
+    old, new = (n.Plus(*x.claim.parts) if x.claim else n.ZERO for x in (before, after))
+    if old == new or _placeless(old) != _placeless(new):
         return False
-    old, new = (n.Plus(*claim.parts) for claim in (before, after))
-    nodes = (*n.walk(old), *n.walk(new))
-    places = (x for node in nodes if isinstance(node, n.Member | n.Call) for x in node.args[1:])
-    return any(isinstance(x, n.Plus) for x in places) and _placeless(old) == _placeless(new)
+    was, now = ({x for x in n.walk(y) if isinstance(x, n.Member | n.Call)} for y in (old, new))
+    moved = was ^ now or was
+    known = {x for each in after.used if each.sort is not Sort.DECLARATION for x in each.families}
+    is_shifted = any(isinstance(place, n.Plus) for x in moved for place in x.args[1:])
+    return is_shifted and known.isdisjoint(family(x.args[0].name) for x in moved)
 
 
 def _placeless(node: n.Expr) -> n.Expr:

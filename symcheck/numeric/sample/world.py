@@ -14,7 +14,7 @@ from symcheck.numeric.evaluate import matrices
 from symcheck.numeric.evaluate.code import evaluate
 from symcheck.numeric.evaluate.failures import Budget, Undefined
 from symcheck.numeric.evaluate.matrices import entries, like
-from symcheck.numeric.evaluate.scalars import ONE, ZERO, Dual, Scalar, Value
+from symcheck.numeric.evaluate.scalars import ONE, ZERO, Dual, Scalar, Value, real
 from symcheck.numeric.evaluate.scope import Indices, Scope
 from symcheck.numeric.sample import generic
 from symcheck.numeric.sample.chance import Noise, WhiteNoise
@@ -207,7 +207,7 @@ class World:
         changed = {slot: entries(self.slots[slot]) for slot, _, _ in numbers}
         for (slot, at, is_imaginary), number in numbers.items():
             if slot.variable.domain is Domain.COMPLEX:
-                old = acb(changed[slot][at])
+                old, number = acb(changed[slot][at]), real(number)
                 number = acb(old.real, number) if is_imaginary else acb(number, old.imag)
             changed[slot][at] = number
         return {slot: like(self.slots[slot], cells) for slot, cells in changed.items()}
