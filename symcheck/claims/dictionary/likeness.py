@@ -12,10 +12,11 @@ from symcheck.core.errors import IllFormed, Unsupported
 from symcheck.core.verdict import Kind, Verdict
 from symcheck.judge import judge
 from symcheck.latex import tree as t
+from symcheck.latex.meaning import Meaning
 from symcheck.latex.naming import letters_in, mention
 from symcheck.latex.parser import parse
 from symcheck.latex.printer import source
-from symcheck.latex.reading import Given
+from symcheck.latex.reading import Given, Standing
 from symcheck.latex.tokens import ReadError
 from symcheck.latex.tree import Tree
 from symcheck.mend import Screens
@@ -48,11 +49,11 @@ class Likeness:
         return renamed(written, names)
 
     def agrees(self, usual: Tree, written: Tree) -> bool:
-        """At a few points, which is only a hint."""
+        """At a few points, which is only a hint, and in any of its readings."""
         try:
             meaning = meaning_of(equation(usual, self.lettered(written)), self._conditions)
-            claim = meaning.link(0, 0)
-            return claim.left == claim.right or Screens(meaning.all_facts, _WORK).passes(claim)
+            rivals = (rival for _, rival in meaning.rivals(Standing.EVEN, Standing.REMOTE))
+            return _passes(meaning) or any(map(_passes, rivals))
         except (ReadError, IllFormed, Unsupported):
             return False
 
@@ -73,6 +74,11 @@ class Likeness:
     def _conditions(self) -> list[Given]:
         more = (given for text in self.more_conditions for given in read_given(text))
         return [*conditions_of(self.result), *more]
+
+
+def _passes(meaning: Meaning) -> bool:
+    claim = meaning.link(0, 0)
+    return claim.left == claim.right or Screens(meaning.all_facts, _WORK).passes(claim)
 
 
 def equation(left: Tree, right: Tree) -> t.Chain:

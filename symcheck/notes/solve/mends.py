@@ -25,7 +25,7 @@ from symcheck.notes.solve.proofs import both_vanish
 from symcheck.notes.solve.rewriting import rewriting
 from symcheck.notes.solve.trials import Trial, plausibly
 from symcheck.notes.steps.differences import alike
-from symcheck.notes.steps.links import unchecked
+from symcheck.notes.steps.links import Purpose, unchecked
 from symcheck.notes.steps.symbols import family, head_of, mentions, orders_in, spelling, variables
 
 _BUDGETS = {Size.TINY: 40, Size.SMALL: 140, Size.LARGE: 300}
@@ -117,7 +117,8 @@ def mended(
         is_trivial=goes_back
         or both_vanish(confirmed[0])
         or _brings_the_other_side(before, after, side)
-        or _brings_a_name(before, after, hints),
+        or _brings_a_name(before, after, hints)
+        or (question.purpose is Purpose.CONTINUES and _parts_a_name(before, after)),
         more_names=_arithmetic(after)[0] - _arithmetic(before)[0],
         removes_a_name=bool(variables(before) - variables(after)),
         keeps_arithmetic=_arithmetic(before) == _arithmetic(after),
@@ -167,6 +168,8 @@ def _only_shifts(before: Trial, after: Trial) -> bool:
     old, new = (n.Plus(*x.claim.parts) if x.claim else n.ZERO for x in (before, after))
     if old == new or _placeless(old) != _placeless(new):
         return False
+    if any(isinstance(node, n.Sum | n.Product) for node in n.walk(old)):
+        return False  # the ends of a sum are what a shift most often gets wrong
     was, now = ({x for x in n.walk(y) if isinstance(x, n.Member | n.Call)} for y in (old, new))
     moved = was ^ now or was
     known = {x for each in after.used if each.sort is not Sort.DECLARATION for x in each.families}
@@ -222,13 +225,16 @@ def _brings_the_other_side(before: t.Chain, after: t.Chain, side: int | None) ->
 
 
 def _brings_a_name(before: t.Chain, after: t.Chain, premises: list[t.Tree]) -> bool:
-    """Besides all that was there, and from no formula that the step is made of; or in one of the
-    places of another, as a random variable would be for its value."""
+    """Besides all that was there, and from no formula that the step is made of."""
     old, new = ([x.stem for x in mentions(link)] for link in (before, after))
-    if len(new) == len(old) and set(new) > set(old):
-        return True
     known = {*old, *(x.stem for tree in premises for x in mentions(tree))}
     return len(new) > len(old) and not set(new) <= known
+
+
+def _parts_a_name(before: t.Chain, after: t.Chain) -> bool:
+    """A new name takes one of the places of another, as a random variable might of its value."""
+    old, new = ([x.stem for x in mentions(link)] for link in (before, after))
+    return len(new) == len(old) and set(new) > set(old)
 
 
 def _distance(before: t.Chain, after: t.Chain) -> int:

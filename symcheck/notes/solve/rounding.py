@@ -51,9 +51,20 @@ def rounding(trial: Trial) -> str | None:
         else:
             moves = [abs(b) * Fraction(step / Decimal(number.text)) for _, b in sides]
         slack = [so_far + move for so_far, move in zip(slack, moves, strict=True)]
+    put_in = (x for each in trial.premises if each.is_value for x in _inexact(each.tree))
+    share = sum(Fraction(_last_place(x) / Decimal(x.text)) for x in put_in if Decimal(x.text))
+    slack = [own + abs(b) * share for own, (_, b) in zip(slack, sides, strict=True)]
     if trial.link.signs[0].text != "=":
+        if _is_a_power_of_ten(trial.link.sides[1]) and not is_far(trial):
+            return "the right side was taken for an order of magnitude"
         slack = [max(own, abs(b) * _ROUGHLY) for own, (_, b) in zip(slack, sides, strict=True)]
     return _ROUNDED if all(abs(gap) <= own for gap, own in zip(gaps, slack, strict=True)) else None
+
+
+def _is_a_power_of_ten(side: Tree) -> bool:
+    *ones, power = t.factors(side)
+    is_power = isinstance(power, t.Script) and source(power.base) == "10"
+    return is_power and all(source(x) == "1" for x in ones)
 
 
 def gap_with(trial: Trial, number: t.Number, value: Decimal) -> tuple[Fraction, Fraction] | None:

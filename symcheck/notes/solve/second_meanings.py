@@ -65,6 +65,9 @@ def _of_numbers(link: t.Chain, parts: list[Tree]) -> Iterator[str]:
         yield f"${source(last)}$ may be a modulus"
     if {*numbers} <= {"0", "1"} and not names and len(numbers) > 2:
         yield "the numbers may be bits"
+    has_powers_of_two = any(isinstance(x, t.Script) and source(x.base) == "2" for x in parts)
+    if has_powers_of_two and any(re.fullmatch(r"[01]+\.[01]+", number) for number in numbers):
+        yield "a number may be in binary"
     if _is_in_brackets(link.sides[1]):
         yield "the brackets around its result may mean more than grouping"
     if 0 < source(link).count(r"\%") < len(numbers) and any(isinstance(x, t.Terms) for x in parts):
