@@ -130,6 +130,7 @@ def longer_divisor(tree: t.Product, scope: Scope) -> Tree | None:
         raise refuse(tree, "this may be a quotient of quotients: add brackets")
     for at in (at for at, pair in enumerate(pairwise(signs), 1) if pair == ("/", "")):
         end = next((x + 1 for x in range(at, len(signs)) if signs[x]), len(tree.factors))
+        end = next((x for x in range(at + 2, end) if isinstance(tree.factors[x], t.Function)), end)
         if any(isinstance(x, _Operator | t.Integral | t.Dots) for x in tree.factors[at:end]):
             continue
         below = t.product(tree.factors[at:end])

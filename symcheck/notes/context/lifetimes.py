@@ -107,6 +107,11 @@ class Lifetimes:
             derived = (x for x in about if not x.premise.stated or x.premise.imposed)
             self._store.end([x for x in derived if name in x.premise.symbols])
 
+    def end_ties(self, arguments: set[str], entry: Entry) -> None:
+        """A new `f(x, y)` frees y of the `y = x^2` of an earlier passage."""
+        ties = (x for x in self._store.definitions(*arguments) if not is_near(x, entry))
+        self._store.end([x for x in ties if len(x.premise.symbols & arguments) > 1])
+
     def _define_again(self, fact: Fact, entry: Entry) -> None:
         old = next(iter(self._store.definitions(fact.premise.defines)), None)
         if old is None or old.entry is entry or fact.premise.sort is not Sort.DEFINITION:

@@ -48,6 +48,8 @@ def record_chain(rows: Sequence[Row], store: FactStore, lifetimes: Lifetimes) ->
         lifetimes.begin(Fact(remark(head.name.letter, Remark.UNUSUAL), entry))
     if head and head.arguments and first.intent.settled and entry.is_display:
         lifetimes.end_solutions(map(symbol, head.arguments))
+    if head and head.arguments and first.intent.settled:
+        lifetimes.end_ties({*map(symbol, head.arguments)}, entry)
     facts = [fact for run in _runs(rows) for fact in _of_run(run, store)]
     for fact in (*facts, *_of_last_sign(rows, store), *_of_bounds(rows)):
         lifetimes.begin(fact)

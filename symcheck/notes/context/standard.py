@@ -28,6 +28,8 @@ _NOT_STATED = {Cue.DENIED, Cue.LOOSELY, Cue.APPROXIMATE}
 _OF_A_DENSITY = re.compile(
     r"(?i)(density|p\.?[dm]\.?f\.?|mass function|distribution|dichte|verteilung|密度|分布)[^.。]*$"
 )
+# Such a density may be written with one letter, and has another normalising constant.
+_IN_THE_PLANE = re.compile(r"(?i)(two[- ]dimension|\b2-?d\b|radial|complex)[^.。]*$")
 _PARTS_BEFORE = 8
 _LETTERS_BEFORE = 400
 
@@ -66,6 +68,7 @@ def with_standard(
     results = results_with(marks, formula.of if formula else None, own)
     words = _words_before(link.entry.part, parts) if results else ""
     is_formula = bool(formula and results and (formula.is_sure or _OF_A_DENSITY.search(words)))
+    is_formula &= not _IN_THE_PLANE.search(words)
     if is_formula and not (question and question.text):
         planned = _with_its_text(planned, link)
     if planned.question is None or not (results or own):

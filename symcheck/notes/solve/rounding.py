@@ -18,6 +18,7 @@ _MOST_ROUNDED = 40
 _CUT_SHORT = Decimal("0.999")  # of the last place
 _ROUGHLY = Fraction(1, 20)  # how far off an approximation may be, whatever its digits
 _MOST_EXACT = 1000  # a larger whole number may be rounded to the zeros that end it
+_FLOATING = Fraction(1, 10**15)  # of a number that a computer worked out
 _FAR = Fraction(5)
 _ROUNDED = "the sides agree only to the digits shown, so it was taken to be rounded"
 
@@ -53,6 +54,7 @@ def rounding(trial: Trial) -> str | None:
         slack = [so_far + move for so_far, move in zip(slack, moves, strict=True)]
     put_in = (x for each in trial.premises if each.is_value for x in _inexact(each.tree))
     share = sum(Fraction(_last_place(x) / Decimal(x.text)) for x in put_in if Decimal(x.text))
+    share += _FLOATING * any(_inexact(trial.link))
     slack = [own + abs(b) * share for own, (_, b) in zip(slack, sides, strict=True)]
     if trial.link.signs[0].text != "=":
         if _is_a_power_of_ten(trial.link.sides[1]) and not is_far(trial):
@@ -138,7 +140,7 @@ def _is_arithmetic(side: Tree) -> bool:
 
 
 def _inexact(side: Tree) -> Iterator[t.Number]:
-    """Decimals of two digits or three places, and what stands before a power of ten."""
+    """Decimals of two digits or three places, and what stands before % or a power of ten."""
     for part in t.walk(side):
         if isinstance(part, t.Number) and "." in part.text:
             is_long = len(part.text.replace(".", "").lstrip("0")) > 1
@@ -146,8 +148,9 @@ def _inexact(side: Tree) -> Iterator[t.Number]:
         elif isinstance(part, t.Product) and len(part.factors) == 2:
             number, power = part.factors
             is_scientific = isinstance(power, t.Script) and source(power.base) == "10"
-            if is_scientific and isinstance(number, t.Number) and number.text.isdigit():
-                yield from [number] * (int(number.text) > 9)
+            is_share = source(power) == r"\%"
+            if isinstance(number, t.Number) and number.text.isdigit():
+                yield from [number] * (is_share or (is_scientific and int(number.text) > 9))
 
 
 def _last_place(number: t.Number) -> Decimal:

@@ -164,6 +164,29 @@ def _idempotent(matter: Matter) -> Iterator[Assumption]:
         )
 
 
+def _symmetric_entries(matter: Matter) -> Iterator[Assumption]:
+    """As the weights of a graph, for which no matrix need be named."""
+    members = (x for x in matter.nodes if isinstance(x, n.Member) and len(x.indices) == 2)
+    other = Variable("j", domain=Domain.NATURAL)
+    for name in [*dict.fromkeys(x.sequence for x in members if is_scalar(x))][:_MOST_OF_A_KIND]:
+        claim = Claim(n.Member(name, _INDEX, other), Relation.EQ, n.Member(name, other, _INDEX))
+        fact = Fact(claim, over=(Range(_INDEX), Range(other)))
+        yield Assumption(f"${latex(claim.left)} = {latex(claim.right)}$", (fact,))
+
+
+def _label_as_a_sign(matter: Matter) -> Iterator[Assumption]:
+    """The `y` of a classifier, which stands beside a transpose."""
+    has_scores = any(isinstance(x, n.Transpose) for x in matter.nodes)
+    for name in (x for x in matter.names if x.name == "y" and has_scores and is_scalar(x)):
+        if name.role is Role.FUNCTION:
+            continue
+        is_one = name.role is Role.VALUE
+        label = name if is_one else n.Member(name, _INDEX)
+        claim = Claim(n.Power(label, n.ONE + 1), Relation.EQ, ONE)
+        fact = Fact(claim, over=() if is_one else (Range(_INDEX),))
+        yield Assumption(f"${latex(claim.left)} = 1$", (fact,))
+
+
 def same_ends(matter: Matter) -> Iterator[Assumption]:
     """For sums whose ends were guessed from others on the page."""
     ends = [*dict.fromkeys(x.high for x in matter.nodes if isinstance(x, n.Sum))]
@@ -190,6 +213,8 @@ STRUCTURAL: tuple[Kind, ...] = (
     _summing_to(ONE),
     _orthonormal_columns,
     _idempotent,
+    _symmetric_entries,
+    _label_as_a_sign,
 )
 # These make terms vanish, and so would hide a wrong sign or factor in them.
 VANISHING: Sequence[Kind] = (_zero_mean, _summing_to(ZERO))
