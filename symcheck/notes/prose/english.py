@@ -95,7 +95,7 @@ ENGLISH = Language(
             |up to (?:an? )?<W>?constants?|to (?:first|second|leading) order
             |for (?:small|large|even|odd) <M>|by (?:symmetry|stationarity|periodicity)
             |<M> is (?:an? )?(?:odd|even|periodic|stationary|anti-?symmetric)|anti-?commut\w*
-            |either sign
+            |either sign|row[ -](?:operation|reduc)\w*|echelon
             |(?:numerator|jacobian) layout|twice(?=~<F>$)|half(?: of)?(?=~<F>$)
             |(?:square|cube|inverse|log|derivative) of(?=~<F>$)|summation convention|in degrees
             |boolean (?:algebra|arithmetic)|modul(?:o|ar arithmetic)|mod(?=~(?:<M>|\d))
@@ -126,6 +126,7 @@ ENGLISH = Language(
         Cue.TASK: r"""~ha(?:s|ve) <W>{0,3}solutions?|~ha(?:s|ve) <W>{0,3}roots?""",
         Cue.LOOSELY: rf"""~,?~\(?mod(?:ulo)?|~,?~\(?in (?:binary|octal|hexadecimal|base)
             |~,?~where we <W>?(?:drop|ignor|omit|neglect|absorb)\w* {_SMALL_PART}
+            |~,?~up to (?:an? )?<W>?(?:scale|scaling|sign|constants?)|~,?~after [^.]*\brows?
             |[^.]*broadcast\w*|[^.]*concatenat\w*|[^.]*added {_EACH_ROW}""",
         Cue.DENIED: r"""~[.,]?~\(?(?:but |however, )?(?:which |this |that )?(?:[a-z]+ly )?
             (?:(?:is|are|would be) (?:[a-z]+ly |in general )?

@@ -23,8 +23,28 @@ def excuse(trial: Trial) -> str | None:
     if other := next((x for x in others if x.holds), None):
         return f"it holds only if it is read as ${source(other.link)}$: add those brackets"
     rounded = next(filter(None, map(rounding, [trial, *others])), None)
-    habits = (_other_units, _other_base, _other_layout, _bold_as_plain, _derivative_by_the_whole)
+    habits = (
+        _other_order_of_signs,
+        _other_units,
+        _other_base,
+        _other_layout,
+        _bold_as_plain,
+        _derivative_by_the_whole,
+    )
     return rounded or next(filter(None, (habit(trial) for habit in habits)), None)
+
+
+def _other_order_of_signs(trial: Trial) -> str | None:
+    left, right = trial.link.sides
+    link = replace(trial.link, sides=(left, _with_signs_turned(right)))
+    is_same_pair = link != trial.link and trial.with_link(link).holds
+    return "the sides are the same two values, in the other order" if is_same_pair else None
+
+
+def _with_signs_turned(tree: Tree) -> Tree:
+    if isinstance(tree, t.Sign) and tree.text == r"\pm":
+        return replace(tree, text=r"\mp")
+    return t.rebuild(tree, _with_signs_turned)
 
 
 def _other_units(trial: Trial) -> str | None:
