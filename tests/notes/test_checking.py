@@ -91,3 +91,16 @@ def test_sizes_and_sequences_are_named_as_the_note_names_them():
         r"$v_k$ was taken to be $\mathrm{cols}(B) \times 1$",
         r"$y$ was taken to be $\mathrm{rows}(B) \times 1$",
     )
+
+
+@pytest.mark.parametrize(
+    ("working", "is_safe"), [("(x-1)^2 + 2(x-1)", True), (r"\unknown", False)], ids=["sure", "not"]
+)
+def test_a_statement_is_mended_to_the_end_of_its_proof_only_if_that_was_verified(working, is_safe):
+    text = (
+        "**Theorem:** Let $g(x) = x^2 + 2x$. Then $$ g(x-1) + 3 a b = x^2 + 1 + 3 a b . $$\n\n"
+        f"**Proof:** $$ g(x-1) + 3 a b = {working} + 3 a b = x^2 - 1 + 3 a b $$\n"
+    )
+    steps = check_note("a.md", text, NoteOptions()).steps
+    (error,) = (step.verdict for step in steps if step.verdict.is_error)
+    assert error.mend.safe is is_safe

@@ -130,6 +130,9 @@ class _Blame:
             self._clashes.add(verdict.message)
         if key := self._resting_on(at, (answer.restates, *answer.sources), self._suspect):
             return unchecked(f"it rests on {key}, which is in doubt: mend that first")
+        if verdict.mend and self._resting_on(at, [answer.restates], self._unestablished):
+            # The slip may as well be in the end of a proof that was not checked.
+            verdict = replace(verdict, mend=replace(verdict.mend, safe=False))
         at_odds = (x for x in answer.sources if self._is_at_odds(self.steps[at].origins[x], answer))
         if verdict.is_error and (key := next(at_odds, None)):
             return unchecked(f"it may follow from {key}, which does not agree with the other facts")
