@@ -164,7 +164,7 @@ def _rejoins(question: Question, outcome: Outcome, search: Search) -> bool:
 def _usual(seen: Failure, outcome: Outcome) -> list[tacit.Kind]:
     kinds = [*tacit.TACIT, *tacit.STRUCTURAL * (not seen.rejoins and not outcome.selection.sources)]
     has_guessed_ends = any(x.doubt is Doubt.RANGE for x in outcome.trial.meaning.guesses)
-    return kinds + [tacit.same_ends] * has_guessed_ends
+    return [tacit.same_ends] * has_guessed_ends + kinds
 
 
 def _with_assumption(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from symcheck.core.verdict import Kind
+from symcheck.core.verdict import Kind, Verdict
 from symcheck.latex import tree as t
 from symcheck.latex.naming import mention
 from symcheck.latex.shorthand import OPTIMA
@@ -17,7 +17,7 @@ from symcheck.notes.solve.rewriting import rewritten
 from symcheck.notes.solve.trials import Judge, Trial, attempt, roughly, shapes_only
 from symcheck.notes.steps.differences import Difference, alike, within
 from symcheck.notes.steps.links import equation, is_zero
-from symcheck.notes.steps.symbols import families, has_chance, mentions
+from symcheck.notes.steps.symbols import families, has_chance, mentions, variables
 
 MOST_TRIALS = 12  # for one link, its parts included
 FEW_TRIALS = 4  # for a link that skips a row
@@ -62,6 +62,7 @@ class Search:
         tied, ties = rewritten(link, Selection(link, known, alone).summed_ties, everywhere=True)
         outcome = self._whole_or_in_parts(tied, known.without(ties), alone)
         if ties:
+            outcome = replace(outcome, trial=_unless_left_untied(outcome.trial, ties))
             return replace(outcome, rewrites=tuple(ties), written=link)
         if outcome.trial.is_misshapen and (outdated := self._outdated(known)):
             return self.establish(link, known.without(outdated), alone)
@@ -187,3 +188,13 @@ def _telling(trial: Trial) -> tuple[bool, bool, bool, int]:
 def _is_wrapped(outer: Difference, inner: Difference) -> bool:
     """Whether the outer difference says no more than the inner, and so need not be judged."""
     return isinstance(outer.left, t.Signed | t.Group) and not alike(inner.left, inner.right)
+
+
+def _unless_left_untied(trial: Trial, ties: Sequence[Premise]) -> Trial:
+    """A name that was put in under a sum, and that a fact still has, was given two values."""
+    tied = frozenset().union(*(variables(x.sides[0]) for x in ties))
+    formulas = (x for x in trial.premises if x.sort in (Sort.DEFINITION, Sort.EQUATION))
+    if not trial.differs or all(tied.isdisjoint(x.symbols) for x in formulas):
+        return trial
+    message = "a name under a sum is defined with the sum's index, which the name does not show"
+    return replace(trial, verdict=Verdict(Kind.UNCHECKED, message))
