@@ -177,8 +177,8 @@ def _symmetric_entries(matter: Matter) -> Iterator[Assumption]:
 def _label_as_a_sign(matter: Matter) -> Iterator[Assumption]:
     """The `y` of a classifier, which stands beside a transpose."""
     has_scores = any(isinstance(x, n.Transpose) for x in matter.nodes)
-    for name in (x for x in matter.names if x.name == "y" and has_scores and is_scalar(x)):
-        if name.role is Role.FUNCTION:
+    for name in (x for x in matter.names if x.name == "y" and has_scores):
+        if name.role is Role.FUNCTION or not name.rows == name.cols == ONE:
             continue
         is_one = name.role is Role.VALUE
         label = name if is_one else n.Member(name, _INDEX)
