@@ -58,9 +58,11 @@ def differential_above(body: Tree) -> tuple[Tree, Tree | None]:
     r"""An integrand with a factor `\frac{dx}{x}`, without its differential; and the variable."""
     factors = t.factors(body)
     for at, factor in reversed([*enumerate(factors)]):
-        above = t.factors(factor.numerator) if isinstance(factor, t.Fraction) else ()
+        if not isinstance(factor, t.Fraction):
+            continue
+        above = t.factors(factor.numerator)
         for place in reversed(range(len(above) - 1)):
-            if isinstance(factor, t.Fraction) and differential(above[place]) == "d":
+            if differential(above[place]) == "d":
                 rest = above[:place] + above[place + 2 :] or (t.Number(factor.span, "1"),)
                 without = replace(factor, numerator=t.product(rest))
                 return t.product((*factors[:at], without, *factors[at + 1 :])), above[place + 1]

@@ -1,10 +1,8 @@
 """Terms, and sums and products over an index."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
-from itertools import combinations
 
 from symcheck.core import nodes as n
 from symcheck.core.nodes import ONE, ZERO, Expr, Relation, Role
@@ -15,6 +13,12 @@ from symcheck.latex.reading import Choice, Doubt, Standing
 from symcheck.latex.rules import calculus, extrema, orders, pointwise
 from symcheck.latex.rules.conditions import condition, multiplied
 from symcheck.latex.rules.ellipses import filled
+from symcheck.latex.rules.lists import (
+    OF_LISTED,
+    listed_parts,
+    one_for_each_list,
+    over_listed_values,
+)
 from symcheck.latex.rules.matrices import zeros
 from symcheck.latex.rules.names import call
 from symcheck.latex.rules.reach import is_only_one, longer_bar, shorter_product, unbound
@@ -31,12 +35,6 @@ _RUNNING_ON = {
     r"\lim": "limit",
     r"\max": "maximum",
     r"\min": "minimum",
-}
-_OF_LISTED: dict[str, Callable[..., Expr]] = {
-    r"\sum": n.Plus,
-    r"\prod": n.Times,
-    r"\max": lambda *parts: reduce(partial(n.Apply, "max"), parts),
-    r"\min": lambda *parts: reduce(partial(n.Apply, "min"), parts),
 }
 
 
@@ -139,9 +137,9 @@ class _Range:
 def big_operator(tree: t.BigOperator, scope: Scope) -> Expr:
     if tree.name.text == r"\lim":
         return calculus.limit(tree, scope)
-    if tree.name.text in SUMS and (nested := _one_for_each_list(tree)):
+    if tree.name.text in SUMS and (nested := one_for_each_list(tree)):
         return scope.read(nested)
-    if tree.name.text in _OF_LISTED and (listed := _over_listed_values(tree, scope)) is not None:
+    if tree.name.text in OF_LISTED and (listed := over_listed_values(tree, scope)) is not None:
         return listed
     if (inside := pointwise.extreme(tree, scope)) is not None:
         return inside
@@ -241,93 +239,12 @@ def _index_of(member: Tree) -> Tree:
     return (found.sub or found.upper or member) if found else member
 
 
-def _listed(sub: Tree | None) -> tuple[str, list[Tree]] | None:
-    r"""The letter and the values of `x \in \{-1, 1\}`."""
-    match sub:
-        case t.Chain(sides=(name, t.Group(opening=r"\{", body=body)), signs=(t.Sign(text=r"\in"),)):
-            values, letter = [*dict.fromkeys(t.items(body))], letter_of(name)
-            if letter and not any(isinstance(x, t.Dots | t.Listing | t.Chain) for x in values):
-                return letter, values
-    return None
-
-
-def _one_for_each_list(tree: t.BigOperator) -> Tree | None:
-    r"""A sum over `i, j \in \{1, 2, 3\}, i < j` is two sums, and a condition on their term."""
-    parts = _parts(tree.sub) if isinstance(tree.sub, t.Listing) else []
-    lists = {found[0]: part for part in parts if (found := _listed(part))}
-    if not lists:
-        return None
-    body, others = (
-        tree.body,
-        [x for x in parts if x not in lists.values() and source(x) not in lists],
-    )
-    for part in others:
-        if not isinstance(part, t.Chain) or lists.keys().isdisjoint(letters_in(part.sides[0])):
-            raise refuse(part, "this range is not read: give each index a sign of its own")
-        idle = t.Number(tree.span, "0" if tree.name.text == r"\sum" else "1")
-        body = t.Cases(body.span, (body, idle), (part, t.Words(part.span, "otherwise")))
-    for part in reversed(lists.values()):
-        body = replace(tree, sub=part, body=body)
-    return body
-
-
-def _over_listed_values(tree: t.BigOperator, scope: Scope) -> Expr | None:
-    if (listed := _listed(tree.sub)) is None:
-        return None
-    letter, values = listed
-    places = [scope.read(value) for value in values]
-    with scope.binding(letter) as index:
-        term = scope.read(tree.body)
-    parts = [n.Where(term, index, place) for place in places]
-    if tree.name.text in SUMS and not _are_distinct(values, scope):
-        idle = ZERO if tree.name.text == r"\sum" else ONE
-        for (_, earlier), (at, place) in combinations(enumerate(places), 2):
-            is_new = n.Indicator(earlier, Relation.NE, place)
-            parts[at] = n.Cases(is_new, parts[at], ONE, idle)
-    return _OF_LISTED[tree.name.text](*parts)
-
-
-def _parts(sub: Tree) -> list[Tree]:
-    r"""What a subscript lists, with `i, j \in S` and `1 \le i, j \le n` said of each letter."""
-    if isinstance(sub, t.Listing) and sub.signs[0].text != ",":
-        return [part for item in sub.items for part in _parts(item)]
-    done: list[Tree] = []
-    for part in t.items(sub):
-        if not (isinstance(part, t.Chain) and len(part.signs) == 1 and letter_of(part.sides[0])):
-            done.append(part)
-            continue
-        kept, names = done[:], [part.sides[0]]
-        while kept and letter_of(kept[-1]) and kept[-1] not in t.walk(part):
-            names.insert(0, kept.pop())
-        match kept[-1:], part.signs[0].text:
-            case _, r"\in":
-                done = kept + [replace(part, sides=(x, part.sides[1])) for x in names]
-            case [t.Chain(sides=(t.Number() as low, first), signs=(sign,))], "<" | r"\le":
-                signs = sign, *part.signs
-                every = dict.fromkeys([first, *names])
-                done = kept[:-1] + [
-                    t.Chain(sub.span, (low, x, part.sides[1]), signs) for x in every
-                ]
-            case _:
-                done.append(part)
-    return done
-
-
-def _are_distinct(values: list[Tree], scope: Scope) -> bool:
-    """A set has each value once, and in a claim two of its letters may be equal."""
-    if scope.reading.open or not values[1:] or not any(map(letters_in, values)):
-        return True
-    usual = f"if ${', '.join(map(source, values))}$ all differ"
-    advice = "give that they differ, or write out the terms"
-    return scope.keeps_usual(Choice(Standing.EVEN, usual, "if some may be equal", advice))
-
-
 def _range(tree: t.BigOperator, scope: Scope) -> _Range:
     found, sub = _Range(), tree.sub
     if sub is None or isinstance(sub, t.Number):
         found.ends[_unstated_index(tree, scope)] = sub, tree.sup
         return found
-    parts = _parts(sub)
+    parts = listed_parts(sub)
     match sub:
         case t.Listing(items=(t.Chain(signs=(t.Sign(text="="),)) as start, end)) if sub.signs[
             0

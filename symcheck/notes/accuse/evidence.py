@@ -222,7 +222,8 @@ def _facts(suspect: Suspect) -> Finding:
     known, found = suspect.question.candidates, failure.mended
     if suspect.question.purpose is Purpose.SOLVES:
         return _has("it rests on the line before it alone")
-    if any(x.key in answer.premises and x.has_a_loose_index for x in known.definitions):
+    definitions = [x for x in known.definitions if x.key in answer.premises]
+    if any(x.has_a_loose_index for x in definitions):
         return _lacks("a definition has an index that its name lacks")
     if suspect.is_bypassed:
         return _has("the next row is right under the same facts")
@@ -236,8 +237,7 @@ def _facts(suspect: Suspect) -> Finding:
         return _lacks("its shapes were declared elsewhere") if is_apart else _has(_IN_FORCE)
     if any(x.particular and x.key in answer.premises for x in known.by_age):
         return _lacks("a fact holds only for some of its indices")
-    definitions = (x.key for x in known.definitions if x.key in answer.premises)
-    is_stale = any(_is_old_value(key, suspect) for key in definitions)
+    is_stale = any(_is_old_value(x.key, suspect) for x in definitions)
     if suspect.is_near_miss and (planned.is_display or not is_stale):
         return _has("with them, all the rest of it agrees")
     is_pinned = found and found.size == 1 and found.mend.kind is Kind.PROVED
